@@ -1,0 +1,1 @@
+"""An assistant that you text to set reminders and recurring agent jobs."""

@@ -1,0 +1,1 @@
+"""SMS, WhatsApp, Slack, Telegram and the console, behind one protocol."""

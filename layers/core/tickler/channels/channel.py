@@ -1,0 +1,68 @@
+"""The protocol that every channel follows, and the failures that it may report."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Protocol, runtime_checkable
+
+from tickler.channels.events import Event, WebhookRequest, WebhookResult
+from tickler.domain.address import Address, Target
+from tickler.domain.content import Content, Parcel, Part
+
+SEND_TIMEOUT = timedelta(seconds=15)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `tickler doctor`. A failing one says how to mend it."""
+
+    ok: bool
+    text: str
+
+
+class Channel(Protocol):
+    name: str
+    reports_status: bool
+    """Whether a `StatusReport` follows each send, so that an unknown outcome may settle itself."""
+
+    def prepare(self, content: Content, target: Target, silence: timedelta | None) -> Parcel:
+        """Mark up and split the content, with no I/O.
+
+        `silence` is how long ago the person last wrote on this channel: None if never, or if the
+        provider has said that it was too long ago. Raises `WindowClosed` if there is then no way.
+        """
+
+    def send(self, target: Target, part: Part, *, reference: str, valid_for: timedelta) -> str:
+        """Make one attempt and return the provider's id for it, or raise a `SendError`.
+
+        `reference` is opaque and comes back in each `StatusReport`.
+        """
+
+    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
+        """The ids of messages with this text that the provider has taken since then.
+
+        Empty also when it cannot tell. Never raises a `SendError`.
+        """
+
+    def cost(self, part: Part) -> int:
+        """The estimated price of sending it, in millionths of a dollar."""
+
+    def warning(self) -> str | None:
+        """What someone who schedules a job here should be told of this channel's set-up."""
+
+    def zone_of(self, address: Address) -> str | None:
+        """The IANA zone in the person's profile, where there is one to read. Never raises."""
+
+    def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
+        """Handlers by path. Each raises `BadSignature` or `Malformed`, and makes no request."""
+
+    def check(self) -> Sequence[Finding]:
+        """Try the credentials and the set-up, without messaging anyone."""
+
+
+@runtime_checkable
+class Listener(Protocol):
+    """A channel that can fetch its events, for a laptop with no public address."""
+
+    def listen(self, accept: Callable[[Event], None], stopped: Callable[[], bool]) -> None:
+        """Pass on events until stopped. An event is acknowledged only once `accept` returns."""

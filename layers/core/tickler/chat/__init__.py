@@ -1,0 +1,1 @@
+"""Accepting a message and answering it."""

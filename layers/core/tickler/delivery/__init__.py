@@ -1,0 +1,1 @@
+"""The outbox, for replies and runs alike."""

@@ -1,0 +1,1 @@
+"""The records, their transitions and the delivery policy. Pure: no clock and no I/O."""

@@ -1,0 +1,75 @@
+"""Who someone is, and where a message goes."""
+
+import re
+from typing import Self
+
+from tickler.domain.value import Value
+
+PHONE_CHANNELS = ("sms", "whatsapp")
+_PHONE = re.compile(r"\+[1-9][0-9]{6,14}")
+_PHONE_PUNCTUATION = re.compile(r"\(0\)|[\s().\-\u2010-\u2015\u202a-\u202e]")
+_FORMS = {
+    "sms": _PHONE,
+    # Someone with a WhatsApp username may have an id in place of a number.
+    "whatsapp": re.compile(rf"{_PHONE.pattern}|[A-Z]{{2}}\.[A-Za-z0-9.]{{1,140}}"),
+    "slack": re.compile(r"[A-Z0-9]{1,32}/[A-Z0-9]{1,32}"),
+    "telegram": re.compile(r"[0-9]{1,20}"),
+    "console": re.compile(r"[^\s#|]{1,64}"),
+}
+
+
+class AddressError(ValueError):
+    pass
+
+
+class Target(Value):
+    """A conversation: a person's private chat on one channel, or a room that several share."""
+
+    channel: str
+    chat: str
+    """An address's id if private; `TEAM/CHANNEL` on Slack or the group's id on Telegram if shared."""
+    shared: bool = False
+    thread: str | None = None
+
+    def __str__(self) -> str:
+        """Names the conversation, whatever the thread."""
+        return f"{self.channel}:{self.chat}"
+
+
+class Address(Value):
+    """A person on one channel, such as `sms:+14155550100`."""
+
+    channel: str
+    id: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read an address as people type it. A bare phone number means SMS."""
+        channel, colon, identity = text.strip().partition(":")
+        if not colon:
+            channel, identity = "sms", channel
+        channel, identity = channel.strip().lower(), identity.strip()
+        if channel in PHONE_CHANNELS and not identity[:1].isalpha():
+            identity = _PHONE_PUNCTUATION.sub("", identity)
+        if channel not in _FORMS or not _FORMS[channel].fullmatch(identity):
+            raise AddressError(
+                f"{text.strip()[:80]!r} is not an address. Write sms:+14155550100, "
+                "whatsapp:+14155550100, slack:TEAM/USER, telegram:USER_ID or console:NAME."
+            )
+        return cls(channel=channel, id=identity)
+
+    @property
+    def phone(self) -> str | None:
+        return self.id if self.channel in PHONE_CHANNELS and self.id.startswith("+") else None
+
+    @property
+    def user_id(self) -> str:
+        """A phone number is one person on SMS and WhatsApp."""
+        return f"sms:{self.phone}" if self.phone else str(self)
+
+    @property
+    def private_chat(self) -> Target:
+        return Target(channel=self.channel, chat=self.id)
+
+    def __str__(self) -> str:
+        return f"{self.channel}:{self.id}"

@@ -1,0 +1,1 @@
+"""Wiring for a laptop and for AWS. No rule of the product lives here."""

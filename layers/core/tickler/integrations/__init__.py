@@ -1,0 +1,1 @@
+"""What tasks can read: calendars, weather, GitHub, Slack, web pages and MCP servers."""

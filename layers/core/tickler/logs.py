@@ -1,0 +1,38 @@
+"""Structured logs: a fixed event name with ids, never a person's words, number or secrets."""
+
+import logging
+import sys
+import traceback
+from pathlib import Path
+
+log = logging.getLogger("tickler")
+log.addHandler(logging.NullHandler())
+
+# These log whole URLs, which hold phone numbers, bot tokens and secret calendar links.
+_TALKATIVE_LIBRARIES = ("twilio", "urllib3", "httpx", "httpx2", "slack_sdk", "botocore", "mcp")
+
+
+def start_logging(level: str) -> None:
+    """Write Powertools JSON lines to standard error."""
+    from aws_lambda_powertools.logging.formatter import LambdaPowertoolsFormatter
+
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(LambdaPowertoolsFormatter(service="tickler", utc=True))
+    log.handlers = [handler]
+    log.setLevel(level)
+    log.propagate = False
+    for name in _TALKATIVE_LIBRARIES:
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+
+
+def pseudonym(user_id: str) -> str:
+    """Tells people apart in a log by their channel and the last four characters of their id."""
+    channel, _, identity = user_id.partition(":")
+    return f"{channel}:…{identity[-4:]}"
+
+
+def fault(error: BaseException) -> dict[str, str]:
+    """An exception's type and where it rose. Its message is left out: it may quote a person."""
+    frames = traceback.extract_tb(error.__traceback__)[-6:]
+    places = (f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    return {"error": type(error).__name__, "raised_at": " > ".join(places)}

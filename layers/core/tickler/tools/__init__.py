@@ -1,0 +1,1 @@
+"""The tools and prompts that the model is given, in chat and in scheduled runs."""

@@ -1,0 +1,48 @@
+import ipaddress
+import os
+import sys
+
+from hypothesis import settings
+
+# Set before anything imports boto3, and inherited by every process that a test starts.
+for name in list(os.environ):
+    is_setting = name.startswith(
+        ("AWS_", "TICKLER_", "ANTHROPIC_", "TWILIO_", "SLACK_", "TELEGRAM_", "GOOGLE_", "GITHUB_")
+    )
+    if is_setting and name != "TICKLER_CORPUS":
+        del os.environ[name]
+os.environ.update(
+    AWS_EC2_METADATA_DISABLED="true",
+    AWS_ACCESS_KEY_ID="testing",
+    AWS_SECRET_ACCESS_KEY="testing",
+    AWS_DEFAULT_REGION="us-east-1",
+    SAM_CLI_TELEMETRY="0",
+)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class LeftTheMachine(BaseException):
+    """Not an Exception, so that no retry loop can swallow it."""
+
+
+def is_loopback(host):
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def refuse_other_hosts(event, args):
+    if event == "socket.connect" and isinstance(args[1], tuple):
+        host = args[1][0]
+    elif event == "socket.getaddrinfo" and args[0]:
+        host = args[0].decode() if isinstance(args[0], bytes) else args[0]
+    else:
+        return
+    if not is_loopback(host):
+        raise LeftTheMachine(f"A test tried to reach {host}")
+
+
+sys.addaudithook(refuse_other_hosts)

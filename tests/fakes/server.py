@@ -1,0 +1,76 @@
+import json
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
+from urllib.parse import urlsplit
+
+from werkzeug import Request, Response
+
+
+class DropConnection(Exception):
+    """Raised by a fake to hang up without an answer."""
+
+
+def json_response(body, status=200, headers=None):
+    return Response(json.dumps(body), status, headers, content_type="application/json")
+
+
+class FakeServer:
+    """An HTTP server on a free loopback port. Subclasses answer in `handle`."""
+
+    def handle(self, request: Request) -> Response:
+        raise NotImplementedError
+
+    def __enter__(self):
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.fake = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
+    block_on_close = False
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def answer(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        address = urlsplit(self.path)
+        request = Request.from_values(
+            address.path,
+            self.server.fake.url,
+            address.query,
+            method=self.command,
+            headers=list(self.headers.items()),
+            input_stream=BytesIO(body),
+        )
+        try:
+            response = self.server.fake.handle(request)
+            self.send_response(response.status_code)
+            for name, value in response.headers:
+                self.send_header(name, value)
+            if "Content-Length" not in response.headers:
+                self.send_header("Connection", "close")
+            self.end_headers()
+            for chunk in response.iter_encoded():
+                self.wfile.write(chunk)
+        except DropConnection:
+            self.close_connection = True
+            self.connection.shutdown(socket.SHUT_RDWR)
+        except ConnectionError:
+            self.close_connection = True
+
+    do_GET = do_POST = do_PUT = do_DELETE = answer
+
+    def log_message(self, *_):
+        pass
