@@ -27,7 +27,7 @@ class Target(Value):
 
     channel: str
     chat: str
-    """An address's id if private; `TEAM/CHANNEL` on Slack or the group's id on Telegram if shared."""
+    """An address's id if private. If shared, Slack's `TEAM/CHANNEL` or Telegram's group id."""
     shared: bool = False
     thread: str | None = None
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict
 
-# Python compares two datetimes of one zone by wall time, which is wrong in the repeated autumn hour.
+# Python compares datetimes of one zone by wall time, which is wrong in the repeated autumn hour.
 Instant = Annotated[AwareDatetime, AfterValidator(lambda moment: moment.astimezone(UTC))]
 
 

@@ -9,7 +9,7 @@ from tickler.storage.table import Due
 
 class Queue(Protocol):
     def send(self, entries: Sequence[Due]) -> None:
-        """Hand each entry to a worker of its lane at its time, or at once, in order, if that is past.
+        """Hand each entry to a worker of its lane at its time; overdue ones at once, in order.
 
         Never raises: what cannot be queued is logged, and a later tick finds it again.
         """
