@@ -1,0 +1,133 @@
+"""The Queue inside one process: a timer, and a pool of threads for each lane."""
+
+import heapq
+import itertools
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from tickler.clock import Clock
+from tickler.domain.lane import Lane
+from tickler.logs import fault, log
+from tickler.storage.table import Due
+
+MAX_ENTRIES_PER_LANE = 50_000
+# A timed wait stands still while a laptop sleeps, so the timer keeps looking at the wall clock.
+LONGEST_WAIT_SECONDS = 0.25
+
+
+@dataclass(slots=True)
+class _Pool:
+    most_workers: int
+    wake: threading.Condition
+    workers: list[threading.Thread] = field(default_factory=list)
+    busy: int = 0
+    held: set[Due] = field(default_factory=set)
+    """Every entry that is waiting, ready or in hand."""
+    ready: list[tuple[int, Due]] = field(default_factory=list)
+    """A heap, by order of sending."""
+
+
+class ThreadQueue:
+    def __init__(
+        self, handle: Callable[[Due], None], clock: Clock, workers: Mapping[Lane, int]
+    ) -> None:
+        self._handle = handle
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._pools = {lane: _Pool(workers[lane], threading.Condition(self._lock)) for lane in Lane}
+        self._waiting: list[tuple[datetime, int, Due]] = []  # A heap, by time.
+        self._order = itertools.count()
+        self._wake_timer = threading.Condition(self._lock)
+        self._timer = threading.Thread(target=self._keep_time, name="queue-timer", daemon=True)
+        self._stopped = False
+
+    def start(self) -> None:
+        """Entries that were sent before this have been kept."""
+        self._timer.start()
+
+    def stop(self) -> None:
+        """Finish the work in hand and drop the rest, which a later tick finds in the table."""
+        with self._lock:
+            self._stopped = True
+            self._waiting.clear()
+            self._wake_timer.notify()
+            threads = [self._timer]
+            for pool in self._pools.values():
+                pool.ready.clear()
+                pool.wake.notify_all()
+                threads += pool.workers
+        for thread in threads:
+            if thread.is_alive():
+                thread.join()
+
+    def send(self, entries: Sequence[Due]) -> None:
+        dropped = 0
+        with self._lock:
+            if self._stopped:
+                return
+            for entry in entries:
+                held = self._pools[entry.lane].held
+                if entry in held:
+                    continue
+                if len(held) >= MAX_ENTRIES_PER_LANE:
+                    dropped += 1
+                    continue
+                held.add(entry)
+                heapq.heappush(self._waiting, (entry.at, next(self._order), entry))
+            self._wake_timer.notify()
+        if dropped:
+            log.warning("queue_full", extra={"dropped": dropped})
+
+    def backlog(self, lane: Lane) -> int:
+        with self._lock:
+            self._release_what_is_due()
+            return len(self._pools[lane].ready)
+
+    def _keep_time(self) -> None:
+        with self._lock:
+            while not self._stopped:
+                self._release_what_is_due()
+                for lane, pool in self._pools.items():
+                    self._staff(lane, pool)
+                wait = LONGEST_WAIT_SECONDS
+                if self._waiting:
+                    wait = min(wait, (self._waiting[0][0] - self._clock.now()).total_seconds())
+                self._wake_timer.wait(wait)
+
+    def _release_what_is_due(self) -> None:
+        now = self._clock.now()
+        while self._waiting and self._waiting[0][0] <= now:
+            _, order, entry = heapq.heappop(self._waiting)
+            heapq.heappush(self._pools[entry.lane].ready, (order, entry))
+
+    def _staff(self, lane: Lane, pool: _Pool) -> None:
+        pool.wake.notify(len(pool.ready))
+        while len(pool.workers) < min(pool.most_workers, pool.busy + len(pool.ready)):
+            name = f"{lane}-{len(pool.workers)}"
+            worker = threading.Thread(target=self._work, args=(pool,), name=name, daemon=True)
+            try:
+                worker.start()
+            except RuntimeError as error:  # The system has no thread to spare just now.
+                log.warning("worker_not_started", extra={"lane": lane, **fault(error)})
+                return
+            pool.workers.append(worker)
+
+    def _work(self, pool: _Pool) -> None:
+        while entry := self._take(pool):
+            try:
+                self._handle(entry)
+            except Exception as error:
+                log.error("queue_entry_failed", extra={"lane": entry.lane, **fault(error)})
+            with self._lock:
+                pool.held.remove(entry)
+                pool.busy -= 1
+
+    def _take(self, pool: _Pool) -> Due | None:
+        with self._lock:
+            pool.wake.wait_for(lambda: pool.ready or self._stopped)
+            if self._stopped:
+                return None
+            pool.busy += 1
+            return heapq.heappop(pool.ready)[1]
