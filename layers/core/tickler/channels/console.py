@@ -1,0 +1,63 @@
+"""The terminal as a channel."""
+
+import re
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime, timedelta
+from uuid import uuid4
+
+from tickler.channels.channel import Finding
+from tickler.channels.errors import TryLater
+from tickler.channels.events import WebhookRequest, WebhookResult
+from tickler.channels.markup import Dialect, Run, compose
+from tickler.domain.address import Address, Target
+from tickler.domain.content import Content, Parcel, Part
+
+_CONTROL = re.compile(r"\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+def _escape(run: Run) -> str:
+    """Spell out control characters, which a terminal would obey."""
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", run.text)
+
+
+_DIALECT = Dialect(limit=sys.maxsize, tags={"strike": ("~", "~")}, escape=_escape)
+
+
+class ConsoleChannel:
+    name = "console"
+    reports_status = False
+
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self._write = write
+        self._lock = threading.Lock()
+
+    def prepare(self, content: Content, target: Target, silence: timedelta | None) -> Parcel:
+        return Parcel(target=target, parts=compose(content, _DIALECT))
+
+    def send(self, target: Target, part: Part, *, reference: str, valid_for: timedelta) -> str:
+        try:
+            with self._lock:
+                self._write(part.text)
+        except OSError:
+            raise TryLater("the terminal could not be written to") from None
+        return uuid4().hex
+
+    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
+        return ()
+
+    def cost(self, part: Part) -> int:
+        return 0
+
+    def warning(self) -> str | None:
+        return None
+
+    def zone_of(self, address: Address) -> str | None:
+        return None
+
+    def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
+        return {}
+
+    def check(self) -> Sequence[Finding]:
+        return [Finding(True, "The console needs no set-up.")]

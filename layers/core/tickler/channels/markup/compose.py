@@ -1,0 +1,35 @@
+"""From content to the parts of a message."""
+
+from collections.abc import Sequence
+
+from tickler.channels.markup.dialect import Dialect, Run
+from tickler.channels.markup.markdown import read_markdown
+from tickler.channels.markup.split import split
+from tickler.domain.content import Block, Button, Content, Part
+
+
+def compose(
+    content: Content, dialect: Dialect, *, pings: Sequence[str] = (), buttons: Sequence[Button] = ()
+) -> tuple[Part, ...]:
+    """The last part ends with `pings`, which are finished markup, and carries the buttons.
+
+    Blank content has no parts.
+    """
+    runs: list[Run] = []
+    for block in content.blocks:
+        if block.text.strip():
+            runs += [Run("\n\n")] if runs else []
+            runs += _read(block, dialect)
+    if not runs:
+        return ()
+    if pings:
+        runs += [Run("\n"), Run(" ".join(pings), finished=True)]
+    *earlier, last = split(runs, dialect)
+    return (*(Part(text=text) for text in earlier), Part(text=last, buttons=tuple(buttons)))
+
+
+def _read(block: Block, dialect: Dialect) -> list[Run]:
+    if block.style == "verbatim":
+        return [Run(block.text)]
+    runs = read_markdown(block.text, dialect) if block.style == "markdown" else [Run(block.text)]
+    return [run._replace(text=dialect.simplify(run.text)) for run in runs]

@@ -1,0 +1,50 @@
+"""A channel's markup, and how runs of text are written in it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+Mark = Literal["bold", "italic", "strike", "code", "pre"]
+
+
+class Run(NamedTuple):
+    """A stretch of text in one style."""
+
+    text: str
+    marks: tuple[Mark, ...] = ()
+    """Outermost first."""
+    finished: bool = False
+    """The text is markup already, such as a link, and is neither escaped nor split."""
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+@dataclass(frozen=True)
+class Dialect:
+    limit: int
+    """The most that one message holds, as `measure` counts."""
+    measure: Callable[[str], int] = utf16_length
+    tags: Mapping[Mark, tuple[str, str]] = field(default_factory=dict)
+    """What opens and closes each mark. A mark with no entry is shown as plain text."""
+    escape: Callable[[Run], str] = lambda run: run.text
+    link: Callable[[str, str], str] | None = None
+    """Writes a label and a URL, where the channel has labelled links."""
+    simplify: Callable[[str], str] = lambda text: text
+    """Applied to all text that is not verbatim."""
+
+    def write(self, runs: Iterable[Run]) -> str:
+        written: list[str] = []
+        opened: list[Mark] = []
+        for (marks, finished), alike in groupby(runs, lambda run: (run.marks, run.finished)):
+            wanted = [mark for mark in marks if mark in self.tags]
+            while opened != wanted[: len(opened)]:
+                written.append(self.tags[opened.pop()][1])
+            written.extend(self.tags[mark][0] for mark in wanted[len(opened) :])
+            opened = wanted
+            text = "".join(run.text for run in alike)
+            written.append(text if finished else self.escape(Run(text, marks)))
+        written.extend(self.tags[mark][1] for mark in reversed(opened))
+        return "".join(written)
