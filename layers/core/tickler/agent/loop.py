@@ -1,0 +1,229 @@
+"""The one tool loop, for conversations and scheduled tasks alike."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import groupby
+from typing import Literal, Protocol
+
+from tickler.agent import prices
+from tickler.agent.errors import ModelError, from_stop_reason
+from tickler.agent.model import Model
+from tickler.agent.reply import Json, Reply, text_of
+from tickler.agent.schema import input_schema
+from tickler.agent.tool import SourceError, Tool, ToolError
+from tickler.clock import Clock
+from tickler.logs import log
+
+MAX_RESULT_CHARACTERS = 20_000
+_SEARCHES_PER_CALL = 3
+_CACHED = {"type": "ephemeral"}
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Limits:
+    steps: int
+    """Model calls."""
+    tokens: int
+    """Input and output over all calls, not counting what is read again from the cache."""
+    time: timedelta
+
+
+class Meter(Protocol):
+    def before_call(self) -> None:
+        """Called before each model call and each tool call. Raise to stop the loop."""
+
+    def charge(self, microdollars: int) -> None:
+        """Called after each response from the model, usable or not."""
+
+
+@dataclass(frozen=True)
+class WebSearch:
+    """Turns on the search that runs at Anthropic."""
+
+    timezone: str
+    on_result: Callable[[str], None]
+    """Given the URL of each page found."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    """What the model wrote after its last tool results. May be empty."""
+    unread: tuple[SourceError, ...]
+    ended_by: str | None
+    """The name of the tool that ended the loop, if one did."""
+
+
+def run_loop(
+    model: Model,
+    *,
+    system: str,
+    messages: Sequence[Message],
+    tools: Sequence[Tool],
+    limits: Limits,
+    meter: Meter,
+    clock: Clock,
+    web_search: WebSearch | None = None,
+) -> Answer:
+    """Ask the model, and run the tools that it calls, until it answers. Raises ModelError."""
+    allowance = _Allowance(limits, meter, clock)
+    toolbox = _Toolbox(tools, web_search)
+    # Thinking blocks are bound to all that came before them: the frame is fixed, turns only grow.
+    frame = _frame(system, toolbox.declarations())
+    turns = _opening_turns(messages)
+    written: list[Json] = []
+
+    for step in range(1, limits.steps + 1):
+        is_last = step == limits.steps
+        request = frame | {"messages": turns}
+        if is_last and "tools" in frame:
+            request["tool_choice"] = {"type": "none"}
+        reply = allowance.ask(model, request)
+        toolbox.note_searches(reply)
+        turns.append({"role": "assistant", "content": reply.blocks})
+        written += reply.blocks
+
+        if calls := reply.blocks_of("tool_use"):
+            if is_last:
+                break
+            results = []
+            for call in calls:
+                allowance.before_call()
+                results.append(toolbox.run(call))
+            if not toolbox.ended_by:
+                turns.append({"role": "user", "content": results})
+                written = []
+                continue
+        elif reply.stop_reason == "pause_turn":
+            continue
+        return Answer(text_of(written), tuple(toolbox.unread.values()), toolbox.ended_by)
+    raise ModelError("the work took too many steps")
+
+
+class _Allowance:
+    """What is left of one loop's limits."""
+
+    def __init__(self, limits: Limits, meter: Meter, clock: Clock) -> None:
+        self._tokens_left = limits.tokens
+        self._deadline = clock.now() + limits.time
+        self._meter = meter
+        self._clock = clock
+
+    def before_call(self) -> timedelta:
+        self._meter.before_call()
+        time_left = self._deadline - self._clock.now()
+        if time_left <= timedelta(0):
+            raise ModelError("the work took too long")
+        return time_left
+
+    def ask(self, model: Model, request: Json) -> Reply:
+        time_left = self.before_call()
+        if self._tokens_left <= 0:
+            raise ModelError("the work took too much reading and writing")
+        reply = model.ask(request, within=time_left)
+        self._tokens_left -= reply.usage.new_tokens
+        self._meter.charge(prices.cost(model.name, reply.usage, self._clock.now()))
+        if error := from_stop_reason(reply.stop_reason):
+            log.warning("model_stopped", extra={"model": model.name, "why": reply.stop_reason})
+            raise error
+        return reply
+
+
+class _Toolbox:
+    """One loop's tools, and what has come of using them."""
+
+    def __init__(self, tools: Sequence[Tool], web_search: WebSearch | None) -> None:
+        self._tools = {tool.name: tool for tool in tools}
+        self._web_search = web_search
+        self.unread: dict[str, SourceError] = {}
+        self.ended_by: str | None = None
+
+    def declarations(self) -> list[Json]:
+        declared: list[Json] = [
+            {"name": name, "description": t.description, "input_schema": input_schema(t.schema)}
+            for name, t in self._tools.items()
+        ]
+        if self._web_search:
+            place = {"type": "approximate", "timezone": str(self._web_search.timezone)}
+            declared.append(
+                {
+                    "type": "web_search_20260318",
+                    "name": "web_search",
+                    "max_uses": _SEARCHES_PER_CALL,
+                    "allowed_callers": ["direct"],  # Otherwise it runs inside code execution.
+                    "user_location": place,
+                }
+            )
+        return declared
+
+    def run(self, call: Json) -> Json:
+        result = {"type": "tool_result", "tool_use_id": call["id"]}
+        try:
+            tool = self._tools.get(call["name"])
+            if tool is None:
+                raise ToolError(f"No such tool. The tools are: {', '.join(self._tools)}.")
+            output = tool.call(call["input"])
+        except ToolError as error:
+            if isinstance(error, SourceError):
+                self._note_unread(error)
+            return result | {"content": _bounded(str(error)), "is_error": True}
+        if tool.ends_loop:
+            self.ended_by = self.ended_by or tool.name
+        return result | {"content": _bounded(output)}
+
+    def note_searches(self, reply: Reply) -> None:
+        if self._web_search is None:
+            return
+        for block in reply.blocks_of("web_search_tool_result"):
+            found = block["content"]
+            if isinstance(found, list):
+                for page in found:
+                    self._web_search.on_result(page["url"])
+            # Asking for one search more than we allow is no outage: the earlier ones were read.
+            elif found.get("error_code") != "max_uses_exceeded":
+                self._note_unread(SourceError("the web", "the search failed"))
+
+    def _note_unread(self, error: SourceError) -> None:
+        self.unread.setdefault(error.source, error)
+
+
+def _frame(system: str, tools: list[Json]) -> Json:
+    frame: Json = {}
+    if system.strip():
+        # The cache's order is tools, system, messages, so this mark covers the tools too.
+        frame["system"] = [{"type": "text", "text": system, "cache_control": _CACHED}]
+    if tools:
+        # This mark follows the last block, so that each step rereads the one before cheaply.
+        frame |= {"tools": tools, "cache_control": _CACHED}
+    return frame
+
+
+def _opening_turns(messages: Sequence[Message]) -> list[Json]:
+    """The API wants turns that alternate, are not blank, and start and end with the user's."""
+    spoken = [message for message in messages if message.text.strip()]
+    if not spoken or spoken[0].role != "user":
+        spoken.insert(0, Message("user", "(The conversation starts here.)"))
+    if spoken[-1].role != "user":
+        spoken.append(Message("user", "(No new message.)"))
+    return [
+        {"role": role, "content": _encodable("\n\n".join(message.text for message in run))}
+        for role, run in groupby(spoken, key=lambda message: message.role)
+    ]
+
+
+def _bounded(result: str) -> str:
+    if (excess := len(result) - MAX_RESULT_CHARACTERS) > 0:
+        result = f"{result[:MAX_RESULT_CHARACTERS]}\n[Cut here: {excess} more characters.]"
+    return _encodable(result) if result.strip() else "(empty)"
+
+
+def _encodable(text: str) -> str:
+    """Half an emoji, which JSON can carry in and UTF-8 cannot carry out, becomes a '?'."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,125 @@
+"""The client of Anthropic's Messages API. It never retries: a caller's record does the waiting."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from datetime import timedelta
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from pydantic import ValidationError
+
+from tickler.agent.errors import ModelError, bad_key, from_status, needs_operator
+from tickler.agent.reply import Json, Reply
+from tickler.logs import log
+
+if TYPE_CHECKING:
+    from anthropic import Anthropic
+
+__all__ = ["Model", "ModelError"]
+
+_STALLED_AFTER = timedelta(seconds=120)
+_CONNECT_SECONDS = 5
+_MAX_TOKENS = 8192  # Thinking counts against this, so even a short text needs thousands.
+_OLDER_THAN_EFFORT = ("claude-haiku-4", "claude-sonnet-4-5")
+_CHECK_ADDRESS = "Check the network and, if it is set, ANTHROPIC_BASE_URL."
+
+
+class Model:
+    """One model on one account. Cheap to make, and safe to share between threads."""
+
+    def __init__(self, name: str, api_key: str, base_url: str | None = None) -> None:
+        self.name = name
+        self._api_key = api_key.strip()
+        self._base_url = base_url or None
+        self._client: Anthropic | None = None
+        self._lock = threading.Lock()
+
+    def check(self) -> str | None:
+        """What is wrong and how to mend it. Only a real call shows an account without credit."""
+        request = {"messages": [{"role": "user", "content": "Say OK."}], "max_tokens": 16}
+        try:
+            self.ask(request, within=timedelta(seconds=30))
+        except ModelError as error:
+            return f"{self.name}: {error.reason}. {error.remedy}".strip()
+        return None
+
+    def ask(self, request: Json, *, within: timedelta) -> Reply:
+        """Make one call. The reply may have any stop reason, and has to be paid for regardless."""
+        client = self._connect()
+        defaults: Json = {"model": self.name, "max_tokens": _MAX_TOKENS}
+        if not self.name.startswith(_OLDER_THAN_EFFORT):
+            defaults["output_config"] = {"effort": "low"}
+        seconds = min(within, _STALLED_AFTER).total_seconds()
+        try:
+            return _wait_for(lambda: self._post(client, defaults | request, seconds), seconds)
+        except TimeoutError:
+            # A stalled call is worth another try; work that has used all of its time is not.
+            raise ModelError(
+                "the model took too long", transient=within > _STALLED_AFTER, remedy=_CHECK_ADDRESS
+            ) from None
+
+    def _connect(self) -> "Anthropic":
+        if not (self._api_key and self._api_key.isascii() and self._api_key.isprintable()):
+            raise bad_key()
+        if self._base_url and not _is_web_address(self._base_url):
+            raise needs_operator(
+                "the model's address is not valid",
+                "Set ANTHROPIC_BASE_URL to a whole http:// or https:// address, or unset it.",
+            )
+        with self._lock:
+            if self._client is None:
+                from anthropic import Anthropic  # Takes seconds, which a webhook cannot spare.
+
+                self._client = Anthropic(
+                    api_key=self._api_key, base_url=self._base_url, max_retries=0
+                )
+            return self._client
+
+    def _post(self, client: "Anthropic", request: Json, seconds: float) -> Reply:
+        from anthropic import APIConnectionError, APIStatusError, Timeout
+
+        # The extra second lets the caller's own deadline be the one that reports a slow answer.
+        timeout = Timeout(seconds + 1, connect=_CONNECT_SECONDS)
+        try:
+            response = client.messages.with_raw_response.create(**request, timeout=timeout)
+            return Reply.model_validate_json(response.http_response.read())
+        except APIStatusError as error:
+            log.warning(
+                "model_call_failed",
+                extra={
+                    "model": self.name,
+                    "status": error.status_code,
+                    "error_code": error.error_code or error.type,
+                    "request_id": error.request_id,
+                },
+            )
+            raise from_status(error) from None
+        except APIConnectionError:
+            reason = "the model could not be reached"
+        except ValidationError:
+            reason = "the model's answer could not be read"
+        raise ModelError(reason, transient=True, remedy=_CHECK_ADDRESS)
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        has_host = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return has_host and parts.scheme in ("http", "https") and url.isprintable()
+
+
+def _wait_for(call: Callable[[], Reply], seconds: float) -> Reply:
+    """An HTTP time-out restarts with every byte, so alone it would not bound a trickling answer."""
+    outcome: Future[Reply] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, name="model-call", daemon=True).start()
+    return outcome.result(seconds)
