@@ -1,0 +1,178 @@
+"""A person's primary Google calendar, through OAuth."""
+
+import datetime as dt
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+
+from tickler.domain.value import Value
+from tickler.integrations.errors import IntegrationError
+from tickler.integrations.events import DAY, Days, Event, event_of
+from tickler.integrations.http import Reply, call_api
+from tickler.integrations.sources import Sources
+from tickler.integrations.waiting import TimeLeft
+
+API_URL = "https://www.googleapis.com"
+TOKEN_URL = "https://oauth2.googleapis.com/token"
+AUTH_URL = "https://accounts.google.com/o/oauth2/v2/auth"
+SCOPE = "https://www.googleapis.com/auth/calendar.events"
+MOST_PAGES = 10
+_RECONNECT = 'Text "connect" to sign in to Google again.'
+
+
+class _Tokens(Value):
+    access_token: str
+    refresh_token: str | None = None
+
+
+class _Moment(Value):
+    time: dt.datetime | None = Field(default=None, alias="dateTime")
+    date: dt.date | None = None
+
+
+class _Attendee(Value):
+    is_self: bool = Field(default=False, alias="self")
+    response: str = Field(default="", alias="responseStatus")
+
+
+class _Item(Value):
+    status: str = "confirmed"
+    kind: str = Field(default="default", alias="eventType")
+    summary: str = ""
+    location: str = ""
+    start: _Moment = Field(default_factory=_Moment)
+    end: _Moment = Field(default_factory=_Moment)
+    attendees: tuple[_Attendee, ...] = ()
+
+    def event(self, zone: ZoneInfo) -> Event | None:
+        """None unless the person is expected there."""
+        declined = any(each.is_self and each.response == "declined" for each in self.attendees)
+        if declined or self.status == "cancelled" or self.kind == "workingLocation":
+            return None
+        start, end = self.start.time or self.start.date, self.end.time or self.end.date
+        return event_of(self.summary, start, end or start, self.location, zone) if start else None
+
+
+class _Page(Value):
+    summary: str = "Google Calendar"
+    items: tuple[_Item, ...] = ()
+    next_token: str | None = Field(default=None, alias="nextPageToken")
+
+
+def sign_in_url(sources: Sources, redirect_uri: str, state: str) -> str:
+    query = {
+        "client_id": _client(sources)["client_id"],
+        "redirect_uri": redirect_uri,
+        "response_type": "code",
+        "scope": SCOPE,
+        "state": state,
+        # Without both of these, Google gives no refresh token on a second sign-in.
+        "access_type": "offline",
+        "prompt": "consent",
+    }
+    return f"{sources.google_auth_url or AUTH_URL}?{urlencode(query)}"
+
+
+def redeem(sources: Sources, code: str, redirect_uri: str, time_left: TimeLeft) -> str:
+    """Swap a sign-in's code for a refresh token."""
+    grant = {"grant_type": "authorization_code", "code": code, "redirect_uri": redirect_uri}
+    if token := _tokens(sources, grant, time_left).refresh_token:
+        return token
+    raise IntegrationError(f"Google gave no lasting access. {_RECONNECT}")
+
+
+def _client(sources: Sources) -> dict[str, str]:
+    if not sources.google_client_id or not sources.google_client_secret:
+        raise IntegrationError(
+            "Google sign-in is not set up. Use the calendar's secret iCal address, or ask the "
+            "operator to set GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET."
+        )
+    return {"client_id": sources.google_client_id, "client_secret": sources.google_client_secret}
+
+
+def _tokens(sources: Sources, grant: dict[str, str], time_left: TimeLeft) -> _Tokens:
+    url = sources.google_token_url or TOKEN_URL
+    reply = call_api("POST", url, time_left, data=grant | _client(sources))
+    if reply.status == 400 and b"invalid_grant" in reply.body:
+        raise IntegrationError(f"the Google sign-in has expired or was withdrawn. {_RECONNECT}")
+    if reply.status == 401:
+        raise IntegrationError(
+            "Google refused this app. Ask the operator to check GOOGLE_CLIENT_ID and "
+            "GOOGLE_CLIENT_SECRET."
+        )
+    return reply.parse(_Tokens)
+
+
+class GoogleCalendar:
+    def __init__(self, sources: Sources, refresh_token: str, time_left: TimeLeft) -> None:
+        self._sources = sources
+        self._refresh_token = refresh_token
+        self._time_left = time_left
+
+    def name(self, now: dt.datetime) -> str:
+        """A primary calendar is named after its owner's email address."""
+        query = {"timeMin": now.isoformat(), "maxResults": 1}
+        return self._call("GET", params=query).parse(_Page).summary
+
+    def events(self, days: Days) -> list[Event]:
+        query: dict[str, str | None] = {
+            "singleEvents": "true",
+            "orderBy": "startTime",
+            "timeMin": (days.start - DAY).isoformat(),
+            "timeMax": (days.end + DAY).isoformat(),
+            "timeZone": days.zone.key,
+        }
+        events: list[Event | None] = []
+        for _ in range(MOST_PAGES):
+            page = self._call("GET", params=query).parse(_Page)
+            events += (item.event(days.zone) for item in page.items)
+            if not page.next_token:
+                # Google bounds all-day events in the calendar's zone, not the person's.
+                return [event for event in events if event and event in days]
+            query["pageToken"] = page.next_token
+        raise IntegrationError("those days hold too many events. Ask for fewer days.")
+
+    def find(self, event_id: str, zone: ZoneInfo) -> Event | None:
+        reply = self._call("GET", f"/{event_id}")
+        if reply.status == 404:
+            return None
+        if reply.status != 410 and (event := reply.parse(_Item).event(zone)):
+            return event
+        raise IntegrationError("this message's event was added before, and has been deleted since.")
+
+    def add(self, event_id: str, event: Event, zone: ZoneInfo) -> bool:
+        """False if the id is taken."""
+
+        def moment(at: dt.datetime) -> dict[str, str]:
+            local = at.astimezone(zone)
+            if event.all_day:
+                return {"date": local.date().isoformat()}
+            return {"dateTime": local.isoformat(), "timeZone": zone.key}
+
+        times = {"start": moment(event.start), "end": moment(event.end)}
+        body = {"id": event_id, "summary": event.title, "location": event.location, **times}
+        reply = self._call("POST", json=body)
+        if not reply.ok and reply.status != 409:
+            raise reply.failure()
+        return reply.ok
+
+    @cached_property
+    def _access_token(self) -> str:
+        grant = {"grant_type": "refresh_token", "refresh_token": self._refresh_token}
+        return _tokens(self._sources, grant, self._time_left).access_token
+
+    def _call(self, method: str, path: str = "", **parts: Any) -> Reply:
+        base = (self._sources.google_api_url or API_URL).rstrip("/")
+        url = f"{base}/calendar/v3/calendars/primary/events{path}"
+        headers = {"Authorization": f"Bearer {self._access_token}"}
+        reply = call_api(method, url, self._time_left, headers=headers, **parts)
+        if reply.status == 403 and b"accessNotConfigured" in reply.body:
+            raise IntegrationError("the operator must enable the Calendar API in Google Cloud.")
+        if reply.status == 403 and (b"LimitExceeded" in reply.body or b"quota" in reply.body):
+            raise IntegrationError("Google is limiting requests. Try again later.")
+        if reply.status in (401, 403):
+            raise IntegrationError(f"Google refused access (HTTP {reply.status}). {_RECONNECT}")
+        return reply

@@ -1,0 +1,142 @@
+"""Every HTTP request of the integrations, bounded in time and size."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urljoin
+
+from pydantic import BaseModel, ValidationError
+
+from tickler.integrations import guard
+from tickler.integrations.errors import IntegrationError, NoAnswer
+from tickler.integrations.waiting import TimeLeft, patience, too_slow, within
+
+if TYPE_CHECKING:
+    from requests import PreparedRequest, Request, Response
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+MEGABYTE = 1024 * 1024
+MOST_API_BYTES = 5 * MEGABYTE
+MOST_REDIRECTS = 5
+_HEADERS = {"User-Agent": "Tickler (personal assistant)", "Accept-Encoding": "gzip, deflate"}
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    url: str = field(repr=False)
+    headers: Mapping[str, str] = field(repr=False)
+    body: bytes = field(repr=False)
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    def parse(self, shape: type[Shape]) -> Shape:
+        """The JSON of a successful reply."""
+        if not self.ok:
+            raise self.failure()
+        try:
+            return shape.model_validate_json(self.body)
+        except ValidationError:
+            raise NoAnswer("its answer was not in the expected form. Try again later.") from None
+
+    def failure(self) -> IntegrationError:
+        if self.status == 429:
+            return IntegrationError("it is limiting requests (HTTP 429). Try again later.")
+        if self.status >= 500:
+            return NoAnswer(f"it is having trouble (HTTP {self.status}). Try again later.")
+        return IntegrationError(f"it refused the request (HTTP {self.status}).")
+
+
+def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> Reply:
+    """Call a service that the operator chose. `parts` are those of a `requests.Request`."""
+    from requests import Request
+
+    request = Request(method, url, **parts)
+    return _Exchange(patience(time_left), MOST_API_BYTES, allowed=None).run(request)
+
+
+def open_link(url: str, allowed: Sequence[str], time_left: TimeLeft, most_bytes: int) -> Reply:
+    """Get a link that anyone may have supplied, checking the address at each redirect."""
+    from requests import Request
+
+    guard.host_and_port(url)
+    request = Request("GET", url, headers={"Accept": "*/*"})
+    return _Exchange(patience(time_left), most_bytes, allowed).run(request)
+
+
+class _Exchange:
+    """One request. With a list of `allowed` hosts it is guarded, and follows redirects."""
+
+    def __init__(self, seconds: float, most_bytes: int, allowed: Sequence[str] | None) -> None:
+        self._seconds = seconds
+        self._most_bytes = most_bytes
+        self._allowed = allowed
+        self._abandoned = threading.Event()
+
+    def run(self, request: "Request") -> Reply:
+        from requests import exceptions
+        from requests_hardened.ip_filter import InvalidIPAddress
+        from urllib3.exceptions import HTTPError, ReadTimeoutError
+
+        # The libraries' own messages quote the link, so none is passed on.
+        try:
+            return within(self._seconds, partial(self._follow, request))
+        except InvalidIPAddress:
+            raise IntegrationError(guard.PRIVATE_ADDRESS) from None
+        except exceptions.SSLError:
+            raise IntegrationError("its security certificate is not valid.") from None
+        except (exceptions.Timeout, ReadTimeoutError):
+            raise too_slow(self._seconds) from None
+        except ValueError:
+            raise IntegrationError(guard.NOT_A_LINK) from None
+        except (OSError, HTTPError):
+            raise NoAnswer("the connection to it failed. Try again later.") from None
+        finally:
+            self._abandoned.set()
+
+    def _follow(self, request: "Request") -> Reply:
+        from requests.cookies import RequestsCookieJar
+
+        request.headers = {**_HEADERS, **request.headers}
+        request.cookies = cookies = RequestsCookieJar()
+        for _ in range(MOST_REDIRECTS + 1):
+            prepared = request.prepare()
+            with closing(self._send(prepared)) as response:
+                url = str(prepared.url)
+                if self._allowed is None or not response.is_redirect:
+                    return Reply(response.status_code, url, response.headers, self._read(response))
+                cookies.update(response.cookies)
+                request.url = urljoin(url, response.headers["Location"])
+        raise IntegrationError(f"it redirects more than {MOST_REDIRECTS} times. Check the link.")
+
+    def _send(self, request: "PreparedRequest") -> "Response":
+        # A Session would read each redirect's whole body, and add passwords from ~/.netrc.
+        from requests import Session
+        from requests.adapters import HTTPAdapter
+
+        url = str(request.url)
+        with Session() as session:
+            options = session.merge_environment_settings(url, {}, True, None, None)
+        if self._allowed is None:
+            adapter = HTTPAdapter()
+        else:
+            adapter = guard.guarded_adapter(url, self._allowed)
+            options["proxies"] = {}  # A proxy would look the host up again, unchecked.
+        with closing(adapter):
+            return adapter.send(request, timeout=self._seconds, **options)
+
+    def _read(self, response: "Response") -> bytes:
+        body = bytearray()
+        while chunk := response.raw.read1(64 * 1024, decode_content=True):
+            body += chunk
+            if self._abandoned.is_set():
+                raise too_slow(self._seconds)
+            if len(body) > self._most_bytes:
+                raise IntegrationError(f"it is over the {self._most_bytes // MEGABYTE} MB limit.")
+        return bytes(body)

@@ -1,0 +1,82 @@
+"""Which addresses may be opened.
+
+An address is itself a message to its site. So once a request holds private data, only addresses
+that the person or a tool result gave are opened, and in the spelling that they were given.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NoReturn
+from urllib.parse import unquote
+
+from tickler.agent.tool import ToolError
+
+_WORD = re.compile(r"[^\s<>\"`|“”]+")
+_SCHEME = re.compile(r"https?://", re.I)
+_MARKDOWN_SEAM = re.compile(r"\]\(|\)\[")
+_OPENING = "([{'‘*_"
+_CLOSING = ".,;:!?)]}'’*_…\\"
+_MOST_CLOSING = 5
+
+
+class Links:
+    def __init__(self, *, private: bool) -> None:
+        self.private = private
+        self._given: dict[str, str] = {}
+
+    def allow(self, url: str) -> None:
+        page = url.partition("#")[0]
+        for each in (url, page):
+            self._given.setdefault(_identity(each), each)
+
+    def allow_all_in(self, text: str) -> None:
+        for word in _words(text):
+            for reading in _readings(word):
+                self.allow(reading)
+
+    def admit(self, url: str) -> str:
+        """The address to open for the one that the model wrote."""
+        url = url.strip().strip("<>")
+        scheme = "http://" if url.lower().startswith("http://") else "https://"
+        if self.private:
+            url = self._given.get(_identity(url)) or _refuse()
+        return url if "://" in url.partition("?")[0] else scheme + url
+
+    def check_all_in(self, text: str) -> None:
+        """For text that goes to another program, which may open a link in it."""
+        for word in _words(text):
+            if _SCHEME.match(word) and not any(map(self._is_safe, _readings(word))):
+                _refuse()
+
+    def _is_safe(self, url: str) -> bool:
+        given = self._given.get(_identity(url), "")
+        return not self.private or given in (url, _SCHEME.sub("", url, count=1))
+
+
+def _refuse() -> NoReturn:
+    raise ToolError(
+        "Private data is in this conversation, so only an address that the person or a tool "
+        "result gave can be used, unchanged. Find one with web search, or ask the person for it."
+    )
+
+
+def _words(text: str) -> Iterator[str]:
+    """Each run of characters that could be an address, with or without its scheme."""
+    for word in _WORD.findall(_MARKDOWN_SEAM.sub(" ", text)):
+        if scheme := _SCHEME.search(word):
+            yield word[scheme.start() :]
+        elif "." in word.strip(_CLOSING):
+            yield word.lstrip(_OPENING)
+
+
+def _readings(word: str) -> Iterator[str]:
+    """A closing mark may belong to the address or to the sentence round it."""
+    closing = min(len(word) - len(word.rstrip(_CLOSING)), _MOST_CLOSING)
+    return (word[: len(word) - cut] for cut in range(closing + 1))
+
+
+def _identity(url: str) -> str:
+    """The same for the ways in which a model may respell an address."""
+    scheme = _SCHEME.match(url)
+    host, _, rest = url[scheme.end() if scheme else 0 :].partition("/")
+    return f"{host.lower().removeprefix('www.')}/{unquote(rest).rstrip('/')}"
