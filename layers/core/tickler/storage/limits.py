@@ -34,7 +34,10 @@ def check_commit(writes: Sequence[Write]) -> None:
         raise ValueError("A commit names the same key twice.")
     for key in keys:
         check_key(key)
-    sizes = [size_of(write.item) for write in writes if isinstance(write, Put)]
+    items = [write.item for write in writes if isinstance(write, Put)]
+    if any(at and not at.tzinfo for item in items for at in (item.next_run_at, item.expires_at)):
+        raise ValueError("An item's times must have an offset.")
+    sizes = [size_of(item) for item in items]
     if (largest := max(sizes, default=0)) > MAX_ITEM_BYTES:
         raise TooLarge(f"An item holds at most {MAX_ITEM_BYTES:,} bytes, not {largest:,}.")
     if sum(sizes) > MAX_COMMIT_BYTES:

@@ -1,0 +1,251 @@
+"""A whole table as JSON lines: a header, one item a line, and a closing count."""
+
+import codecs
+import io
+import json
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any, Literal, NamedTuple
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, NonNegativeInt, ValidationError
+
+from tickler.domain.lane import Lane
+from tickler.storage import limits
+from tickler.storage.table import (
+    FORMAT,
+    MAX_COMMIT_BYTES,
+    MAX_ITEM_BYTES,
+    Conflict,
+    Item,
+    Key,
+    Put,
+    Table,
+    TooLarge,
+)
+
+KIND = "tickler-export"
+ARCHIVE_FORMAT = 1
+ITEMS_PER_COMMIT = MAX_COMMIT_BYTES // MAX_ITEM_BYTES
+# JSON spells a byte with up to six characters.
+LONGEST_LINE = 7 * MAX_ITEM_BYTES
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_ENCODINGS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
+
+
+class ArchiveError(Exception):
+    """The file cannot be written, or was refused before anything was imported."""
+
+
+class ImportResult(NamedTuple):
+    added: int
+    unchanged: int
+    """Already there just as in the file, or expired since the export."""
+    kept: int
+    """Already there but different, and left as it was."""
+
+
+class _Line(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    partition: str
+    sort: str
+    version: str
+    format: NonNegativeInt
+    body: str
+    lane: Lane | None = None
+    next_run_at: AwareDatetime | None = None
+    expires_at: AwareDatetime | None = None
+    counts: dict[str, int] = {}
+
+
+def export_table(table: Table, file: Path, progress: Callable[[int], None]) -> int:
+    """Write every item, telling `progress` how many so far. A busy table gives no snapshot."""
+    count = 0
+    with _replacing(file) as out:
+        print(json.dumps({"kind": KIND, "format": ARCHIVE_FORMAT}), file=out)
+        for count, item in enumerate(table.scan(), start=1):
+            print(_write_item(item), file=out)
+            progress(count)
+        print(json.dumps({"items": count}), file=out)
+    return count
+
+
+def import_table(table: Table, file: Path, progress: Callable[[int], None]) -> ImportResult:
+    """Check the whole file, then add what is missing. Run again, it finishes a broken import."""
+    importer = _Importer(table)
+    with _reading(file) as text:
+        for _ in _read_items(text, file):
+            pass
+        text.seek(0)
+        items = _read_items(text, file)
+        while batch := list(islice(items, ITEMS_PER_COMMIT)):
+            importer.store(batch)
+            progress(importer.tally.total())
+    return ImportResult(*(importer.tally[outcome] for outcome in ImportResult._fields))
+
+
+class _Importer:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._soonest_live_expiry: datetime | None = None
+        self.tally: Counter[str] = Counter()
+
+    def store(self, batch: list[Item]) -> None:
+        if len({item.key for item in batch}) == len(batch):
+            with suppress(Conflict):
+                self._table.commit([Put(item, replaces=None) for item in batch])
+                self.tally.update(map(self._outcome_of_adding, batch))
+                return
+        self.tally.update(map(self._store_one, batch))
+
+    def _store_one(self, item: Item) -> Literal["added", "unchanged", "kept"]:
+        while not (found := self._table.get(item.key)):
+            with suppress(Conflict):
+                self._table.commit([Put(item, replaces=None)])
+                return self._outcome_of_adding(item)
+        return "unchanged" if found == item else "kept"
+
+    def _outcome_of_adding(self, item: Item) -> Literal["added", "unchanged"]:
+        """Only the table knows the time, but whatever expires after a live item is live too."""
+        soonest = self._soonest_live_expiry
+        if item.expires_at and (soonest is None or item.expires_at < soonest):
+            if not self._table.get(item.key):
+                return "unchanged"
+            self._soonest_live_expiry = item.expires_at
+        return "added"
+
+
+def _write_item(item: Item) -> str:
+    fields = {
+        **item.key._asdict(),
+        "version": item.version,
+        "format": item.format,
+        "lane": item.lane,
+        "next_run_at": item.next_run_at and item.next_run_at.isoformat(),
+        "expires_at": item.expires_at and item.expires_at.isoformat(),
+        "counts": dict(sorted(item.counts.items())) or None,
+        "body": item.body,
+    }
+    # ASCII, so that saving the file in a legacy encoding cannot change it.
+    return json.dumps({name: value for name, value in fields.items() if value is not None})
+
+
+def _read_items(text: IO[str], file: Path) -> Iterator[Item]:
+    number = count = 0
+    started = closed = False
+    while line := text.readline(LONGEST_LINE):
+        number += 1
+        if not line.strip():
+            continue
+        try:
+            fields = _read_object(line)
+            if closed:
+                raise ValueError("there is more after the closing count")
+            if not started:
+                _check_header(fields)
+                started = True
+            elif fields.keys() == {"items"}:
+                if fields["items"] != count:
+                    raise ValueError(
+                        f"it should close {fields['items']} items, but follows {count}"
+                    )
+                closed = True
+            else:
+                count += 1
+                yield _read_item(line, fields)
+        except (TooLarge, ValueError) as error:
+            raise ArchiveError(f"{file}, line {number}: {str(error).rstrip('.')}.") from None
+    if not started:
+        raise ArchiveError(f"{file} is empty, so it is not a Tickler export.")
+    if not closed:
+        raise ArchiveError(f"{file} is cut short: it ends at line {number} with no closing count.")
+
+
+def _read_object(line: str) -> dict[str, Any]:
+    """Empty if the line is anything else."""
+    with suppress(RecursionError, ValueError):
+        if isinstance(fields := json.loads(line), dict):
+            return fields
+    return {}
+
+
+def _check_header(fields: dict[str, Any]) -> None:
+    if fields.get("kind") != KIND or not isinstance(fields.get("format"), int):
+        raise ValueError("this is not the header of a Tickler export")
+    _check_format("the export", fields["format"], ARCHIVE_FORMAT)
+
+
+def _check_format(what: str, found: object, newest: int) -> None:
+    if isinstance(found, int) and found > newest:
+        raise ValueError(
+            f"{what} is in format {found}, and this Tickler reads up to format {newest}. Upgrade it"
+        )
+
+
+def _read_item(line: str, fields: dict[str, Any]) -> Item:
+    if not fields:
+        raise ValueError("it is cut short or damaged")
+    _check_format("the item", fields.get("format"), FORMAT)
+    try:
+        read = _Line.model_validate_json(line)
+    except ValidationError as error:
+        [first, *_] = error.errors()
+        field = ".".join(map(str, first["loc"])) or "text"
+        raise ValueError(f"the item's {field} is damaged ({first['msg']})") from None
+    item = Item(Key(read.partition, read.sort), **read.model_dump(exclude={"partition", "sort"}))
+    limits.check_commit([Put(item, replaces=None)])
+    return item
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[IO[str]]:
+    try:
+        if file.exists() and not file.is_file():
+            raise ArchiveError(f"{file} is not a regular file.")
+        with file.open("rb") as raw:
+            start = raw.peek(4)
+            marked = (name for name, marks in _ENCODINGS.items() if start.startswith(marks))
+            # Stray bytes become surrogates, which are then refused with their line's number.
+            with io.TextIOWrapper(raw, next(marked, "utf-8-sig"), "surrogateescape") as text:
+                yield text
+    except UnicodeError:
+        raise ArchiveError(f"{file} is cut short or damaged: it is not whole text.") from None
+    except OSError as error:
+        raise ArchiveError(f"Cannot read {file}: {error.strerror}.") from error
+
+
+@contextmanager
+def _replacing(file: Path) -> Iterator[IO[str]]:
+    """A private file that takes the name only once it is whole and on the disk."""
+    target = file.resolve()
+    try:
+        if file.exists():
+            _check_replaceable(file)
+        descriptor, draft = tempfile.mkstemp(".part", f".{target.name}.", target.parent)
+        try:
+            with os.fdopen(descriptor, "w", encoding="ascii", newline="\n") as out:
+                yield out
+                out.flush()
+                os.fsync(descriptor)
+            Path(draft).replace(target)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise ArchiveError(f"Cannot write {file}: {error.strerror}.") from error
+
+
+def _check_replaceable(file: Path) -> None:
+    """A slip of the hand must not replace the database itself."""
+    with _reading(file) as text:
+        first = text.readline(LONGEST_LINE)
+    if first and _read_object(first).get("kind") != KIND:
+        raise ArchiveError(f"{file} exists and is not a Tickler export, so it was left alone.")
