@@ -46,13 +46,12 @@ class Model:
 
     def ask(self, request: Json, *, within: timedelta) -> Reply:
         """Make one call. The reply may have any stop reason, and has to be paid for regardless."""
-        client = self._connect()
         defaults: Json = {"model": self.name, "max_tokens": _MAX_TOKENS}
         if not self.name.startswith(_OLDER_THAN_EFFORT):
             defaults["output_config"] = {"effort": "low"}
         seconds = min(within, _STALLED_AFTER).total_seconds()
         try:
-            return _wait_for(lambda: self._post(client, defaults | request, seconds), seconds)
+            return _wait_for(lambda: self._post(defaults | request, seconds), seconds)
         except TimeoutError:
             # A stalled call is worth another try; work that has used all of its time is not.
             raise ModelError(
@@ -76,7 +75,8 @@ class Model:
                 )
             return self._client
 
-    def _post(self, client: "Anthropic", request: Json, seconds: float) -> Reply:
+    def _post(self, request: Json, seconds: float) -> Reply:
+        client = self._connect()
         from anthropic import APIConnectionError, APIStatusError, Timeout
 
         # The extra second lets the caller's own deadline be the one that reports a slow answer.

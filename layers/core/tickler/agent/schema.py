@@ -36,9 +36,10 @@ def _tidy(schema: Any, *, optional: bool = False) -> Any:
     tidied = {}
     for keyword, value in schema.items():
         if keyword in _HOLD_NAMED_SCHEMAS and isinstance(value, Mapping):
-            required = schema.get("required") or () if keyword == "properties" else value
+            required = schema.get("required") or ()
             tidied[keyword] = {
-                name: _tidy(each, optional=name not in required) for name, each in value.items()
+                name: _tidy(each, optional=keyword == "properties" and name not in required)
+                for name, each in value.items()
             }
         elif keyword in _HOLD_SCHEMAS:
             tidied[keyword] = _tidy(value)
