@@ -1,0 +1,164 @@
+"""The Slack channel."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from tickler.channels.channel import SEND_TIMEOUT, Finding
+from tickler.channels.errors import OutcomeUnknown, SendError
+from tickler.channels.events import Event, WebhookRequest, WebhookResult
+from tickler.channels.markup import compose
+from tickler.channels.slack import mrkdwn
+from tickler.channels.slack.api import SlackApi
+from tickler.channels.slack.webhooks import Webhooks
+from tickler.domain.address import Address, Target
+from tickler.domain.content import Content, Parcel, Part
+
+if TYPE_CHECKING:
+    from slack_sdk import WebClient
+
+
+class SlackChannel:
+    name = "slack"
+    reports_status = False
+
+    def __init__(
+        self,
+        *,
+        bot_token: str,
+        signing_secret: str | None = None,
+        app_token: str | None = None,
+        base_url: str | None = None,
+    ) -> None:
+        self._bot_token = bot_token.strip()
+        self._app_token = (app_token or "").strip()
+        self._base_url = (base_url or "https://slack.com/api").strip()
+        self._api = SlackApi(self._base_url, self._bot_token)
+        self._webhooks = Webhooks((signing_secret or "").strip())
+
+    @cached_property
+    def client(self) -> "WebClient":
+        from slack_sdk import WebClient
+
+        timeout = int(SEND_TIMEOUT.total_seconds())
+        return WebClient(self._bot_token, self._base_url, timeout, retry_handlers=[])
+
+    def prepare(self, content: Content, target: Target, silence: timedelta | None) -> Parcel:
+        pings = []
+        if target.shared and content.mention:
+            pings.append(f"<@{_without_team(content.mention.id)}>")
+        if target.shared and content.notify_here:
+            pings.append("<!here>")
+        parts = compose(content, mrkdwn.DIALECT, pings=pings, buttons=content.buttons)
+        return Parcel(target=target, parts=parts)
+
+    def send(self, target: Target, part: Part, *, reference: str, valid_for: timedelta) -> str:
+        message = {
+            "channel": _without_team(target.chat),
+            **mrkdwn.notification(part.text),
+            "blocks": _blocks(part),
+            # Otherwise Slack would fetch any URL that a model wrote.
+            "unfurl_links": False,
+            "unfurl_media": False,
+        }
+        if target.thread:
+            message["thread_ts"] = target.thread
+        if not (ts := self._api.post_message(message).get("ts")):
+            raise OutcomeUnknown("Slack's answer named no message")
+        return str(ts)
+
+    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
+        method = "conversations.replies" if target.thread else "conversations.history"
+        thread = {"ts": target.thread} if target.thread else {}
+        oldest = int(since.timestamp())
+        try:
+            channel = _without_team(target.chat)
+            if not target.shared:
+                channel = self._api.call("conversations.open", users=channel)["channel"]["id"]
+            page = self._api.call(method, channel=channel, oldest=str(oldest), **thread)
+            return [
+                message["ts"]
+                for message in page["messages"]
+                if message.get("bot_id")
+                and float(message["ts"]) >= oldest  # A thread's parent comes whatever its age.
+                and _fingerprint(part) in (block["block_id"] for block in message.get("blocks", ()))
+            ]
+        except (SendError, LookupError, TypeError, ValueError):
+            return ()
+
+    def cost(self, part: Part) -> int:
+        return 0
+
+    def warning(self) -> str | None:
+        return None
+
+    def zone_of(self, address: Address) -> str | None:
+        try:
+            zone = self._api.call("users.info", user=_without_team(address.id))["user"]["tz"]
+        except (SendError, LookupError, TypeError):
+            return None
+        return str(zone) if zone else None
+
+    def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
+        return {
+            "/slack/events": self._webhooks.events,
+            "/slack/interactions": self._webhooks.interactions,
+        }
+
+    def listen(self, accept: Callable[[Event], None], stopped: Callable[[], bool]) -> None:
+        if self._app_token:
+            from tickler.channels.slack import socket_mode
+
+            socket_mode.listen(self._app_token, self.client, accept, stopped)
+
+    def check(self) -> Sequence[Finding]:
+        return [self._check_bot_token(), self._check_receiving()]
+
+    def _check_bot_token(self) -> Finding:
+        try:
+            bot = self._api.call("auth.test")
+            self._api.call("users.info", user=str(bot.get("user_id")))
+        except SendError as error:
+            mend = "Install the app from slack-manifest.yaml; SLACK_BOT_TOKEN is its xoxb- token."
+            return Finding(False, f"Slack: {error.reason}. {mend}")
+        workspace = f"{bot.get('team')} (slack:{bot.get('team_id')})"
+        return Finding(True, f"Slack knows the bot as @{bot.get('user')} in {workspace}.")
+
+    def _check_receiving(self) -> Finding:
+        if self._app_token:
+            try:
+                SlackApi(self._base_url, self._app_token).call("apps.connections.open")
+            except SendError as error:
+                mend = "Set SLACK_APP_TOKEN to an xapp- token with connections:write."
+                return Finding(False, f"Socket Mode: {error.reason}. {mend}")
+            return Finding(True, "Slack's events come by Socket Mode while `tickler serve` runs.")
+        if self._webhooks.signing_secret:
+            return Finding(True, "Slack's events are taken at /slack/events.")
+        return Finding(False, "Slack cannot reach us. Set SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.")
+
+
+def _without_team(chat: str) -> str:
+    return chat.rpartition("/")[2]
+
+
+def _fingerprint(part: Part) -> str:
+    """Slack rewrites the emoji and links in a message that it stores, but keeps a block's id."""
+    return sha256(part.text.encode(errors="replace")).hexdigest()[:32]
+
+
+def _blocks(part: Part) -> list[mrkdwn.Element]:
+    sections = mrkdwn.rich_text(part.text)
+    text = {"type": "rich_text", "block_id": _fingerprint(part), "elements": sections}
+    buttons = [
+        {
+            "type": "button",
+            "action_id": f"button-{index}",
+            "text": {"type": "plain_text", "text": button.label},
+            "value": button.command,
+        }
+        for index, button in enumerate(part.buttons)
+    ]
+    actions = {"type": "actions", "block_id": "buttons", "elements": buttons}
+    return [text, actions] if buttons else [text]

@@ -1,0 +1,101 @@
+"""Slack's markup, going out and coming in.
+
+mrkdwn has no way to escape `*`, `_`, `~` or a backtick. So a part spells those that are text as
+numeric entities, and is posted as a rich text block, in which text is always literal.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from html import unescape
+from typing import Any
+
+from tickler.channels.markup import Dialect
+
+Element = dict[str, Any]
+
+_STYLES = {"*": "bold", "_": "italic", "~": "strike", "`": "code"}
+_FENCE = "```"
+_ESCAPES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {mark: f"&#{ord(mark)};" for mark in _STYLES}
+)
+_MARKUP = re.compile(r"([*_~`]|<[^<>]*>)")
+_SPELLED_MARK = re.compile(r"&#[0-9]+;")
+_URL = re.compile(r"""(https?://(?:[^\s<>()"]|\([^\s<>()"]*\))+(?<![.,;:!?'*]))""")
+_REFERENCE = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+
+DIALECT = Dialect(
+    limit=3000,
+    tags={
+        "bold": ("*", "*"),
+        "italic": ("_", "_"),
+        "strike": ("~", "~"),
+        "code": ("`", "`"),
+        "pre": (_FENCE, _FENCE),
+    },
+    escape=lambda run: run.text.translate(_ESCAPES),
+    link=lambda label, url: f"<{url.translate(_ESCAPES)}|{label.translate(_ESCAPES)}>",
+)
+
+
+def notification(markup: str) -> dict[str, object]:
+    """The fields from which Slack makes a notification, or the message if it cannot show blocks."""
+    return {
+        "text": _SPELLED_MARK.sub(lambda mark: unescape(mark[0]), markup),
+        "mrkdwn": not _SPELLED_MARK.search(markup) or any(mark in markup for mark in _STYLES),
+    }
+
+
+def rich_text(markup: str) -> list[Element]:
+    """The sections of a rich text block."""
+    stretches = markup.split(_FENCE)
+    sections = []
+    for index, stretch in enumerate(stretches):
+        if index % 2:
+            code = {"type": "text", "text": unescape(stretch)}
+            sections.append({"type": "rich_text_preformatted", "elements": [code]})
+        elif text := stretch.strip("\n") if len(stretches) > 1 else stretch:
+            sections.append({"type": "rich_text_section", "elements": list(_elements(text))})
+    return sections
+
+
+def _elements(markup: str) -> Iterator[Element]:
+    styles: set[str] = set()
+    for token in _MARKUP.split(markup):
+        style = {"style": dict.fromkeys(sorted(styles), True)} if styles else {}
+        if token in _STYLES:
+            styles ^= {_STYLES[token]}
+        elif token == "<!here>":
+            yield {"type": "broadcast", "range": "here"}
+        elif token.startswith("<@"):
+            yield {"type": "user", "user_id": token[2:-1]}
+        elif token.startswith("<"):
+            url, _, label = token[1:-1].partition("|")
+            yield {"type": "link", "url": unescape(url), "text": unescape(label), **style}
+        else:
+            # Slack finds no links in rich text by itself.
+            for index, text in enumerate(_URL.split(unescape(token))):
+                if index % 2:
+                    yield {"type": "link", "url": text, **style}
+                elif text:
+                    yield {"type": "text", "text": text, **style}
+
+
+def as_typed(markup: str, emoji: Mapping[str, str]) -> str:
+    """Undo what Slack did to a person's text. `emoji` has the characters for its short names."""
+    text = _REFERENCE.sub(lambda found: _typed_reference(found[1], found[2]), markup)
+    if emoji:
+        names = "|".join(map(re.escape, emoji))
+        text = re.sub(f":({names}):(?::skin-tone-[2-6]:)?", lambda found: emoji[found[1]], text)
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _typed_reference(subject: str, label: str | None) -> str:
+    sigil, name = subject[:1], subject[1:]
+    if sigil in ("#", "@"):
+        return sigil + (label or name)
+    if sigil == "!":
+        return label or f"@{name}"
+    if not label:
+        return subject
+    was_typed_bare = subject.startswith(("mailto:", "tel:")) or subject.endswith(label)
+    return label if was_typed_bare else f"{label} ({subject})"

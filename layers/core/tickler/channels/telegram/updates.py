@@ -1,0 +1,136 @@
+"""Reads Telegram's updates, which are the same by webhook and by polling."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
+
+from tickler.channels.events import Received
+from tickler.domain.address import Address, Target
+from tickler.domain.value import Value
+
+KINDS = ("message", "callback_query")
+
+_MEDIA = {
+    *("animation", "audio", "contact", "document", "location", "photo", "poll", "sticker"),
+    *("video", "video_note", "voice"),
+}
+_COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?=\s|$)")
+
+
+class _User(Value):
+    id: int
+    is_bot: bool = False
+
+
+class _Chat(Value):
+    id: int
+    type: str
+
+
+class _Quoted(Value):
+    message_id: int
+    author: _User | None = Field(None, alias="from")
+
+
+class _Message(_Quoted):
+    model_config = ConfigDict(extra="allow")
+
+    chat: _Chat
+    date: Annotated[int, Field(ge=0, lt=10**10)]
+    text: str = ""
+    caption: str = ""
+    is_topic_message: bool = False
+    message_thread_id: int | None = None
+    reply_to_message: _Quoted | None = None
+
+    @property
+    def topic(self) -> int | None:
+        return self.message_thread_id if self.is_topic_message else None
+
+    @property
+    def quoted(self) -> _Quoted | None:
+        """Each message in a topic is given as a reply to the topic's start, which is no quote."""
+        quoted = self.reply_to_message
+        return None if quoted and quoted.message_id == self.topic else quoted
+
+    @property
+    def target(self) -> Target:
+        return Target(
+            channel="telegram",
+            chat=str(self.chat.id),
+            shared=self.chat.type != "private",
+            thread=str(self.topic) if self.topic else None,
+        )
+
+
+class _Press(Value):
+    id: str
+    author: _User = Field(alias="from")
+    message: _Message | None = None
+    data: str = ""
+
+
+class Update(Value):
+    update_id: int
+    message: _Message | None = None
+    callback_query: _Press | None = None
+
+
+@dataclass(frozen=True)
+class Bot:
+    id: str
+    username: str | None
+    """If it is not known, any bot's name is taken for ours. By default Telegram passes on only
+    the commands that are meant for us."""
+
+    @property
+    def name_pattern(self) -> str:
+        return f"(?i:{re.escape(self.username)})" if self.username else r"(?i:\w{1,32}bot)"
+
+
+def events_in(update: Update, bot: Bot) -> list[Received]:
+    """None for what is not a person addressing the bot."""
+    event_id = str(update.update_id)
+    if (press := update.callback_query) and press.message and press.data:
+        pressed = str(press.message.message_id)
+        return [
+            Received(event_id, _person(press.author), press.message.target, press.data, pressed)
+        ]
+    message = update.message
+    if not message or not message.author or message.author.is_bot:
+        return []
+    has_media = not _MEDIA.isdisjoint(message.model_extra or ())
+    text = _words_for(bot, message)
+    if text is None or not (message.text or has_media):
+        return []
+    event = Received(
+        id=event_id,
+        sender=_person(message.author),
+        target=message.target,
+        text=text,
+        quoted_id=str(message.quoted.message_id) if message.quoted else None,
+        has_media=has_media,
+        sent_at=datetime.fromtimestamp(message.date, UTC),
+    )
+    return [event]
+
+
+def _words_for(bot: Bot, message: _Message) -> str | None:
+    """The text without the bot's name or a command's slash. None if it is meant for others."""
+    text = (message.text or message.caption).strip()
+    if command := _COMMAND.match(text):
+        word, addressee = command.groups()
+        if addressee and not re.fullmatch(bot.name_pattern, addressee):
+            return None
+        return "help" if word.lower() == "start" else word + text[command.end() :]
+    text, mentions = re.subn(rf"(?<![\w/])@{bot.name_pattern}\b[:,]? ?", "", text)
+    quoted = message.quoted
+    answers_bot = quoted and quoted.author and str(quoted.author.id) == bot.id
+    return text.strip() if mentions or answers_bot or not message.target.shared else None
+
+
+def _person(user: _User) -> Address:
+    return Address(channel="telegram", id=str(user.id))
