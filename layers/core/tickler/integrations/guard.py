@@ -39,23 +39,24 @@ def is_allowed(url: str, allowed: Sequence[str]) -> bool:
 def guarded_adapter(url: str, allowed: Sequence[str]) -> "HTTPAdapter":
     """Connects to the very address that it checked, so a second DNS answer changes nothing."""
     from requests.adapters import HTTPAdapter
-    from requests_hardened.ip_filter_adapter import IPFilterAdapter
+    from requests_hardened.ip_filter_adapter import IPFilterAdapter  # type: ignore[import-untyped]
 
     if is_allowed(url, allowed):
         return HTTPAdapter()
-    return IPFilterAdapter(is_https_proto=urlsplit(url).scheme == "https")
+    adapter: HTTPAdapter = IPFilterAdapter(is_https_proto=urlsplit(url).scheme == "https")
+    return adapter
 
 
 def check_address(url: str, allowed: Sequence[str]) -> None:
     """The same check without connecting, for a link that another program will open."""
     from requests import RequestException
-    from requests_hardened.ip_filter import InvalidIPAddress, filter_host
+    from requests_hardened import ip_filter  # type: ignore[import-untyped]
 
     if is_allowed(url, allowed):
         return
     try:
-        filter_host(*host_and_port(url), allow_loopback=False)
-    except InvalidIPAddress:
+        ip_filter.filter_host(*host_and_port(url), allow_loopback=False)
+    except ip_filter.InvalidIPAddress:
         raise IntegrationError(PRIVATE_ADDRESS) from None
     except (RequestException, UnicodeError):
         raise IntegrationError("its host was not found. Check the link.") from None

@@ -81,7 +81,7 @@ class _Exchange:
 
     def run(self, request: "Request") -> Reply:
         from requests import exceptions
-        from requests_hardened.ip_filter import InvalidIPAddress
+        from requests_hardened.ip_filter import InvalidIPAddress  # type: ignore[import-untyped]
         from urllib3.exceptions import HTTPError, ReadTimeoutError
 
         # The libraries' own messages quote the link, so none is passed on.
@@ -122,7 +122,7 @@ class _Exchange:
 
         url = str(request.url)
         with Session() as session:
-            options = session.merge_environment_settings(url, {}, True, None, None)
+            options: Any = session.merge_environment_settings(url, {}, True, None, None)
         if self._allowed is None:
             adapter = HTTPAdapter()
         else:

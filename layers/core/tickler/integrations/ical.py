@@ -13,7 +13,7 @@ from tickler.integrations.errors import IntegrationError
 from tickler.integrations.events import DAY, Days, Event, event_of
 from tickler.integrations.http import MEGABYTE, open_link
 from tickler.integrations.sources import Sources
-from tickler.integrations.text import one_line
+from tickler.integrations.text import UTF16_MARKS, decode, one_line
 from tickler.integrations.waiting import TimeLeft, patience, within
 
 MOST_FEED_BYTES = 25 * MEGABYTE
@@ -22,7 +22,8 @@ _RECONNECT = "Connect it again with the calendar's secret iCal address."
 # Two zones' clocks can be 26 hours apart.
 _ZONE_MARGIN = 2 * DAY
 _FOLD = re.compile(rb"\n[ \t]")
-_BOUNDARY = re.compile(r"\n(?:BEGIN|END):VEVENT *(?=\n)", re.I)
+_BEGIN = re.compile(r"\nBEGIN:VEVENT *(?=\n)", re.I)
+_END = re.compile(r"\nEND:VEVENT *", re.I)
 _ZONE = re.compile(r"\nBEGIN:VTIMEZONE *\n.*?\n(?:END:VTIMEZONE|\Z)", re.I | re.S)
 _UID = re.compile(r"\nUID[;:](.*)", re.I)
 _BOUND = re.compile(r"\nDT(?:START|END)[;:](?:.*:)?(\d{8})", re.I)
@@ -30,7 +31,9 @@ _RULE = re.compile(r"\nRRULE[;:](?:.*UNTIL=(\d{8}))?", re.I)
 _IRREGULAR = re.compile(
     r"\nRDATE[;:]|RANGE=THISANDFUTURE|\nDURATION[;:].*(?:[WD]|\d\dH|\d{4})", re.I
 )
-_TOO_FREQUENT = re.compile(r"\nRRULE[;:].*(?:FREQ=(?:SECOND|MINUTE)LY|INTERVAL=0+\b)", re.I)
+_TOO_FREQUENT = re.compile(
+    r"\nRRULE[;:].*(?:(?:SECOND|MINUTE)LY|BYSECOND=\d+,|INTERVAL=0+\b)", re.I
+)
 
 
 @dataclass
@@ -43,11 +46,11 @@ class Agenda:
 class Feed:
     def __init__(self, sources: Sources, url: str, time_left: TimeLeft) -> None:
         self._time_left = time_left
-        text = _download(sources, url, time_left)
-        pieces = _BOUNDARY.split(text)
-        self._outline = "".join(pieces[::2])
+        self._outline, *pieces = _BEGIN.split(_download(sources, url, time_left))
         self._series: dict[str, list[str]] = defaultdict(list)
-        for entry in pieces[1::2]:
+        for piece in pieces:
+            entry, *between = _END.split(piece)
+            self._outline += "".join(between)
             uid = _UID.search(entry)
             self._series[uid[1] if uid else entry].append(entry)
 
@@ -78,15 +81,9 @@ def _download(sources: Sources, url: str, time_left: TimeLeft) -> str:
         raise IntegrationError(f"the link was refused (HTTP {reply.status}). {_RECONNECT}")
     if not reply.ok:
         raise reply.failure()
-    body = reply.body
-    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
-        body = body.decode("utf-16", "replace").encode()
+    body = decode(reply.body).encode() if reply.body.startswith(UTF16_MARKS) else reply.body
     # A line may be folded in the middle of a character, so it is joined before it is decoded.
-    body = _FOLD.sub(b"", body.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-    try:
-        text = body.decode("utf-8-sig").strip()
-    except UnicodeDecodeError:
-        text = body.decode("cp1252", "replace").strip()
+    text = decode(_FOLD.sub(b"", body.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))).strip()
     if not text[:15].upper().startswith("BEGIN:VCALENDAR"):
         found = "a web page, perhaps a login page," if text.startswith("<") else "something else"
         raise IntegrationError(f"the link gives {found} in place of a calendar. {_RECONNECT}")

@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.http import MEGABYTE, Reply, open_link
 from tickler.integrations.sources import Sources
+from tickler.integrations.text import decode
 from tickler.integrations.waiting import TimeLeft, patience, within
 
 MOST_PAGE_BYTES = 5 * MEGABYTE
@@ -49,8 +50,8 @@ def _decode(reply: Reply, charset: str | None) -> str:
     body, marked = EncodingDetector.strip_byte_order_mark(reply.body)
     declared = marked or charset or EncodingDetector.find_declared_encoding(body, is_html=True)
     with suppress(LookupError, ValueError):
-        return body.decode(declared, "replace") if declared else body.decode()
-    return body.decode("cp1252", "replace")
+        return body.decode(declared or "", "replace")
+    return decode(body)
 
 
 def _render(html: str, url: str) -> Page:

@@ -15,9 +15,14 @@ LONGEST_WAIT = timedelta(seconds=20)
 SHORTEST_WAIT = timedelta(seconds=0.1)
 
 
+def share_of(time_left: TimeLeft) -> timedelta:
+    """One wait is never over half of what is left, so that the rest can still be written."""
+    return max(timedelta(0), min(LONGEST_WAIT, time_left() / 2))
+
+
 def patience(time_left: TimeLeft) -> float:
-    """Seconds for one wait: never over half of what is left, so the rest can still be written."""
-    share = min(LONGEST_WAIT, time_left() / 2)
+    """Seconds for one request, if it is still worth making."""
+    share = share_of(time_left)
     if share < SHORTEST_WAIT:
         raise IntegrationError("there was no time left for it. Ask for less at once.")
     return share.total_seconds()

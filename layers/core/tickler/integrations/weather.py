@@ -33,6 +33,7 @@ _FAHRENHEIT_COUNTRIES = {
     "MH",
 }
 _COUNTRY_NICKNAMES = {"GB": ("uk", "britain", "great britain"), "US": ("usa",), "AE": ("uae",)}
+_NO_REGION = ("", "city", "town", "area")
 _IMPERIAL = {"temperature_unit": "fahrenheit", "wind_speed_unit": "mph"}
 _SKIES = {
     "clear": (0,),
@@ -142,7 +143,7 @@ def _readings(text: str) -> Iterator[tuple[str, list[str]]]:
     words = town.split()
     for kept in range(len(words), max(0, len(words) - 4), -1):
         rest = " ".join(words[kept:])
-        yield " ".join(words[:kept]), [rest, *regions] if rest else regions
+        yield " ".join(words[:kept]), regions if rest.lower() in _NO_REGION else [rest, *regions]
 
 
 def _is_in(place: Place, region: str) -> bool:

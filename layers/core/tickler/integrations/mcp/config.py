@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, ValidationError
 
 from tickler.domain.value import Value
 from tickler.integrations.errors import IntegrationError
+from tickler.integrations.text import decode
 
 _SECRET_NAME = re.compile(r"token|key|secret|pass|auth|cookie", re.I)
 
@@ -60,14 +61,10 @@ def read_config(config: str | None) -> list[Server]:
 
 def _read_file(path: str) -> str:
     try:
-        data = Path(path).expanduser().read_bytes()
+        return decode(Path(path).expanduser().read_bytes())
     except (OSError, ValueError, RuntimeError):
         # Not quoted: it may be mistyped JSON with a token in it.
         raise IntegrationError("TICKLER_MCP is neither JSON nor a file that can be read.") from None
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
 
 
 def _server(name: str, entry: Any) -> Server:

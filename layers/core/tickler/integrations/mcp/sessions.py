@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from tickler.integrations.errors import BadQuery, IntegrationError
 from tickler.integrations.mcp.config import Server, read_config
 from tickler.integrations.text import hide, one_line
-from tickler.integrations.waiting import TimeLeft, patience, too_slow
+from tickler.integrations.waiting import TimeLeft, patience, share_of, too_slow
 from tickler.logs import fault, log
 
 if TYPE_CHECKING:
@@ -81,16 +81,9 @@ def open_sessions(
     servers: Sequence[Server], time_left: TimeLeft
 ) -> Iterator[dict[str, Session | IntegrationError]]:
     """Start the servers side by side. Each name gets a session, or the reason it has none."""
-    try:
-        seconds = patience(time_left)
-        if servers and not find_spec("mcp"):
-            raise IntegrationError("the operator must install Tickler with its [mcp] extra.")
-    except IntegrationError as error:
-        refusal: IntegrationError | None = error
-    else:
-        refusal = None
-    if refusal or not servers:
-        yield {server.name: refusal for server in servers if refusal}
+    if not servers or not find_spec("mcp"):
+        refusal = IntegrationError("the operator must install Tickler with its [mcp] extra.")
+        yield {server.name: refusal for server in servers}
         return
 
     import anyio
@@ -105,6 +98,7 @@ def open_sessions(
             for server in servers
         }
         try:
+            seconds = share_of(time_left).total_seconds()
             wait(starts.values(), seconds)
             yield {name: _outcome(starts[name], tasks[name], seconds) for name in starts}
         finally:

@@ -64,10 +64,11 @@ class _ServerTools:
 
     def _call(self, name: str, arguments: Mapping[str, Any]) -> str:
         arguments = self._vet(arguments)
+        # Nothing says whether a server holds mail or the news, so even its errors count as private.
+        self._findings.links.private = True
         with reading(self._session.server.name):
             text = self._session.call(name, arguments, self._reader.time_left)
         self._allow_browser_links(text)
-        # Nothing says whether a server holds mail or the news, so it counts as private.
         return self._findings.present(text or "(No output.)", private=True)
 
     def _vet(self, value: Any, name: str = "") -> Any:

@@ -21,7 +21,8 @@ _CALENDAR = re.compile(
     rf"(?:{_OWN}|{_DAYS}|\b(?:and|google|outlook|icloud|check|on|from)(?: the)?|[,+&]|^)"
     r" ?(?:(?:work|personal|family|daily|google|outlook) )?calendars?\b"
     r"(?! (?:day|week|month|year|of))"
-    rf"|(?:{_OWN}|{_DAYS}) (?:(?:first|next|daily|work|upcoming) )?(?:agenda|meetings|appointments)\b"
+    rf"|(?:{_OWN}|{_DAYS}) (?:(?:first|next|daily|work|upcoming) )?"
+    r"(?:agenda|meetings|appointments)\b"
     rf"|{_OWN} (?:schedule|(?:first|next) meeting)\b|\b(?:meetings|appointments) (?:do )?I have\b"
     r"|\bget_calendar_events\b",
     re.I,
@@ -104,7 +105,7 @@ def _missing_in_slack(words: str, sources: Sources, reader: Reader) -> Iterator[
             yield (
                 "I can read a Slack channel only for a task that you set up in Slack. Ask me there."
                 if sources.slack
-                else "Slack is not connected, so I can't read its channels. The operator can add it."
+                else "Slack is not connected yet. Ask the operator to add it."
             )
         return
     for mention in mentions[:MOST_CHANNELS]:
