@@ -58,6 +58,7 @@ class FakeProvider(FakeServer):
         self.public_url = public_url
         self.sent: list[Sent] = []
         self.attempts = 0
+        self.refusals = 0
         self.on_accept = lambda message: None
         """Called with each accepted message before the sender gets its answer."""
         self._script = deque()
@@ -81,6 +82,7 @@ class FakeProvider(FakeServer):
         try:
             return self.route(request)
         except Refusal as refusal:
+            self.refusals += 1
             return self.refuse(refusal)
 
     def accept(self, read_message):

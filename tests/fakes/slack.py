@@ -205,6 +205,7 @@ class SocketMode:
         self.acknowledged = []
         self.connections = 0
         self._envelopes = {}
+        self._notices = []
         self._server = None
 
     def push(self, inbound):
@@ -233,7 +234,7 @@ class SocketMode:
             self._server.server_close()
 
     def _converse(self, peer: socket.socket, *_):
-        connection = wsproto.WSConnection(wsproto.SERVER)
+        connection = wsproto.WSConnection(wsproto.ConnectionType.SERVER)
         connection.receive_data(peer.recv(65536))
         next(connection.events())
         peer.sendall(connection.send(frames.AcceptConnection()))

@@ -173,7 +173,8 @@ def read_html(html):
         if text and not BARE_AMPERSAND.search(text):
             shown.append(unescape(text))
             if not opened or opened[-1] not in ("code", "pre"):
-                pings += re.findall(r"(?<![\w/])@(\w{5,32})", shown[-1], re.ASCII)
+                outside_links = re.sub(r"https?://\S+", "", shown[-1])
+                pings += re.findall(r"(?<!\w)@(\w{5,32})", outside_links, re.ASCII)
         elif tag and not closing:
             opened.append(tag)
             pings += re.findall(r"^tg://user\?id=(\d+)", url)

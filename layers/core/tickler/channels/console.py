@@ -4,14 +4,15 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from uuid import uuid4
 
 from tickler.channels.channel import Finding
+from tickler.channels.defaults import ChannelDefaults
 from tickler.channels.errors import TryLater
 from tickler.channels.events import WebhookRequest, WebhookResult
 from tickler.channels.markup import Dialect, Run, compose
-from tickler.domain.address import Address, Target
+from tickler.domain.address import Target
 from tickler.domain.content import Content, Parcel, Part
 
 _CONTROL = re.compile(r"\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -25,9 +26,8 @@ def _escape(run: Run) -> str:
 _DIALECT = Dialect(limit=sys.maxsize, tags={"strike": ("~", "~")}, escape=_escape)
 
 
-class ConsoleChannel:
+class ConsoleChannel(ChannelDefaults):
     name = "console"
-    reports_status = False
 
     def __init__(self, write: Callable[[str], None]) -> None:
         self._write = write
@@ -43,18 +43,6 @@ class ConsoleChannel:
         except OSError:
             raise TryLater("the terminal could not be written to") from None
         return uuid4().hex
-
-    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
-        return ()
-
-    def cost(self, part: Part) -> int:
-        return 0
-
-    def warning(self) -> str | None:
-        return None
-
-    def zone_of(self, address: Address) -> str | None:
-        return None
 
     def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
         return {}

@@ -7,6 +7,15 @@ from typing import Literal, NamedTuple
 
 Mark = Literal["bold", "italic", "strike", "code", "pre"]
 
+# Slack and WhatsApp agree on these.
+CHAT_TAGS: Mapping[Mark, tuple[str, str]] = {
+    "bold": ("*", "*"),
+    "italic": ("_", "_"),
+    "strike": ("~", "~"),
+    "code": ("`", "`"),
+    "pre": ("```", "```"),
+}
+
 
 class Run(NamedTuple):
     """A stretch of text in one style."""

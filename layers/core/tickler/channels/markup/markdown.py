@@ -18,6 +18,7 @@ _DEEPEST_NESTING = 20
 _LONGEST_LINK = 500
 _EMPHASIS: dict[str, Mark] = {"strong": "bold", "em": "italic", "s": "strike"}
 _LIKE_AN_ADDRESS = re.compile(r"\w[.。．․][^\W\d]|\d\.\d+\.\d|://|@")
+_LANGUAGE = re.compile(r"[a-zA-Z0-9+#-]{0,16}")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 Marks = tuple[Mark, ...]
@@ -78,7 +79,9 @@ class _Reader:
             case "heading":
                 yield from self._inline(node, ("bold",), margin)
             case "fence" | "code_block":
-                yield Run(node.content.rstrip("\n"), ("pre",))
+                # What follows the opening fence is dropped only if it could name a language.
+                opening = "" if _LANGUAGE.fullmatch(node.info.strip()) else node.info + "\n"
+                yield Run((opening + node.content).rstrip("\n"), ("pre",))
             case "hr":
                 yield Run("---")
             case "blockquote":
@@ -120,6 +123,8 @@ class _Reader:
         """The destination is always in sight: its host after a label, or else all of it."""
         url = str(node.attrs.get("href") or node.attrs.get("src") or "")
         label = "".join(run.text for run in _PLAIN._inline(node, (), "")).replace("\n", " ").strip()
+        if title := node.attrs.get("title"):
+            label = f"{label}: {title}"
         if not url or url == f"mailto:{label}":
             yield Run(label, marks)
         elif label in ("", url, unquote(url)):

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from tickler.channels.channel import SEND_TIMEOUT, Finding
+from tickler.channels.defaults import ChannelDefaults
 from tickler.channels.errors import OutcomeUnknown, SendError
 from tickler.channels.events import Event, WebhookRequest, WebhookResult
 from tickler.channels.markup import compose
@@ -20,9 +21,8 @@ if TYPE_CHECKING:
     from slack_sdk import WebClient
 
 
-class SlackChannel:
+class SlackChannel(ChannelDefaults):
     name = "slack"
-    reports_status = False
 
     def __init__(
         self,
@@ -87,12 +87,6 @@ class SlackChannel:
             ]
         except (SendError, LookupError, TypeError, ValueError):
             return ()
-
-    def cost(self, part: Part) -> int:
-        return 0
-
-    def warning(self) -> str | None:
-        return None
 
     def zone_of(self, address: Address) -> str | None:
         try:

@@ -96,7 +96,7 @@ class _Press(Value):
 
 
 def events_in(payload: object) -> list[Received]:
-    """None for what is not a person addressing the bot. Raises `Malformed`."""
+    """Empty for what is not a person addressing the bot. Raises `Malformed`."""
     match read(Envelope, payload).type:
         case "event_callback":
             return list(_from_callback(read(_Callback, payload)))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from html import unescape
 from typing import Any
 
-from tickler.channels.markup import Dialect
+from tickler.channels.markup import CHAT_TAGS, Dialect
 
 Element = dict[str, Any]
 
@@ -25,13 +25,7 @@ _REFERENCE = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 DIALECT = Dialect(
     limit=3000,
-    tags={
-        "bold": ("*", "*"),
-        "italic": ("_", "_"),
-        "strike": ("~", "~"),
-        "code": ("`", "`"),
-        "pre": (_FENCE, _FENCE),
-    },
+    tags=CHAT_TAGS,
     escape=lambda run: run.text.translate(_ESCAPES),
     link=lambda label, url: f"<{url.translate(_ESCAPES)}|{label.translate(_ESCAPES)}>",
 )

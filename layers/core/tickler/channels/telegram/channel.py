@@ -4,10 +4,11 @@ import hmac
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from urllib.parse import parse_qsl, urlsplit
 
 from tickler.channels.channel import Finding
+from tickler.channels.defaults import ChannelDefaults
 from tickler.channels.errors import OutcomeUnknown, Rejected, SendError
 from tickler.channels.events import BadSignature, Event, WebhookRequest, WebhookResult
 from tickler.channels.markup import compose
@@ -17,7 +18,7 @@ from tickler.channels.telegram.api import BotApi
 from tickler.channels.telegram.polling import Poller
 from tickler.channels.telegram.updates import KINDS, Bot, Update, events_in
 from tickler.clock import Clock
-from tickler.domain.address import Address, Target
+from tickler.domain.address import Target
 from tickler.domain.content import Content, Parcel, Part
 
 _PATH = "/telegram/inbound"
@@ -25,9 +26,8 @@ _SECRET = re.compile(r"[A-Za-z0-9_-]{1,256}")
 _RECENT = timedelta(hours=1)
 
 
-class TelegramChannel:
+class TelegramChannel(ChannelDefaults):
     name = "telegram"
-    reports_status = False
 
     def __init__(
         self,
@@ -65,18 +65,6 @@ class TelegramChannel:
             return str(self._api.call("sendMessage", message)["message_id"])
         except (LookupError, TypeError):
             raise OutcomeUnknown("Telegram's answer named no message") from None
-
-    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
-        return ()  # A bot cannot read a chat's history.
-
-    def cost(self, part: Part) -> int:
-        return 0
-
-    def warning(self) -> str | None:
-        return None
-
-    def zone_of(self, address: Address) -> str | None:
-        return None
 
     def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
         return {_PATH: self._inbound}

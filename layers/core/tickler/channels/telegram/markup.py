@@ -6,7 +6,7 @@ from html import escape, unescape
 from tickler.channels.markup import Dialect, Run, utf16_length
 from tickler.domain.address import Address
 
-_USERNAME = re.compile(r"(?<![\w/])@[A-Za-z0-9_]{3,}")
+_URL_OR_USERNAME = re.compile(r"\w\.[a-z]{2,24}/\S*|(?<!\w)(?P<name>@[A-Za-z0-9_@]{3,})")
 _STYLE_TAG = re.compile(r"</?(?:b|i|s|code|pre)>")
 
 
@@ -15,7 +15,7 @@ def _escape(run: Run) -> str:
     if {"code", "pre"}.intersection(run.marks):
         return text
     # Telegram notifies whoever is named as @username, unless the name is set as code.
-    return _USERNAME.sub(r"<code>\g<0></code>", text)
+    return _URL_OR_USERNAME.sub(lambda it: f"<code>{it[0]}</code>" if it["name"] else it[0], text)
 
 
 def _link(label: str, url: str) -> str:

@@ -92,7 +92,7 @@ class Bot:
 
 
 def events_in(update: Update, bot: Bot) -> list[Received]:
-    """None for what is not a person addressing the bot."""
+    """Empty for what is not a person addressing the bot."""
     event_id = str(update.update_id)
     if (press := update.callback_query) and press.message and press.data:
         pressed = str(press.message.message_id)

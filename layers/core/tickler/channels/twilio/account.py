@@ -57,12 +57,11 @@ class TwilioAccount:
 
     def sent_since(self, to: str, since: datetime) -> Iterator[tuple[str, str]]:
         """The id and text of recent messages that have not failed."""
+        earliest = since.replace(microsecond=0)  # Twilio's dates are in whole seconds.
         # Twilio's own date filter would leave out what is still queued, which has no date sent.
         page = self._get("/Messages.json", {"To": to, "PageSize": "50"})
         for message in page.get("messages", ()):
-            is_recent = parsedate_to_datetime(message["date_created"]) >= since.replace(
-                microsecond=0
-            )
+            is_recent = parsedate_to_datetime(message["date_created"]) >= earliest
             if is_recent and message["status"] not in FAILED_STATUSES:
                 yield message["sid"], (message["body"] or "").removeprefix(_TRIAL_PREFIX)
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tickler.channels.channel import Finding
+from tickler.channels.defaults import ChannelDefaults
 from tickler.channels.errors import Misconfigured, SendError, WindowClosed
 from tickler.channels.events import WebhookRequest, WebhookResult
-from tickler.channels.markup import Dialect, compose
+from tickler.channels.markup import CHAT_TAGS, Dialect, compose
 from tickler.channels.twilio import gsm
 from tickler.channels.twilio.account import TwilioAccount
 from tickler.domain.address import Address, AddressError, Target
@@ -24,23 +25,14 @@ _FREE_TEXT_PRICE = 5_000
 _TEMPLATE_PRICE = 9_000
 
 _SMS = Dialect(limit=1600, tags={"strike": ("~", "~")}, simplify=gsm.simplify)
-_WHATSAPP = Dialect(
-    limit=1600,
-    tags={
-        "bold": ("*", "*"),
-        "italic": ("_", "_"),
-        "strike": ("~", "~"),
-        "code": ("`", "`"),
-        "pre": ("```", "```"),
-    },
-)
+_WHATSAPP = Dialect(limit=1600, tags=CHAT_TAGS)
 # A template and its value share 1,024 characters. This leaves 300 for the template's own words.
 _TEMPLATE_VALUE = replace(_WHATSAPP, limit=720)
 _BARRED_FROM_TEMPLATES = re.compile(r"[^\S ]| {5}")
 _MESSAGING_SERVICE = re.compile(r"MG[0-9a-fA-F]+")
 
 
-class _TwilioChannel:
+class _TwilioChannel(ChannelDefaults):
     name: str
     _setting: str
     _prefix = ""
@@ -70,9 +62,6 @@ class _TwilioChannel:
             ]
         except (SendError, LookupError, TypeError, ValueError):
             return ()
-
-    def zone_of(self, address: Address) -> str | None:
-        return None
 
     def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
         return self._account.webhooks

@@ -1,0 +1,23 @@
+"""The answers of a channel that is free, and can tell nothing about what it sent or to whom."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from tickler.domain.address import Address, Target
+from tickler.domain.content import Part
+
+
+class ChannelDefaults:
+    reports_status = False
+
+    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
+        return ()
+
+    def cost(self, part: Part) -> int:
+        return 0
+
+    def warning(self) -> str | None:
+        return None
+
+    def zone_of(self, address: Address) -> str | None:
+        return None
