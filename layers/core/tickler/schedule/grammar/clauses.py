@@ -1,0 +1,232 @@
+"""What the parts of a phrase say, before any of it is checked or given a date."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Literal
+
+from tickler.schedule.days import Unit
+
+
+@dataclass(frozen=True)
+class Length:
+    """A length of time. Months and days are counted on the calendar; seconds elapse."""
+
+    months: int = 0
+    days: int = 0
+    workdays: int = 0
+    seconds: int = 0
+
+    def __add__(self, other: "Length") -> "Length":
+        return Length(
+            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
+    def __neg__(self) -> "Length":
+        return Length(*(-amount for amount in vars(self).values()))
+
+    @property
+    def on_calendar(self) -> bool:
+        return bool(self.months or self.days or self.workdays)
+
+
+@dataclass(frozen=True)
+class Clock:
+    """A time as said. `clue` is "am", "pm", "24h" or "midnight"; `early` is "ten to"."""
+
+    typed: str
+    hour: int
+    minute: int = 0
+    second: int = 0
+    clue: str | None = None
+    part: str | None = None
+    early: int = 0
+    second_pass: bool = False
+
+
+@dataclass(frozen=True)
+class Dates:
+    """Words about days, which may mean one date or a pattern of them.
+
+    `order` is "the second" of "the second Friday"; with `any_of`, it counts through all the
+    weekdays together. `period` is ("week", 1) for "next week". `scope` is from "of the month".
+    """
+
+    weekdays: tuple[int, ...] = ()
+    which: str | None = None
+    order: tuple[int, ...] = ()
+    any_of: bool = False
+    month_days: tuple[int, ...] = ()
+    months: tuple[int, ...] = ()
+    weeks: tuple[int, ...] = ()
+    year: int | None = None
+    numeric: tuple[int, int] | None = None
+    period: tuple[str, int] | None = None
+    scope: Literal["month", "year"] | None = None
+    shift: Length | None = None
+    plural: bool = False
+    weekend: bool = False
+
+    def filled(self) -> set[str]:
+        """The names of the parts that were said."""
+        said = {field.name for field in fields(self) if getattr(self, field.name) != field.default}
+        return said - {"plural", "weekend", "any_of"}
+
+    def merge(self, other: "Dates") -> "Dates | None":
+        """Both together, unless they both speak of the same part."""
+        mine, theirs = self.filled(), other.filled()
+        if _claims(mine) & _claims(theirs):
+            return None
+        said = {
+            name: value for name, value in vars(other).items() if name in theirs or value is True
+        }
+        return replace(self, **said)
+
+
+def _claims(parts: set[str]) -> set[str]:
+    if "numeric" in parts:
+        return parts | {"month_days", "months"}
+    return parts | {"month_days"} if "order" in parts else parts
+
+
+@dataclass(frozen=True)
+class Every:
+    """How often, in days or longer. With no unit, the days that follow supply it."""
+
+    unit: Unit | None = None
+    count: int = 1
+    note: str | None = None
+    quarters: bool = False
+
+
+@dataclass(frozen=True)
+class EveryNth:
+    """The "every third" of "every third Friday", which has two meanings."""
+
+    position: int
+
+
+@dataclass(frozen=True)
+class Step:
+    """How often, in less than days. `on_clock` steps fit evenly into an hour or a day."""
+
+    seconds: int
+    on_clock: bool
+
+
+@dataclass(frozen=True)
+class TimesPer:
+    count: int
+    unit: str
+
+
+@dataclass(frozen=True)
+class At:
+    clocks: tuple[Clock, ...]
+
+
+@dataclass(frozen=True)
+class PartOfDay:
+    name: str
+    plural: bool = False
+
+
+@dataclass(frozen=True)
+class Window:
+    first: Clock
+    last: Clock
+    assumed: bool = False
+
+
+@dataclass(frozen=True)
+class MinutesPast:
+    minutes: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Offset:
+    length: Length
+
+
+@dataclass(frozen=True)
+class Instant:
+    iso: str
+
+
+@dataclass(frozen=True)
+class Point:
+    """Where a series starts or ends."""
+
+    dates: Dates | None = None
+    clock: Clock | None = None
+    part: str | None = None
+    offset: Length | None = None
+
+
+@dataclass(frozen=True)
+class Start:
+    point: Point
+
+
+@dataclass(frozen=True)
+class End:
+    """With `whole`, a week or month is included, as in "through March"."""
+
+    point: Point
+    whole: bool = True
+
+
+@dataclass(frozen=True)
+class Lasting:
+    length: Length
+
+
+@dataclass(frozen=True)
+class Count:
+    times: int
+
+
+@dataclass(frozen=True)
+class Except:
+    dates: tuple[Dates, ...] = ()
+    spans: tuple[tuple[Dates, Dates], ...] = ()
+    clocks: tuple[Clock, ...] = ()
+    holidays: bool = False
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+
+
+@dataclass(frozen=True)
+class Flag:
+    name: Literal["forever", "through_changes", "skip_short_months", "same_time"]
+
+
+@dataclass(frozen=True)
+class Joint:
+    """An "and", or with `weak` a comma."""
+
+    weak: bool
+
+
+Clause = (
+    Dates
+    | Every
+    | EveryNth
+    | Step
+    | TimesPer
+    | At
+    | PartOfDay
+    | Window
+    | MinutesPast
+    | Offset
+    | Instant
+    | Start
+    | End
+    | Lasting
+    | Count
+    | Except
+    | Zone
+    | Flag
+    | Joint
+)

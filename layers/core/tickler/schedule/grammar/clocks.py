@@ -1,0 +1,228 @@
+"""Readers of times of day: "930am", "quarter to five", "8 and 8", "from 9 to 5"."""
+
+from dataclasses import replace
+
+from tickler.schedule.grammar.clauses import At, Clause, Clock, MinutesPast, PartOfDay, Window
+from tickler.schedule.grammar.cursor import Cursor
+from tickler.schedule.grammar.lexicon import MONTHS, PARTS_OF_DAY, UNITS
+
+RANGE_WORDS = ("-", "to", "until", "through")
+_PLURAL_PARTS = {f"{part}s": part for part in PARTS_OF_DAY}
+# A number before one of these is an amount.
+COUNTED = {*UNITS, "workdays", "times", "occurrences", "x"}
+_NAMED_TIMES = {"noon": (12, "pm"), "lunchtime": (12, "pm"), "midnight": (0, "midnight")}
+_SPOKEN_MINUTES = (5, 10, 20, 25)
+
+
+def read_times(cursor: Cursor) -> list[Clause] | None:
+    introduced = cursor.skip("at", "around", "by", "exactly")
+    first = read_clock(cursor, introduced=introduced)
+    if first is None:
+        return None
+    clocks = cursor.more(first, _read_listed_clock, ",", "and", "/", "then", "again")
+    while introduced or first.clue:
+        if (clock := cursor.attempt(_read_marked_clock)) is None:
+            break
+        clocks.append(clock)
+    # A bare number is a time only with a sign of it somewhere in its list.
+    if not (introduced or any(map(is_marked, clocks)) or _follows_day(cursor, clocks)):
+        return None
+    return [At(tuple(clocks))]
+
+
+def _follows_day(cursor: Cursor, clocks: list[Clock]) -> bool:
+    """As in "tomorrow 5" and "11 tonight". Alone, or in a sentence, it could be anything."""
+    if cursor.prose:
+        return False
+    if len(cursor.tokens) == 1:
+        return (
+            len(clocks[0].typed) > 2
+            and not clocks[0].typed.startswith("20")
+            and clocks[0].typed[0].isdigit()
+        )
+    return all(clock.hour <= 12 or len(clock.typed) > 2 for clock in clocks)
+
+
+def is_marked(clock: Clock) -> bool:
+    """Whether it could only be a time, unlike "5", "five", "8.30" and "2030"."""
+    typed = clock.typed
+    if typed.replace(".", "").isdigit():
+        return len(typed) >= 4 and typed.startswith("0")
+    return bool(clock.clue) or not typed.isalpha()
+
+
+def _read_listed_clock(cursor: Cursor) -> Clock | None:
+    introduced = cursor.skip("at", "around")
+    return read_clock(cursor, introduced=introduced)
+
+
+def _read_marked_clock(cursor: Cursor) -> Clock | None:
+    clock = read_clock(cursor, introduced=False)
+    return clock if clock and clock.clue in ("am", "pm") else None
+
+
+def read_clock(cursor: Cursor, *, introduced: bool = True, in_range: bool = False) -> Clock | None:
+    start = cursor.index
+    minutes = cursor.attempt(lambda c: _read_minutes_from(c, introduced and not in_range))
+    clock = _read_face(cursor)
+    if clock is None or (minutes and clock.minute):
+        return None
+    if minutes:
+        clock = replace(clock, minute=max(minutes, 0), early=max(-minutes, 0))
+    typed = cursor.typed_since(start)
+    part = cursor.attempt(_read_attached_part)
+    cursor.skip("sharp", "ish", "exactly")
+    cursor.take_phrase("- ish", "on the dot")
+    second_pass = cursor.take_phrase("after the clocks go back")
+    typed = cursor.typed_since(start) if part else typed
+    return replace(clock, typed=typed, part=part, second_pass=second_pass)
+
+
+def _read_minutes_from(cursor: Cursor, introduced: bool) -> int | None:
+    """The "twenty past" or "quarter to" before an hour, as minutes after it."""
+    if cursor.take("half"):
+        cursor.take("-")
+        cursor.take("past")
+        return 30
+    if cursor.take_phrase("a quarter", "quarter"):
+        minutes, clear = 15, True
+    elif (token := cursor.take_kind("number")) and 0 < token.value < 60:
+        minutes = token.value
+        # Without one of these signs, "9 to 5" is a range.
+        spoken = minutes in _SPOKEN_MINUTES and (introduced or token.text.isalpha())
+        clear = bool(cursor.take("minute")) or spoken
+    else:
+        return None
+    if cursor.take("past", "after"):
+        return minutes
+    return -minutes if clear and cursor.take("to", "before", "until") else None
+
+
+def _read_face(cursor: Cursor) -> Clock | None:
+    if cursor.peek().value == 12 or cursor.peek().text == "12:00":
+        cursor.index += cursor.peek(1).text in ("noon", "midnight")
+    if name := cursor.take_from(_NAMED_TIMES):
+        hour, clue = _NAMED_TIMES[name]
+        return Clock(name, hour, clue=clue)
+    digits = _read_digits(cursor)
+    if digits is None:
+        return None
+    hours, minute, second = digits
+    on_the_hour = cursor.take("oclock")
+    letter = cursor.glued and cursor.take("a", "p")
+    meridiem = f"{letter}m" if letter else cursor.take("am", "pm")
+    military = (
+        len(cursor.peek(-1).text) >= 4
+        and cursor.peek(-1).kind != "word"
+        and cursor.take("hour", "h")
+    )
+    if not (meridiem or on_the_hour or military) and _is_amount(cursor):
+        return None
+    is_24h = military or hours.startswith("0") or int(hours) > 12
+    return Clock("", int(hours), minute, second, meridiem or ("24h" if is_24h else None))
+
+
+def _is_amount(cursor: Cursor) -> bool:
+    following = cursor.peek()
+    if cursor.peek(-1).kind == "clock":
+        return False
+    if following.text in MONTHS:
+        return cursor.peek(1).kind not in ("number", "ordinal")
+    return following.text in COUNTED and following.text != "workdays" and following.kind == "word"
+
+
+def _read_digits(cursor: Cursor) -> tuple[str, int, int] | None:
+    """The hour as it was typed, then the minute and second."""
+    token = cursor.advance()
+    if token.kind in ("clock", "decimal"):
+        hours, minutes, *seconds = token.text.replace(".", ":").split(":")
+        if not hours or len(minutes) != 2:
+            return None
+        return hours, int(minutes), int(seconds[0]) if seconds else 0
+    if token.kind != "number" or (token.text.isdigit() and len(token.text) > 4):
+        return None
+    if token.text.isdigit() and len(token.text) > 2:
+        return token.text[:-2], token.value % 100, 0
+    hours = token.text if token.text.isdigit() else str(token.value)
+    return hours, cursor.attempt(_read_loose_minutes) or 0, 0
+
+
+def _read_loose_minutes(cursor: Cursor) -> int | None:
+    """The minutes of "seven thirty", "six oh five", "7 30 pm" and "17h30"."""
+    spelled = cursor.peek(-1).text.isalpha()
+    if cursor.take("oh", "o"):
+        token = cursor.take_kind("number")
+        return token.value if token and token.value < 10 else None
+    marked = cursor.glued and cursor.take("h")
+    if spelled:
+        cursor.take("-")
+    token = cursor.take_kind("number")
+    if token is None:
+        return 0 if marked and cursor.peek(-2).value > 12 else None
+    if token.text.isalpha():
+        return token.value if token.value > 12 or token.value == 10 else None
+    sure = marked or cursor.peek().text in ("am", "pm")
+    return token.value if sure and len(token.text) == 2 else None
+
+
+def _read_attached_part(cursor: Cursor) -> str | None:
+    if cursor.take_phrase("in the", "at", "in"):
+        return cursor.take_from(PARTS_OF_DAY)
+    return None
+
+
+def read_part(cursor: Cursor) -> list[Clause] | None:
+    cursor.take_phrase("in the", "at", "during the")
+    word = cursor.take(*PARTS_OF_DAY, *_PLURAL_PARTS)
+    if word is None and cursor.peek(-1).text.endswith(("day", "tomorrow")):
+        word = {"am": "morning", "pm": "afternoon"}.get(cursor.take("am", "pm") or "")
+    if word is None:
+        return None
+    part = PartOfDay(_PLURAL_PARTS.get(word, word), plural=word in _PLURAL_PARTS)
+    return [part]
+
+
+def read_window(cursor: Cursor) -> Window | None:
+    opener = cursor.take("from", "between")
+    start = cursor.index
+    first = read_clock(cursor, in_range=True)
+    if first is None or not cursor.take(*RANGE_WORDS, *(["and"] if opener == "between" else [])):
+        return None
+    # "at 10 to 5" is ten minutes before five.
+    if not opener and start and cursor.tokens[start - 1].text == "at":
+        return None
+    last = read_clock(cursor, in_range=True)
+    return Window(first, last) if last else None
+
+
+def read_minutes_past(cursor: Cursor) -> list[Clause] | None:
+    """The minutes at which an hourly series fires: "on the half hour", "at :15 and :45"."""
+    cursor.take("at", "on")
+    if cursor.take_phrase("the hour", "the top of the hour"):
+        both = cursor.take_phrase("and half hour", "and the half hour", "and on the half hour")
+        return [MinutesPast((0, 30) if both else (0,))]
+    if cursor.take_phrase("the half hour", "the half - hour"):
+        return [MinutesPast((30,))]
+    colon = cursor.peek().text == ":" and not cursor.glued
+    first = _read_mark(cursor)
+    if first is None:
+        return None
+    minutes = cursor.more(first, _read_mark, ",", "and")
+    cursor.take("minute")
+    direction = cursor.take("past", "after", "to")
+    cursor.take_phrase("the hour")
+    if not (direction or colon) or cursor.sees(_read_face):
+        return None
+    if direction == "to":
+        if cursor.prose and cursor.peek(-1).text != "hour":
+            return None
+        minutes = [60 - minute for minute in minutes]
+    return [MinutesPast(tuple(sorted(set(minutes))))]
+
+
+def _read_mark(cursor: Cursor) -> int | None:
+    cursor.take(":")
+    if word := cursor.take("quarter", "half"):
+        return 15 if word == "quarter" else 30
+    token = cursor.take_kind("number")
+    return token.value if token and token.value < 60 else None

@@ -1,0 +1,381 @@
+"""Readers of words about days: "Friday", "3 March", "the last weekday", "a week from today"."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from tickler.schedule.days import WEEKEND, WORKDAYS
+from tickler.schedule.grammar.clauses import Dates, Length
+from tickler.schedule.grammar.clocks import COUNTED, RANGE_WORDS
+from tickler.schedule.grammar.cursor import Cursor
+from tickler.schedule.grammar.lengths import read_length
+from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, PLURAL_WEEKDAYS, WEEKDAYS
+
+_WHICH = {"this": 0, "coming": 1, "next": 1, "following": 1, "last": -1}
+_GROUPS = {"workday": WORKDAYS, "workdays": WORKDAYS, "weekend": WEEKEND, "weekends": WEEKEND}
+_DAY_NAMES = WEEKDAYS | PLURAL_WEEKDAYS
+_LIST_WORDS = (",", "and", "/", "+")
+_TIME_WORDS = ("am", "pm", "oclock", "past", "noon", "midnight")
+_EDGES = {"beginning": 1, "start": 1, "end": -1}
+_YEARS = range(1900, 2100)
+
+
+def read_dates(cursor: Cursor, *, single: bool = False) -> Dates | None:
+    """A run of words that together speak of the same days.
+
+    With `single` the run names one date or period, so it stops at a list, range or plural.
+    """
+    if shifted := cursor.attempt(_read_shifted):
+        return shifted
+    dates: Dates | None = None
+    while True:
+        start = cursor.index
+        if dates and not (single and dates.month_days and dates.months and not cursor.glued):
+            cursor.take("-", "/")
+        if dates:
+            cursor.take(",")
+        piece = _read_piece(cursor, single, dates or Dates())
+        merged = dates.merge(piece) if dates and piece else piece
+        if merged is None:
+            cursor.index = start
+            return dates
+        dates = merged
+
+
+def _read_piece(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    cursor.take("on", "in", "of", "during")
+    for reader in _PIECES:
+        start = cursor.index
+        if piece := reader(cursor, single, before):
+            return piece
+        cursor.index = start
+    return None
+
+
+def _read_shifted(cursor: Cursor) -> Dates | None:
+    """As in "3 days before 5 March", "the day after tomorrow", "a week on Tuesday"."""
+    cursor.take("on", "in")
+    if cursor.take_phrase("the day", "day"):
+        length: Length | None = Length(days=1)
+        direction = cursor.take("after", "before")
+    else:
+        length = read_length(cursor)
+        direction = cursor.take("from", "after", "before")
+        british = (
+            length and length.days in (7, 14) and cursor.peek(-1).text in ("week", "fortnight")
+        )
+        if british and not direction and (cursor.peek().text in NEAR_DAYS or cursor.take("on")):
+            direction = "from"
+    if not (length and direction) or length.seconds:
+        return None
+    base = read_dates(cursor, single=True)
+    if base is None:
+        return None
+    return replace(
+        base, shift=(base.shift or Length()) + (-length if direction == "before" else length)
+    )
+
+
+def _read_near_day(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    word = cursor.take_from(NEAR_DAYS)
+    if word is None:
+        return None
+    return Dates(period=("day", NEAR_DAYS[word]), shift=_read_week_on(cursor))
+
+
+def _read_week_on(cursor: Cursor) -> Length | None:
+    """The British "Tuesday week", a week after the coming Tuesday."""
+    if cursor.peek(1).kind == "number" and cursor.peek(2).text not in _TIME_WORDS:
+        return None
+    if cursor.peek(1).text == "after":
+        return None
+    unit = cursor.take("week", "fortnight")
+    return Length(days=7 if unit == "week" else 14) if unit else None
+
+
+def _read_period(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    cursor.take("the")
+    which = cursor.take_from(_WHICH)
+    unit = cursor.take("week", "month", "year", "weekend")
+    if unit is None:
+        return None
+    if which is None and cursor.take_phrase("after next"):
+        ahead = 2
+    elif which is None:
+        if (
+            unit in ("month", "year")
+            and cursor.peek(-2).text in ("of", "the", "in")
+            and before.filled()
+        ):
+            return Dates(scope="month" if unit == "month" else "year")
+        return None
+    elif unit == "weekend":
+        return Dates(weekdays=WEEKEND, weekend=True, which=which)
+    else:
+        ahead = _WHICH[which]
+    if unit == "weekend":
+        return Dates(weekdays=WEEKEND, weekend=True, period=("week", ahead))
+    return Dates(period=(unit, ahead))
+
+
+def _read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    between = not single and cursor.take("from", "between")
+    cursor.take("the")
+    which = cursor.take_from(_WHICH)
+    start = cursor.index
+    if single:
+        name = cursor.take(*WEEKDAYS, "weekend")
+        days = None if name is None else WEEKEND if name == "weekend" else (WEEKDAYS[name],)
+    else:
+        days = _read_weekday_list(cursor, between == "between")
+    if days is None:
+        return None
+    words = [token.text for token in cursor.tokens[start : cursor.index]]
+    if between and (len(words) < 3 or words[1] not in (*RANGE_WORDS, "and")):
+        return None
+    if words == ["workday"] and which in ("next", "coming", "following"):
+        return Dates(period=("day", 0), shift=Length(workdays=1))
+    weekend = words == ["weekend"]
+    plural = not weekend and (len(days) > 1 or words[0] in PLURAL_WEEKDAYS)
+    dates = Dates(weekdays=days, which=which, plural=plural, weekend=weekend)
+    if plural or which:
+        return dates
+    if cursor.take_phrase("after next"):
+        return replace(dates, which="after next")
+    return replace(dates, shift=_read_week_on(cursor))
+
+
+def _read_weekday_list(cursor: Cursor, between: bool = False) -> tuple[int, ...] | None:
+    days: set[int] = set()
+    while True:
+        start = cursor.index
+        if days:
+            cursor.skip(*_LIST_WORDS)
+            cursor.take("on")
+        run = _read_weekday_run(cursor, between)
+        if run is None:
+            cursor.index = start
+            return tuple(sorted(days)) or None
+        days.update(run)
+
+
+def _read_weekday_run(cursor: Cursor, between: bool) -> tuple[int, ...] | None:
+    if group := cursor.take_from(_GROUPS):
+        return _GROUPS[group]
+    name = cursor.take_from(_DAY_NAMES)
+    if name is None:
+        return None
+    first, joint, last = _DAY_NAMES[name], cursor.peek().text, _DAY_NAMES.get(cursor.peek(1).text)
+    # "Mondays until Friday" ends a series, and "mon-wed-fri" is a list.
+    is_range = joint in RANGE_WORDS or (between and joint == "and")
+    if last is None or not is_range or (joint == "until" and name in PLURAL_WEEKDAYS):
+        return (first,)
+    cursor.index += 2
+    if joint == "-" and cursor.peek().text == "-" and cursor.peek(1).text in _DAY_NAMES:
+        names = cursor.more(name, lambda c: c.take_from(_DAY_NAMES), "-")
+        return (last, *(_DAY_NAMES[name] for name in names))
+    return tuple((first + n) % 7 for n in range((last - first) % 7 + 1))
+
+
+def _read_position(cursor: Cursor) -> int | None:
+    cursor.take("the")
+    if cursor.take("last"):
+        return -2 if cursor.take_phrase("but one") else -1
+    token = cursor.take_kind("ordinal")
+    if token is None:
+        return None
+    from_end = (
+        "last",
+        "to last",
+        "to the last",
+        "from last",
+        "from the last",
+        "- to - last",
+        "- last",
+    )
+    return -token.value if cursor.take_phrase(*from_end) else token.value
+
+
+def _read_ordered(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    """As in "the 2nd and last Friday", "the last working day", "the first day"."""
+    first = _read_position(cursor)
+    if first is None:
+        return None
+    order = tuple([first] if single else cursor.more(first, _read_position, ",", "and"))
+    if cursor.take_phrase("instance of", "instance into the month of one of", "of one of"):
+        cursor.take_phrase("one of")
+    if cursor.take("day") or (min(order) < 0 and cursor.peek().text in ("of", "")):
+        return Dates(month_days=order)
+    if cursor.take_phrase("weekend day"):
+        return Dates(order=order, weekdays=WEEKEND, any_of=True)
+    if cursor.take("workday", "workdays"):
+        return Dates(order=order, weekdays=WORKDAYS, any_of=True)
+    name = cursor.take_from(_DAY_NAMES)
+    if name is None:
+        return None
+    start = cursor.index
+    names = (
+        [name] if single else cursor.more(name, lambda c: c.take_from(_DAY_NAMES), ",", "and", "or")
+    )
+    any_of = any(token.text == "or" for token in cursor.tokens[start : cursor.index])
+    weekdays = tuple(sorted({_DAY_NAMES[name] for name in names}))
+    return Dates(order=order, weekdays=weekdays, any_of=any_of)
+
+
+def _read_edge(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    cursor.take("at")
+    cursor.take("the")
+    if cursor.take_phrase("month end", "month - end"):
+        return Dates(month_days=(-1,), scope="month")
+    edge = cursor.take_from(_EDGES)
+    if edge is None or cursor.peek().text != "of":
+        return None
+    if cursor.take_phrase("of the year", "of year"):
+        return Dates(month_days=(_EDGES[edge],), months=(1 if _EDGES[edge] > 0 else 12,))
+    following = {cursor.peek(ahead).text for ahead in (1, 2, 3)}
+    if following.isdisjoint({"month", "quarter", "year", *MONTHS}):
+        return None
+    return Dates(month_days=(_EDGES[edge],))
+
+
+def _read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    beside_month = cursor.peek(-1).text in MONTHS or (
+        cursor.glued and cursor.peek(-2).text in MONTHS
+    )
+    ranged = not single and not before.filled() and cursor.take("from")
+    announced = cursor.take("the") or cursor.take("day")
+    start = cursor.index
+    first = _read_day_number(cursor)
+    if first is None:
+        return None
+    is_ordinal = cursor.peek(-1).kind == "ordinal"
+    days = [first]
+    while not single:
+        mark = cursor.index
+        through = cursor.take("-", "to", "through")
+        if not (through or cursor.skip(",", "and")):
+            break
+        cursor.take("on")
+        worded = cursor.take("the")
+        day = None if cursor.sees(_read_ordered_weekday) else _read_day_number(cursor)
+        # After "March 3rd," a plain number is more likely a time than another day.
+        loose = is_ordinal and not worded and cursor.peek(-1).kind == "number"
+        if (
+            day is None
+            or loose
+            or (beside_month and _month_follows(cursor))
+            or (through and day <= days[-1])
+        ):
+            cursor.index = mark
+            break
+        days += range(days[-1] + 1, min(day, 32) + 1) if through else [day]
+    if ranged and (len(days) < 2 or not _scope_follows(cursor)):
+        return None
+    if not (is_ordinal or announced or beside_month or _month_follows(cursor)):
+        return None
+    if cursor.tokens[start].text == "second" and not (
+        announced or beside_month or cursor.peek().text == "of"
+    ):
+        return None
+    return Dates(month_days=tuple(days))
+
+
+def _read_ordered_weekday(cursor: Cursor) -> Dates | None:
+    dates = _read_ordered(cursor, True, Dates())
+    return dates if dates and dates.order else None
+
+
+def _scope_follows(cursor: Cursor) -> bool:
+    return cursor.peek().text == "of" and "month" in (cursor.peek(2).text, cursor.peek(3).text)
+
+
+def _month_follows(cursor: Cursor) -> bool:
+    return cursor.peek(cursor.peek().text in ("of", "-", "/")).text in MONTHS
+
+
+def _read_day_number(cursor: Cursor) -> int | None:
+    token = cursor.take_kind("ordinal", "number")
+    if token is None or token.kind == "ordinal":
+        return token.value if token else None
+    following = cursor.peek().text
+    is_time = following in _TIME_WORDS or (cursor.glued and following in ("a", "p", "h"))
+    is_amount = following in COUNTED or (token.text.isdigit() and len(token.text) > 2)
+    return None if is_time or is_amount else token.value
+
+
+def _read_months(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    ranged = not single and cursor.take("from")
+    cursor.take_phrase("the month of")
+    which = None if before.which else cursor.take("this", "next", "coming")
+    name = cursor.take_from(MONTHS)
+    if name is None:
+        return None
+    months = [MONTHS[name]]
+    while not single:
+        mark = cursor.index
+        through = cursor.take("-", "to", "through")
+        joined = through or cursor.skip(",", "and")
+        name = cursor.take_from(MONTHS)
+        if not (joined and name) or (not before.month_days and cursor.sees(_read_day_number)):
+            cursor.index = mark
+            break
+        steps = range(1, (MONTHS[name] - months[-1]) % 12 + 1)
+        months += [(months[-1] + n - 1) % 12 + 1 for n in steps] if through else [MONTHS[name]]
+    if ranged and (len(months) < 2 or cursor.peek().value in _YEARS):
+        return None
+    return Dates(months=tuple(sorted(set(months))), which=which)
+
+
+def _read_year(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    dated = before.months or before.numeric or before.weeks or cursor.peek(-1).text in ("in", "of")
+    token = cursor.take_kind("number")
+    if token is None or cursor.peek().text in (*_TIME_WORDS, "hour"):
+        return None
+    if dated and token.value in _YEARS:
+        return Dates(year=token.value)
+    # "3-Mar-27" and "March 3 '27"
+    abbreviated = re.search(
+        r"([^\W\d][-/]|['’‘])$", cursor.text[max(token.start - 2, 0) : token.start]
+    )
+    if before.months and before.month_days and abbreviated and len(token.text) == 2:
+        return Dates(year=2000 + token.value)
+    return None
+
+
+def _read_weeks(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    if not cursor.take("week"):
+        return None
+    cursor.take("number")
+    first = _read_day_number(cursor)
+    return (
+        None
+        if first is None
+        else Dates(weeks=tuple(cursor.more(first, _read_day_number, ",", "and")))
+    )
+
+
+def _read_numeric(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    cursor.take("the")
+    token = cursor.take_kind("date")
+    if token is None:
+        return None
+    parts = re.split("[-/.]", token.text)
+    first, second, *rest = map(int, parts)
+    if len(parts[0]) == 4:
+        return Dates(year=first, months=(second,), month_days=(rest[0],))
+    year = rest[0] + 2000 * (len(parts[2]) == 2) if rest else None
+    return Dates(numeric=(first, second), year=year)
+
+
+_PIECES: tuple[Callable[[Cursor, bool, Dates], Dates | None], ...] = (
+    _read_near_day,
+    _read_period,
+    _read_ordered,
+    _read_weekdays,
+    _read_edge,
+    _read_numeric,
+    _read_months,
+    _read_year,
+    _read_month_days,
+    _read_weeks,
+)

@@ -1,0 +1,146 @@
+"""The words of the grammar, and the ways in which people spell them."""
+
+from tickler.schedule.wording import MONTH_NAMES, WEEKDAY_NAMES
+
+WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAY_NAMES)}
+PLURAL_WEEKDAYS = {f"{name}s": number for name, number in WEEKDAYS.items()}
+MONTHS = {name.lower(): number for number, name in enumerate(MONTH_NAMES, start=1)}
+NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
+UNITS = (
+    "second",
+    "minute",
+    "hour",
+    "day",
+    "workday",
+    "week",
+    "fortnight",
+    "month",
+    "quarter",
+    "year",
+)
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+NUMBERS = {word: number for number, word in enumerate(_SMALL.split())}
+NUMBERS |= {word: tens * 10 for tens, word in enumerate(_TENS.split(), start=2)}
+ORDINALS = {word: number for number, word in enumerate(_ORDINALS.split(), start=1)}
+ORDINALS["thirtieth"] = 30
+
+# What the grammar reads, then what people type for it.
+_SPELLINGS = """
+monday: mon
+tuesday: tue, tues, tu, teusday, tusday
+wednesday: wed, weds, wednes, wensday, wendsday, wedensday
+thursday: thu, thur, thurs, thrs
+friday: fri
+saturday: sat, saterday
+sunday: sun
+mondays: mons
+fridays: fris
+saturdays: sats
+sundays: suns
+monday , wednesday , friday: mwf, m / w / f
+tuesday , thursday: tth, tuth, t / th, tu / th
+monday - friday: m - f, m to f
+monday - thursday: m - th
+january: jan
+february: feb, febuary
+march: mar
+april: apr
+june: jun
+july: jul
+august: aug
+september: sep, sept
+october: oct
+november: nov
+december: dec
+december 25th: christmas, christmas day, xmas, xmas day
+december 24th: christmas eve, xmas eve
+december 26th: boxing day
+december 31st: new years eve, nye
+january 1st: new years day, new years
+february 14th: valentines day, valentines
+october 31st: halloween
+today: 2day, tdy
+tomorrow: tmrw, tmr, tmw, tmro, tmrow, tmoro, tomo, tomoz, tomoro, tomorow, tommorow, tommorrow
+tomorrow: 2moro, 2morrow, 2mrw, 2mro, 2morow, tomm, tomorro, tomrw
+tonight: tonite, 2nite, 2night, tnite, this night
+morning: morn
+afternoon: arvo, aft
+evening: eve
+night: nite, nighttime
+noon: midday, mid - day, mid day
+lunchtime: lunch time
+second: sec, secs, seconds
+minute: min, mins, minutes
+hour: hr, hrs, hours
+day: days
+week: wk, wks, weeks
+fortnight: fortnights
+month: mo, mos, mth, mths, months
+quarter: qtr, quarters
+year: yr, yrs, years
+workday: weekday, week day, work day, working day, business day, wkday
+workdays: weekdays, week days, work days, working days, business days, wkdays
+workdays night: weeknights
+workday night: weeknight
+weekend: wknd, wkend
+weekends: wknds, wkends
+holidays: holiday, public holidays, public holiday, bank holidays, bank holiday, hols
+holidays: federal holidays, national holidays, statutory holidays
+every: each, evry, ev, evey, each and every, every single
+every day: everyday, evryday
+every night: everynight
+every other: alternate, alternating, every alternate
+biweekly: bi - weekly, bi weekly
+bimonthly: bi - monthly, bi monthly
+yearly: annually, annual
+next: nxt
+coming: upcoming, this coming, this upcoming
+last: final
+second to last: penultimate, next to last, next - to - last
+until: til, till, untill, up to, up until, up till
+through: thru
+starting: starts, commencing, as of, as from, effective
+ending: ends, stopping
+except: excluding, excl, exc, apart from, other than, but not, skipping, skip, save for
+occurrences: occurrence, occurences, occurances
+around: approx, approximately, roughly, about, abt, ~
+at: @
+and: &, plus
+oclock: o clock
+please: pls, plz, thanks, thx, thank you, ty
+forty: fourty
+"""
+
+SPELLINGS = {
+    tuple(typed.split()): tuple(line.partition(": ")[0].split())
+    for line in _SPELLINGS.strip().splitlines()
+    for typed in line.partition(": ")[2].split(", ")
+}
+
+
+def _slips(word: str) -> set[str]:
+    """A word with one inner letter dropped, doubled or swapped with the next."""
+    inner = range(1, len(word) - 1)
+    dropped = {word[:i] + word[i + 1 :] for i in inner}
+    doubled = {word[:i] + word[i] + word[i:] for i in inner}
+    swapped = {word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in inner}
+    return (dropped | doubled | swapped) - {word}
+
+
+# Only words this long are far enough from other words for a slip to be safe to mend.
+_LONG_WORDS = (
+    *WEEKDAYS,
+    *PLURAL_WEEKDAYS,
+    *MONTHS,
+    "tomorrow",
+    "tonight",
+    "midnight",
+    *PARTS_OF_DAY,
+)
+SPELLINGS |= {(slip,): (word,) for word in _LONG_WORDS if len(word) > 5 for slip in _slips(word)}

@@ -1,0 +1,186 @@
+"""Readers of what limits a series: its start, its end, its count and its exceptions."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from tickler.schedule.grammar.clauses import (
+    Clause,
+    Clock,
+    Count,
+    Dates,
+    End,
+    Except,
+    Flag,
+    Lasting,
+    Length,
+    Point,
+    Start,
+)
+from tickler.schedule.grammar.clocks import RANGE_WORDS, is_marked, read_clock
+from tickler.schedule.grammar.cursor import Cursor
+from tickler.schedule.grammar.dates import read_dates
+from tickler.schedule.grammar.lengths import length_of, read_length, read_unit
+from tickler.schedule.grammar.lexicon import PARTS_OF_DAY
+
+
+def read_start(cursor: Cursor) -> list[Clause] | None:
+    opener = cursor.take("starting", "beginning", "start", "begin", "from", "between")
+    if opener is None:
+        return None
+    cursor.take("from", "with")
+    point = _read_point(cursor)
+    if point is None:
+        return None
+    cursor.take("onwards", "onward")
+    if cursor.peek().text == "on" and cursor.peek(1).text in ("", ",", "at", "every"):
+        cursor.advance()
+    joints = ("and",) if opener == "between" else ("-", "to")
+    last = cursor.attempt(lambda c: _read_point(c) if c.take(*joints) else None)
+    if last:
+        return [Start(point), End(last)]
+    return None if opener == "between" else [Start(point)]
+
+
+def read_end(cursor: Cursor) -> list[Clause] | None:
+    word = cursor.take("until", "through", "ending")
+    if word is None:
+        return None
+    whole = cursor.take_phrase("and including") or word != "until"
+    if cursor.take("after"):
+        return read_count(cursor)
+    point = _read_point(cursor)
+    return [End(point, bool(cursor.take("inclusive")) or whole)] if point else None
+
+
+def _read_point(cursor: Cursor) -> Point | None:
+    if cursor.take_phrase("now", "right now"):
+        return Point(offset=Length())
+    if cursor.take("tonight"):
+        return Point(Dates(period=("day", 0)), cursor.attempt(_read_time), "night")
+    if cursor.take_phrase("the end of the week", "end of the week", "end of week"):
+        return Point(Dates(period=("week", 0), weekdays=(6,)))
+    dates = _read_one_date(cursor)
+    if dates is None and (offset := cursor.attempt(read_offset)):
+        return Point(offset=offset)
+    if dates:
+        part = cursor.take_from(PARTS_OF_DAY)
+        return Point(dates, cursor.attempt(_read_time), part)
+    cursor.take("at")
+    clock = read_clock(cursor)
+    if clock is None:
+        return None
+    if cursor.take("tonight"):
+        return Point(Dates(period=("day", 0)), clock, "night")
+    return Point(_read_one_date(cursor), clock)
+
+
+def _read_one_date(cursor: Cursor) -> Dates | None:
+    return cursor.attempt(lambda c: read_dates(c, single=True))
+
+
+def _read_time(cursor: Cursor) -> Clock | None:
+    """The one time after a date. A list or range of times belongs to the series."""
+    introduced = cursor.take("at")
+    clock = read_clock(cursor)
+    if clock is None or not (introduced or is_marked(clock)):
+        return None
+    listed = cursor.peek().text in (",", "and", "-") and cursor.sees(
+        lambda c: (c.skip(",", "and", "-", "at") and read_clock(c)) or None
+    )
+    return None if listed else clock
+
+
+def read_offset(cursor: Cursor) -> Length | None:
+    """As in "in 20 minutes", "2 days from now", "+15min" and "an hour ago"."""
+    opener = cursor.take("in", "after", "+", "within")
+    length = read_length(cursor)
+    if length is None:
+        return None
+    if not opener and cursor.take("ago"):
+        return -length
+    closer = cursor.take_phrase("from now", "later", "hence") or (opener and cursor.take("time"))
+    return length if opener or closer else None
+
+
+def read_lasting(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take_phrase("for the rest of"):
+        this = cursor.take("the", "this")
+        unit = cursor.take("day", "week", "month", "year") if this else None
+        dates = Dates(period=(unit, 0)) if unit else _read_one_date(cursor)
+        return [End(Point(dates))] if dates else None
+    if not cursor.take("for", "over", "during"):
+        return None
+    coming = cursor.take_phrase("the next", "next", "the coming", "the following")
+    length = cursor.attempt(read_length)
+    if length is None and coming and (unit := read_unit(cursor)):
+        length = length_of(Fraction(1), unit)
+    cursor.take_phrase("straight", "running", "in a row")
+    return [Lasting(length)] if length else None
+
+
+def read_count(cursor: Cursor) -> list[Clause] | None:
+    cursor.take_phrase("for a total of", "a total of", "for the next", "for", "stop after")
+    cursor.take("just", "only")
+    times = read_times_count(cursor)
+    if times is None and cursor.take("x") and (token := cursor.take_kind("number")):
+        times = token.value
+    cursor.take_phrase("in total", "total", "in all")
+    return None if times is None else [Count(times)]
+
+
+def read_times_count(cursor: Cursor) -> int | None:
+    """As in "twice", "3 times" and "3x"."""
+    if word := cursor.take("once", "twice", "thrice"):
+        return ("once", "twice", "thrice").index(word) + 1
+    if cursor.peek().kind != "number":
+        return None
+    ahead = 2 if cursor.peek(1).text == "more" else 1
+    if cursor.peek(ahead).text not in ("times", "time", "x", "occurrences"):
+        return None
+    times = cursor.peek().value
+    cursor.index += ahead + 1
+    return times
+
+
+def read_except(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take_phrase("except shorter month"):
+        return [Flag("skip_short_months")]
+    if not cursor.take("except", "not", "but"):
+        return None
+    first = _read_exception(cursor)
+    if first is None:
+        return None
+    return [*cursor.more(first, _read_exception, ",", "and", "or", "nor")]
+
+
+def _read_exception(cursor: Cursor) -> Except | None:
+    cursor.take("for")
+    if cursor.take_phrase("holidays", "on holidays", "during holidays"):
+        return Except(holidays=True)
+    if span := cursor.attempt(read_span):
+        return Except(spans=(span,))
+    if dates := cursor.attempt(read_dates):
+        return Except(dates=(dates,))
+    if cursor.take("every"):
+        dates = read_dates(cursor)
+        return Except(dates=(replace(dates, plural=True),)) if dates else None
+    # A time counts as an exception only directly after the word, or after another time.
+    if cursor.peek(-1).text == ",":
+        return None
+    introduced = cursor.take("at")
+    clock = read_clock(cursor)
+    if clock is None or not (introduced or is_marked(clock)):
+        return None
+    return None if cursor.take_from(RANGE_WORDS) else Except(clocks=(clock,))
+
+
+def read_span(cursor: Cursor) -> tuple[Dates, Dates] | None:
+    """Two dates that bound a run of days. A range of bare weekdays is a set instead."""
+    between = cursor.take("from", "between") == "between"
+    first = read_dates(cursor, single=True)
+    if first is None or not cursor.take(*(["and"] if between else RANGE_WORDS)):
+        return None
+    last = _read_one_date(cursor)
+    if last is None or first.filled() == last.filled() in ({"weekdays"}, {"months"}):
+        return None
+    return first, last

@@ -1,0 +1,201 @@
+"""A whole phrase as clauses. Every word is used, or the phrase is refused."""
+
+from collections.abc import Callable
+
+from tickler.schedule.errors import EXAMPLES, ScheduleError
+from tickler.schedule.grammar.clauses import (
+    Clause,
+    Clock,
+    Dates,
+    End,
+    Flag,
+    Instant,
+    Joint,
+    Offset,
+    PartOfDay,
+    Point,
+    Start,
+    Window,
+    Zone,
+)
+from tickler.schedule.grammar.clocks import read_minutes_past, read_part, read_times, read_window
+from tickler.schedule.grammar.cursor import Cursor
+from tickler.schedule.grammar.dates import read_dates
+from tickler.schedule.grammar.lexicon import PARTS_OF_DAY
+from tickler.schedule.grammar.limits import (
+    read_count,
+    read_end,
+    read_except,
+    read_lasting,
+    read_offset,
+    read_span,
+    read_start,
+)
+from tickler.schedule.grammar.repeats import read_adverb, read_every, read_times_per
+from tickler.schedule.wording import quote
+from tickler.schedule.zones import zone_options
+
+_LONGEST_PLACE = 5
+_COMPASS_ZONES = ("eastern", "central", "mountain", "pacific")
+_OFFICE_HOURS = Window(Clock("9am", 9, clue="am"), Clock("5pm", 5, clue="pm"), assumed=True)
+
+
+def read_clauses(cursor: Cursor) -> list[Clause]:
+    """As many clauses as follow one another."""
+    clauses: list[Clause] = []
+    while not cursor.done and (found := read_clause(cursor)) is not None:
+        clauses += found
+    return clauses
+
+
+def read_clause(cursor: Cursor) -> list[Clause] | None:
+    """The clauses that the next few words make: none, for words that only smooth a sentence."""
+    for reader in _READERS:
+        if (found := cursor.attempt(reader)) is not None:
+            return found
+    return None
+
+
+def unread(cursor: Cursor) -> ScheduleError:
+    """The refusal for the words from the cursor up to the next that can be read."""
+    start = cursor.index
+    cursor.advance()
+    while not cursor.done and not cursor.sees(lambda c: read_clause(c) or None):
+        cursor.advance()
+    return ScheduleError(
+        f"I couldn't read {quote(cursor.typed_since(start))} as a time. {EXAMPLES}"
+    )
+
+
+def _read_joint(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take("and", ";"):
+        cursor.skip("then", "also", "again")
+        return [Joint(weak=False)]
+    return [Joint(weak=True)] if cursor.take(",") else None
+
+
+def _read_instant(cursor: Cursor) -> list[Clause] | None:
+    cursor.take("at", "on")
+    token = cursor.take_kind("instant")
+    return [Instant(token.text.upper())] if token else None
+
+
+def _read_today(cursor: Cursor) -> list[Clause] | None:
+    """The words that name a day and a part of it at once."""
+    cursor.take("later")
+    if cursor.take("tonight"):
+        return [Dates(period=("day", 0)), PartOfDay("night")]
+    if cursor.take_phrase("last night"):
+        return [Dates(period=("day", -1)), PartOfDay("night")]
+    part = cursor.take("this") and cursor.take_from(PARTS_OF_DAY)
+    return [Dates(period=("day", 0)), PartOfDay(part)] if part else None
+
+
+def _read_same_time(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take_phrase(
+        "this time", "at this time", "same time", "the same time", "at the same time"
+    ):
+        return [Flag("same_time")]
+    return None
+
+
+def _read_days(cursor: Cursor) -> list[Clause] | None:
+    dates = read_dates(cursor)
+    return [dates] if dates else None
+
+
+def _read_hours(cursor: Cursor) -> list[Clause] | None:
+    window = read_window(cursor)
+    return [window] if window else None
+
+
+def _read_date_span(cursor: Cursor) -> list[Clause] | None:
+    """As in "3 March to 9 March". "The 10th to the 15th" may be days of every month."""
+    span = read_span(cursor)
+    if span is None or not all(d.months or d.numeric or d.period for d in span):
+        return None
+    if not all(d.month_days or d.numeric or d.period for d in span):
+        return None
+    return [Start(Point(span[0])), End(Point(span[1]))]
+
+
+def _read_offset(cursor: Cursor) -> list[Clause] | None:
+    length = read_offset(cursor)
+    if length is None or cursor.peek().text in ("from", "after", "before"):
+        return None
+    return [Offset(length)]
+
+
+def _read_set_phrase(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take_phrase(
+        "forever", "indefinitely", "until further notice", "from now on", "going forward"
+    ):
+        return [Flag("forever")]
+    if cursor.take_phrase("through clock changes"):
+        return [Flag("through_changes")]
+    cursor.take("during", "in")
+    if cursor.take_phrase("business hour", "working hour", "work hour", "office hour"):
+        return [_OFFICE_HOURS]
+    return None
+
+
+def _read_zone(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take_phrase("local time", "my time"):
+        return []
+    placed = cursor.take("in")
+    start = cursor.index
+    if cursor.take_kind("zone"):
+        name = cursor.typed_since(start)
+        cursor.take("time")
+        return [Zone(name)]
+    words = 0
+    while words < _LONGEST_PLACE and (
+        cursor.peek(words).kind == "word" or (words and cursor.peek(words).text == "-")
+    ):
+        words += 1
+    for size in range(words, 0, -1):
+        cursor.index = start + size
+        name, last = cursor.typed_since(start), cursor.peek(-1).text
+        is_code = size == 1 and (
+            last in _COMPASS_ZONES or (len(last) <= 4 and last.endswith(("t", "utc")))
+        )
+        if cursor.prose and not (last in ("time", "timezone") or (is_code and not placed)):
+            continue
+        if zone_options(name):
+            return [Zone(name)]
+    return None
+
+
+def _read_filler(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take("please", "only", "-", "repeat", "repeating", "recurring", "repeats"):
+        return [Flag("forever")] if cursor.peek(-1).text.startswith("re") else []
+    if cursor.peek().text == "but" and cursor.peek(1).text in ("only", "starting"):
+        cursor.advance()
+        return []
+    return None
+
+
+_READERS: tuple[Callable[[Cursor], list[Clause] | None], ...] = (
+    _read_joint,
+    read_every,
+    _read_instant,
+    _read_today,
+    _read_same_time,
+    _read_set_phrase,
+    read_times_per,
+    read_adverb,
+    read_count,
+    read_lasting,
+    _read_offset,
+    _read_date_span,
+    _read_days,
+    read_minutes_past,
+    _read_hours,
+    read_start,
+    read_end,
+    read_times,
+    read_part,
+    _read_filler,
+    read_except,
+    _read_zone,
+)

@@ -1,0 +1,148 @@
+"""Readers of how often: "daily", "every other week", "every 90 minutes", "twice a day"."""
+
+from fractions import Fraction
+
+from tickler.schedule.days import Unit
+from tickler.schedule.grammar.clauses import Clause, Every, EveryNth, PartOfDay, Step, TimesPer
+from tickler.schedule.grammar.cursor import Cursor
+from tickler.schedule.grammar.lengths import (
+    length_of,
+    read_and_fraction,
+    read_length,
+    read_term,
+    read_unit,
+)
+from tickler.schedule.grammar.lexicon import PARTS_OF_DAY, PLURAL_WEEKDAYS, WEEKDAYS
+from tickler.schedule.grammar.limits import read_times_count
+
+_UNITS: dict[str, tuple[Unit, int]] = {
+    "day": ("day", 1),
+    "week": ("week", 1),
+    "fortnight": ("week", 2),
+    "month": ("month", 1),
+    "quarter": ("month", 3),
+    "year": ("year", 1),
+}
+_ADVERBS: dict[str, list[Clause]] = {
+    "minutely": [Step(60, on_clock=True)],
+    "hourly": [Step(3600, on_clock=True)],
+    "daily": [Every("day")],
+    "nightly": [Every("day"), PartOfDay("night")],
+    "weekly": [Every("week")],
+    "fortnightly": [Every("week", 2)],
+    "monthly": [Every("month")],
+    "yearly": [Every("year")],
+    "quarterly": [Every("month", 3, quarters=True)],
+    "biweekly": [Every("week", 2, note='I took "biweekly" as every 2 weeks, not twice a week.')],
+    "bimonthly": [
+        Every("month", 2, note='I took "bimonthly" as every 2 months, not twice a month.')
+    ],
+}
+_ADVERB_UNITS = {
+    "hourly": "hour",
+    "daily": "day",
+    "weekly": "week",
+    "monthly": "month",
+    "yearly": "year",
+}
+
+
+def read_adverb(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take_phrase("half hourly", "half - hourly"):
+        return [Step(1800, on_clock=True)]
+    # "4 hourly" is how doses are prescribed.
+    if cursor.peek().kind == "number" and cursor.index == 0:
+        hours = cursor.advance().value
+        cursor.take("-")
+        return _repeat(Fraction(hours), "hour") if cursor.take("hourly") else None
+    word = cursor.take_from(_ADVERBS)
+    return _ADVERBS[word] if word else None
+
+
+def read_times_per(cursor: Cursor) -> list[Clause] | None:
+    times = read_times_count(cursor)
+    if times is None:
+        return None
+    if times == 1 and cursor.peek().text == "every":
+        return read_every(cursor)
+    if cursor.take("a", "an", "per", "every", "/"):
+        unit = read_unit(cursor)
+    else:
+        unit = _ADVERB_UNITS.get(cursor.advance().text)
+    repeat = _repeat(Fraction(1), unit) if unit else None
+    return [*repeat, TimesPer(times, unit)] if repeat and unit else None
+
+
+def read_every(cursor: Cursor) -> list[Clause] | None:
+    cursor.take("of", "on", "in")
+    if not cursor.take("every"):
+        return None
+    if cursor.take("other"):
+        unit = cursor.attempt(lambda c: c.take(*_UNITS, "hour", "minute"))
+        return _repeat(Fraction(2), unit) if unit else [Every(count=2)]
+    return cursor.attempt(_read_nth) or cursor.attempt(_read_counted) or [Every()]
+
+
+def _read_nth(cursor: Cursor) -> list[Clause] | None:
+    """As in "every 3rd day", unless it goes on "of the month"."""
+    token = cursor.take_kind("ordinal")
+    if token is None:
+        return None
+    if cursor.peek().text in WEEKDAYS:
+        cursor.index -= 1
+        return [EveryNth(token.value)]
+    if cursor.peek().text in (*PARTS_OF_DAY, "weekend"):
+        return [Every(count=token.value)]
+    unit = cursor.take(*_UNITS, "hour", "minute")
+    if unit is None or cursor.peek().text == "of":
+        return None
+    return _repeat(Fraction(token.value), unit)
+
+
+def _read_counted(cursor: Cursor) -> list[Clause] | None:
+    if cursor.peek().kind == "number" and cursor.peek(1).text in (
+        *WEEKDAYS,
+        *PLURAL_WEEKDAYS,
+        "nights",
+    ):
+        return [Every(count=cursor.advance().value)]
+    start = cursor.index
+    if term := cursor.attempt(read_term):
+        simple, cursor.index = cursor.index, start
+        length = read_length(cursor)
+        if length is None or cursor.index == simple:
+            return _repeat(*term) if length else None
+        if length.months or length.workdays:
+            return None
+        if not length.seconds:
+            return [Every("day", length.days)]
+        return [Step(length.days * 86_400 + length.seconds, on_clock=False)]
+    # "every second" is a step, but "every second of the month" and "every second last" are not.
+    if cursor.peek().text == "second" and cursor.peek(1).text in (
+        "of",
+        "and",
+        ",",
+        "last",
+        "to",
+        "workday",
+        "-",
+    ):
+        return None
+    unit = cursor.take(*_UNITS, "hour", "minute", "second")
+    return _repeat(1 + (cursor.attempt(read_and_fraction) or Fraction(0)), unit) if unit else None
+
+
+def _repeat(amount: Fraction, unit: str) -> list[Clause] | None:
+    length = length_of(amount, unit)
+    if length is None or unit == "workday":
+        return None
+    if unit in _UNITS and amount.denominator == 1:
+        base, size = _UNITS[unit]
+        return [Every(base, int(amount) * size, quarters=unit == "quarter")]
+    if length.months:
+        return [Every("month", length.months)]
+    seconds = length.days * 86_400 + length.seconds
+    whole_hours = unit == "hour" and amount.denominator == 1
+    return [
+        Step(seconds, on_clock=seconds > 0 and (86_400 if whole_hours else 3600) % seconds == 0)
+    ]

@@ -1,0 +1,117 @@
+"""Text as tokens, each of which remembers where it was typed."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from tickler.schedule.grammar.lexicon import NUMBERS, ORDINALS, SPELLINGS
+
+
+class Token(NamedTuple):
+    """`text` is the grammar's own spelling. Numbers and ordinals also have a `value`."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    value: int = 0
+
+
+END = Token("end", "", 0, 0)
+
+# One character for one, so that positions still point into what was typed.
+_LOOKALIKES = str.maketrans(
+    {
+        **dict.fromkeys("‐‑‒–—―−", "-"),
+        **dict.fromkeys("‘’ʼ′", "'"),
+        **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f", " "),
+        **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
+    }
+)
+_AREAS = (
+    "africa|america|antarctica|arctic|asia|atlantic|australia|europe|indian|pacific|etc|us|canada"
+)
+_TOKEN = re.compile(
+    rf"""
+      (?P<instant>\d{{4}}-\d\d-\d\d
+        (?:t\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d(?::?\d\d)?)?
+        |[ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z\b|[+-]\d\d:?\d\d)))
+    | (?P<date>(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?
+        | \d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:\d{{4}}|\d\d)
+        | \d\d?/\d\d?)(?![\d:]))
+    | (?P<clock>\d\d?:\d\d(?::\d\d)?(?!\d))
+    | (?P<decimal>\d{{1,9}}\.\d{{1,9}}(?!\d) | (?<![\w.])\.\d{{1,9}}(?!\d))
+    | (?P<ordinal>\d{{1,3}}(?:st|nd|rd|th)(?![a-z]))
+    | (?P<zone>(?:utc|gmt)[ ]?[+-][ ]?\d\d?(?::?\d\d)?(?!\d) | (?:{_AREAS})/[\w/+-]+)
+    | (?P<word>[ap]\.[ ]?m\b | 2(?:m[or]|nit|nig|day\b)[a-z]* | [^\W\d_]+(?:'[^\W\d_]+)*)
+    | (?P<number>\d{{1,9}}(?!\d))
+    | (?P<other>\d+|\S)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_DECORATION = set(".!?\"'“”„«»()[]`…*_")
+_LONGEST_SPELLING = max(map(len, SPELLINGS))
+_SPELLING_STARTS = {typed[0] for typed in SPELLINGS}
+
+
+def tokenize(text: str) -> list[Token]:
+    return _join_numbers(_respell(_scan(text)))
+
+
+def _scan(text: str) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(text.translate(_LOOKALIKES)):
+        kind, word = str(match.lastgroup), match[0].lower()
+        if kind == "other" and (
+            word in _DECORATION or unicodedata.category(word[0]) in ("So", "Sk")
+        ):
+            continue
+        if kind == "word":
+            word = word.replace("'", "").replace(".", "").replace(" ", "")
+        tokens.append(_token(kind, word, *match.span()))
+    return tokens
+
+
+def _token(kind: str, text: str, start: int, end: int) -> Token:
+    if kind in ("number", "ordinal"):
+        return Token(kind, text, start, end, int(text if kind == "number" else text[:-2]))
+    if text in NUMBERS:
+        return Token("number", text, start, end, NUMBERS[text])
+    if text in ORDINALS:
+        return Token("ordinal", text, start, end, ORDINALS[text])
+    return Token(kind, text, start, end)
+
+
+def _respell(tokens: list[Token]) -> list[Token]:
+    result, index = [], 0
+    while index < len(tokens):
+        longest = _LONGEST_SPELLING if tokens[index].text in _SPELLING_STARTS else 0
+        for size in range(longest, 0, -1):
+            typed = tokens[index : index + size]
+            if words := SPELLINGS.get(tuple(token.text for token in typed)):
+                for word in words:
+                    kind = "ordinal" if word[0].isdigit() else "word"
+                    result.append(_token(kind, word, typed[0].start, typed[-1].end))
+                index += len(typed)
+                break
+        else:
+            result.append(tokens[index])
+            index += 1
+    return result
+
+
+def _join_numbers(tokens: list[Token]) -> list[Token]:
+    """Make one token of "twenty five" and of "twenty-first"."""
+    result: list[Token] = []
+    for token in tokens:
+        back = 2 if len(result) > 1 and result[-1].text == "-" else 1
+        tens = result[-back] if result else END
+        is_unit = token.text.isalpha() and 1 <= token.value <= 9
+        # "thirty seconds" is a length of time; "the twenty second" is a date.
+        is_seconds = token.text == "second" and token.end - token.start != len("second")
+        if is_unit and tens.text in NUMBERS and tens.value >= 20 and not is_seconds:
+            text, value = tens.text + token.text, tens.value + token.value
+            result[-back:] = [Token(token.kind, text, tens.start, token.end, value)]
+        else:
+            result.append(token)
+    return result

@@ -1,0 +1,1 @@
+"""Clauses to a schedule: what they mean for this person, at this moment."""

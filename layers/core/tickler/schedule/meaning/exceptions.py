@@ -1,0 +1,110 @@
+"""What a series leaves out."""
+
+from tickler.schedule.days import ALL_WEEK, Days
+from tickler.schedule.errors import ScheduleError
+from tickler.schedule.grammar.clauses import Dates, Except
+from tickler.schedule.meaning.context import Context
+from tickler.schedule.meaning.dating import Span, find_range, find_span, spell_out
+from tickler.schedule.meaning.draft import Strand
+from tickler.schedule.meaning.hours import resolve_clocks
+from tickler.schedule.meaning.once import one_by_one
+from tickler.schedule.meaning.patterns import to_days
+from tickler.schedule.model import Schedule
+from tickler.schedule.regions import public_holidays, say_region
+from tickler.schedule.rules import DAY_SECONDS, Rule, Steps, time_at
+from tickler.schedule.wording import MONTH_NAMES, quote, say_date
+
+
+def with_exceptions(schedule: Schedule, whole: Strand, context: Context) -> Schedule:
+    patterns: list[Days] = []
+    spans: list[Span] = []
+    rules = schedule.rules
+    exceptions = whole.all(Except)
+    for exception in exceptions:
+        spans += [find_range(first, last, context) for first, last in exception.spans]
+        for said in exception.dates:
+            dates = spell_out(said, context)
+            if _is_pattern(dates):
+                patterns += to_days(dates, "month", 1, whole, context)
+            else:
+                spans += _spans(dates, context)
+        for clock in exception.clocks:
+            rules = _without_time(rules, resolve_clocks([clock], context)[0], clock.typed)
+    weekdays = {
+        day
+        for days in patterns
+        if days == Days(weekdays=days.weekdays)
+        for day in days.weekdays or ALL_WEEK
+    }
+    patterns = sorted(
+        (days for days in patterns if days != Days(weekdays=days.weekdays)),
+        key=lambda days: not days.positions,
+    )
+    if weekdays and all(_can_narrow(rule, weekdays) for rule in rules):
+        rules = tuple(_narrowed(rule, weekdays) for rule in rules)
+    elif weekdays:
+        patterns.insert(0, Days(weekdays=tuple(sorted(weekdays))))
+    holidays = any(exception.holidays for exception in exceptions)
+    return schedule.model_copy(
+        update={
+            "rules": rules,
+            "skip_days": tuple(patterns),
+            "skip_dates": tuple(sorted(set(spans))),
+            "skip_holidays": _holiday_region(context) if holidays else None,
+        }
+    )
+
+
+def _is_pattern(dates: Dates) -> bool:
+    if dates.period or dates.which or dates.year or dates.shift:
+        return False
+    return dates.plural or not (dates.month_days and (dates.months or dates.weekdays))
+
+
+def _spans(dates: Dates, context: Context) -> list[Span]:
+    spans = [find_span(single, context) for single in one_by_one(dates)]
+    if dates.months and dates.month_days and not (dates.year or dates.weekdays):
+        day = spans[0][0]
+        yearly = f"every {day.day} {MONTH_NAMES[day.month - 1]}"
+        context.note(f'I will skip {say_date(day)} only. Say "except {yearly}" for each year.')
+    return spans
+
+
+def _can_narrow(rule: Rule, weekdays: set[int]) -> bool:
+    days = rule.days
+    remains = set(days.weekdays or ALL_WEEK) - weekdays
+    return bool(remains) and not (days.positions or days.month_days or days.cycle)
+
+
+def _narrowed(rule: Rule, weekdays: set[int]) -> Rule:
+    kept = tuple(day for day in rule.days.weekdays or ALL_WEEK if day not in weekdays)
+    return Rule(days=rule.days.model_copy(update={"weekdays": kept}), at=rule.at)
+
+
+def _without_time(rules: tuple[Rule, ...], seconds: int, typed: str) -> tuple[Rule, ...]:
+    clock = time_at(seconds % DAY_SECONDS)
+    steps = [rule.at for rule in rules if isinstance(rule.at, Steps)]
+    if len(steps) < len(rules) or all(clock not in map(time_at, at.seconds()) for at in steps):
+        raise ScheduleError(
+            f"I can't leave {quote(typed)} out of that. Try "
+            '"every hour from 9am to 5pm except at 1pm", or list the times that you want.'
+        )
+    return tuple(
+        Rule(days=rule.days, at=at.model_copy(update={"skip": tuple(sorted({*at.skip, clock}))}))
+        for rule, at in zip(rules, steps, strict=True)
+    )
+
+
+def _holiday_region(context: Context) -> str:
+    region = context.region.upper() if context.region else context.country
+    if region is None or not public_holidays(region, context.today.year):
+        raise ScheduleError(
+            "I don't know which public holidays are yours. Tell me your country or region, "
+            'or name the dates: "except 25 December".'
+        )
+    if context.region is None:
+        context.note(
+            f"I took the public holidays of your time zone's country ({say_region(region)}). "
+            "Tell me your region if yours differ."
+        )
+    return region

@@ -1,0 +1,152 @@
+"""Which time of day a clock reading means.
+
+Times are seconds after the day's midnight. Those of a night's small hours exceed a day.
+"""
+
+from collections.abc import Sequence
+
+from tickler.schedule.errors import ScheduleError
+from tickler.schedule.grammar.clauses import Clock, Window
+from tickler.schedule.meaning.context import Context
+from tickler.schedule.rules import DAY_SECONDS, time_at
+from tickler.schedule.wording import quote, say_time
+
+HOUR = 3600
+HALF_DAY = 12 * HOUR
+PART_TIMES = {"morning": 9 * HOUR, "afternoon": 15 * HOUR, "evening": 18 * HOUR, "night": 20 * HOUR}
+# The hours that each part can hold, the last one excluded.
+_PART_HOURS = {"morning": (0, 12), "afternoon": (12, 20), "evening": (15, 25), "night": (17, 30)}
+# A bare hour below this is likelier in the afternoon.
+_EARLIEST_MORNING = 7 * HOUR
+
+
+def resolve_clocks(
+    clocks: Sequence[Clock], context: Context, part: str | None = None, after: int | None = None
+) -> list[int]:
+    """The times of a list. `after` is the time now, when the list may be about today."""
+    is_24h = any(clock.clue == "24h" for clock in clocks)
+    known = [_certain(clock, part, is_24h) for clock in clocks]
+    if part and all(not _fits(seconds, part) for seconds in known if seconds is not None):
+        raise ScheduleError(
+            f"{quote(clocks[0].typed)} is not in the {part}. Which time do you mean?"
+        )
+    times: list[int] = []
+    for index, (clock, seconds) in enumerate(zip(clocks, known, strict=True)):
+        if seconds is None:
+            later = next((other for other in known[index:] if other is not None), None)
+            seconds = _guess(_on_dial(clock), times[-1] if times else None, later, after)
+            _note_guess(clock, seconds - clock.early * 60, context)
+        elif clock.typed.lower().startswith("lunch"):
+            context.note('I took "lunchtime" as 12:00pm. Name a time if yours is later.')
+        times.append(seconds)
+    return [_less_early(seconds, clock) for seconds, clock in zip(times, clocks, strict=True)]
+
+
+def resolve_window(window: Window, context: Context) -> tuple[int, int]:
+    first, last = window_ends(window)
+    if window.assumed:
+        context.note(
+            "I took working hours as 9:00am to 5:00pm on weekdays. Name yours if they differ."
+        )
+    elif not any(clock.clue or clock.part for clock in (window.first, window.last)):
+        other = f"{_say(first + HALF_DAY)} to {_say(last + HALF_DAY)}"
+        context.note(f"I took the hours as {_say(first)} to {_say(last)}, not {other}.")
+    return first, last
+
+
+def window_ends(window: Window, *, nightly: bool = False) -> tuple[int, int]:
+    """The two ends of a window, each within one day."""
+    is_24h = "24h" in (window.first.clue, window.last.clue)
+    first, last = (_certain(clock, None, is_24h) for clock in (window.first, window.last))
+    if first is None:
+        dial = _on_dial(window.first)
+        if last is not None:
+            first = last - ((last - dial) % HALF_DAY or HALF_DAY)
+        elif nightly:
+            first = dial + HALF_DAY * (dial >= 6 * HOUR)
+        else:
+            first = dial + HALF_DAY * (dial < 6 * HOUR)
+    if last is None:
+        dial = _on_dial(window.last)
+        last = dial if nightly and dial >= HOUR else first + ((dial - first) % HALF_DAY or HALF_DAY)
+    ends = (
+        (first - window.first.early * 60) % DAY_SECONDS,
+        (last - window.last.early * 60) % DAY_SECONDS,
+    )
+    if ends[0] == ends[1]:
+        raise ScheduleError('Those hours start and end at the same time. Try "from 9am to 5pm".')
+    return ends
+
+
+def _certain(clock: Clock, part: str | None, is_24h: bool) -> int | None:
+    """The time, if something says which half of the day it is in."""
+    _check(clock)
+    part, dial = clock.part or part, _on_dial(clock)
+    if clock.clue == "midnight":
+        return DAY_SECONDS + dial
+    if clock.clue in ("am", "pm"):
+        seconds = dial + HALF_DAY * (clock.clue == "pm")
+    elif clock.hour > 12 or (is_24h and not part):
+        seconds = clock.hour * HOUR + dial % HOUR
+    elif part:
+        seconds = next((s for s in range(dial, 30 * HOUR, HALF_DAY) if _fits(s, part)), dial)
+    else:
+        return None
+    if part in ("evening", "night") and _fits(seconds + DAY_SECONDS, part):
+        seconds += DAY_SECONDS
+    if clock.part and not _fits(seconds, clock.part):
+        raise ScheduleError(f"{quote(clock.typed)} contradicts itself. Which time do you mean?")
+    return seconds
+
+
+def _check(clock: Clock) -> None:
+    latest = {"am": 12, "pm": 23}.get(clock.clue or "", 24)
+    late = clock.hour > latest or (clock.hour == 24 and clock.minute > 0)
+    if late or clock.minute > 59 or clock.second > 59 or (clock.hour, clock.clue) == (0, "pm"):
+        raise ScheduleError(
+            f'There is no such time as {quote(clock.typed)}. Try "5:30pm" or "17:30".'
+        )
+
+
+def _on_dial(clock: Clock) -> int:
+    return clock.hour % 12 * HOUR + clock.minute * 60 + clock.second
+
+
+def _fits(seconds: int, part: str) -> bool:
+    first, end = _PART_HOURS[part]
+    return first * HOUR <= seconds < end * HOUR
+
+
+def _less_early(seconds: int, clock: Clock) -> int:
+    seconds -= clock.early * 60
+    return seconds + DAY_SECONDS if seconds < 0 else seconds
+
+
+def _guess(dial: int, earlier: int | None, later: int | None, after: int | None) -> int:
+    """People list times in order, and mean waking hours."""
+    readings = (dial, dial + HALF_DAY)
+    usual = readings[dial < _EARLIEST_MORNING]
+    if earlier is not None:
+        return next((s for s in readings if s > earlier and s >= usual), usual)
+    if later is not None:
+        return next(
+            (
+                s
+                for s in reversed(readings)
+                if s < later and (s == usual or later - s < 6 * HOUR or usual > later)
+            ),
+            usual,
+        )
+    if after is not None and usual <= after:
+        late_evening = dial < HOUR and after >= 18 * HOUR
+        return DAY_SECONDS + dial if late_evening else readings[1] if readings[1] > after else usual
+    return usual
+
+
+def _note_guess(clock: Clock, seconds: int, context: Context) -> None:
+    said = quote(f"at {clock.typed}")
+    context.note(f"I took {said} as {_say(seconds)}, not {_say(seconds + HALF_DAY)}.")
+
+
+def _say(seconds: int) -> str:
+    return say_time(time_at(seconds % DAY_SECONDS))

@@ -1,0 +1,208 @@
+"""The patterns of dates on which a strand repeats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+
+from tickler.schedule.days import ALL_WEEK, WORKDAYS, Days, Unit
+from tickler.schedule.errors import ScheduleError
+from tickler.schedule.grammar.clauses import (
+    At,
+    Dates,
+    Every,
+    EveryNth,
+    PartOfDay,
+    Step,
+    TimesPer,
+    Window,
+)
+from tickler.schedule.meaning.context import Context
+from tickler.schedule.meaning.dating import check_days_exist, spell_out
+from tickler.schedule.meaning.draft import Strand, two_of
+from tickler.schedule.wording import WEEKDAY_NAMES, say_ordinal
+
+# Beyond ten years, the search for a next time could give up too soon.
+LONGEST_CYCLE: dict[Unit, int] = {"day": 3660, "week": 522, "month": 120, "year": 10}
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Days, and how often they come round, before the cycle is tied to a first date."""
+
+    days: Days
+    unit: Unit = "day"
+    count: int = 1
+
+
+def find_patterns(strand: Strand, context: Context, first_day: date) -> list[Pattern]:
+    """`first_day` supplies the weekday or date where none is named."""
+    every = _frequency(strand, context)
+    patterns = []
+    for said in strand.dates or [Dates()]:
+        dates, own = _settle_nth(spell_out(said, context), every, strand.one(EveryNth), context)
+        patterns += _patterns(dates, own, strand, context, first_day)
+    return patterns
+
+
+def check_cycle(unit: Unit, count: int) -> None:
+    if count < 1:
+        raise ScheduleError(f'It cannot repeat every 0 {unit}s. Try "every {unit}".')
+    if count > LONGEST_CYCLE[unit]:
+        raise ScheduleError("The longest gap between repeats is 10 years.")
+
+
+def _frequency(strand: Strand, context: Context) -> Every:
+    """The longest frequency said. A plain shorter one, as in "daily, every other week", fills it."""
+    said = set(strand.all(Every)) - {Every()}
+    if len(said) > 1:
+        said -= {Every("day")}
+    if len(said) > 1 and Every("week") in said and any(every.unit is None for every in said):
+        said -= {Every("week")}
+    if len(said) > 1:
+        raise two_of("ways to repeat")
+    every = said.pop() if said else Every()
+    if every.note:
+        context.note(every.note)
+    return every
+
+
+def _settle_nth(
+    dates: Dates, every: Every, nth: EveryNth | None, context: Context
+) -> tuple[Dates, Every]:
+    """Choose between the two meanings of "every second Tuesday"."""
+    if nth is None or dates.months or dates.scope or every.unit or len(dates.order) != 1:
+        return dates, every
+    name, position = WEEKDAY_NAMES[dates.weekdays[0]], say_ordinal(nth.position)
+    by_month, by_weeks = f"the {position} {name} of each month", f"every {nth.position} weeks"
+    if nth.position == 2 or nth.position > 5:
+        context.note(f'I took "every {position} {name}" as {by_weeks}, not {by_month}.')
+        return replace(dates, order=()), Every("week", nth.position)
+    if nth.position > 1:
+        context.note(f'I took "every {position} {name}" as {by_month}, not {by_weeks}.')
+    return dates, every
+
+
+def _patterns(
+    dates: Dates, every: Every, strand: Strand, context: Context, first_day: date
+) -> list[Pattern]:
+    if dates.shift or dates.period or dates.which or dates.year:
+        raise ScheduleError(
+            'That mixes a repeat with a single date. Try "every Monday starting 3 March".'
+        )
+    unit = every.unit or _implied_unit(dates, every, strand)
+    check_cycle(unit, every.count)
+    count, counted = every.count, bool(dates.month_days or dates.order)
+    if every.quarters and count == 3 and counted and not dates.months:
+        dates, count = replace(dates, months=_quarter_months(dates, context)), 1
+    if not (dates.weekdays or counted):
+        dates = _fill_days(dates, unit, strand, first_day)
+    elif unit == "week" and counted:
+        raise two_of("ways to repeat")
+    elif unit in ("month", "year") and not (
+        counted or dates.plural or dates.weeks or dates.months or Every() in strand.clauses
+    ):
+        name = WEEKDAY_NAMES[dates.weekdays[0]]
+        raise ScheduleError(f'Which {name}? Try "the first {name} of every month".')
+    return [Pattern(days, unit, count) for days in to_days(dates, unit, count, strand, context)]
+
+
+def _implied_unit(dates: Dates, every: Every, strand: Strand) -> Unit:
+    if dates.month_days or dates.order:
+        return "year" if dates.months or dates.scope == "year" else "month"
+    if dates.weekdays:
+        if every.count > 1 and dates.weekdays == WORKDAYS:
+            raise ScheduleError('Which days? Try "every Monday, Wednesday and Friday".')
+        return "week"
+    if strand.has(PartOfDay, Step) or (strand.has(At) and not strand.has(Every)):
+        return "day"
+    if dates.months:
+        return "year"
+    raise ScheduleError('How often? Try "every day at 9am" or "every Monday".')
+
+
+def _quarter_months(dates: Dates, context: Context) -> tuple[int, ...]:
+    context.note("I took calendar quarters, not every 3 months from now.")
+    positions = dates.month_days or dates.order
+    if min(positions) < 0 < max(positions):
+        raise two_of("days")
+    return (1, 4, 7, 10) if positions[0] > 0 else (3, 6, 9, 12)
+
+
+def _fill_days(dates: Dates, unit: Unit, strand: Strand, first_day: date) -> Dates:
+    if dates.scope:
+        raise ScheduleError('Which day? Try "the 15th of every month".')
+    window = strand.one(Window)
+    if unit == "day":
+        return replace(dates, weekdays=WORKDAYS) if window and window.assumed else dates
+    if (
+        Every("day") in strand.clauses
+        or strand.has(Step)
+        or (Every() in strand.clauses and strand.has(PartOfDay))
+    ):
+        return replace(dates, weekdays=ALL_WEEK)
+    if unit == "week" or dates.weeks:
+        return replace(dates, weekdays=(first_day.weekday(),))
+    months = dates.months or ((first_day.month,) if unit == "year" else ())
+    return replace(dates, months=months, month_days=(first_day.day,))
+
+
+def to_days(dates: Dates, unit: Unit, count: int, strand: Strand, context: Context) -> list[Days]:
+    weekdays = () if dates.weekdays == ALL_WEEK and count == 1 else dates.weekdays
+    if (
+        not dates.months
+        and (dates.scope == "year" or unit == "year")
+        and (dates.order or dates.month_days)
+    ):
+        return _in_year(dates)
+    skips = strand.says("skip_short_months")
+    check_days_exist(dates, in_every_month=not skips)
+    if dates.order:
+        groups = [dates.weekdays] if dates.any_of else [(weekday,) for weekday in dates.weekdays]
+        order = in_order(dates.order)
+        return [Days(months=dates.months, weekdays=group, positions=order) for group in groups]
+    latest = max(dates.month_days, default=0)
+    clamp = latest > 28 and not (dates.months or dates.weekdays or skips)
+    if clamp:
+        context.note(f"In months with no {say_ordinal(latest)}, I will use the last day.")
+    if dates.months == (2,) and dates.month_days == (29,):
+        context.note("I took 29 February as leap years only, not the last day of February.")
+    return [
+        Days(
+            months=dates.months,
+            weeks=tuple(sorted(set(dates.weeks))),
+            month_days=in_order(dates.month_days),
+            clamp=clamp,
+            weekdays=weekdays,
+        )
+    ]
+
+
+def _in_year(dates: Dates) -> list[Days]:
+    positions = in_order(dates.order or dates.month_days)
+    if dates.month_days and (dates.weekdays or (dates.scope != "year" and max(positions) <= 31)):
+        raise ScheduleError('In which month? Try "every year on 15 March".')
+    groups = (
+        [dates.weekdays] if dates.any_of or not dates.order else [(day,) for day in dates.weekdays]
+    )
+    return [Days(weekdays=group, positions=positions, within="year") for group in groups]
+
+
+def in_order(positions: Iterable[int]) -> tuple[int, ...]:
+    """Without repeats, and with those that count from the end last."""
+    return tuple(sorted(set(positions), key=lambda position: (position < 0, position)))
+
+
+def check_times_per(strand: Strand, patterns: list[Pattern], times_a_day: int) -> None:
+    """Refuse "twice a day" unless two times are named."""
+    said = strand.one(TimesPer)
+    if said is None:
+        return
+    days = sum(
+        len(d.positions or d.month_days or d.weekdays or ALL_WEEK) * (len(d.months) or 1)
+        for d in (pattern.days for pattern in patterns)
+    )
+    if said.count != times_a_day * (1 if said.unit in ("day", "hour", "minute") else days):
+        raise ScheduleError(
+            f"When are the {said.count} times each {said.unit}? Name them, as in "
+            '"twice a day at 8am and 8pm" or "twice a week on Monday and Thursday".'
+        )

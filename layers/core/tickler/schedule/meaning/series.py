@@ -1,0 +1,304 @@
+"""The schedule of a phrase that repeats."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import pairwise
+
+from tickler.schedule.days import ALL_WEEK, Cycle, Days
+from tickler.schedule.errors import EXAMPLES, ScheduleError
+from tickler.schedule.grammar.clauses import (
+    At,
+    Clause,
+    Clock,
+    Count,
+    Dates,
+    End,
+    Every,
+    EveryNth,
+    Except,
+    Lasting,
+    MinutesPast,
+    Offset,
+    PartOfDay,
+    Point,
+    Start,
+    Step,
+    Window,
+)
+from tickler.schedule.instants import fix, to_wall
+from tickler.schedule.meaning.bounds import (
+    SECOND,
+    as_wall,
+    day_start,
+    end_after,
+    end_of_period,
+    find_end,
+    find_start,
+    settle,
+)
+from tickler.schedule.meaning.context import Context
+from tickler.schedule.meaning.dating import Span, find_span
+from tickler.schedule.meaning.draft import Draft, Strand, two_of
+from tickler.schedule.meaning.exceptions import with_exceptions
+from tickler.schedule.meaning.patterns import Pattern, check_times_per, find_patterns
+from tickler.schedule.meaning.times import named_times
+from tickler.schedule.meaning.timing import TOO_OFTEN, find_steps
+from tickler.schedule.model import Schedule
+from tickler.schedule.rules import (
+    DAY_SECONDS,
+    END_OF_DAY,
+    ONE_DAY,
+    Elapsed,
+    Rule,
+    Steps,
+    Times,
+    Timing,
+    seconds_of,
+    time_at,
+)
+from tickler.schedule.wording import WEEKDAY_NAMES
+
+_END_OF_DAY = Clock("11:59pm", 23, 59, clue="24h")
+
+
+def find_series(draft: Draft, context: Context) -> Schedule:
+    whole = draft.whole
+    _check_complete(draft)
+    opening, closing = _lend_times(draft, whole.one(Start), whole.one(End))
+    span = _take_span(draft, context)
+    if span and ((opening and opening.point.dates) or (closing and closing.point.dates)):
+        raise two_of("sets of dates")
+    if span:
+        opening = opening and Start(_on(opening.point, span[0]))
+        closing = closing and End(_on(closing.point, span[1]))
+    start = find_start(opening.point, closing, context) if opening else span and day_start(span[0])
+    first_day = as_wall(start, context).date() if start else context.today
+    timed = opening is not None and _names_time(opening.point)
+    plans = [
+        plan
+        for strand in draft.strands
+        for plan in _plans(strand, start, timed, first_day, context)
+    ]
+    schedule = _tie_cycles(_joined(plans), start, context)
+    schedule = with_exceptions(schedule, whole, context)
+
+    ends = [find_end(closing, start, context)] if closing else []
+    if span and not closing:
+        ends.append(_end_of_days(span[1], schedule))
+    if lasting := whole.one(Lasting):
+        ends.append(end_of_period(lasting.length, start, context))
+    if ends:
+        end = min(ends, key=lambda moment: fix(moment, context.zone))
+        schedule = schedule.model_copy(update={"end": end})
+    if count := whole.one(Count):
+        schedule = end_after(schedule, count.times, context.now)
+    return settle(schedule, context)
+
+
+def _check_complete(draft: Draft) -> None:
+    whole = draft.whole
+    if whole.has(Offset):
+        raise ScheduleError(
+            'That mixes a repeat with a single time. Try "every day starting in 3 days".'
+        )
+    if whole.has(MinutesPast) and not whole.has(Step):
+        raise ScheduleError(
+            'Past which hour? Try "half past 7" or "every hour at 30 minutes past".'
+        )
+    only_start = whole.has(Start) and not whole.has(End, Lasting, Count, Except)
+    says_how_often = whole.has(Every, EveryNth, Step, Dates) or any(
+        p.plural for p in whole.all(PartOfDay)
+    )
+    if not says_how_often and (only_start or not whole.has(At, PartOfDay)):
+        raise ScheduleError(f"That does not say how often. {EXAMPLES}")
+
+
+def _names_time(point: Point) -> bool:
+    elapses = point.offset is not None and (
+        point.offset.seconds > 0 or not point.offset.on_calendar
+    )
+    return bool(point.clock or point.part) or elapses
+
+
+def _on(point: Point, day: date) -> Point:
+    return replace(point, dates=Dates(year=day.year, months=(day.month,), month_days=(day.day,)))
+
+
+def _lend_times(
+    draft: Draft, start: Start | None, end: End | None
+) -> tuple[Start | None, End | None]:
+    """Move to the series a time that was read with its start or end but belongs to it."""
+    strand = draft.strands[-1]
+    if strand.has(Step):
+        return _lend_window(strand, start, end)
+    if end and end.point.dates and _names_time(end.point) and not strand.has(At, PartOfDay):
+        if not (start and _names_time(start.point)):
+            strand.clauses += _time_clauses(end.point)
+            end = replace(end, point=Point(end.point.dates))
+    if start and (start.point.clock or start.point.part):
+        if not strand.has(At):
+            strand.clauses += _time_clauses(start.point)
+        if start.point.dates is None and not draft.whole.has(At):
+            return None, end
+        if not start.point.clock:
+            start = Start(
+                replace(start.point, clock=_PART_STARTS[start.point.part or ""], part=None)
+            )
+    return start, end
+
+
+_PART_STARTS = {
+    part: Clock(part, hour, clue="24h")
+    for part, hour in {"morning": 0, "afternoon": 12, "evening": 17, "night": 17}.items()
+}
+
+
+def _time_clauses(point: Point) -> list[Clause]:
+    part: list[Clause] = [PartOfDay(point.part)] if point.part else []
+    return [*part, At((point.clock,))] if point.clock else part
+
+
+def _lend_window(
+    strand: Strand, start: Start | None, end: End | None
+) -> tuple[Start | None, End | None]:
+    first = start.point.clock if start and start.point.dates is None else None
+    last = end.point.clock if end and end.point.dates is None else None
+    names_days = strand.has(Every) or any(not d.period and not d.months for d in strand.dates)
+    if strand.has(Window) or not ((first and last) or ((first or last) and names_days)):
+        return start, end
+    if first is None:
+        raise ScheduleError('From what time? Try "every hour from 9am to 6pm on weekdays".')
+    if last is None and first.clue is None:
+        raise ScheduleError('Is that am or pm? Try "every 2 hours from 9am to 9pm".')
+    strand.clauses.append(Window(first, last or _END_OF_DAY))
+    return None, None if last else end
+
+
+def _take_span(draft: Draft, context: Context) -> Span | None:
+    """The dates of "every hour tomorrow" or "weekdays next month", which bound the series."""
+    strand = draft.strands[0]
+    if len(draft.strands) > 1 or len(strand.dates) != 1:
+        return None
+    dates = strand.dates[0]
+    stepping = strand.has(Step) and not strand.has(Every)
+    one_date = bool(dates.numeric) or len(dates.month_days) == len(dates.months) == 1
+    day_period = dates.period is not None and dates.period[0] == "day"
+    if (
+        stepping or (strand.has(Every) and Every("day") in strand.clauses) or not strand.has(Every)
+    ) and (
+        day_period
+        or (stepping and (one_date or dates.shift))
+        or (dates.which and dates.weekdays and not dates.plural)
+    ):
+        strand.dates = []
+        return find_span(dates, context)
+    if dates.which and dates.plural:
+        dates = replace(dates, which=None, period=("week", int(dates.which != "this")))
+    if day_period or not (dates.period or dates.year):
+        if stepping and dates.filled() == {"weekdays"} and not (dates.plural or dates.weekend):
+            name = WEEKDAY_NAMES[dates.weekdays[0]]
+            context.note(f'I took that as every {name}, not just "this {name}".')
+        return None
+    if not strand.has(Step) and (one_date or any(e.unit == "year" for e in strand.all(Every))):
+        return None
+    strand.dates = [replace(dates, period=None, year=None)]
+    months = dates.months if len(dates.months) == 1 else ()
+    return find_span(Dates(period=dates.period, year=dates.year, months=months), context)
+
+
+def _end_of_days(last: date, schedule: Schedule) -> datetime:
+    at = schedule.rules[0].at
+    if isinstance(at, Steps) and at.overnight:
+        return datetime.combine(last + ONE_DAY, at.last)
+    return datetime.combine(last, END_OF_DAY)
+
+
+Plan = tuple[Pattern, Timing]
+
+
+def _plans(
+    strand: Strand, start: datetime | None, timed: bool, first_day: date, context: Context
+) -> list[Plan]:
+    patterns = find_patterns(strand, context, first_day)
+    through_changes = strand.says("through_changes")
+    if step := strand.one(Step):
+        at = find_steps(strand, step, start, timed, context)
+        if isinstance(at, Steps):
+            at = at.model_copy(update={"through_changes": through_changes})
+        marks = strand.one(MinutesPast)
+        check_times_per(strand, patterns, len(marks.minutes) if marks else 1)
+        return [(pattern, at) for pattern in patterns]
+    times = named_times(strand, context) or [seconds_of(context.default_time)]
+    check_times_per(strand, patterns, len(times))
+    if any(later - earlier < 60 for earlier, later in pairwise(times)):
+        raise ScheduleError(TOO_OFTEN)
+    return [
+        (
+            _night_after(pattern, seconds, context) if seconds >= DAY_SECONDS else pattern,
+            Times(times=(time_at(seconds % DAY_SECONDS),), through_changes=through_changes),
+        )
+        for pattern in patterns
+        for seconds in times
+    ]
+
+
+def _night_after(pattern: Pattern, seconds: int, context: Context) -> Pattern:
+    """The dates on which the small hours of a pattern's nights fall."""
+    days = pattern.days
+    if days.month_days or days.positions:
+        if seconds > DAY_SECONDS:
+            raise ScheduleError(
+                "That night runs into the next date. Name the date on which it falls."
+            )
+        context.note('I took "midnight" as the start of that day, not its end.')
+        return pattern
+    if days.weekdays in ((), ALL_WEEK):
+        return pattern
+    name = WEEKDAY_NAMES[days.weekdays[0]]
+    context.note(f"I took that as the night after each day ({name} night), not the night before.")
+    weekdays = tuple(sorted((weekday + 1) % 7 for weekday in days.weekdays))
+    return replace(pattern, days=days.model_copy(update={"weekdays": weekdays}))
+
+
+def _joined(plans: list[Plan]) -> list[Plan]:
+    """One plan for all the times of the same days."""
+    joined: list[Plan] = []
+    for pattern, at in plans:
+        for index, (other, known) in enumerate(joined):
+            if other == pattern and isinstance(at, Times) and isinstance(known, Times):
+                times = tuple(sorted({*known.times, *at.times}))
+                joined[index] = pattern, at.model_copy(update={"times": times})
+                break
+        else:
+            joined.append((pattern, at))
+    if len({at for _, at in joined}) > 1 and any(isinstance(at, Elapsed) for _, at in joined):
+        raise two_of("ways to repeat")
+    return joined
+
+
+def _tie_cycles(plans: list[Plan], start: datetime | None, context: Context) -> Schedule:
+    """A schedule in which each "every other" counts from its first matching time."""
+    zone = context.zone
+    schedule = Schedule(
+        timezone=zone.key,
+        pinned=context.named_zone is not None,
+        rules=tuple(Rule(days=pattern.days, at=at) for pattern, at in plans),
+    )
+    if start is None and any(pattern.count > 1 for pattern, _ in plans):
+        start = day_start(to_wall(schedule.next_after(context.now) or context.now, zone).date())
+    at = plans[0][1]
+    if start and isinstance(at, Steps) and at.overnight and start == day_start(start.date()):
+        start = datetime.combine(start.date(), at.first)
+    rules = list(schedule.rules)
+    for index, (pattern, at) in enumerate(plans):
+        if start and pattern.count > 1:
+            alone = schedule.model_copy(update={"rules": (rules[index],)})
+            first = alone.next_after(fix(start, zone) - SECOND) or context.now
+            rules[index] = Rule(days=_in_cycle(pattern, to_wall(first, zone).date()), at=at)
+    return schedule.model_copy(update={"rules": tuple(rules), "start": start})
+
+
+def _in_cycle(pattern: Pattern, first: date) -> Days:
+    anchor = first - timedelta(days=first.weekday()) if pattern.unit == "week" else first
+    cycle = Cycle(unit=pattern.unit, count=pattern.count, anchor=anchor)
+    return pattern.days.model_copy(update={"cycle": cycle})
