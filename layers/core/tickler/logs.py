@@ -18,6 +18,7 @@ def start_logging(level: str) -> None:
 
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(LambdaPowertoolsFormatter(service="tickler", utc=True))
+    handler.setLevel(level)
     log.handlers = [handler]
     log.setLevel(level)
     log.propagate = False

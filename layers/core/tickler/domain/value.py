@@ -1,5 +1,6 @@
 """Building blocks of the stored records."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -23,3 +24,17 @@ class Span(Value):
 
     def __contains__(self, moment: datetime) -> bool:
         return self.start <= moment < self.end
+
+
+def spans_before(spans: Iterable[Span], moment: datetime) -> tuple[Span, ...]:
+    """The parts of them that lie before the moment."""
+    return tuple(Span(start=s.start, end=min(s.end, moment)) for s in spans if s.start < moment)
+
+
+def spans_after(spans: Iterable[Span], moment: datetime) -> tuple[Span, ...]:
+    return tuple(Span(start=max(s.start, moment), end=s.end) for s in spans if s.end > moment)
+
+
+def well_formed(text: str) -> str:
+    """JSON and command lines can carry half of a surrogate pair, which cannot be stored."""
+    return text.encode(errors="replace").decode().strip()

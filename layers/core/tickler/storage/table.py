@@ -9,6 +9,8 @@ from typing import NamedTuple, Protocol
 from tickler.domain.lane import Lane
 
 FORMAT = 1
+# The partition of what belongs to no person.
+SYSTEM = "system"
 # Raising this is safe, as each item stays in the shard that it was written to. Lowering it is not.
 SHARDS = 8
 # DynamoDB's limits, which every back end enforces.

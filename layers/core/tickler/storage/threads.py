@@ -31,7 +31,7 @@ class _Pool:
 
 class ThreadQueue:
     def __init__(
-        self, handle: Callable[[Due], None], clock: Clock, workers: Mapping[Lane, int]
+        self, handle: Callable[[Due], object], clock: Clock, workers: Mapping[Lane, int]
     ) -> None:
         self._handle = handle
         self._clock = clock

@@ -1,0 +1,5 @@
+"""Keys from the work and tasks queues."""
+
+from tickler.hosts.aws import AwsHost
+
+handler = AwsHost().execute

@@ -1,0 +1,280 @@
+"""Making, changing and ending jobs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import islice, pairwise
+
+from tickler.actions import wording
+from tickler.actions.desk import Desk, Receipt, Refusal
+from tickler.domain.job import DeliveryMode, Job, Kind, Status, UntilDone
+from tickler.domain.run import Memory
+from tickler.domain.user import QUESTION_LIFE, Question
+from tickler.domain.value import well_formed
+from tickler.schedule import Reading, say_duration
+
+MAX_PROMPT_LENGTH = 4000
+# A change to all of a person's jobs has to fit one commit of 100 items.
+MAX_LIVE_JOBS = 90
+MAX_REPEATS = 12
+_MAX_REQUEST_LENGTH = 500
+_GAPS_CHECKED = 200
+
+NO_MODEL = (
+    "Tasks need a model, and ANTHROPIC_API_KEY is not set here. "
+    "Reminders, which are sent as written, work without one."
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a job behaves. None leaves a setting as it is."""
+
+    delivery_mode: DeliveryMode | None = None
+    urgent: bool | None = None
+    until_done: bool | None = None
+    repeat_every: timedelta | None = None
+    repeat_limit: int | None = None
+    notify_here: bool | None = None
+    late_limit: timedelta | None = None
+
+
+NO_OPTIONS = Options()
+
+
+def create(
+    desk: Desk,
+    prompt: str,
+    reading: Reading,
+    kind: Kind,
+    *,
+    watch: bool = False,
+    user_request: str | None = None,
+    options: Options = NO_OPTIONS,
+) -> Receipt:
+    request, prompt = desk.request, checked_prompt(prompt)
+    if kind == "task" and not desk.deployment.has_model:
+        raise Refusal(NO_MODEL)
+    if watch and kind != "task":
+        raise Refusal("Only a task can be a watch. A reminder is always sent.")
+    for twin in desk.made:
+        if twin.live and (twin.prompt, twin.schedule) == (prompt, reading.schedule):
+            raise Refusal(f"That was already set just now, as job {twin.id}.")
+    require_room(desk)
+    job = Job(
+        owner=desk.user.owner,
+        id=desk.new_job_id(),
+        user_request=well_formed(user_request or request.text or prompt)[:_MAX_REQUEST_LENGTH],
+        prompt=prompt,
+        kind=kind,
+        watch=watch,
+        schedule=reading.schedule,
+        set_despite=desk.user.quiet_hours,
+        created_at=desk.now,
+        updated_at=desk.now,
+        requester=request.asker,
+        # A recurring post belongs in the room itself, not in the thread that asked for it.
+        asked_in=request.chat.model_copy(update={"thread": None}),
+    )
+    job.start_after(request.said_at)
+    _check_pace(desk, job)
+    _apply(job, options)
+    privacy = _keep_private(desk, job, options.delivery_mode)
+    desk.add_job(job)
+    opening = f"{'Watch' if watch else kind.capitalize()} set:"
+    return _receipt(desk, job, opening, [*reading.notes, privacy])
+
+
+def update(
+    desk: Desk,
+    job: Job,
+    *,
+    prompt: str | None = None,
+    reading: Reading | None = None,
+    options: Options = NO_OPTIONS,
+) -> Receipt:
+    desk.require_owner(job)
+    if prompt is None and reading is None and options == NO_OPTIONS:
+        raise Refusal("Nothing to change was given.")
+    if not job.live and reading is None:
+        raise Refusal(f"{wording.name(job)} has finished. Give it a new time to bring it back.")
+    desk.edit(job)
+    if prompt is not None and (prompt := checked_prompt(prompt)) != job.prompt:
+        job.prompt, job.reworded, job.may_share = prompt, True, False
+    if reading:
+        _reschedule(desk, job, reading)
+    _apply(job, options)
+    privacy = _keep_private(desk, job, options.delivery_mode)
+    urgency = "It is no longer urgent." if options.urgent is False else None
+    return _receipt(desk, job, "Updated:", [*(reading.notes if reading else ()), privacy, urgency])
+
+
+def pause(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+    for job in jobs:
+        _require_live(desk, job)
+        stop(desk, job, Status.PAUSED)
+    return Receipt(f'Paused {wording.names(jobs)}. Nothing comes until you say "resume".', jobs)
+
+
+def resume(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+    lines, resumed = [], []
+    for job in jobs:
+        _require_live(desk, job)
+        if job.status is Status.ACTIVE:
+            lines.append(f"Not paused: {wording.summary(desk, job)}")
+        elif job.schedule.next_after(desk.now):
+            desk.edit(job).status = Status.ACTIVE
+            job.start_after(desk.now)
+            lines.append(f"Resumed: {wording.summary(desk, job)}")
+        else:
+            lines.append(
+                f"The time for {wording.name(job)} passed while it was paused, so it stays "
+                "paused. Set it again with a new time, or delete it."
+            )
+            continue
+        resumed.append(job)
+    if not resumed:
+        raise Refusal("\n".join(lines))
+    return Receipt("\n".join(lines), resumed)
+
+
+def delete(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+    for job in jobs:
+        desk.require_owner(job)
+        stop(desk, job, Status.DELETED)
+    return Receipt(f'Deleted {wording.names(jobs)}. Say "undo" if that was a mistake.', jobs)
+
+
+def trigger(desk: Desk, job: Job, *, preview: bool = False) -> Receipt:
+    desk.require_owner(job)
+    run = desk.unit.add(job.new_run("preview" if preview else "trigger", desk.now, desk.now))
+    if preview:
+        run.target = desk.request.asker.private_chat
+        return Receipt(f"Previewing {wording.name(job)} now, for you alone.", [job])
+    return Receipt(f"Running {wording.name(job)} now. Its schedule is unchanged.", [job])
+
+
+def share(desk: Desk, job: Job) -> Receipt:
+    desk.edit(job).may_share = True
+    job.delivery_mode = "channel"
+    return Receipt(f"{wording.name(job)} will now post here, private data included.", [job])
+
+
+def clear_learnings(desk: Desk, job: Job) -> Receipt:
+    desk.require_owner(job)
+    desk.edit(job).memory = Memory()
+    return Receipt(f"Cleared the learnings of {wording.name(job)}.", [job])
+
+
+def stop(desk: Desk, job: Job, status: Status) -> None:
+    desk.edit(job).open_due(desk.now)
+    job.status, job.next_run_at = status, None
+
+
+def require_room(desk: Desk) -> None:
+    if len(desk.own_jobs()) >= MAX_LIVE_JOBS:
+        raise Refusal(f"You have {MAX_LIVE_JOBS} jobs, which is the limit. Delete one first.")
+
+
+def _require_live(desk: Desk, job: Job) -> None:
+    desk.require_owner(job)
+    if not job.live:
+        raise Refusal(f"{wording.name(job)} has already finished.")
+
+
+def checked_prompt(prompt: str) -> str:
+    prompt = well_formed(prompt)
+    if not prompt:
+        raise Refusal("The text is empty. Say what the job is for.")
+    if len(prompt) > MAX_PROMPT_LENGTH:
+        raise Refusal(
+            f"That text is too long: {len(prompt):,} characters, "
+            f"and the limit is {MAX_PROMPT_LENGTH:,}."
+        )
+    return prompt
+
+
+def _reschedule(desk: Desk, job: Job, reading: Reading) -> None:
+    if not job.live:
+        require_room(desk)
+        job.status = Status.ACTIVE
+    job.open_due(desk.now)
+    job.schedule, job.set_despite, job.reworded = reading.schedule, desk.user.quiet_hours, True
+    if job.status is Status.ACTIVE:
+        job.start_after(desk.now if job.schedule.repeats else desk.request.said_at)
+        if job.next_run_at is None:
+            raise Refusal("That time has passed.")
+    _check_pace(desk, job)
+
+
+def _check_pace(desk: Desk, job: Job) -> None:
+    shortest = desk.deployment.min_task_gap
+    times = islice(job.due_times(desk.now), _GAPS_CHECKED if job.kind == "task" else 0)
+    if any(later - earlier < shortest for earlier, later in pairwise(times)):
+        raise Refusal(f"A task can run at most every {say_duration(shortest)}.")
+
+
+def _apply(job: Job, options: Options) -> None:
+    if options.delivery_mode:
+        job.delivery_mode = options.delivery_mode
+    if options.urgent is not None:
+        job.urgent = options.urgent
+    if options.notify_here is not None:
+        if options.notify_here and not (job.asked_in.shared and job.asked_in.channel == "slack"):
+            raise Refusal("@here works only for a job that posts to a Slack channel.")
+        job.notify_here = options.notify_here
+    if options.late_limit is not None:
+        if options.late_limit < timedelta(minutes=1):
+            raise Refusal("The limit on lateness must be at least a minute.")
+        job.late_limit = options.late_limit
+    if options.until_done is False:
+        job.until_done = None
+    elif options.until_done or (options.repeat_every, options.repeat_limit) != (None, None):
+        job.until_done = _until_done(job, options)
+
+
+def _until_done(job: Job, options: Options) -> UntilDone:
+    current = job.until_done or UntilDone()
+    gap = current.gap if options.repeat_every is None else options.repeat_every
+    repeats = current.repeats if options.repeat_limit is None else options.repeat_limit
+    if job.kind != "reminder":
+        raise Refusal("Only a reminder can repeat until done.")
+    if not timedelta(minutes=1) <= gap <= timedelta(days=1) or not 1 <= repeats <= MAX_REPEATS:
+        raise Refusal(f"Repeats can be a minute to a day apart, and number 1 to {MAX_REPEATS}.")
+    return UntilDone(gap=gap, repeats=repeats)
+
+
+def _keep_private(desk: Desk, job: Job, asked_mode: DeliveryMode | None) -> str | None:
+    """A task that reads private data goes by DM until its owner confirms otherwise."""
+    exposed = job.kind == "task" and job.target.shared and not job.may_share
+    if not (exposed and desk.deployment.reads_private_data(job.prompt)):
+        return None
+    job.delivery_mode = "dm"
+    if asked_mode != "channel":
+        return None
+    desk.user.question = Question(
+        about="share",
+        chat=str(desk.request.chat),
+        expires_at=desk.now + QUESTION_LIFE,
+        job_id=job.id,
+    )
+    return 'It reads your private data. To post that in the channel for all to see, reply "yes".'
+
+
+def _receipt(desk: Desk, job: Job, opening: str, notes: Sequence[str | None]) -> Receipt:
+    delivery = "It comes to you by DM." if job.asked_in.shared else None
+    if job.target.shared:
+        delivery = f"It posts in the channel{', with @here' if job.notify_here else ''}."
+    late = job.late_limit and f"It is dropped if over {say_duration(job.late_limit)} late."
+    text = wording.sentences(
+        opening,
+        wording.summary(desk, job),
+        wording.persistence(job),
+        "It is urgent, so it comes even in quiet hours." if job.urgent else None,
+        late or None,
+        delivery,
+        *notes,
+        *desk.deployment.warnings(desk.user, job),
+        wording.zone_guess(desk),
+    )
+    return Receipt(text, [job])

@@ -1,0 +1,131 @@
+"""What a person tells Tickler about themselves, and taking it all back."""
+
+from tickler.actions import wording
+from tickler.actions.desk import Desk, NotUnderstood, Receipt, Refusal
+from tickler.domain.connection import Connection, ConnectionKind
+from tickler.domain.user import DEFAULT_PREFIX, QUESTION_LIFE, Question, Units
+from tickler.domain.value import well_formed
+from tickler.schedule import find_region
+
+MAX_NOTES = 30
+MAX_NOTE_LENGTH = 300
+MAX_CALENDAR_LINKS = 10
+_MAX_FIELD_LENGTH = 100
+_MAX_PREFIX_LENGTH = 30
+
+
+def welcome(desk: Desk) -> Receipt:
+    greeting = f"Welcome to Tickler, {desk.user.name}." if desk.user.name else "Welcome to Tickler."
+    text = wording.sentences(
+        greeting,
+        'Text me things like "remind me tomorrow at 9am to call the dentist", or "help".',
+        f"Your time zone is {desk.user.timezone}.",
+        wording.zone_guess(desk),
+    )
+    return Receipt(text)
+
+
+def set_name(desk: Desk, name: str) -> Receipt:
+    desk.edit_user().name = _line(name, "A name", _MAX_FIELD_LENGTH)
+    return Receipt(f"I will call you {desk.user.name}.")
+
+
+def set_place(desk: Desk, place: str) -> Receipt:
+    user = desk.edit_user()
+    user.place = _line(place, "A place", _MAX_FIELD_LENGTH)
+    user.region = find_region(user.place)
+    holidays = f"New schedules use the public holidays of {user.region}." if user.region else None
+    zone = f"Your time zone is still {user.timezone}."
+    return Receipt(wording.sentences(f"Your place is now {user.place}.", holidays, zone))
+
+
+def set_units(desk: Desk, units: Units) -> Receipt:
+    desk.edit_user().units = units
+    return Receipt(f"Your units are now {units}.")
+
+
+def set_prefix(desk: Desk, prefix: str | None) -> Receipt:
+    """None restores the default, and an empty prefix drops it."""
+    if prefix is not None and prefix.strip():
+        prefix = _line(prefix, "A prefix", _MAX_PREFIX_LENGTH)
+    user = desk.edit_user()
+    user.prefix = DEFAULT_PREFIX if prefix is None else prefix.strip()
+    if not user.prefix:
+        return Receipt('Your deliveries now have no prefix. Say "prefix default" to get it back.')
+    return Receipt(f'Your deliveries now open with "{user.prefix}".')
+
+
+def remember(desk: Desk, note: str) -> Receipt:
+    note = _line(note, "A note", MAX_NOTE_LENGTH)
+    if note not in desk.user.notes:
+        if len(desk.user.notes) >= MAX_NOTES:
+            raise Refusal(f"You have {MAX_NOTES} notes, which is the limit. Forget one first.")
+        desk.edit_user().notes += (note,)
+    return Receipt(f"Noted: {wording.quoted(note, MAX_NOTE_LENGTH)}. This is not a reminder.")
+
+
+def list_notes(desk: Desk) -> Receipt:
+    desk.require_privacy()
+    lines = [f"{number}. {note}" for number, note in enumerate(desk.user.notes, 1)]
+    return Receipt("\n".join(lines) or 'No notes yet. Try "remember that I cycle to work".')
+
+
+def forget(desk: Desk, words: str | None) -> Receipt:
+    """The note with this number or these words; all notes if None."""
+    desk.require_privacy()
+    notes = desk.user.notes
+    if words is None:
+        gone = list(notes)
+    elif words.isdecimal():
+        gone = [note for number, note in enumerate(notes, 1) if str(number) == words]
+    else:
+        gone = [note for note in notes if words.strip().casefold() in note.casefold()]
+    if not gone or (words is not None and len(gone) > 1):
+        raise NotUnderstood(f'Say "forget note" and its number.\n{list_notes(desk).text}')
+    desk.edit_user().notes = tuple(note for note in notes if note not in gone)
+    return Receipt(f"Forgot {wording.some([wording.quoted(note) for note in gone])}.")
+
+
+def add_connection(desk: Desk, connection: Connection) -> Receipt:
+    """A person may have several calendar links, and one account of each other kind."""
+    kept = [
+        each
+        for each in desk.user.connections
+        if each.secret != connection.secret
+        and (each.kind != connection.kind or each.kind == "ical")
+    ]
+    if connection.kind == "ical" and sum(c.kind == "ical" for c in kept) >= MAX_CALENDAR_LINKS:
+        raise Refusal(f"You have {MAX_CALENDAR_LINKS} calendar links, which is the limit.")
+    desk.user.connections = (*kept, connection)
+    return Receipt(f"Connected {connection.kind}: {connection.label}.")
+
+
+def remove_connection(desk: Desk, kind: ConnectionKind, label: str | None = None) -> Receipt:
+    connections = desk.user.connections
+    gone = [each for each in connections if each.kind == kind and label in (None, each.label)]
+    if not gone:
+        raise Refusal(f"There is no such {kind} connection.")
+    desk.user.connections = tuple(each for each in connections if each not in gone)
+    return Receipt(f"Disconnected {kind}: {wording.some([each.label for each in gone])}.")
+
+
+def ask_to_erase(desk: Desk) -> Receipt:
+    desk.require_privacy()
+    chat = str(desk.request.chat)
+    desk.user.question = Question(about="erase", chat=chat, expires_at=desk.now + QUESTION_LIFE)
+    return Receipt(
+        f"This deletes {wording.counted(len(desk.own_jobs()), 'job')}, their history, our "
+        'messages and your settings, for good. To confirm, reply "yes" within 10 minutes.'
+    )
+
+
+def erase(desk: Desk) -> Receipt:
+    desk.user.erase(desk.now)
+    return Receipt("Everything of yours is being deleted, and nothing more will be sent. Goodbye.")
+
+
+def _line(text: str, what: str, limit: int) -> str:
+    line = " ".join(well_formed(text).split())
+    if not 0 < len(line) <= limit:
+        raise Refusal(f"{what} must be 1 to {limit} characters.")
+    return line

@@ -1,0 +1,180 @@
+"""Lazy wiring. Each part is made, and its modules imported, when it is first used."""
+
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tickler.clock import Clock
+from tickler.settings import Settings
+from tickler.storage.queue import Queue
+from tickler.storage.store import Store
+from tickler.storage.table import Table
+
+if TYPE_CHECKING:
+    from tickler.actions.desk import Office
+    from tickler.app.installation import Installation
+    from tickler.channels.channel import Channel
+    from tickler.channels.events import Event
+    from tickler.chat.answering import Answerer
+    from tickler.chat.reception import Reception
+    from tickler.delivery.outbox import Outbox
+    from tickler.engine.dispatcher import Dispatcher
+    from tickler.engine.runs import Runs
+    from tickler.engine.tasks import Tasks
+    from tickler.engine.worker import Worker
+    from tickler.integrations.sources import Sources
+    from tickler.storage.ledger import Ledger
+    from tickler.tools.assistant import Assistant
+    from tickler.web.site import Site
+
+
+def print_message(text: str) -> None:
+    print(f"{text}\n", end="", flush=True)
+
+
+class App:
+    def __init__(
+        self,
+        settings: Settings,
+        table: Table,
+        queue: Queue,
+        clock: Clock,
+        *,
+        horizon: timedelta,
+        console: Callable[[str], None] = print_message,
+    ) -> None:
+        """`horizon` is how far ahead a tick looks, and `console` shows a console message."""
+        self.settings = settings
+        self.clock = clock
+        self.store = Store(table, queue, clock, horizon)
+        self._console = console
+
+    def accept(self, event: "Event") -> bool:
+        """Store what a channel has verified. False if it is from someone who is not allowed."""
+        from tickler.channels.events import StatusReport
+
+        if isinstance(event, StatusReport):
+            self.outbox.report(event)
+            return True
+        return self.reception.accept(event)
+
+    def site(
+        self,
+        *,
+        tick: Callable[[], int],
+        trouble: Callable[[], str | None] = lambda: None,
+        accept: "Callable[[Event], object] | None" = None,
+    ) -> "Site":
+        from tickler.web.site import Site
+
+        hooks = (channel.webhooks() for channel in self.channels.values())
+        return Site(
+            webhooks={path: handler for each in hooks for path, handler in each.items()},
+            accept=accept or self.accept,
+            tick=tick,
+            trouble=trouble,
+            cron_token=self.settings.tickler_cron_token,
+            public_url=self.settings.tickler_public_url,
+            clock=self.clock,
+        )
+
+    @cached_property
+    def channels(self) -> "Mapping[str, Channel]":
+        from tickler.app.channels import configured_channels
+
+        channels = configured_channels(self.settings, self.clock, self._console)
+        return {channel.name: channel for channel in channels}
+
+    @cached_property
+    def sources(self) -> "Sources":
+        from tickler.app.sources import configured_sources
+
+        return configured_sources(self.settings, self.channels)
+
+    @cached_property
+    def installation(self) -> "Installation":
+        from tickler.app.installation import Installation
+
+        return Installation(self.settings, lambda: self.channels, lambda: self.sources, self.clock)
+
+    @cached_property
+    def reception(self) -> "Reception":
+        from tickler.app.installation import allowed_senders
+        from tickler.chat.reception import Reception
+
+        return Reception(self.store, allowed_senders(self.settings), self.installation.newcomer)
+
+    @cached_property
+    def office(self) -> "Office":
+        from tickler.actions.desk import Office
+
+        return Office(self.store, self.installation)
+
+    @cached_property
+    def outbox(self) -> "Outbox":
+        from tickler.delivery.outbox import Outbox
+
+        return Outbox(self.store, self.channels)
+
+    @cached_property
+    def ledger(self) -> "Ledger":
+        from tickler.storage.ledger import Ledger
+
+        caps = self.settings.tickler_user_daily_cap, self.settings.tickler_daily_cap
+        return Ledger(self.store.table, self.clock, *caps)
+
+    @cached_property
+    def assistant(self) -> "Assistant | None":
+        settings = self.settings
+        if not settings.anthropic_api_key:
+            return None
+        from tickler.agent.model import Model
+        from tickler.tools.assistant import Assistant
+
+        account = settings.anthropic_api_key, settings.anthropic_base_url
+        return Assistant(
+            model=Model(settings.tickler_model, *account),
+            rewriter=Model(settings.tickler_fast_model, *account),
+            sources=self.sources,
+            web_search=settings.tickler_web_search,
+            ledger=self.ledger,
+            clock=self.clock,
+        )
+
+    @cached_property
+    def answerer(self) -> "Answerer":
+        from tickler.chat.answering import Answerer
+
+        return Answerer(self.store, self.installation, self.outbox, lambda: self.assistant)
+
+    @cached_property
+    def dispatcher(self) -> "Dispatcher":
+        from tickler.engine.dispatcher import Dispatcher
+
+        return Dispatcher(self.store, side_by_side=self.settings.tickler_table is not None)
+
+    @cached_property
+    def worker(self) -> "Worker":
+        from tickler.engine.worker import Worker
+
+        return Worker(
+            self.store,
+            self.installation,
+            self.outbox,
+            self._runs,
+            lambda: self.answerer,
+            lambda: self._tasks,
+        )
+
+    @cached_property
+    def _runs(self) -> "Runs":
+        from tickler.engine.runs import Runs
+
+        return Runs(self.outbox)
+
+    @cached_property
+    def _tasks(self) -> "Tasks":
+        from tickler.engine.tasks import Tasks
+
+        return Tasks(self.store, self._runs, self.outbox, self.assistant)

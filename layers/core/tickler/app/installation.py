@@ -1,0 +1,94 @@
+"""What this installation can do, as actions need to know it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from tickler.channels.channel import Channel
+from tickler.clock import Clock
+from tickler.domain.address import Address, AddressError
+from tickler.domain.user import User
+from tickler.settings import Settings, SettingsError
+
+if TYPE_CHECKING:
+    from tickler.domain.job import Job
+    from tickler.integrations.sources import Sources
+
+_WARNING_TIME = timedelta(seconds=5)
+
+
+class Installation:
+    def __init__(
+        self,
+        settings: Settings,
+        channels: Callable[[], Mapping[str, Channel]],
+        sources: Callable[[], "Sources"],
+        clock: Clock,
+    ) -> None:
+        self.has_model = settings.anthropic_api_key is not None
+        self.min_task_gap = timedelta(minutes=settings.tickler_min_task_minutes)
+        self.public_url = settings.tickler_public_url
+        self._default_zone = settings.tickler_timezone
+        self._channels = channels
+        self._sources = sources
+        self._clock = clock
+
+    def newcomer(self, address: Address) -> User:
+        channel = self._channels().get(address.channel)
+        known = channel.zone_of(address) if channel else None
+        zone = known or self._default_zone or _guess_zone(address)
+        return User(owner=address.user_id, address=address, timezone=zone, zone_is_guess=not known)
+
+    def warnings(self, user: User, job: "Job") -> Sequence[str]:
+        channel = self._channels().get(job.target.channel)
+        warnings = [warning] if channel and (warning := channel.warning()) else []
+        if job.kind == "task":
+            from tickler.tools.assistant import reader_for
+            from tickler.tools.reading import missing_for
+
+            reader = reader_for(
+                user,
+                job.requester,
+                job.target,
+                self._clock.now(),
+                may_share=job.may_share,
+                time_left=lambda: _WARNING_TIME,
+            )
+            warnings += missing_for(job.prompt, self._sources(), reader)
+        return warnings
+
+    def reads_private_data(self, prompt: str) -> bool:
+        from tickler.tools.reading import needs_private
+
+        return needs_private(prompt)
+
+
+def allowed_senders(settings: Settings) -> frozenset[str]:
+    """User ids, and `slack:TEAM` for a whole workspace."""
+
+    def read(entry: str) -> str:
+        if workspace := re.fullmatch(r"(?i:slack):\s*([A-Z0-9]+)", entry):
+            return f"slack:{workspace[1]}"
+        return Address.parse(entry).user_id
+
+    try:
+        return frozenset(map(read, settings.tickler_allow))
+    except AddressError as error:
+        raise SettingsError(f"TICKLER_ALLOW: {error}") from None
+
+
+def machine_zone() -> str:
+    import tzlocal
+
+    try:
+        return tzlocal.get_localzone().key or "UTC"
+    except (LookupError, ValueError):
+        return "UTC"
+
+
+def _guess_zone(address: Address) -> str:
+    from tickler.schedule import zone_of_phone
+
+    zone = zone_of_phone(address.phone) if address.phone else None
+    return zone.key if zone else machine_zone()

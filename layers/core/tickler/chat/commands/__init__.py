@@ -1,0 +1,21 @@
+"""The command grammar: messages that code answers by itself, with no model and at no cost."""
+
+from tickler.actions.desk import Desk, NotUnderstood, Receipt
+from tickler.chat.commands import personal, quieting, scheduling
+from tickler.chat.commands.grammar import command_form
+
+# The first form that matches wins: "delete my data" must come before "delete" and a topic.
+_COMMANDS = personal.grammar.commands + quieting.grammar.commands + scheduling.grammar.commands
+
+
+class NotACommand(NotUnderstood):
+    pass
+
+
+def obey(desk: Desk) -> Receipt:
+    """Carry out the request's text. Raises NotUnderstood unless it is a command, whole."""
+    text = command_form(desk.request.text)
+    for pattern, handler in _COMMANDS:
+        if match := pattern.fullmatch(text):
+            return handler(desk, **match.groupdict())
+    raise NotACommand("I did not understand that.")

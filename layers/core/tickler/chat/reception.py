@@ -1,0 +1,72 @@
+"""Taking in what a channel has verified: check who it is from, store it, and nothing more."""
+
+import hashlib
+from collections.abc import Callable, Collection
+from functools import partial
+
+from tickler.channels.events import ConsentChanged, Received
+from tickler.domain.address import Address
+from tickler.domain.incoming import MAX_MESSAGE_LENGTH, Incoming, Seen
+from tickler.domain.record import stamp
+from tickler.domain.user import User
+from tickler.domain.value import well_formed
+from tickler.logs import log, pseudonym
+from tickler.storage.store import Store, Unit
+
+
+class Reception:
+    def __init__(
+        self, store: Store, allowed: Collection[str], newcomer: Callable[[Address], User]
+    ) -> None:
+        """`allowed` holds user ids, and `slack:TEAM` for a whole workspace."""
+        self._store = store
+        self._allowed = allowed
+        self._newcomer = newcomer
+
+    def accept(self, event: Received | ConsentChanged) -> bool:
+        """Say whether the sender is allowed. A repeat of an event is dropped."""
+        admitted = self._store.transact(partial(self._accept, event))
+        if not admitted:
+            log.warning("sender_not_allowed", extra={"user": pseudonym(str(event.sender))})
+        return admitted
+
+    def _accept(self, event: Received | ConsentChanged, unit: Unit) -> bool:
+        sender, owner = event.sender, event.sender.user_id
+        user = unit.get_if_readable(User, owner, "")
+        listed = owner in self._allowed or owner.partition("/")[0] in self._allowed
+        admitted = listed or sender.channel == "console" or bool(user and user.invited)
+        # Someone who is no longer allowed may still have jobs, and can always stop them.
+        if not (admitted or (user and isinstance(event, ConsentChanged))):
+            return False
+        event_id = hashlib.sha256(f"{sender.channel}:{event.id}".encode()).hexdigest()[:32]
+        if unit.get_if_readable(Seen, owner, event_id):
+            return True
+        unit.add(Seen(owner=owner, id=event_id))
+        if isinstance(event, ConsentChanged):
+            user = user or unit.add(self._newcomer(sender))
+            if event.opted_out:
+                user.opt_out()
+            else:
+                user.opt_in(sender, unit.now)
+        elif user and user.opted_out:
+            # Carriers take a bare YES as opting back in.
+            if event.text.strip().lower() == "yes":
+                user.opt_in(sender, unit.now)
+        else:
+            unit.add(_incoming(event, unit))
+        return True
+
+
+def _incoming(event: Received, unit: Unit) -> Incoming:
+    return Incoming(
+        owner=event.sender.user_id,
+        id=stamp(unit.now),
+        sender=event.sender,
+        chat=event.target,
+        # One character over the limit is kept, so that the answer can say that it was too long.
+        text=well_formed(event.text)[: MAX_MESSAGE_LENGTH + 1],
+        quoted_id=event.quoted_id,
+        has_media=event.has_media,
+        said_at=min(event.sent_at or unit.now, unit.now),
+        next_run_at=unit.now,
+    )

@@ -1,0 +1,231 @@
+"""`tickler jobs`: the same actions as chat, taken on a job's owner's behalf."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from tickler.actions import jobs as actions
+from tickler.actions import quiet, topics
+from tickler.actions.desk import Desk, Receipt
+from tickler.actions.phrases import read_schedule, understanding
+from tickler.app import App
+from tickler.cli.job_data import job_data, job_table, run_data
+from tickler.cli.opening import known_person, open_app
+from tickler.cli.output import json_option, show, table
+from tickler.domain.address import Address
+from tickler.domain.job import DeliveryMode, Job, Kind, Status
+from tickler.hosts.stores import finish_work
+from tickler.schedule import parse_duration
+
+_user_option = click.option("--user", metavar="ADDRESS", help="Only this person's.")
+_until_option = click.option("--until", required=True, metavar="WHEN", help="ISO, or a phrase.")
+
+
+@click.group()
+def jobs() -> None:
+    """List and change jobs."""
+
+
+def _job_command(function: Callable[..., Any]) -> click.Command:
+    """A command on one job. With --user, finding it needs no scan."""
+    with_id = click.option("--id", "job_id", required=True, metavar="ID")
+    name = function.__name__.removesuffix("_job")
+    return jobs.command(name)(with_id(_user_option(json_option(function))))
+
+
+@jobs.command("list")
+@_user_option
+@click.option("--muted-only", is_flag=True, help="Only mutes that are still in force.")
+@click.option("--all", "finished", is_flag=True, help="Add finished jobs.")
+@json_option
+def list_jobs(user: str | None, muted_only: bool, finished: bool) -> None:
+    """List jobs, oldest first."""
+    app = open_app("ERROR")
+    now = app.clock.now()
+    found = [
+        job
+        for job in _stored(app, user)
+        if (job.live or finished) and (not muted_only or job.mute_in_force(now))
+    ]
+    show([job_data(job, now) for job in found], job_table(found, now))
+
+
+@jobs.command()
+@click.option("--user", required=True, metavar="ADDRESS")
+@click.option("--schedule", required=True, metavar="PHRASE")
+@click.option("--prompt", required=True, metavar="TEXT")
+@click.option("--kind", type=click.Choice(["reminder", "task"]), help="A reminder by default.")
+@click.option("--watch", is_flag=True, help="A task that speaks only when there is news.")
+@click.option("--urgent", is_flag=True, default=None, help="It comes even in quiet hours.")
+@click.option("--until-done", is_flag=True, default=None, help='It repeats until they say "done".')
+@json_option
+def create(
+    user: str,
+    schedule: str,
+    prompt: str,
+    kind: Kind | None,
+    watch: bool,
+    urgent: bool | None,
+    until_done: bool | None,
+) -> None:
+    """Make a job."""
+    app, chosen = open_app(), kind or ("task" if watch else "reminder")
+    options = actions.Options(urgent=urgent, until_done=until_done)
+
+    def make(desk: Desk) -> Receipt:
+        reading = read_schedule(desk, schedule)
+        return actions.create(desk, prompt, reading, chosen, watch=watch, options=options)
+
+    receipt = app.office.perform(Address.parse(user), make)
+    show(job_data(receipt.jobs[0], app.clock.now()), f"[{receipt.jobs[0].id}] {receipt.text}")
+
+
+@_job_command
+def show_job(job_id: str, user: str | None) -> None:
+    """Show one job."""
+    app = open_app()
+    data = job_data(_find(app, job_id, user), app.clock.now())
+    show(
+        data, "\n".join(f"{key}: {'-' if value is None else value}" for key, value in data.items())
+    )
+
+
+@_job_command
+@click.option("--prompt", metavar="TEXT")
+@click.option("--schedule", metavar="PHRASE")
+@click.option("--delivery-mode", type=click.Choice(["channel", "dm"]))
+@click.option("--urgent/--not-urgent", default=None)
+@click.option("--until-done/--no-until-done", default=None)
+@click.option("--late-limit", metavar="DURATION", help="Skip a time that is later than this.")
+def update(
+    job_id: str,
+    user: str | None,
+    prompt: str | None,
+    schedule: str | None,
+    delivery_mode: DeliveryMode | None,
+    urgent: bool | None,
+    until_done: bool | None,
+    late_limit: str | None,
+) -> None:
+    """Change a job's text, schedule or behaviour."""
+
+    def change(desk: Desk, job: Job) -> Receipt:
+        with understanding():
+            limit = parse_duration(late_limit) if late_limit else None
+        options = actions.Options(delivery_mode, urgent, until_done, late_limit=limit)
+        reading = None if schedule is None else read_schedule(desk, schedule)
+        return actions.update(desk, job, prompt=prompt, reading=reading, options=options)
+
+    _act(job_id, user, change)
+
+
+@_job_command
+def pause(job_id: str, user: str | None) -> None:
+    """Stop a job until it is resumed."""
+    _act(job_id, user, lambda desk, job: actions.pause(desk, [job]))
+
+
+@_job_command
+def resume(job_id: str, user: str | None) -> None:
+    """Start a paused job again, from now."""
+    _act(job_id, user, lambda desk, job: actions.resume(desk, [job]))
+
+
+@_job_command
+def delete(job_id: str, user: str | None) -> None:
+    """Delete a job."""
+    _act(job_id, user, lambda desk, job: actions.delete(desk, [job]))
+
+
+@_job_command
+@click.option("--preview", is_flag=True, help="Only its owner gets it, and it learns nothing.")
+def trigger(job_id: str, user: str | None, preview: bool) -> None:
+    """Run a job now, leaving its schedule and status alone."""
+    app, job = _act(job_id, user, lambda desk, job: actions.trigger(desk, job, preview=preview))
+    # What this machine has no credentials for is left to the server's next tick.
+    if job.target.channel in app.channels and (job.kind == "reminder" or app.assistant):
+        finish_work(app)
+
+
+@_job_command
+@_until_option
+def mute(job_id: str, user: str | None, until: str) -> None:
+    """Silence a job for a while."""
+    _act(job_id, user, lambda desk, job: quiet.mute(desk, [job], until))
+
+
+@_job_command
+def unmute(job_id: str, user: str | None) -> None:
+    """Lift a job's mutes and skips."""
+    _act(job_id, user, lambda desk, job: quiet.unmute(desk, [job]))
+
+
+@jobs.command("mute-pattern")
+@click.option("--pattern", required=True, help="A word or two of the topic.")
+@_until_option
+@_user_option
+@click.option("--all-users", is_flag=True)
+@json_option
+def mute_pattern(pattern: str, until: str, user: str | None, all_users: bool) -> None:
+    """Silence the jobs on a topic."""
+    app = open_app()
+    live = [job for job in _stored(app, user) if job.live]
+    topics.check_pattern(pattern)
+    people = {job.owner: job.requester for job in live}
+    if len(people) > 1 and not all_users:
+        raise click.ClickException("Several people have jobs. Give --user ADDRESS or --all-users.")
+
+    def mute_matches(desk: Desk) -> Receipt:
+        found = topics.matching(desk.jobs(), pattern)
+        return quiet.mute(desk, found, until, pattern) if found else Receipt("")
+
+    # A time that is past in one person's zone must stop the command before anything changes.
+    for person in people.values():
+        quiet.read_span(app.office.view(person), until)
+    receipts = [app.office.perform(person, mute_matches) for person in people.values()]
+    muted, now = [job for receipt in receipts for job in receipt.jobs], app.clock.now()
+    text = "\n".join(receipt.text for receipt in receipts if receipt.jobs)
+    data = {"count": len(muted), "jobs": [job_data(job, now) for job in muted]}
+    show(data, text or f"Nothing matches, so nothing changed.\n{job_table(live, now)}")
+
+
+@_job_command
+@click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
+def runs(job_id: str, user: str | None, limit: int) -> None:
+    """Show how a job's runs ended, newest first."""
+    app = open_app()
+    job = _find(app, job_id, user, deleted=True)
+    data = [run_data(job, run) for run in app.office.view(job.requester).runs(job, limit)]
+    columns = ("dueAt", "cause", "outcome", "stage", "reason")
+    text = table(columns, ([run[column] for column in columns] for run in data))
+    show(data, text if data else "It has not run yet.")
+
+
+def _stored(app: App, user: str | None) -> list[Job]:
+    unit = app.store.begin()
+    found = unit.find(Job, Address.parse(user).user_id) if user else app.store.scan(Job)
+    kept = (job for job in found if job.status is not Status.DELETED)
+    return sorted(kept, key=lambda job: (job.created_at, job.id))
+
+
+def _find(app: App, job_id: str, user: str | None, *, deleted: bool = False) -> Job:
+    wanted = job_id.strip().strip("[]").lower()
+    if user:
+        candidates = app.store.begin().find(Job, known_person(app, user).user_id, wanted)
+    else:
+        candidates = list(app.store.scan(Job, wanted))
+    found = [j for j in candidates if j.id == wanted and (deleted or j.status != Status.DELETED)]
+    if not found:
+        raise click.ClickException(f"Job {job_id} was not found. See `tickler jobs list --all`.")
+    if len(found) > 1:
+        raise click.ClickException(f"Two people have a job {job_id}. Say whose with --user.")
+    return found[0]
+
+
+def _act(job_id: str, user: str | None, action: Callable[[Desk, Job], Receipt]) -> tuple[App, Job]:
+    app = open_app("WARNING")
+    found = _find(app, job_id, user)
+    receipt = app.office.perform(found.requester, lambda desk: action(desk, desk.job(found.id)))
+    show(job_data(receipt.jobs[0], app.clock.now()), receipt.text)
+    return app, receipt.jobs[0]

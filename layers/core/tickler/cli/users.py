@@ -1,0 +1,169 @@
+"""`tickler users`."""
+
+from typing import get_args
+
+import click
+
+from tickler.actions import profile, travel
+from tickler.actions.desk import Desk, Receipt
+from tickler.app import App
+from tickler.cli.opening import known_person, open_app
+from tickler.cli.output import json_option, show, table
+from tickler.domain.address import Address
+from tickler.domain.connection import Connection, ConnectionKind
+from tickler.domain.content import Block, Content
+from tickler.domain.outgoing import Outgoing
+from tickler.domain.user import User
+from tickler.hosts.stores import finish_work
+from tickler.integrations.connect import connect as try_connection
+from tickler.integrations.errors import IntegrationError
+from tickler.storage.ledger import MICRODOLLARS
+
+_user_option = click.option("--user", required=True, metavar="ADDRESS")
+_kind_argument = click.argument("kind", type=click.Choice(get_args(ConnectionKind)))
+
+
+@click.group()
+def users() -> None:
+    """Let people in, and look after their settings and connections."""
+
+
+@users.command()
+@click.argument("address", required=False)
+@click.option("--user", metavar="ADDRESS", help="The same as the argument.")
+@click.option("--tz", "--timezone", "zone", help="A zone or city. Without it, theirs is a guess.")
+@click.option("--name")
+@json_option
+def invite(address: str | None, user: str | None, zone: str | None, name: str | None) -> None:
+    """Allow someone to write, and send them a welcome."""
+    if not (address or user):
+        raise click.UsageError("Give an ADDRESS, such as sms:+14155550100.")
+    app, person = open_app("WARNING"), Address.parse(address or user or "")
+
+    def admit(desk: Desk) -> tuple[User, Outgoing]:
+        desk.user.invited = True
+        if zone:
+            travel.set_zone(desk, zone)
+        if name:
+            profile.set_name(desk, name)
+        content = Content(blocks=(Block(text=profile.welcome(desk).text),))
+        welcome = Outgoing.new(person.user_id, "reply", person.private_chat, content, desk.now)
+        return desk.user, desk.unit.add(welcome)
+
+    invited, welcome = app.office.perform(person, admit)
+    if person.channel in app.channels:
+        finish_work(app)
+    welcome = app.store.begin().get(Outgoing, welcome.owner, welcome.id) or welcome
+    fate = "waits for the server to send it" if welcome.next_run_at else f"was {welcome.state}"
+    if welcome.reason:
+        fate = f"could not be sent ({welcome.reason}), but they can write first"
+    text = f"Invited {person}, in {invited.timezone}. The welcome {fate}."
+    show(_user_data(invited) | {"welcome": welcome.state.value}, text)
+
+
+@users.command("list")
+@json_option
+def list_users() -> None:
+    """List everyone who is stored."""
+    people = (user for user in open_app("ERROR").store.scan(User) if not user.erasure)
+    data = [_user_data(user) for user in sorted(people, key=lambda user: user.owner)]
+    columns = ("user", "name", "timezone", "invited", "optedOut")
+    show(data, table(columns, ([each[c] for c in columns] for each in data)) if data else "Nobody.")
+
+
+@users.command("set")
+@_user_option
+@click.option("--tz", "--timezone", "zone")
+@click.option("--name")
+@click.option("--place")
+@click.option("--daily-cap", type=click.FloatRange(0, 1e6), help="Dollars of model use a day.")
+@json_option
+def set_user(
+    user: str, zone: str | None, name: str | None, place: str | None, daily_cap: float | None
+) -> None:
+    """Change someone's settings."""
+    app = open_app()
+
+    def change(desk: Desk) -> tuple[User, list[Receipt]]:
+        steps = ((travel.set_zone, zone), (profile.set_name, name), (profile.set_place, place))
+        receipts = [action(desk, value) for action, value in steps if value is not None]
+        if daily_cap is not None:
+            desk.user.daily_cap = round(daily_cap * MICRODOLLARS)
+            receipts.append(Receipt(f"The daily cap is now ${daily_cap:.2f}."))
+        return desk.user, receipts
+
+    changed, receipts = app.office.perform(known_person(app, user), change)
+    show(_user_data(changed), "\n".join(each.text for each in receipts) or "Nothing was given.")
+
+
+@users.command()
+@_user_option
+@click.confirmation_option(prompt="Delete this person and everything of theirs, for good?")
+def delete(user: str) -> None:
+    """Delete someone, with their jobs, history and invitation."""
+    app = open_app("WARNING")
+    app.office.perform(known_person(app, user), profile.erase)
+    finish_work(app)
+    click.echo("Deleted.")
+
+
+@users.command()
+@_user_option
+@_kind_argument
+@click.argument("secret", required=False)
+@json_option
+def connect(user: str, kind: ConnectionKind, secret: str | None) -> None:
+    """Try a calendar link, GitHub token or Google refresh token, and keep it.
+
+    Leave SECRET out to be asked for it, which keeps it out of your shell's history.
+    """
+    app, person = open_app(), Address.parse(user)
+    given = secret or click.prompt("Secret", hide_input=True, err=True)
+    connection = try_connection(app.sources, kind, given, app.clock.now())
+    receipt = app.office.perform(person, lambda desk: profile.add_connection(desk, connection))
+    show({"kind": kind, "label": connection.label}, receipt.text)
+
+
+@users.command()
+@_user_option
+@json_option
+def connections(user: str) -> None:
+    """List someone's connections, and try each. Exits 1 if any fails."""
+    app = open_app()
+    held = app.office.view(known_person(app, user)).user.connections
+    data = [{"kind": c.kind, "label": c.label, "problem": _problem(app, c)} for c in held]
+    rows = ([each["kind"], each["label"], each["problem"] or "works"] for each in data)
+    show(data, table(("kind", "label", "state"), rows) if data else "No connections.")
+    if any(each["problem"] for each in data):
+        raise click.exceptions.Exit(1)
+
+
+@users.command()
+@_user_option
+@_kind_argument
+@click.option("--label", help="Only the calendar with this name.")
+def disconnect(user: str, kind: ConnectionKind, label: str | None) -> None:
+    """Remove someone's connections of one kind."""
+    app = open_app()
+    person = known_person(app, user)
+    show(None, app.office.perform(person, lambda d: profile.remove_connection(d, kind, label)).text)
+
+
+def _problem(app: App, connection: Connection) -> str | None:
+    try:
+        try_connection(app.sources, connection.kind, connection.secret, app.clock.now())
+    except IntegrationError as error:
+        return str(error)
+    return None
+
+
+def _user_data(user: User) -> dict[str, object]:
+    return {
+        "user": str(user.address),
+        "name": user.name,
+        "timezone": user.timezone,
+        "timezoneIsGuess": user.zone_is_guess,
+        "place": user.place,
+        "invited": user.invited,
+        "optedOut": user.opted_out,
+    }

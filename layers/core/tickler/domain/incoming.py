@@ -1,0 +1,36 @@
+"""A message that has been received and not yet answered."""
+
+from typing import ClassVar
+
+from tickler.domain.address import Address, Target
+from tickler.domain.lane import Lane
+from tickler.domain.record import Record, Wait
+from tickler.domain.value import Instant
+
+MAX_MESSAGE_LENGTH = 10_000
+
+
+class Seen(Record):
+    """The provider's id for a message, kept so that a repeat of it is dropped."""
+
+    KIND: ClassVar = "seen"
+
+
+class Incoming(Record):
+    """Sorts by arrival. The commit that answers it deletes it."""
+
+    KIND: ClassVar = "inbox"
+
+    sender: Address
+    chat: Target
+    text: str
+    quoted_id: str | None = None
+    has_media: bool = False
+    said_at: Instant
+    next_run_at: Instant
+    attempts: int = 0
+    cost: int = 0
+
+    @property
+    def wait(self) -> Wait:
+        return Wait(Lane.INBOX, self.next_run_at)

@@ -1,0 +1,138 @@
+"""A message to send: first an entry of the outbox, then a line of the transcript."""
+
+import hashlib
+from datetime import datetime
+from enum import StrEnum
+from typing import ClassVar, Literal, Self
+
+from pydantic import BaseModel
+
+from tickler.domain.address import Target
+from tickler.domain.content import Content, Parcel
+from tickler.domain.lane import Lane
+from tickler.domain.record import Record, Wait, stamp
+from tickler.domain.value import Instant
+
+Purpose = Literal["reply", "run", "notice"]
+Progress = Literal["sending", "unknown", "accepted", "failed", "delivered"]
+# News arrives in any order, so an attempt only ever moves to the right.
+_PROGRESS: tuple[Progress, ...] = ("sending", "unknown", "accepted", "failed", "delivered")
+
+
+class State(StrEnum):
+    QUEUED = "queued"
+    SENDING = "sending"
+    PARKED = "parked"
+    SENT = "sent"
+    DELIVERED = "delivered"
+    UNCONFIRMED = "unconfirmed"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Attempt(BaseModel):
+    """One request to the provider. It is committed before the request is made."""
+
+    part: int
+    at: Instant
+    progress: Progress = "sending"
+    provider_id: str | None = None
+
+    @property
+    def taken(self) -> bool:
+        return self.progress in ("accepted", "delivered")
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.progress in ("sending", "unknown")
+
+    def advance(self, progress: Progress) -> bool:
+        """Say whether this was news."""
+        if _PROGRESS.index(progress) <= _PROGRESS.index(self.progress):
+            return False
+        self.progress = progress
+        return True
+
+
+class Outgoing(Record):
+    KIND: ClassVar = "out"
+
+    purpose: Purpose
+    target: Target
+    heading: str = ""
+    content: Content
+    created_at: Instant
+    answers: str | None = None
+    """What the person wrote, for the transcript."""
+    confidential: bool = False
+    """It holds a private link, so the model is never shown it."""
+    job_id: str | None = None
+    run: int | None = None
+    """The run that this delivers or, for a notice, is about."""
+
+    state: State = State.QUEUED
+    reason: str | None = None
+    next_run_at: Instant | None = None
+    parcel: Parcel | None = None
+    attempts: list[Attempt] = []
+    failures: int = 0
+    throttles: int = 0
+    window_closed: bool = False
+    released: bool = False
+    """It was parked, and the person has since written."""
+    cost: int = 0
+    """The price of sending it, in millionths of a dollar."""
+    model_cost: int = 0
+    """What a reply took to write. A task's is on its run."""
+
+    @classmethod
+    def new(
+        cls, owner: str, purpose: Purpose, target: Target, content: Content, now: datetime
+    ) -> Self:
+        return cls(
+            owner=owner,
+            id=cls.chat_prefix(target) + stamp(now),
+            purpose=purpose,
+            target=target,
+            content=content,
+            created_at=now,
+            next_run_at=now,
+        )
+
+    @staticmethod
+    def chat_prefix(target: Target) -> str:
+        return hashlib.sha256(str(target).encode()).hexdigest()[:12] + "#"
+
+    @property
+    def wait(self) -> Wait | None:
+        lane = Lane.INBOX if self.purpose == "reply" else Lane.WORK
+        return Wait(lane, self.next_run_at) if self.next_run_at else None
+
+    @property
+    def arrived(self) -> bool:
+        return self.state in (State.SENT, State.DELIVERED)
+
+    @property
+    def last_sent_at(self) -> datetime:
+        return self.attempts[-1].at if self.attempts else self.created_at
+
+    def next_part(self) -> int | None:
+        """The first part that the provider does not have; None once it has them all."""
+        taken = {attempt.part for attempt in self.attempts if attempt.taken}
+        count = len(self.parcel.parts) if self.parcel else 1
+        return next((part for part in range(count) if part not in taken), None)
+
+    def doubts(self) -> list[Attempt]:
+        """Attempts at the next part that may have gone through."""
+        part = self.next_part()
+        return [attempt for attempt in self.attempts if attempt.part == part and attempt.in_doubt]
+
+    def all_delivered(self) -> bool:
+        delivered = {attempt.part for attempt in self.attempts if attempt.progress == "delivered"}
+        return self.parcel is not None and len(delivered) >= len(self.parcel.parts)
+
+    def wait_until(self, moment: datetime) -> None:
+        self.state, self.next_run_at = State.QUEUED, moment
+
+    def close(self, state: State, reason: str | None = None) -> None:
+        self.state, self.reason, self.next_run_at = state, reason, None

@@ -1,0 +1,68 @@
+"""What every stored record has in common."""
+
+import itertools
+import secrets
+from datetime import UTC, datetime
+from typing import ClassVar, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from tickler.domain.lane import Lane
+
+_stamps = itertools.count()
+
+
+class Wait(NamedTuple):
+    lane: Lane
+    until: datetime
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    KIND: ClassVar[str]
+
+    owner: str
+    """The partition: a person's user id, for all records but a room's."""
+    id: str
+
+    @property
+    def wait(self) -> Wait | None:
+        """When a worker should next look at it. This is the product's only timer."""
+        return None
+
+    @property
+    def lasting(self) -> bool:
+        """Whether it is kept even when it waits for nothing. Other records expire."""
+        return False
+
+
+class Undoable(Record):
+    """A record that keeps the values which the last change replaced."""
+
+    EDITABLE: ClassVar[set[str]]
+
+    before: dict[str, JsonValue] = {}
+    changed_by: str | None = None
+
+    def editable_values(self) -> dict[str, JsonValue]:
+        return self.model_dump(mode="json", include=self.EDITABLE)
+
+    def note_change(self, change_id: str, earlier: dict[str, JsonValue]) -> bool:
+        """Keep those of the earlier values that differ now, and say whether there were any."""
+        current = self.editable_values()
+        replaced = {name: value for name, value in earlier.items() if value != current[name]}
+        if replaced:
+            self.before, self.changed_by = replaced, change_id
+        return bool(replaced)
+
+    def revert(self) -> None:
+        earlier = self.model_validate(self.model_dump(mode="json") | self.before)
+        for name in self.before:
+            setattr(self, name, getattr(earlier, name))
+        self.before, self.changed_by = {}, None
+
+
+def stamp(now: datetime) -> str:
+    """A unique id that sorts by time and, within one process, by order of making."""
+    return f"{now.astimezone(UTC):%Y%m%dT%H%M%S%f}-{next(_stamps):08x}-{secrets.token_hex(3)}"

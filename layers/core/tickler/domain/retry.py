@@ -1,0 +1,29 @@
+"""When to try again."""
+
+import random
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+Backoff = Sequence[timedelta]
+
+SEND_BACKOFF = (timedelta(seconds=10), timedelta(minutes=1), timedelta(minutes=5))
+MODEL_BACKOFF = (timedelta(seconds=30), timedelta(minutes=2), timedelta(minutes=8))
+# Word of a failure has to outlast the outage that caused it.
+NOTICE_BACKOFF = tuple(timedelta(minutes=minutes) for minutes in (5, 15, 60, 180, 480))
+
+
+def next_try(
+    backoff: Backoff,
+    failures: int,
+    now: datetime,
+    *,
+    retry_after: timedelta | None = None,
+    before: datetime | None = None,
+) -> datetime | None:
+    """None once the tries are used up, or the next would not come before `before`."""
+    if failures > len(backoff):
+        return None
+    # Jitter keeps a rush that failed together from coming back together.
+    pause = backoff[failures - 1] * random.uniform(0.75, 1)
+    moment = now + max(pause, retry_after or pause)
+    return moment if before is None or moment < before else None

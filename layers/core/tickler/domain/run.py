@@ -1,0 +1,122 @@
+"""One occurrence of a job, from its due time to its outcome."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import ClassVar, Literal
+
+from tickler.domain.address import Target
+from tickler.domain.content import Block
+from tickler.domain.lane import Lane
+from tickler.domain.record import Record, Wait
+from tickler.domain.value import Instant, Span, Value
+
+Cause = Literal["schedule", "snooze", "repeat", "trigger", "preview"]
+Stage = Literal["decide", "generate", "deliver"]
+
+
+class Outcome(StrEnum):
+    PENDING = "pending"
+    SENT = "sent"
+    DELIVERED = "delivered"
+    UNCONFIRMED = "unconfirmed"
+    SILENT = "silent"
+    FAILED = "failed"
+    SKIPPED_MUTED = "skipped_muted"
+    SKIPPED_LATE = "skipped_late"
+    SKIPPED_OVERLAP = "skipped_overlap"
+    SKIPPED_BUDGET = "skipped_budget"
+    SKIPPED_BY_USER = "skipped_by_user"
+
+    @property
+    def arrived(self) -> bool:
+        return self in (Outcome.SENT, Outcome.DELIVERED)
+
+    @property
+    def went_wrong(self) -> bool:
+        return self in (Outcome.FAILED, Outcome.UNCONFIRMED)
+
+    @property
+    def skipped(self) -> bool:
+        return self.startswith("skipped")
+
+
+class Memory(Value):
+    """What a task carries from one run to the next."""
+
+    learnings: str = ""
+    last_message: str = ""
+    run: int | None = None
+    """The run that wrote it."""
+
+
+class Run(Record):
+    KIND: ClassVar = "run"
+
+    job_id: str
+    sequence: int
+    cause: Cause
+    due_at: Instant
+    opened_at: Instant
+    following_at: Instant | None = None
+    """The occurrence after this one. No retry, hold or repeat goes past it."""
+    previous: int | None = None
+    """The run of the occurrence before this one."""
+    original: int | None = None
+    """The run that this one snoozes or repeats."""
+    repeat: int = 0
+    missed: int = 0
+    """How many due times a `skipped_late` run stands for. `due_at` is the first of them."""
+    target: Target | None = None
+    """Where a preview goes, in place of the job's own target."""
+    overrides_pause: bool = False
+    overrides_mutes: tuple[Span, ...] = ()
+    """What was already in force when the person asked for this run. Only later ones stop it."""
+
+    stage: Stage = "decide"
+    outcome: Outcome = Outcome.PENDING
+    reason: str | None = None
+    attempts: int = 0
+    held: bool = False
+    next_run_at: Instant | None = None
+    started_at: Instant | None = None
+    ended_at: Instant | None = None
+    done_at: Instant | None = None
+    cost: int = 0
+    """Model calls and messages, in millionths of a dollar."""
+
+    result: tuple[Block, ...] = ()
+    """What a task wrote."""
+    memory: Memory | None = None
+    """What the job should remember, once the result has arrived."""
+    replaced_memory: Memory | None = None
+    finishes_job: bool = False
+    mentions_missed: int = 0
+
+    @staticmethod
+    def id_of(job_id: str, sequence: int) -> str:
+        return f"{job_id}#{sequence:010d}"
+
+    @property
+    def wait(self) -> Wait | None:
+        lane = Lane.TASKS if self.stage == "generate" else Lane.WORK
+        return Wait(lane, self.next_run_at) if self.next_run_at else None
+
+    @property
+    def by_hand(self) -> bool:
+        return self.cause in ("trigger", "preview")
+
+    @property
+    def asked_for(self) -> bool:
+        return self.by_hand or self.cause == "snooze"
+
+    @property
+    def occurrence(self) -> int:
+        return self.sequence if self.original is None else self.original
+
+    @property
+    def generating(self) -> bool:
+        return self.stage == "generate" and self.outcome is Outcome.PENDING
+
+    def end(self, outcome: Outcome, reason: str | None, now: datetime) -> None:
+        self.outcome, self.reason, self.next_run_at = outcome, reason, None
+        self.ended_at = self.ended_at or now

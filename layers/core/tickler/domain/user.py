@@ -1,0 +1,166 @@
+"""A person, and what is known of them."""
+
+from datetime import date, datetime, time, timedelta
+from typing import ClassVar, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import field_validator
+
+from tickler.domain.address import Address, Target
+from tickler.domain.connection import Connection
+from tickler.domain.lane import Lane
+from tickler.domain.pace import Pace
+from tickler.domain.record import Record, Undoable, Wait
+from tickler.domain.value import Instant, Value
+
+DEFAULT_PREFIX = "⏰ [Background Job]"
+QUESTION_LIFE = timedelta(minutes=10)
+Units = Literal["metric", "imperial"]
+
+
+class QuietHours(Value):
+    start: time
+    end: time
+
+    def covers(self, wall: time) -> bool:
+        if self.start < self.end:
+            return self.start <= wall < self.end
+        return wall >= self.start or wall < self.end
+
+
+class Trip(Value):
+    home: str
+    until: Instant
+
+
+class Question(Value):
+    """Something that only the person's very next message can confirm."""
+
+    about: Literal["erase", "share"]
+    chat: str
+    expires_at: Instant
+    job_id: str | None = None
+
+
+class Change(Value):
+    """What `undo` would reverse."""
+
+    id: str
+    jobs: tuple[tuple[str, str], ...]
+    """Owner and id: in a shared room, one person may mute another's job."""
+
+
+class Erasure(Value):
+    swept: bool = False
+    next_sweep_at: Instant
+
+
+class User(Undoable):
+    KIND: ClassVar = "user"
+    EDITABLE: ClassVar = {
+        *("name", "timezone", "zone_is_guess", "place", "region", "units"),
+        *("prefix", "quiet_hours", "notes", "trip"),
+    }
+
+    id: str = ""
+    address: Address
+    invited: bool = False
+    name: str | None = None
+    timezone: str
+    zone_is_guess: bool = False
+    trip: Trip | None = None
+    place: str | None = None
+    region: str | None = None
+    """Whose public holidays apply, such as `GB-SCT`."""
+    units: Units | None = None
+    prefix: str = DEFAULT_PREFIX
+    quiet_hours: QuietHours | None = None
+    notes: tuple[str, ...] = ()
+    connections: tuple[Connection, ...] = ()
+    daily_cap: int | None = None
+    """In millionths of a dollar, where the operator has given this person a cap of their own."""
+    told_of_cap_on: date | None = None
+
+    opted_out: bool = False
+    last_heard: dict[str, Instant] = {}
+    """By channel."""
+    unreachable: dict[str, str] = {}
+    """Why each dead chat cannot be reached."""
+    parked: list[str] = []
+    """Outgoing messages that wait until the person next writes."""
+    rooms: list[str] = []
+    pace: Pace = Pace()
+    question: Question | None = None
+    last_change: Change | None = None
+    erasure: Erasure | None = None
+
+    @field_validator("timezone")
+    @classmethod
+    def _zone_exists(cls, name: str) -> str:
+        try:
+            return ZoneInfo(name).key
+        except (LookupError, OSError) as error:
+            raise ValueError("unknown time zone") from error
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def wait(self) -> Wait | None:
+        if self.erasure:
+            return Wait(Lane.WORK, self.erasure.next_sweep_at)
+        return Wait(Lane.WORK, self.trip.until) if self.trip else None
+
+    @property
+    def lasting(self) -> bool:
+        return True
+
+    def opt_out(self) -> None:
+        """Nothing is kept for later: coming back brings no backlog."""
+        self.opted_out, self.parked = True, []
+
+    def opt_in(self, address: Address, now: datetime) -> None:
+        self.opted_out = False
+        self.heard_from(address.private_chat, now)
+
+    def heard_from(self, chat: Target, moment: datetime) -> None:
+        self.last_heard[chat.channel] = max(moment, self.last_heard.get(chat.channel, moment))
+        self.unreachable.pop(str(chat), None)
+
+    def join(self, room: Target) -> "Membership | None":
+        """The record to store, if they are new to the room."""
+        if str(room) in self.rooms:
+            return None
+        self.rooms.append(str(room))
+        return Membership(owner=Membership.partition(str(room)), id=self.owner)
+
+    def become(self, other: "User") -> None:
+        for name, value in other:
+            setattr(self, name, value)
+
+    def erase(self, now: datetime) -> None:
+        """Forget all but what the sweeps and the farewell need."""
+        blank = User(
+            owner=self.owner,
+            address=self.address,
+            timezone="UTC",
+            rooms=self.rooms,
+            last_heard=self.last_heard,
+            erasure=Erasure(next_sweep_at=now),
+        )
+        self.become(blank)
+
+
+class Membership(Record):
+    """Filed under a shared room: the person whose user id is `id` has made a job there."""
+
+    KIND: ClassVar = "member"
+
+    @staticmethod
+    def partition(room: str) -> str:
+        return f"room:{room}"
+
+    @property
+    def lasting(self) -> bool:
+        return True

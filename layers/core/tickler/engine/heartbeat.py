@@ -1,0 +1,17 @@
+"""When the last tick was. It is kept as a counter's expiry, which needs no read to move."""
+
+from datetime import datetime
+
+from tickler.storage.store import RETENTION, Store
+from tickler.storage.table import SYSTEM, Key
+
+_KEY = Key(SYSTEM, "tick#")
+
+
+def beat(store: Store) -> None:
+    store.table.add(_KEY, {"beats": 1}, store.clock.now() + RETENTION)
+
+
+def last_beat(store: Store) -> datetime | None:
+    item = store.table.get(_KEY)
+    return item.expires_at - RETENTION if item and item.expires_at else None

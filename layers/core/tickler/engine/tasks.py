@@ -1,0 +1,198 @@
+"""Generating a task's message. It is committed before it is sent, so it is paid for once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from tickler.actions import wording
+from tickler.agent.loop import Limits
+from tickler.agent.model import ModelError
+from tickler.delivery import notices
+from tickler.delivery.occasion import Occasion
+from tickler.delivery.outbox import Claim, Outbox
+from tickler.domain import policy
+from tickler.domain.content import Block
+from tickler.domain.retry import MODEL_BACKOFF, next_try
+from tickler.domain.run import Memory, Outcome, Run
+from tickler.engine.runs import Runs
+from tickler.logs import fault, log
+from tickler.storage.ledger import OverCap
+from tickler.storage.store import Store, Unit
+from tickler.storage.table import StorageError
+from tickler.tools import instructions
+from tickler.tools.assistant import Assistant, Brief, Tab, Work, reader_for
+from tickler.tools.run_tools import RunTools
+
+LIMITS = Limits(steps=12, tokens=200_000, time=timedelta(minutes=4))
+_LEASE = timedelta(minutes=6)
+_LAST_MESSAGE_KEPT = 3000
+
+Ending = Callable[[Occasion], Claim | None]
+
+
+class _Stopped(Exception):
+    def __init__(self, skip: policy.Skip | None) -> None:
+        self.skip = skip
+
+
+class Tasks:
+    def __init__(
+        self, store: Store, runs: Runs, outbox: Outbox, assistant: Assistant | None
+    ) -> None:
+        self._store = store
+        self._runs = runs
+        self._outbox = outbox
+        self._assistant = assistant
+
+    def generate(self, unit: Unit, run: Run) -> None:
+        leased = self._store.transact(partial(self._lease, run), unit)
+        if leased is None or self._assistant is None:
+            return
+        tab = Tab(self._assistant.ledger, leased.user, partial(self._check_wanted, leased.run))
+        ending = self._work(self._assistant, leased, tab)
+
+        def finish(unit: Unit) -> Claim | None:
+            occasion = _still_leased(unit, leased.run)
+            if occasion is None:
+                return None
+            occasion.run.cost += tab.spent
+            return ending(occasion)
+
+        self._outbox.deliver(self._store.transact(finish))
+
+    def _lease(self, waiting: Run, unit: Unit) -> Occasion | None:
+        occasion = Occasion.when_due(unit, waiting)
+        if occasion is None or not occasion.run.generating:
+            return None
+        run, verdict = occasion.run, occasion.verdict()
+        overtaken = run.following_at is not None and unit.now >= run.following_at
+        if isinstance(verdict, policy.Skip):
+            occasion.end(verdict.outcome, verdict.reason, tell_later=True)
+        elif self._assistant is None:
+            occasion.end(Outcome.FAILED, "no model is set up (ANTHROPIC_API_KEY)")
+        elif run.attempts > len(MODEL_BACKOFF) or (overtaken and run.attempts):
+            occasion.end(Outcome.FAILED, run.reason or "it was interrupted")
+        elif overtaken:
+            occasion.end(Outcome.SKIPPED_OVERLAP, "its next time came before it could start")
+        else:
+            run.attempts += 1
+            run.next_run_at = unit.now + _LEASE
+            unit.keep(run)
+            return occasion
+        return None
+
+    def _check_wanted(self, leased: Run) -> None:
+        occasion = _still_leased(self._store.begin(), leased)
+        if occasion is None:
+            raise _Stopped(None)
+        if isinstance(verdict := occasion.verdict(), policy.Skip):
+            raise _Stopped(verdict)
+
+    def _work(self, assistant: Assistant, leased: Occasion, tab: Tab) -> Ending:
+        tools = RunTools(leased.job)
+        try:
+            work = assistant.work(self._brief(leased, tools), tab)
+        except _Stopped as stopped:
+            return partial(_stop, stopped.skip)
+        except OverCap as over:
+            return partial(_skip_for_budget, over.reason)
+        except ModelError as error:
+            return partial(_fail, error.reason, error.transient, error.retry_after)
+        except StorageError:
+            return partial(_fail, "storage could not be reached", True, None)
+        except Exception as error:
+            log.error("task_crashed", extra={"job_id": leased.job.id} | fault(error))
+            return partial(_fail, "something went wrong", False, None)
+        return partial(self._conclude, work, tools)
+
+    def _brief(self, leased: Occasion, tools: RunTools) -> Brief:
+        user, job, clock = leased.user, leased.job, self._store.clock
+        target, now = leased.run.target or job.target, clock.now()
+        reader = reader_for(
+            user,
+            job.requester,
+            target,
+            now,
+            may_share=job.may_share,
+            time_left=lambda: now + LIMITS.time - clock.now(),
+        )
+        private = job.may_share or not target.shared
+        # Learnings may hold whatever private things an earlier run read.
+        remembers = bool(job.memory.learnings or job.memory.last_message)
+        return Brief(
+            system=instructions.prompt("task")
+            + (instructions.prompt("watch") if job.watch else ""),
+            messages=[instructions.waking(user, job, target, now, private=private)],
+            tools=tools.all(),
+            limits=LIMITS,
+            reader=replace(
+                reader,
+                scheduled=True,
+                given_text=f"{job.prompt}\n{job.user_request}",
+                holds_private=reader.holds_private or (remembers and bool(reader.connections)),
+            ),
+        )
+
+    def _conclude(self, work: Work, tools: RunTools, occasion: Occasion) -> Claim | None:
+        run, job = occasion.run, occasion.job
+        text = work.text or tools.finish or ""
+        if not text and work.unread:
+            reason = "; ".join(f"could not read {e.source}: {e.reason}" for e in work.unread)
+            occasion.end(Outcome.FAILED, reason)
+            return None
+        if not text and tools.silence is None:
+            occasion.end(Outcome.FAILED, "the model wrote nothing")
+            return None
+
+        run.reason = None
+        if run.cause != "preview":
+            last_message = text[:_LAST_MESSAGE_KEPT] or job.memory.last_message
+            run.memory = Memory(
+                learnings=tools.learnings, last_message=last_message, run=run.sequence
+            )
+            if not text:
+                occasion.end(Outcome.SILENT, tools.silence)
+                return None
+        run.result = (
+            Block(text=text or f"It would stay silent: {tools.silence}", style="markdown"),
+            *work.footer,
+        )
+        if tools.finish and not run.by_hand:
+            run.finishes_job = True
+            run.result += (Block(text="This watch has now ended."),)
+        return self._runs.send(occasion)
+
+
+def _still_leased(unit: Unit, leased: Run) -> Occasion | None:
+    occasion = Occasion.of(unit, leased.owner, leased.job_id, leased.sequence)
+    mine = occasion and occasion.run.generating and occasion.run.attempts == leased.attempts
+    return occasion if mine else None
+
+
+def _stop(skip: policy.Skip | None, occasion: Occasion) -> None:
+    if skip:
+        occasion.end(skip.outcome, skip.reason, tell_later=True)
+
+
+def _fail(reason: str, transient: bool, retry_after: timedelta | None, occasion: Occasion) -> None:
+    run, now = occasion.run, occasion.unit.now
+    retry = next_try(
+        MODEL_BACKOFF, run.attempts, now, retry_after=retry_after, before=run.following_at
+    )
+    if transient and retry:
+        run.reason, run.next_run_at = reason, retry
+    else:
+        occasion.end(Outcome.FAILED, reason)
+
+
+def _skip_for_budget(reason: str, occasion: Occasion) -> None:
+    unit, user, job = occasion.unit, occasion.user, occasion.job
+    occasion.end(Outcome.SKIPPED_BUDGET, reason)
+    if user.told_of_cap_on != unit.now.date() or occasion.run.by_hand:
+        user.told_of_cap_on = unit.now.date()
+        text = (
+            f"I skipped {wording.name(job)}, because {reason}. Other tasks will be skipped too "
+            "until the limit resets at midnight UTC. Reminders and commands still work."
+        )
+        notices.notify(unit, user, job.requester.private_chat, text)

@@ -1,0 +1,144 @@
+"""Given a key, reread its record and take the step that it is waiting for."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tickler.actions import travel
+from tickler.actions.desk import Deployment, Desk, Request
+from tickler.delivery import notices
+from tickler.delivery.occasion import Occasion
+from tickler.delivery.outbox import SEND_LEASE, Claim, Outbox
+from tickler.domain.incoming import Incoming
+from tickler.domain.job import Job
+from tickler.domain.lane import Lane
+from tickler.domain.outgoing import Outgoing
+from tickler.domain.run import Run
+from tickler.domain.user import User
+from tickler.engine.runs import Runs
+from tickler.logs import fault, log, pseudonym
+from tickler.storage.erasure import sweep
+from tickler.storage.store import Store, Unit, Unreadable
+from tickler.storage.table import Conflict, Due, Item, StorageError
+
+if TYPE_CHECKING:
+    from tickler.chat.answering import Answerer
+    from tickler.engine.tasks import Tasks
+
+# A queue's delay is in whole seconds, and its clock is not ours.
+_WORTH_SLEEPING = timedelta(seconds=2)
+_AFTER_UNREADABLE = timedelta(hours=1)
+_AFTER_A_CRASH = timedelta(minutes=1)
+# The model's four minutes, the clean-up of its text, and the send.
+_TASK_TIME = timedelta(seconds=290)
+
+
+class Worker:
+    def __init__(
+        self,
+        store: Store,
+        deployment: Deployment,
+        outbox: Outbox,
+        runs: Runs,
+        answerer: Callable[[], "Answerer"],
+        tasks: Callable[[], "Tasks"],
+    ) -> None:
+        """The last two are made on first use: sending a reminder loads nothing of the model's."""
+        self._store = store
+        self._deployment = deployment
+        self._outbox = outbox
+        self._runs = runs
+        self._answerer = answerer
+        self._tasks = tasks
+
+    def handle(self, due: Due, deadline: datetime | None = None) -> bool:
+        """Say whether all went well. If not, the record still waits, and a tick will find it."""
+        try:
+            self._handle(due, deadline)
+        except Exception as error:
+            fields = {"user": pseudonym(due.key.partition), "record": due.key.sort}
+            log.error("step_failed", extra=fields | fault(error))
+            if not isinstance(error, Conflict | StorageError):
+                self._put_off(
+                    due, _AFTER_UNREADABLE if isinstance(error, Unreadable) else _AFTER_A_CRASH
+                )
+            return isinstance(error, Unreadable)
+        return True
+
+    def _handle(self, due: Due, deadline: datetime | None) -> None:
+        item = self._read_when_due(due)
+        if item is None:
+            return
+        unit = self._store.begin()
+        if deadline and deadline - unit.now < (
+            _TASK_TIME if due.lane is Lane.TASKS else SEND_LEASE
+        ):
+            return
+        owner = due.key.partition
+        match due.key.sort.partition("#")[0]:
+            case Job.KIND:
+                self._open(unit, unit.adopt(Job, item))
+            case Run.KIND if due.lane is Lane.TASKS:
+                self._tasks().generate(unit, unit.adopt(Run, item))
+            case Run.KIND:
+                decide = partial(self._decide, unit.adopt(Run, item))
+                self._outbox.deliver(self._store.transact(decide, unit))
+            case Outgoing.KIND:
+                self._outbox.resume(unit, unit.adopt(Outgoing, item))
+            case Incoming.KIND:
+                unit.adopt(Incoming, item)
+                self._answerer().drain(owner, deadline)
+            case User.KIND if unit.adopt(User, item).erasure:
+                sweep(self._store, owner)
+            case User.KIND:
+                self._store.transact(partial(self._end_trip, owner), unit)
+            case _:
+                log.error("record_unreadable", extra={"record": due.key.sort})
+                raise Unreadable(due.key)
+
+    def _read_when_due(self, due: Due) -> Item | None:
+        clock = self._store.clock
+        while item := self._store.table.get(due.key):
+            if item.next_run_at is None or item.lane is not due.lane:
+                break
+            early = item.next_run_at - clock.now()
+            if early <= timedelta(0):
+                return item
+            if early > _WORTH_SLEEPING:
+                break
+            clock.sleep(early.total_seconds())
+        return None
+
+    def _open(self, first: Unit, waiting: Job) -> None:
+        def work(unit: Unit) -> list[Claim | None]:
+            job = unit.get(Job, waiting.owner, waiting.id)
+            if job is None or job.wait is None or job.wait.until > unit.now:
+                return []
+            return self._runs.open(unit, job)
+
+        for claim in self._store.transact(work, first):
+            self._outbox.deliver(claim)
+
+    def _decide(self, waiting: Run, unit: Unit) -> Claim | None:
+        occasion = Occasion.when_due(unit, waiting)
+        if occasion is None or occasion.run.stage != "decide":
+            return None
+        return self._runs.decide(occasion)
+
+    def _end_trip(self, owner: str, unit: Unit) -> None:
+        user = unit.get(User, owner)
+        if user and user.trip and user.trip.until <= unit.now:
+            chat = user.address.private_chat
+            desk = Desk(unit, Request(user.address, chat, unit.now), self._deployment)
+            notices.notify(unit, user, chat, travel.come_home(desk, user.trip).text)
+
+    def _put_off(self, due: Due, delay: timedelta) -> None:
+        """Only if it is still overdue: a step that failed half-way may have moved it on."""
+        table, now = self._store.table, self._store.clock.now()
+        try:
+            item = table.get(due.key)
+            if item and item.next_run_at and item.next_run_at <= now:
+                table.put_off(due.key, now + delay)
+        except StorageError as error:
+            log.error("put_off_failed", extra=fault(error))

@@ -1,0 +1,51 @@
+"""Removing everything of a person's, in two sweeps."""
+
+from datetime import timedelta
+
+from tickler.domain.incoming import Incoming, Seen
+from tickler.domain.lane import Lane
+from tickler.domain.user import Erasure, Membership, User
+from tickler.storage.store import Store, key_of
+from tickler.storage.table import MAX_WRITES, Check, Delete, Item, Key
+
+# Longer than any lease, so that the second sweep finds whatever a worker still added.
+SWEEP_GAP = timedelta(minutes=7)
+
+
+def sweep(store: Store, user_id: str) -> None:
+    """Make the sweep that an erased person is waiting for.
+
+    Each delete is conditional on the mark, so nothing is lost by someone who has since come back.
+    """
+    unit = store.begin()
+    mark = store.table.get(key_of(User, user_id))
+    if mark is None:
+        return
+    user = unit.adopt(User, mark)
+    erasure = user.erasure
+    if erasure is None or erasure.next_sweep_at > unit.now:
+        return
+
+    def remove(keys: list[Key]) -> None:
+        for start in range(0, len(keys), MAX_WRITES - 1):
+            deletes = [Delete(key) for key in keys[start : start + MAX_WRITES - 1]]
+            store.table.commit([Check(mark.key, mark.version), *deletes])
+
+    remove([key_of(Membership, Membership.partition(room), user_id) for room in user.rooms])
+    while keys := [
+        item.key for item in store.table.query(user_id, "") if not _spared(item, erasure)
+    ]:
+        remove(keys)
+    if erasure.swept:
+        unit.delete(user)
+    else:
+        user.rooms, user.erasure = [], Erasure(swept=True, next_sweep_at=unit.now + SWEEP_GAP)
+    unit.commit()
+
+
+def _spared(item: Item, erasure: Erasure) -> bool:
+    kind = item.key.sort.partition("#")[0]
+    if kind in (User.KIND, Incoming.KIND):
+        return True
+    # Until the second sweep, a repeated webhook must still be dropped, and the farewell sent.
+    return not erasure.swept and (kind == Seen.KIND or item.lane is Lane.INBOX)
