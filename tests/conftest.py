@@ -4,6 +4,8 @@ import sys
 
 from hypothesis import settings
 
+pytest_plugins = ["tests.world.fixtures"]
+
 # Set before anything imports boto3, and inherited by every process that a test starts.
 for name in list(os.environ):
     is_setting = name.startswith(

@@ -20,7 +20,7 @@ from urllib.parse import parse_qs, urlencode
 import wsproto
 from wsproto import events as frames
 
-from tests.channels.provider import PUBLIC_URL, FakeProvider, Inbound, Refusal, Sent
+from tests.fakes.provider import PUBLIC_URL, FakeProvider, Inbound, Refusal, Sent
 from tests.fakes.server import json_response
 
 PING = re.compile(r"<(?:@|!)([^<>|]+)")

@@ -13,7 +13,7 @@ import threading
 from html import unescape
 from urllib.parse import urlsplit
 
-from tests.channels.provider import PUBLIC_URL, FakeProvider, Inbound, Refusal, Sent, utf16_units
+from tests.fakes.provider import PUBLIC_URL, FakeProvider, Inbound, Refusal, Sent, utf16_units
 from tests.fakes.server import json_response
 
 TOKEN = re.compile(r"""<(/?)(b|i|s|u|code|pre|a)(?: href="([^"<>]*)")?>|([^<>]+)|.""", re.DOTALL)

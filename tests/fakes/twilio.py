@@ -15,7 +15,7 @@ from datetime import timedelta
 from email.utils import format_datetime
 from urllib.parse import urlencode, urlsplit
 
-from tests.channels.provider import PUBLIC_URL, FakeProvider, Inbound, Refusal, Sent, utf16_units
+from tests.fakes.provider import PUBLIC_URL, FakeProvider, Inbound, Refusal, Sent, utf16_units
 from tests.fakes.server import json_response
 
 STOP_WORDS = {"STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"}

@@ -49,7 +49,7 @@ def _items(text: str) -> list[str]:
 
 
 Url = Annotated[str, AfterValidator(_web_address)]
-Token = Annotated[str, AfterValidator(_token), Field(repr=False)]
+Token = Annotated[str, AfterValidator(_token)]
 Sender = Annotated[str, AfterValidator(_sender)]
 Items = Annotated[tuple[str, ...], BeforeValidator(_items)]
 Dollars = Annotated[
@@ -100,7 +100,7 @@ class Settings(BaseModel):
     telegram_base_url: Url | None = None
 
     tickler_fetch_allow: Items = ()
-    tickler_mcp: str | None = Field(default=None, repr=False)
+    tickler_mcp: str | None = None
     open_meteo_base_url: Url | None = None
     open_meteo_geocoding_url: Url | None = None
     github_base_url: Url | None = None
@@ -109,6 +109,10 @@ class Settings(BaseModel):
     google_base_url: Url | None = None
     google_token_url: Url | None = None
     google_auth_url: Url | None = None
+
+    def __repr_args__(self) -> list[tuple[str, object]]:
+        """Many are secrets, so none is shown."""
+        return []
 
     @classmethod
     def names(cls) -> list[str]:

@@ -11,9 +11,7 @@ from tickler.chat.reply import Reply
 from tickler.domain.content import Block
 from tickler.tools import instructions
 from tickler.tools.assistant import Assistant, Brief, Tab, Work, reader_for
-from tickler.tools.job_tools import JobTools
-from tickler.tools.profile_tools import ProfileTools
-from tickler.tools.quiet_tools import QuietTools
+from tickler.tools.chat_tools import chat_tools
 from tickler.tools.staging import Staging
 
 LIMITS = Limits(steps=8, tokens=100_000, time=timedelta(seconds=75))
@@ -70,7 +68,7 @@ def converse(assistant: Assistant, new_desk: Callable[[], Desk], tab: Tab) -> Pr
     brief = Brief(
         system=instructions.prompt("chat"),
         messages=instructions.conversation(desk),
-        tools=[*JobTools(staging).all(), *QuietTools(staging).all(), *ProfileTools(staging).all()],
+        tools=chat_tools(staging),
         limits=LIMITS,
         reader=replace(
             reader,

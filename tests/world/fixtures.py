@@ -1,0 +1,54 @@
+"""`world` runs a test on both hosts, and `laptop` on SQLite alone."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.aws import FakeAws
+from tests.fakes.clock import FakeClock
+from tests.fakes.slack import FakeSlack
+from tests.fakes.telegram import FakeTelegram
+from tests.fakes.twilio import FakeTwilio
+from tests.world import World
+from tests.world.hosts import Aws, Laptop
+
+
+@contextmanager
+def world_on(host):
+    clock = FakeClock()
+    with (
+        FakeAnthropic() as model,
+        FakeTwilio(clock) as twilio,
+        FakeSlack(clock) as slack,
+        FakeTelegram(clock) as telegram,
+    ):
+        try:
+            yield World(host, clock, model, twilio, slack, telegram)
+        finally:
+            host.stop()
+        assert not model.refused, "the model was sent a request that the real one refuses"
+
+
+@pytest.fixture(scope="session")
+def deployed_stack():
+    with FakeAws() as aws:
+        yield aws
+
+
+@pytest.fixture
+def laptop(tmp_path):
+    with world_on(Laptop(tmp_path)) as world:
+        yield world
+
+
+@pytest.fixture
+def cloud(deployed_stack, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", deployed_stack.url)
+    with world_on(Aws(deployed_stack)) as world:
+        yield world
+
+
+@pytest.fixture(params=["laptop", "cloud"])
+def world(request):
+    return request.getfixturevalue(request.param)
