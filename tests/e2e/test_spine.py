@@ -48,6 +48,7 @@ def test_a_webhook_that_arrives_three_times_makes_one_job_and_one_reply(world):
         world.receive(webhook)
         return create("Bins out", "today at 7pm")
 
+    world.host.policed = False
     world.model.script(meanwhile, says(""))
     world.receive(webhook)
     world.receive(webhook)

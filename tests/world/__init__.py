@@ -1,7 +1,7 @@
 """Tickler as people meet it: webhooks in, provider requests out, on a clock that a test moves."""
 
 from contextlib import suppress
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from tickler.domain.address import Address
@@ -94,7 +94,7 @@ class World:
         now = self.clock.now().astimezone(NEW_YORK)
         moment = datetime.combine(now.date(), time.fromisoformat(when), NEW_YORK)
         if moment < now:
-            moment = datetime.combine(now.date().fromordinal(now.toordinal() + 1), moment.timetz())
+            moment = moment + timedelta(days=1)
         return moment
 
     def jump_to(self, when):

@@ -3,6 +3,7 @@
 import base64
 import random
 from contextlib import nullcontext
+from functools import partial
 from typing import NamedTuple
 
 from werkzeug.test import Client
@@ -66,7 +67,7 @@ class Laptop:
         """Each message as a function that hands it to a worker, however early that is."""
         taken = [due for due in self._queue.entries if due.lane is lane]
         self._queue.entries = [due for due in self._queue.entries if due.lane is not lane]
-        return [lambda due=due: self._server.worker.handle(due) for due in taken]
+        return [partial(self._server.worker.handle, due) for due in taken]
 
 
 class Aws:
@@ -75,7 +76,7 @@ class Aws:
     def __init__(self, aws):
         self.aws = aws
         self.policed = True
-        """Turned off by a test that reads the table itself in the middle of an invocation."""
+        """Turned off by a test that makes requests of its own in the middle of an invocation."""
 
     def start(self, env, clock, mortal_clock):
         self._clock = clock
@@ -111,12 +112,10 @@ class Aws:
             records += event["Records"]
         # One at a time and in a fixed disorder, so that a failing test fails again.
         random.Random(0).shuffle(records)
-        return [
-            lambda record=record: (
-                not self._invoke(function, {"Records": [record]})["batchItemFailures"]
-            )
-            for record in records
-        ]
+        return [partial(self._deliver, function, record) for record in records]
+
+    def _deliver(self, function, record):
+        return not self._invoke(function, {"Records": [record]})["batchItemFailures"]
 
     def _invoke(self, function, event):
         host = self._hosts[function]

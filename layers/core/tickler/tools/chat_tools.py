@@ -1,0 +1,11 @@
+"""The tools that act for a person in chat. No scheduled run is given any of them."""
+
+from tickler.agent.tool import Tool
+from tickler.tools.job_tools import JobTools
+from tickler.tools.profile_tools import ProfileTools
+from tickler.tools.quiet_tools import QuietTools
+from tickler.tools.staging import Staging
+
+
+def chat_tools(staging: Staging) -> list[Tool]:
+    return [*JobTools(staging).all(), *QuietTools(staging).all(), *ProfileTools(staging).all()]
