@@ -50,6 +50,11 @@ def test_text_survives_any_encoding_and_unclosed_tags(site, body, content_type):
     assert data(fetch(site, body, content_type=content_type)) == ["Café"]
 
 
+def test_a_huge_page_is_read_as_words_alone(site):
+    html = '<script>a<b</script><p>Q&amp;A <a href="/q">here</a></p>End' + "<div></div>" * 100_000
+    assert data(fetch(site, html)) == ["Q&A here", "End"]
+
+
 def test_a_page_that_scripts_would_fill_says_so(site):
     assert "a browser may show more" in fetch(site, "<div id=app></div><script>run()</script>")
 

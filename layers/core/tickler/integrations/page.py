@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from functools import partial
+from html import unescape
 from urllib.parse import urljoin
 
 from tickler.integrations.errors import IntegrationError
@@ -14,9 +15,13 @@ from tickler.integrations.text import decode
 from tickler.integrations.waiting import TimeLeft, patience, within
 
 MOST_PAGE_BYTES = 5 * MEGABYTE
+MOST_TAGS = 30_000
 _UNSEEN = "script, style, template, svg, iframe, title, [hidden]"
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.I)
 _LITTLE_TEXT = 200
+_CODE = re.compile(r"<(script|style|template)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
+_BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|t[rdh]|h[1-6]|title)\b[^<>]*>", re.I)
+_TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,8 @@ def _render(html: str, url: str) -> Page:
     from bs4 import BeautifulSoup, ParserRejectedMarkup
     from markdownify import MarkdownConverter
 
+    if html.count("<") > MOST_TAGS:
+        return Page(_words_alone(html))
     try:
         soup = BeautifulSoup(html, "html.parser")
     except ParserRejectedMarkup:
@@ -80,8 +87,17 @@ def _render(html: str, url: str) -> Page:
         text = converter.convert_soup(soup)
     except RecursionError:  # Tags that are never closed nest without end.
         text = soup.get_text("\n")
-    text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+    text = _tidy(text)
     return Page(f"{title}\n{text}".strip(), has_scripts and len(text) < _LITTLE_TEXT)
+
+
+def _words_alone(html: str) -> str:
+    """Without links or layout, for a page whose tree would take too long to build."""
+    return _tidy(unescape(_TAG.sub("", _BLOCK_TAG.sub("\n", _CODE.sub("", html)))))
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 def _absolute(base: str, href: str) -> str:
