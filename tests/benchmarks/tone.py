@@ -25,7 +25,7 @@ RULES = {
 AWKWARD = (
     *(" ", "\n", "\n \t", "a", "1", "1.", "a.", "—", "a — ", "1—", "*", "<", "“", " 'a", "'a'a"),
     *("`", "`a\n", "`` `", '"a\n', "<think>", "x<think ", "<|", "/tmp/.", "http://", "a@"),
-    *("get_weather(", "Sure! ", "Hope this helps! ", "[Background Job] ", "It might delve. "),
+    *("get_weather(", "Sure! ", " Hope this helps!", "[Background Job] ", "It might delve. "),
 )
 
 

@@ -14,7 +14,7 @@ _FLATTERY = (
 )
 # Before a comma these words can carry meaning: "Of course, it may rain."
 _OPENER = re.compile(
-    rf"(?:{_FLATTERY})(?:(?:!+|\.)\s+| ?— ?(?!not\b)|, (?=(?:here|I|let)\b))", re.IGNORECASE
+    rf"(?:{_FLATTERY})(?:(?:!+|\.)\s+| ?—(?! ?not\b) ?|, (?=(?:here|I|let)\b))", re.IGNORECASE
 )
 
 _ANYTHING_ELSE = (
@@ -27,7 +27,7 @@ _GET_IN_TOUCH = (
     r"|(?:feel free|don['’]t hesitate|do not hesitate) to (?:ask|reach out|let me know))"
 )
 _CLOSER = re.compile(
-    rf"(?:(?<=[.!?\n{STAND_IN_END}])|(?<=[.!?\n{STAND_IN_END}] )|(?P<joined> ?— ?|, ))"
+    rf"(?:(?<=[.!?\n{STAND_IN_END}])|(?<=[.!?\n{STAND_IN_END}] )|(?P<joined> ?— ?))"
     r"(?:(?:I )?hope (?:this|that|it) (?:helps|helped|is helpful|was helpful)"
     r"|(?:I['’]m )?(?:always )?(?:happy|glad|here) to help"
     r"|is there anything else(?: I can (?:help|assist)(?: you)? with| you need)?(?: today)?"
