@@ -149,8 +149,10 @@ def _say_days(days: Days) -> str:
         if not (days.month_days or days.positions):
             return f"every day {dates}".strip()
         return f"every {'year' if days.months or days.within == 'year' else 'month'} on {dates}"
-    if (cycle.unit, cycle.count, len(days.weekdays)) == ("week", 2, 1) and by_weekday:
-        return f"every other {_say_dates(days, plural=False)}"
+    if cycle.unit == "week":
+        dates = _say_dates(days, plural=days.weekdays == WORKDAYS)
+        if cycle.count == 2 and len(days.weekdays) == 1:
+            return f"every other {dates}"
     every = (
         f"every other {cycle.unit}" if cycle.count == 2 else f"every {cycle.count} {cycle.unit}s"
     )
@@ -190,6 +192,8 @@ def _say_weekdays(weekdays: tuple[int, ...], ending: str, joint: str) -> str:
         return f"weekday{ending}"
     if weekdays == WEEKEND and ending:
         return "weekends"
+    if joint == "and" and 3 < len(weekdays) == weekdays[-1] - weekdays[0] + 1:
+        return f"{WEEKDAY_NAMES[weekdays[0]]} to {WEEKDAY_NAMES[weekdays[-1]]}"
     return say_list((WEEKDAY_NAMES[weekday] + ending for weekday in weekdays), joint)
 
 

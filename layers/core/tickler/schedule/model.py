@@ -18,6 +18,8 @@ from tickler.schedule.rules import ONE_DAY, Elapsed, Rule, Times
 # The rarest date, 29 February on a given weekday, comes round within 40 years.
 SEARCH_YEARS = 41
 LAST_YEAR = 9000
+# The years that a phrase may name.
+YEARS = range(1900, 2300)
 
 
 class Schedule(Part):

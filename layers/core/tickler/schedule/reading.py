@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from tickler.schedule.cron_reader import is_cron, read_cron
 from tickler.schedule.errors import EXAMPLES, ScheduleError
-from tickler.schedule.grammar.clauses import Clause, Dates, Joint, Length, Offset
+from tickler.schedule.grammar.clauses import Clause, Dates, Joint, Lasting, Length, Offset
 from tickler.schedule.grammar.clocks import RANGE_WORDS, read_window
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.dates import read_dates
@@ -27,6 +27,10 @@ from tickler.schedule.rules import MIDNIGHT, ONE_DAY, time_at
 from tickler.schedule.wording import quote, say_date
 
 LONGEST_PHRASE = 500
+_REST_OF_DAY = (
+    *("for the rest of the day", "for the rest of today", "the rest of the day", "for today"),
+    *("for the day", "the end of the day", "the end of today", "end of day"),
+)
 
 
 @dataclass(frozen=True)
@@ -77,34 +81,19 @@ def resolve(phrase: str, zone: ZoneInfo, now: datetime) -> Reading:
 def _one_moment(phrase: str, context: Context) -> Reading:
     cursor = _cursor(phrase)
     cursor.take("until")
-    if (
-        cursor.take_phrase(
-            "for the rest of the day",
-            "for the rest of today",
-            "for today",
-            "for the day",
-            "the end of the day",
-            "end of day",
-        )
-        and cursor.done
-    ):
-        wall = datetime.combine(context.today + ONE_DAY, MIDNIGHT)
-        return Reading(Schedule(timezone=context.zone.key, moments=(wall,)))
-    cursor.index = 0
-    cursor.take("until")
+    if " ".join(token.text for token in cursor.tokens[cursor.index :]) in _REST_OF_DAY:
+        midnight = datetime.combine(context.today + ONE_DAY, MIDNIGHT)
+        return Reading(Schedule(timezone=context.zone.key, moments=(midnight,)))
     length = cursor.attempt(_read_whole_length)
     clauses: list[Clause] = [Offset(length)] if length else _all_clauses(cursor)
-    schedule = interpret(
-        [
-            replace(c, scope=None) if isinstance(c, Dates) and c.scope == "month" else c
-            for c in clauses
-        ],
-        context,
-    )
+    # "The end of the month" would otherwise repeat.
+    clauses = [
+        replace(c, scope=None) if isinstance(c, Dates) and c.scope == "month" else c
+        for c in clauses
+    ]
+    schedule = interpret(clauses, context)
     if schedule.repeats:
-        raise ScheduleError(
-            f'{quote(phrase)} is more than one time. Try "Friday at 5pm" or "for 2 hours".'
-        )
+        raise ScheduleError(f'{quote(phrase)} is more than one time. Try "Friday at 5pm".')
     return Reading(schedule, tuple(context.notes))
 
 
@@ -112,7 +101,7 @@ def _read_whole_length(cursor: Cursor) -> Length | None:
     if cursor.take_phrase("now", "right now"):
         length: Length | None = Length()
     elif lasting := cursor.attempt(read_lasting):
-        length = getattr(lasting[0], "length", None)
+        length = lasting[0].length if isinstance(lasting[0], Lasting) else None
     else:
         length = read_length(cursor)
     cursor.take("please")
@@ -129,7 +118,7 @@ def parse_days(phrase: str, zone: ZoneInfo, now: datetime) -> tuple[date, date]:
                 raise ScheduleError(f"{say_date(span[1])} is in the past.")
             return max(span[0], context.today), span[1]
     raise ScheduleError(
-        f'I couldn\'t read {quote(phrase)} as days. Try "Friday", "next week" or "from the 12th to the 19th".'
+        f'I couldn\'t read {quote(phrase)} as days. Try "Friday" or "the 12th to the 19th".'
     )
 
 
@@ -193,7 +182,7 @@ def parse_duration(phrase: str) -> timedelta:
     length = cursor.attempt(_read_whole_length)
     if length is None or length.months or length.workdays or not (length.days or length.seconds):
         raise ScheduleError(
-            f'I couldn\'t read {quote(phrase)} as a length of time. Try "20 minutes" or "2 hours".'
+            f'I couldn\'t read {quote(phrase)} as a length of time. Try "20 minutes".'
         )
     check_length(length)
     return timedelta(days=length.days, seconds=length.seconds)

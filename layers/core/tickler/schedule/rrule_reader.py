@@ -30,6 +30,7 @@ from tickler.schedule.zones import find_zone
 _UNITS: dict[str, Unit] = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _STEP_SECONDS = {"SECONDLY": 1, "MINUTELY": 60, "HOURLY": 3600}
 _MOST_NAMED_TIMES = 24
+_MOST_ENGLISH_ITEMS = 24
 
 
 def read_rrule(phrase: str, context: Context) -> Schedule:
@@ -224,27 +225,23 @@ def _skipped(text: RuleText, schedule: Schedule, context: Context) -> tuple[tupl
 
 def _has_english(patterns: list[Days], timings: list[Timing]) -> bool:
     """Whether the grammar can say the same, in a description of sensible length."""
-    days = patterns[0]
-    cycle = days.cycle
-    odd_weeks = cycle and cycle.unit == "week" and (cycle.anchor.weekday() or days.month_days)
-    odd_positions = days.positions and (
-        days.month_days
-        or days.weeks
-        or (days.months and days.within == "year")
-        or (not days.weekdays and days.within == "month")
+    days, cycle = patterns[0], patterns[0].cycle
+    if cycle and cycle.unit == "week" and (cycle.anchor.weekday() or days.month_days):
+        return False
+    if cycle and (
+        len(patterns) > 1 or (cycle.unit == "year" and days.month_days and not days.months)
+    ):
+        return False
+    if days.positions:
+        plain = not days.months if days.within == "year" else bool(days.weekdays)
+        if days.month_days or days.weeks or not plain:
+            return False
+    dates = sum(
+        4 + len(d.positions + d.month_days + d.weeks + d.weekdays + d.months) for d in patterns
     )
-    odd_year = cycle and cycle.unit == "year" and days.month_days and not days.months
-    items = sum(
-        len(d.positions + d.month_days + d.weeks + d.weekdays + d.months) + 4 for d in patterns
-    )
-    items *= len(timings)
-    items += sum(
-        len(at.times) if isinstance(at, Times) else len(at.past) if isinstance(at, Steps) else 0
-        for at in timings
-    )
-    return not (
-        odd_weeks or odd_positions or odd_year or (cycle and len(patterns) > 1) or items > 24
-    )
+    times = sum(len(at.times) for at in timings if isinstance(at, Times))
+    marks = sum(len(at.past) for at in timings if isinstance(at, Steps))
+    return dates * len(timings) + times + marks <= _MOST_ENGLISH_ITEMS
 
 
 def _standalone(text: RuleText, start: datetime) -> str:

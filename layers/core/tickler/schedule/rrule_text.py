@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from tickler.schedule.errors import ScheduleError
+from tickler.schedule.model import YEARS
 from tickler.schedule.wording import quote
 
 WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
@@ -108,7 +109,7 @@ def _add_parts(rule: RuleText, line: str) -> None:
 
 def read_stamp(text: str) -> Stamp:
     match = _STAMP.fullmatch(text)
-    if match is None or not 1900 <= int(match[1]) < 2300:
+    if match is None or int(match[1]) not in YEARS:
         raise invalid(text)
     year, month, day, hour, minute, second = (int(number or 0) for number in match.groups()[:6])
     try:

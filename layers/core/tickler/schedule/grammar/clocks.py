@@ -64,17 +64,18 @@ def _read_marked_clock(cursor: Cursor) -> Clock | None:
 def read_clock(cursor: Cursor, *, introduced: bool = True, in_range: bool = False) -> Clock | None:
     start = cursor.index
     minutes = cursor.attempt(lambda c: _read_minutes_from(c, introduced and not in_range))
+    if minutes and not cursor.sees(_read_face):
+        cursor.index, minutes = start, None
     clock = _read_face(cursor)
     if clock is None or (minutes and clock.minute):
         return None
     if minutes:
         clock = replace(clock, minute=max(minutes, 0), early=max(-minutes, 0))
-    typed = cursor.typed_since(start)
     part = cursor.attempt(_read_attached_part)
+    typed = cursor.typed_since(start)
     cursor.skip("sharp", "ish", "exactly")
     cursor.take_phrase("- ish", "on the dot")
     second_pass = cursor.take_phrase("after the clocks go back")
-    typed = cursor.typed_since(start) if part else typed
     return replace(clock, typed=typed, part=part, second_pass=second_pass)
 
 

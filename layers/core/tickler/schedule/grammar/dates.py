@@ -43,6 +43,8 @@ def read_dates(cursor: Cursor, *, single: bool = False) -> Dates | None:
 
 
 def _read_piece(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    if cursor.peek(1 + (cursor.peek(1).text == "the")).text in ("weekend", "weekends"):
+        cursor.take("at", "over")
     cursor.take("on", "in", "of", "during")
     for reader in _PIECES:
         start = cursor.index
@@ -123,6 +125,7 @@ def _read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     cursor.take("the")
     which = cursor.take_from(_WHICH)
     start = cursor.index
+    days: tuple[int, ...] | None
     if single:
         name = cursor.take(*WEEKDAYS, "weekend")
         days = None if name is None else WEEKEND if name == "weekend" else (WEEKDAYS[name],)
@@ -142,6 +145,8 @@ def _read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
         return dates
     if cursor.take_phrase("after next"):
         return replace(dates, which="after next")
+    if cursor.peek(1).text in ("", ",", "at") and (which := cursor.take("next", "coming")):
+        return replace(dates, which=which)
     return replace(dates, shift=_read_week_on(cursor))
 
 
@@ -331,7 +336,9 @@ def _read_year(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     token = cursor.take_kind("number")
     if token is None or cursor.peek().text in (*_TIME_WORDS, "hour"):
         return None
-    if dated and token.value in _YEARS:
+    # "3 March 2130" is half past nine, unless a time follows or the date bounds a series.
+    distant = 2100 <= token.value < 2300 and (single or cursor.peek().text == "at")
+    if dated and (token.value in _YEARS or distant):
         return Dates(year=token.value)
     # "3-Mar-27" and "March 3 '27"
     abbreviated = re.search(

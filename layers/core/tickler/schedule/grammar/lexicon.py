@@ -74,6 +74,7 @@ afternoon: arvo, aft
 evening: eve
 night: nite, nighttime
 noon: midday, mid - day, mid day
+noon ish: noonish
 lunchtime: lunch time
 second: sec, secs, seconds
 minute: min, mins, minutes
@@ -110,6 +111,9 @@ ending: ends, stopping
 except: excluding, excl, exc, apart from, other than, but not, skipping, skip, save for
 occurrences: occurrence, occurences, occurances
 around: approx, approximately, roughly, about, abt, ~
+in around: in like
+in the morning: in the am
+end of every month: every month end, each month end
 at: @
 and: &, plus
 oclock: o clock

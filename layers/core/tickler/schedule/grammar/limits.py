@@ -13,6 +13,7 @@ from tickler.schedule.grammar.clauses import (
     Flag,
     Lasting,
     Length,
+    PartOfDay,
     Point,
     Start,
 )
@@ -20,7 +21,7 @@ from tickler.schedule.grammar.clocks import RANGE_WORDS, is_marked, read_clock
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.dates import read_dates
 from tickler.schedule.grammar.lengths import length_of, read_length, read_unit
-from tickler.schedule.grammar.lexicon import PARTS_OF_DAY
+from tickler.schedule.grammar.lexicon import PARTS_OF_DAY, PLURAL_WEEKDAYS
 
 
 def read_start(cursor: Cursor) -> list[Clause] | None:
@@ -116,6 +117,20 @@ def read_lasting(cursor: Cursor) -> list[Clause] | None:
         length = length_of(Fraction(1), unit)
     cursor.take_phrase("straight", "running", "in a row")
     return [Lasting(length)] if length else None
+
+
+def read_next_few(cursor: Cursor) -> list[Clause] | None:
+    """As in "for the next 3 Mondays" and "the next 5 nights"."""
+    cursor.take("for", "on")
+    cursor.take("the")
+    number = cursor.take_kind("number") if cursor.take("next") else None
+    name = cursor.advance().text
+    if number and name in PLURAL_WEEKDAYS:
+        weeks = Lasting(Length(days=7 * number.value))
+        return [Dates(weekdays=(PLURAL_WEEKDAYS[name],), plural=True), weeks]
+    if number and name.endswith("s") and name[:-1] in PARTS_OF_DAY:
+        return [PartOfDay(name[:-1], plural=True), Lasting(Length(days=number.value))]
+    return None
 
 
 def read_count(cursor: Cursor) -> list[Clause] | None:

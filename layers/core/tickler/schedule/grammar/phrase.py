@@ -27,6 +27,7 @@ from tickler.schedule.grammar.limits import (
     read_end,
     read_except,
     read_lasting,
+    read_next_few,
     read_offset,
     read_span,
     read_start,
@@ -144,7 +145,7 @@ def _read_zone(cursor: Cursor) -> list[Clause] | None:
         return []
     placed = cursor.take("in")
     start = cursor.index
-    if cursor.take_kind("zone"):
+    if cursor.take_kind("zone", "offset"):
         name = cursor.typed_since(start)
         cursor.take("time")
         return [Zone(name)]
@@ -184,6 +185,7 @@ _READERS: tuple[Callable[[Cursor], list[Clause] | None], ...] = (
     _read_set_phrase,
     read_times_per,
     read_adverb,
+    read_next_few,
     read_count,
     read_lasting,
     _read_offset,

@@ -11,7 +11,7 @@ from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.dating import find_span, share_month
 from tickler.schedule.meaning.hours import PART_TIMES, resolve_clocks
 from tickler.schedule.meaning.once import at_seconds, next_wall, second_pass
-from tickler.schedule.model import Schedule
+from tickler.schedule.model import YEARS, Schedule
 from tickler.schedule.rules import END_OF_DAY, MIDNIGHT, ONE_DAY, Elapsed, Steps, seconds_of
 from tickler.schedule.wording import say_date
 
@@ -66,9 +66,7 @@ def as_wall(moment: datetime, context: Context) -> datetime:
 
 def end_of_period(length: Length, start: datetime | None, context: Context) -> datetime:
     """A period from now includes its last instant. One from a start includes its first instead."""
-    if start is None or (
-        not context.is_ahead(start) and as_wall(start, context).time() != MIDNIGHT and start.tzinfo
-    ):
+    if start is None or (start.tzinfo and not context.is_ahead(start)):
         return context.add(context.now, length)
     return context.add(start, length) - SECOND
 
@@ -79,11 +77,13 @@ def end_after(schedule: Schedule, count: int, since: datetime) -> Schedule:
         raise ScheduleError("That would never happen: it is set for 0 times.")
     if count > MOST_OCCURRENCES:
         raise ScheduleError(
-            f'I can count up to {MOST_OCCURRENCES} times. Give an end instead: "until 3 March 2030".'
+            f"I can count up to {MOST_OCCURRENCES} times. Give an end date instead."
         )
     found = list(islice(schedule.occurrences(since), count))
     if len(found) < count:
         return schedule
+    if found[-1].year not in YEARS:
+        raise ScheduleError(f"That runs until {found[-1].year}. Leave the count out instead.")
     return schedule.model_copy(update={"end": found[-1]})
 
 

@@ -10,7 +10,7 @@ from tickler.schedule.errors import ScheduleError
 from tickler.schedule.grammar.clauses import Dates, Length
 from tickler.schedule.instants import to_wall
 from tickler.schedule.meaning.context import Context
-from tickler.schedule.model import SEARCH_YEARS
+from tickler.schedule.model import SEARCH_YEARS, YEARS
 from tickler.schedule.rules import ONE_DAY
 from tickler.schedule.wording import (
     MONTH_NAMES,
@@ -23,25 +23,8 @@ from tickler.schedule.wording import (
 Span = tuple[date, date]
 Test = Callable[[date], bool]
 
-_MONTH_FIRST = {
-    "US",
-    "CA",
-    "PH",
-    "PR",
-    "GU",
-    "AS",
-    "VI",
-    "MP",
-    "FM",
-    "MH",
-    "CN",
-    "JP",
-    "KR",
-    "TW",
-    "HU",
-}
+_MONTH_FIRST = {"US", "CA", "PH", "PR", "GU", "VI", "CN", "JP", "KR", "TW", "HU"}
 _WEEK = timedelta(days=7)
-_YEARS = range(1900, 2300)
 # A date this recently gone may have been meant, though the next one is taken.
 _JUST_GONE = timedelta(days=31)
 _SMALL_HOURS_END = 4
@@ -61,7 +44,7 @@ def spell_out(dates: Dates, context: Context) -> Dates:
         dates = replace(dates, numeric=None, months=(month,), month_days=(day,))
     if not all(1 <= month <= 12 for month in dates.months):
         raise ScheduleError('There is no such month. Try a date such as "3 March".')
-    if dates.year is not None and dates.year not in _YEARS:
+    if dates.year is not None and dates.year not in YEARS:
         raise ScheduleError(f"The year {dates.year} is too far away.")
     if not all(1 <= week <= 53 for week in dates.weeks):
         raise ScheduleError("Weeks are numbered from 1 to 53.")
@@ -151,40 +134,35 @@ def _settle_which(dates: Dates, context: Context) -> Dates:
         other = taken - _WEEK if taken - _WEEK > today else taken + _WEEK
         name = "weekend" if dates.weekend else WEEKDAY_NAMES[weekday]
         said = f"next {name}" if which == "next" else f"{name} after next"
-        context.note(
-            f'I took "{said}" as {say_short_date(taken, today)}, not {say_short_date(other, today)}.'
-        )
+        chosen, offered = (say_short_date(day, today) for day in (taken, other))
+        context.note(f'I took "{said}" as {chosen}, not {offered}.')
     return replace(dates, order=(), which=None, period=("week", ahead))
 
 
-def _find_day(dates: Dates, context: Context, fits: Test) -> date:
-    in_year = dates.scope == "year" or (
-        not dates.months and (dates.year or (dates.period or ("",))[0] == "year")
-    )
-    bounds = stated_period(dates, context)
-    is_fixed = bool(dates.month_days) or (bounds is not None and bounds[0] == bounds[1])
-    if in_year and (dates.month_days or dates.order):
+def _pattern(dates: Dates, *, one_day: bool) -> Days:
+    """A weekday beside a date is left out, so that a wrong one is refused and not searched for."""
+    unit = dates.period[0] if dates.period else "year" if dates.year else dates.scope
+    if unit == "year" and not dates.months and (dates.month_days or dates.order):
         weekdays = dates.weekdays if dates.order else ()
-        pattern = Days(positions=dates.month_days or dates.order, weekdays=weekdays, within="year")
-    else:
-        check_days_exist(dates)
-        if (
-            dates.weekdays
-            and not (is_fixed or dates.order or dates.weeks)
-            and (dates.months or dates.year or (dates.period or ("",))[0] in ("month", "year"))
-        ):
-            name = WEEKDAY_NAMES[dates.weekdays[0]]
-            raise ScheduleError(
-                f'Which {name}? Try "the first {name} of March" or "every {name} in March".'
-            )
-        pattern = Days(
-            months=dates.months,
-            weeks=dates.weeks,
-            month_days=dates.month_days,
-            clamp=not dates.months,
-            weekdays=() if is_fixed else dates.weekdays,
-            positions=dates.order,
-        )
+        return Days(positions=dates.month_days or dates.order, weekdays=weekdays, within="year")
+    check_days_exist(dates)
+    dated = bool(dates.month_days) or one_day
+    if not (dated or dates.order or dates.weeks) and (dates.months or unit in ("month", "year")):
+        name = WEEKDAY_NAMES[dates.weekdays[0]]
+        raise ScheduleError(f'Which {name}? Try "the first {name} of March".')
+    return Days(
+        months=dates.months,
+        weeks=dates.weeks,
+        month_days=dates.month_days,
+        clamp=not dates.months,
+        weekdays=() if dated else dates.weekdays,
+        positions=dates.order,
+    )
+
+
+def _find_day(dates: Dates, context: Context, fits: Test) -> date:
+    bounds = stated_period(dates, context)
+    pattern = _pattern(dates, one_day=bounds is not None and bounds[0] == bounds[1])
     day = _choose(pattern, bounds, context, fits)
     if dates.weekdays and day.weekday() not in dates.weekdays:
         raise ScheduleError(
@@ -195,8 +173,12 @@ def _find_day(dates: Dates, context: Context, fits: Test) -> date:
         context.note(
             f"That month has no {say_ordinal(pattern.month_days[0])}, so I took its last day."
         )
-    if dates.filled() <= {"weekdays", "which"} and day == context.today and not dates.weekend:
-        context.note(f'I took "{WEEKDAY_NAMES[day.weekday()]}" as today, not a week from now.')
+    if dates.filled() <= {"weekdays", "which"} and not dates.weekend:
+        name = WEEKDAY_NAMES[day.weekday()]
+        if day == context.today:
+            context.note(f'I took "{name}" as today, not a week from now.')
+        elif day == context.today + _WEEK:
+            context.note(f'I took "{name}" as a week from now, not today.')
     return day
 
 

@@ -1,6 +1,7 @@
 """Clauses sorted by what they are about. Two that say the same kind of thing are refused."""
 
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import TypeVar
 
 from tickler.schedule.errors import ScheduleError
@@ -98,7 +99,7 @@ def _recurs(dates: Dates) -> bool:
     if dates.period or dates.which or dates.year:
         return dates.plural and not dates.month_days
     several = len(dates.month_days) > 1 or len(dates.order) > 1
-    return dates.plural or dates.scope is not None or (several and not dates.months)
+    return dates.plural or dates.scope == "month" or (several and not dates.months)
 
 
 def two_of(things: str) -> ScheduleError:
@@ -109,15 +110,13 @@ def two_of(things: str) -> ScheduleError:
 
 
 def sort_clauses(clauses: list[Clause]) -> Draft:
-    if len(clauses) > 1 and any(isinstance(clause, Instant) for clause in clauses):
-        if not all(isinstance(clause, Instant | Zone | Joint) for clause in clauses):
-            raise two_of("times")
+    whole = Strand(clauses)
+    if whole.has(Instant) and not all(isinstance(c, Instant | Zone | Joint) for c in clauses):
+        raise two_of("times")
     strands = [Strand(run) for run in _split(clauses)]
     for strand in strands[:-1]:
         said = [c for c in strand.clauses if isinstance(c, (*_ABOUT_DAYS, *_ABOUT_TIMES, *_LIMITS))]
-        if (said and isinstance(said[-1], _LIMITS)) or any(
-            isinstance(c, _LIMITS) for c in said[1:]
-        ):
+        if any(isinstance(clause, _LIMITS) for clause in said[1:]):
             raise ScheduleError(
                 "A start, an end or an exception covers the whole schedule. "
                 "Put it last, or set up each part by itself."
@@ -127,7 +126,7 @@ def sort_clauses(clauses: list[Clause]) -> Draft:
         strand.clauses += [c for c in clauses if isinstance(c, Flag) and c.name != "same_time"]
         _check_exceptions(strand)
         strand.dates = _gather_dates(strand.clauses)
-    return Draft(Strand(clauses), strands)
+    return Draft(whole, strands)
 
 
 def _split(clauses: list[Clause]) -> list[list[Clause]]:
@@ -163,7 +162,7 @@ def _begins_strand(current: Strand, joint: Clause | None, rest: list[Clause]) ->
 
 def _share_between(strands: list[Strand]) -> None:
     """Lend a strand the time or the frequency that is said once for it and its neighbour."""
-    for earlier, later in zip(strands, strands[1:], strict=False):
+    for earlier, later in pairwise(strands):
         if not later.has(Every, EveryNth, Step) and not any(map(_recurs, later.all(Dates))):
             later.clauses[:0] = earlier.all(Every)
     timed = [strand for strand in strands if strand.has(*_ABOUT_TIMES)]

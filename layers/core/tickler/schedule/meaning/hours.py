@@ -60,15 +60,16 @@ def window_ends(window: Window, *, nightly: bool = False) -> tuple[int, int]:
     first, last = (_certain(clock, None, is_24h) for clock in (window.first, window.last))
     if first is None:
         dial = _on_dial(window.first)
-        if last is not None:
-            first = last - ((last - dial) % HALF_DAY or HALF_DAY)
-        elif nightly:
+        if nightly and (last is None or last < HALF_DAY):
             first = dial + HALF_DAY * (dial >= 6 * HOUR)
+        elif last is not None:
+            first = last - ((last - dial) % HALF_DAY or HALF_DAY)
         else:
             first = dial + HALF_DAY * (dial < 6 * HOUR)
     if last is None:
         dial = _on_dial(window.last)
-        last = dial if nightly and dial >= HOUR else first + ((dial - first) % HALF_DAY or HALF_DAY)
+        ends_a_night = nightly and first >= 18 * HOUR and dial >= HOUR
+        last = dial if ends_a_night else first + ((dial - first) % HALF_DAY or HALF_DAY)
     ends = (
         (first - window.first.early * 60) % DAY_SECONDS,
         (last - window.last.early * 60) % DAY_SECONDS,
@@ -129,18 +130,15 @@ def _guess(dial: int, earlier: int | None, later: int | None, after: int | None)
     if earlier is not None:
         return next((s for s in readings if s > earlier and s >= usual), usual)
     if later is not None:
-        return next(
-            (
-                s
-                for s in reversed(readings)
-                if s < later and (s == usual or later - s < 6 * HOUR or usual > later)
-            ),
-            usual,
-        )
-    if after is not None and usual <= after:
-        late_evening = dial < HOUR and after >= 18 * HOUR
-        return DAY_SECONDS + dial if late_evening else readings[1] if readings[1] > after else usual
-    return usual
+        # "7 and 9pm" are close enough to share their half of the day. "9 and 5pm" are not.
+        if 0 < later - readings[1] < 6 * HOUR:
+            return readings[1]
+        return dial if dial < later < usual else usual
+    if after is None or usual > after:
+        return usual
+    if dial < HOUR and after >= 18 * HOUR:
+        return DAY_SECONDS + dial
+    return readings[1] if readings[1] > after else usual
 
 
 def _note_guess(clock: Clock, seconds: int, context: Context) -> None:

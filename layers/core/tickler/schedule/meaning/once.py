@@ -11,6 +11,7 @@ from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.dating import find_span, names_a_day
 from tickler.schedule.meaning.draft import Draft, Strand, two_of
 from tickler.schedule.meaning.times import named_times
+from tickler.schedule.model import YEARS
 from tickler.schedule.rules import DAY_SECONDS, MIDNIGHT, ONE_DAY, seconds_of
 from tickler.schedule.wording import WEEKDAY_NAMES, quote, say_moment, say_short_date, say_time
 
@@ -69,7 +70,7 @@ def read_instant(iso: str) -> datetime:
         moment = datetime.fromisoformat(iso).replace(microsecond=0)
     except ValueError:
         raise ScheduleError(f"There is no such date and time as {quote(iso)}.") from None
-    if not 1900 <= moment.year < 2300:
+    if moment.year not in YEARS:
         raise ScheduleError(f"The year {moment.year} is too far away.")
     return moment.astimezone(UTC) if moment.tzinfo else moment
 

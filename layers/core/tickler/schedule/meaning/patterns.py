@@ -52,7 +52,7 @@ def check_cycle(unit: Unit, count: int) -> None:
 
 
 def _frequency(strand: Strand, context: Context) -> Every:
-    """The longest frequency said. A plain shorter one, as in "daily, every other week", fills it."""
+    """The longest frequency said: "daily, every other week" fills the other weeks."""
     said = set(strand.all(Every)) - {Every()}
     if len(said) > 1:
         said -= {Every("day")}
@@ -91,6 +91,8 @@ def _patterns(
         )
     unit = every.unit or _implied_unit(dates, every, strand)
     check_cycle(unit, every.count)
+    if (dates.month_days or dates.order) and not strand.has(Every, EveryNth) and not dates.months:
+        context.note('I took that as every month, not just once ("of next month").')
     count, counted = every.count, bool(dates.month_days or dates.order)
     if every.quarters and count == 3 and counted and not dates.months:
         dates, count = replace(dates, months=_quarter_months(dates, context)), 1

@@ -59,6 +59,10 @@ from tickler.schedule.rules import (
 from tickler.schedule.wording import WEEKDAY_NAMES
 
 _END_OF_DAY = Clock("11:59pm", 23, 59, clue="24h")
+_PART_STARTS = {
+    part: Clock(part, hour, clue="24h")
+    for part, hour in {"morning": 0, "afternoon": 12, "evening": 17, "night": 17}.items()
+}
 
 
 def find_series(draft: Draft, context: Context) -> Schedule:
@@ -131,10 +135,10 @@ def _lend_times(
     strand = draft.strands[-1]
     if strand.has(Step):
         return _lend_window(strand, start, end)
-    if end and end.point.dates and _names_time(end.point) and not strand.has(At, PartOfDay):
-        if not (start and _names_time(start.point)):
-            strand.clauses += _time_clauses(end.point)
-            end = replace(end, point=Point(end.point.dates))
+    timed = strand.has(At, PartOfDay) or (start is not None and _names_time(start.point))
+    if end and end.point.dates and _names_time(end.point) and not timed:
+        strand.clauses += _time_clauses(end.point)
+        end = replace(end, point=Point(end.point.dates))
     if start and (start.point.clock or start.point.part):
         if not strand.has(At):
             strand.clauses += _time_clauses(start.point)
@@ -145,12 +149,6 @@ def _lend_times(
                 replace(start.point, clock=_PART_STARTS[start.point.part or ""], part=None)
             )
     return start, end
-
-
-_PART_STARTS = {
-    part: Clock(part, hour, clue="24h")
-    for part, hour in {"morning": 0, "afternoon": 12, "evening": 17, "night": 17}.items()
-}
 
 
 def _time_clauses(point: Point) -> list[Clause]:
@@ -183,13 +181,9 @@ def _take_span(draft: Draft, context: Context) -> Span | None:
     stepping = strand.has(Step) and not strand.has(Every)
     one_date = bool(dates.numeric) or len(dates.month_days) == len(dates.months) == 1
     day_period = dates.period is not None and dates.period[0] == "day"
-    if (
-        stepping or (strand.has(Every) and Every("day") in strand.clauses) or not strand.has(Every)
-    ) and (
-        day_period
-        or (stepping and (one_date or dates.shift))
-        or (dates.which and dates.weekdays and not dates.plural)
-    ):
+    one_weekday = dates.which and dates.weekdays and not dates.plural
+    daily = Every("day") in strand.clauses or not strand.has(Every)
+    if daily and (day_period or one_weekday or (stepping and (one_date or dates.shift))):
         strand.dates = []
         return find_span(dates, context)
     if dates.which and dates.plural:

@@ -1,0 +1,197 @@
+"""Telling the words that say when from those that only look as if they do, in a sentence."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from tickler.schedule.errors import ScheduleError
+from tickler.schedule.grammar.clauses import (
+    At,
+    Clause,
+    Count,
+    Dates,
+    Every,
+    EveryNth,
+    Instant,
+    Lasting,
+    Offset,
+    PartOfDay,
+    Step,
+)
+from tickler.schedule.grammar.cursor import Cursor
+from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, UNITS
+from tickler.schedule.grammar.phrase import read_clause
+from tickler.schedule.wording import quote
+
+MARKS = (":", ",", "-", ";")
+# Beside a schedule, these change its meaning.
+QUALIFIERS = {
+    *("before", "after", "until", "by", "from", "since", "between", "past", "to", "for", "of"),
+    *("every", "other", "next", "last", "coming", "following", "starting", "ending", "through"),
+    *("or", "not", "unless", "if", "when", "whenever", "while", "once", "twice", "and", "but"),
+    *("early", "late", "later", "earlier", "sometime", "maybe", "ish", "half", "ago", "mid"),
+    *("am", "pm", "oclock", "noon", "midnight", "tonight", "weekend", "times", "except"),
+    *("is", "are", "was", "starts", *NEAR_DAYS),
+}
+# After these, a time describes something in the text: "the 3pm train", "tickets for Friday".
+_DESCRIBING = {
+    *("the", "a", "an", "my", "your", "his", "her", "our", "their", "some"),
+    *("for", "about", "of"),
+}
+# Abbreviations and ordinals that are also ordinary words or names.
+_DOUBLE_LIVES = {"sun", "sat", "wed", "tomo", "tu", "second", "first"}
+_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
+_LONGEST_LENGTH = 7
+
+
+@dataclass(frozen=True)
+class Run:
+    """Clauses, and the tokens that they were read from."""
+
+    clauses: list[Clause]
+    start: int
+    end: int
+
+    def has(self, *kinds: type) -> bool:
+        return any(isinstance(clause, kinds) for clause in self.clauses)
+
+    @property
+    def says_when(self) -> bool:
+        return self.has(At, Dates, Every, EveryNth, Step, Offset, PartOfDay, Instant)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it has both a day and a time."""
+        elapses = any(isinstance(c, Offset) and c.length.seconds for c in self.clauses)
+        return (
+            elapses or self.has(Step, Instant) or (self.has(At) and self.has(Dates, Every, Offset))
+        )
+
+
+def doubt(cursor: Cursor, start: int, end: int) -> ScheduleError:
+    cursor.index = end
+    return ScheduleError(
+        f"I can't tell whether {quote(cursor.typed_since(start))} is part of the time or of the "
+        'reminder. Put the whole time first, as in "tomorrow at 5pm to call Mum".'
+    )
+
+
+def typed_at(cursor: Cursor, index: int) -> str:
+    token = cursor.tokens[index]
+    return cursor.text[token.start : token.end].lower()
+
+
+def is_described(cursor: Cursor, start: int) -> bool:
+    before = typed_at(cursor, start - 1) if start else ""
+    return before in _DESCRIBING and not _opens_clearly(cursor, start)
+
+
+def _opens_clearly(cursor: Cursor, start: int) -> bool:
+    return cursor.tokens[start].text in ("at", "on", "in", "every")
+
+
+def _brief_length(clause: Clause) -> timedelta | None:
+    if isinstance(clause, Lasting) and not clause.length.on_calendar:
+        return timedelta(seconds=clause.length.seconds)
+    return None
+
+
+def belongs_to_text(cursor: Cursor, run: Run) -> bool:
+    """Whether the run opens with a name, a noun or the length of what is to be done."""
+    words = [typed_at(cursor, index) for index in range(run.start, min(run.end, run.start + 3))]
+    if (
+        cursor.tokens[run.start].text in MONTHS
+        and words[0][:3] == cursor.tokens[run.start].text[:3]
+    ):
+        following = cursor.tokens[run.start + 1 : run.end][:1]
+        return not any(t.kind in ("number", "ordinal") or t.text == "the" for t in following)
+    noun = ["the", "sun"] in (words[:2], words[1:]) or words[0] in ("eve", "aft")
+    described = words[0] in _DOUBLE_LIVES and is_described(cursor, run.start)
+    return noun or described or _brief_length(run.clauses[0]) is not None
+
+
+def times_inside(cursor: Cursor, first: int, end: int) -> list[Run]:
+    """Words in the text that say a time and do not merely describe something."""
+    inner = Cursor(cursor.text, cursor.tokens[:end], prose=True)
+    inner.index = first
+    runs = []
+    while not inner.done:
+        start = inner.index
+        found = read_clause(inner)
+        if not found:
+            inner.index = start + 1
+        elif _is_loose_time(inner, run := Run(found, start, inner.index)):
+            runs.append(run)
+    return runs
+
+
+def _is_loose_time(cursor: Cursor, run: Run) -> bool:
+    word, following = typed_at(cursor, run.start), cursor.peek()
+    possessive = typed_at(cursor, run.end - 1).endswith(("'s", "’s"))
+    if not run.says_when or possessive or word in ("about", "of", "the", *_DOUBLE_LIVES):
+        return False
+    if belongs_to_text(cursor, run) or is_described(cursor, run.start):
+        return False
+    if run.clauses == [Every()]:
+        return following.kind in ("number", "end") or following.text in ("few", "so", "now")
+    if _opens_clearly(cursor, run.start) or cursor.tokens[run.start].text in _ADVERBS:
+        return True
+    # Before a noun, it is an adjective: "weekly report", "morning pills".
+    return following.kind != "word" or following.text in (
+        *QUALIFIERS,
+        "with",
+        "in",
+        "on",
+        "at",
+        "around",
+    )
+
+
+def check_border(cursor: Cursor, first: int, tail: Run, gap: timedelta | None) -> None:
+    """Refuse a tail that the words before it may belong to. `gap` is between its first times."""
+    cursor.index = tail.start
+    while cursor.index > first + 1 and cursor.peek(-1).text in MARKS:
+        cursor.index -= 1
+    edge, before = cursor.index, cursor.peek(-1)
+    if before.text in ("hour", "minute") or (
+        before.text in UNITS and cursor.peek(-2).kind != "word"
+    ):
+        # "Walk for 20 minutes every day" is too short to be the length of the series.
+        length = _task_length(cursor, first, edge)
+        if length is None or (gap is not None and gap <= length):
+            raise doubt(cursor, max(first, edge - 2), edge)
+    elif _leans_on_tail(cursor, tail):
+        raise doubt(cursor, edge - 1, tail.end)
+    if typed_at(cursor, tail.start) in _DOUBLE_LIVES or isinstance(tail.clauses[0], Count):
+        raise doubt(cursor, tail.start, tail.start + 1)
+    _check_events(cursor, first, edge, timed=tail.has(At, Step, Offset, PartOfDay))
+
+
+def _task_length(cursor: Cursor, first: int, edge: int) -> timedelta | None:
+    for start in range(max(first, edge - _LONGEST_LENGTH), edge):
+        inner = Cursor(cursor.text, cursor.tokens[start:edge], prose=True)
+        if (found := read_clause(inner)) and inner.done and (length := _brief_length(found[0])):
+            return length
+    return None
+
+
+def _leans_on_tail(cursor: Cursor, tail: Run) -> bool:
+    """Whether the word before the cursor is an unread piece of the schedule."""
+    before = cursor.peek(-1)
+    if before.kind == "word":
+        # "Things to look for at 5pm" ends on a preposition; "a table for tomorrow" does not.
+        if before.text in ("to", "for", "of", "by", "around", "at"):
+            return not _opens_clearly(cursor, tail.start)
+        return before.text in QUALIFIERS
+    glued = before.end == cursor.tokens[tail.start].start
+    introduced = cursor.peek(-2).text in ("at", "every", "in")
+    return glued or introduced or before.kind in ("clock", "date", "instant")
+
+
+def _check_events(cursor: Cursor, first: int, edge: int, *, timed: bool) -> None:
+    """Refuse "10 minutes before the meeting at 3pm" and "after work tomorrow"."""
+    for index in range(first + 1, edge):
+        previous, word = cursor.tokens[index - 1].text, cursor.tokens[index].text
+        relative = word in ("before", "after") and previous != "look"
+        vague = relative or word == "when" or (previous, word) == ("first", "thing")
+        if (relative and previous in UNITS) or (vague and not timed and edge - index < 5):
+            raise doubt(cursor, index, edge)

@@ -1,0 +1,135 @@
+"""Phrases and their meanings, all model-labelled."""
+
+import pytest
+
+from tests.schedule.moments import LONDON, NEW_YORK, NOW, table, walls
+from tickler.schedule import ScheduleError, parse, read
+
+MEANINGS = """
+in 1h45                                        | 02-10 16:05
+in three quarters of an hour                   | 02-10 15:05
+in two weeks' time                             | 02-24 14:20
+in 3 business days at 10am                     | 02-15 10:00
+2nite @ 11                                     | 02-10 23:00
+tonight at 1                                   | 02-11 01:00
+“Tomorrow,  6:15\u202fPM!”                     | 02-11 18:15
+ｔｍｒ　８：３０ａｍ                           | 02-11 08:30
+ten to six tonight                             | 02-10 17:50
+eight fifteen tomorrow morning                 | 02-11 08:15
+thrusday 17h30                                 | 02-11 17:30
+a week on friday                               | 02-19 09:00
+friday in 2 weeks                              | 02-26 09:00
+the day before 1 March                         | 02-28 09:00
+15-Mar-2027 16:00                              | 03-15 16:00
+last friday of next month                      | 03-26 09:00
+christmas eve at 6pm                           | 12-24 18:00
+this time tomorrow                             | 02-11 14:20
+2027-03-01T09:00:00Z                           | 03-01 04:00
+2027-03-01T09:00                               | 03-01 09:00
+Fri, 12 Feb 2027 18:00:00 -0800                | 02-12 21:00
+friday 14:00 UTC+2                             | 02-12 07:00
+today and tomorrow at 6pm                      | 02-10 18:00, 02-11 18:00
+every morning at 8 and evening at 6            | 02-10 18:00, 02-11 08:00, 02-11 18:00
+weeknights at 10                               | 02-10 22:00, 02-11 22:00, 02-12 22:00
+t/th 5pm                                       | 02-11 17:00, 02-16 17:00, 02-18 17:00
+8am weekdays, 10am weekends                    | 02-11 08:00, 02-12 08:00, 02-13 10:00
+every day but friday at 7am                    | 02-11 07:00, 02-13 07:00, 02-14 07:00
+alternate mondays                              | 02-15 09:00, 03-01 09:00, 03-15 09:00
+second Friday of each month at 10am            | 02-12 10:00, 03-12 10:00, 04-09 10:00
+monthly on the 31st                            | 02-28 09:00, 03-31 09:00, 04-30 09:00
+last business day of every quarter             | 03-31 09:00, 06-30 09:00, 09-30 09:00
+every 8 hours starting at 6am                  | 02-11 06:00, 02-11 14:00, 02-11 22:00
+every 2 hours from 10pm to 1am on fridays      | 02-12 22:00, 02-13 00:00, 02-19 22:00
+every 4 hours from 9am to 2pm tomorrow         | 02-11 09:00, 02-11 13:00
+hourly 2pm-5pm except 4pm                      | 02-10 15:00, 02-10 17:00, 02-11 14:00
+every hour at :10 and :40                      | 02-10 14:40, 02-10 15:10, 02-10 15:40
+every 20 minutes for half an hour              | 02-10 14:40
+at 9pm for 2 days starting monday              | 02-15 21:00, 02-16 21:00
+every day until friday at 1pm                  | 02-11 13:00, 02-12 13:00
+the next 2 mondays                             | 02-15 09:00, 02-22 09:00
+daily except from 12 feb to 20 feb             | 02-11 09:00, 02-21 09:00, 02-22 09:00
+0 9 * * 1                                      | 02-15 09:00, 02-22 09:00, 03-01 09:00
+0 9 * * 0                                      | 02-14 09:00, 02-21 09:00, 02-28 09:00
+0 9 * * 7                                      | 02-14 09:00, 02-21 09:00, 02-28 09:00
+0 7 * * 3-3                                    | 02-17 07:00, 02-24 07:00, 03-03 07:00
+0 7 * * 2L                                     | 02-23 07:00, 03-30 07:00, 04-27 07:00
+freq=monthly;bymonthday=31                     | 03-31 09:00, 05-31 09:00, 07-31 09:00
+RRULE:FREQ=DAILY;COUNT=4 EXDATE:20270212T090000 | 02-11 09:00, 02-13 09:00
+"""
+
+DOUBTS = """
+at 5                   | 02-10 17:00 | I took "at 5" as 5:00pm, not 5:00am.
+at 8                   | 02-10 20:00 | as 8:00pm, not 8:00am
+tomorrow at 8          | 02-11 08:00 | as 8:00am, not 8:00pm
+03/04                  | 03-04 09:00 | as 4 March, not 3 April
+next Friday            | 02-19 09:00 | as Fri 19 Feb, not Fri 12 Feb
+wednesday at 3pm       | 02-10 15:00 | as today, not a week from now
+friday at midnight     | 02-13 00:00 | Friday night going into Sat 13 Feb
+biweekly on friday     | 02-12 09:00 | not twice a week
+every second tuesday   | 02-16 09:00 | not the 2nd Tuesday of each month
+the 30th               | 02-28 09:00 | no 30th
+every 8 hours          | 02-10 16:00 | from midnight
+weekdays except holidays | 02-11 09:00 | United States
+"""
+
+REFUSALS = """
+today at 9am                        | past. Do you mean "tomorrow at 9:00am"
+tomorrow at 7 or 8                  | "or"
+every day at 5pm unless it rains    | "unless it rains"
+tomorrow morning at 5pm             | not in the morning
+every day at 13am                   | no such time
+tuesday 1 march                     | is a Monday
+every april 31                      | April has no 31st
+every 6th friday of the month       | No month has
+at 5pm at 6pm                       | two times
+weekdays at 7am and 8am on weekends | two days
+8am and 8pm daily except tomorrow morning | whole days
+tomorrow 2-4pm                      | stretch of time
+twice a day                         | When are the 2 times
+monthly on tuesday                  | Which Tuesday
+9am IST                             | "India", "Ireland" or "Israel"
+every 30 seconds                    | once a minute
+FREQ=SECONDLY                       | once a minute
+FREQ=DAILY;BYSECOND=0,30            | once a minute
+every day except weekdays and weekends | never
+0 0 31 4 *                          | never
+FREQ=MINUTELY;BYMONTH=2;BYMONTHDAY=30 | never
+FREQ=HOURLY;INTERVAL=2;BYHOUR=3     | never
+FREQ=MONTHLY;BYDAY=MO;BYSETPOS=6    | never
+FREQ=DAILY;COUNT=99999999           | up to 1000
+0 25 * * *                          | cron hour
+in 9999 years                       | too far
+"""
+
+
+@pytest.mark.parametrize(("phrase", "expected"), table(MEANINGS))
+def test_a_phrase_means_its_times(phrase, expected):
+    assert walls(parse(phrase, NEW_YORK, NOW)) == expected
+
+
+@pytest.mark.parametrize(("phrase", "expected", "note"), table(DOUBTS))
+def test_a_doubt_takes_its_likeliest_reading_and_says_so(phrase, expected, note):
+    reading = read(phrase, NEW_YORK, NOW)
+    assert walls(reading.schedule, 1) == expected
+    assert note in " ".join(reading.notes)
+
+
+@pytest.mark.parametrize(("phrase", "cause"), table(REFUSALS))
+def test_a_refusal_names_its_cause(phrase, cause):
+    with pytest.raises(ScheduleError) as refusal:
+        parse(phrase, NEW_YORK, NOW)
+    assert cause in str(refusal.value)
+
+
+def test_a_clear_phrase_has_no_notes():
+    assert read("every weekday at 8:30am", NEW_YORK, NOW).notes == ()
+
+
+def test_a_phrase_over_500_characters_is_refused():
+    with pytest.raises(ScheduleError, match="500 characters"):
+        parse("tomorrow" + " " * 493, NEW_YORK, NOW)
+
+
+def test_the_region_or_else_the_zone_orders_a_numeric_date():
+    assert walls(parse("03/04", NEW_YORK, NOW, region="GB-SCT")) == "04-03 09:00"
+    assert walls(parse("03/04", LONDON, NOW), zone=LONDON) == "04-03 09:00"

@@ -1,0 +1,77 @@
+import pytest
+
+from tests.schedule.moments import NEW_YORK, NOW, table, walls
+from tickler.schedule import NoSchedule, ScheduleError, split_request
+
+REQUESTS = """
+in 1 minute to stretch                    | stretch                  | 02-10 14:21
+to call Mum at 5                          | call Mum                 | 02-10 17:00
+tomorrow to call Mum at 5pm               | call Mum                 | 02-11 17:00
+every day at 8 that the bins go out       | the bins go out          | 02-11 08:00
+about the rent on the 1st                 | the rent                 | 03-01 09:00
+at 5 p.m.: Stretch  “NOW”! 🧘             | Stretch  “NOW”! 🧘       | 02-10 17:00
+take 2 pills at 8pm                       | take 2 pills             | 02-10 20:00
+at 10 to take 2 pills                     | take 2 pills             | 02-10 22:00
+at 10 to 5 to leave                       | leave                    | 02-10 16:50
+call May at 5pm                           | call May                 | 02-10 17:00
+to email April tomorrow                   | email April              | 02-11 09:00
+to pick up Eve at 5pm                     | pick up Eve              | 02-10 17:00
+buy sun cream tomorrow                    | buy sun cream            | 02-11 09:00
+to sit in the sun at 5pm                  | sit in the sun           | 02-10 17:00
+in 5 minutes to book the 3pm train        | book the 3pm train       | 02-10 14:25
+at 9am to remind me to drink water        | remind me to drink water | 02-11 09:00
+to turn the oven on tomorrow              | turn the oven on         | 02-11 09:00
+to check in in 5 minutes                  | check in                 | 02-10 14:25
+to walk for 30 minutes every day at 8am   | walk for 30 minutes      | 02-11 08:00
+to send the weekly report on Friday       | send the weekly report   | 02-12 09:00
+at 5pm to buy tickets for Friday          | buy tickets for Friday   | 02-10 17:00
+about Friday's party tomorrow at 9        | Friday's party           | 02-11 09:00
+to buy eggs, and milk (tomorrow at 9), pls | buy eggs, and milk      | 02-11 09:00
+tomorrow at 5pm call Mum                  | call Mum                 | 02-11 17:00
+friday at 9am that the exam is at 3pm     | the exam is at 3pm       | 02-12 09:00
+"""
+
+DOUBTFUL = """
+to pay rent 2 days before the 1st
+to stretch every day at 25pm
+at 5pm unless it rains
+to water the plants at 5pm unless it rains
+to book a table for tomorrow at 7pm
+to call Mum tomorrow about the party at 5pm
+tomorrow to call Mum at 5pm about the rent
+at 5pm to call Mum at 6pm
+to call Mum before 5pm
+to call Mum at 5 or 6
+to call Mum after work tomorrow
+to leave 10 minutes before the meeting at 3pm
+to stretch for 2 hours every 15 minutes
+to stretch every few hours
+that the meeting is at 3pm
+to call Mum sat at 5pm
+at 5pm Narnia time to call Mum
+tomorrow at 5pm
+"""
+
+
+@pytest.mark.parametrize(("request_", "text", "expected"), table(REQUESTS))
+def test_a_request_splits_into_its_text_and_its_time(request_, text, expected):
+    found, reading = split_request(request_, NEW_YORK, NOW)
+    assert (found, walls(reading.schedule, 1)) == (text, expected)
+
+
+@pytest.mark.parametrize("request_", DOUBTFUL.strip().splitlines())
+def test_a_doubtful_request_is_refused(request_):
+    with pytest.raises(ScheduleError) as refusal:
+        split_request(request_, NEW_YORK, NOW)
+    assert not isinstance(refusal.value, NoSchedule)
+
+
+@pytest.mark.parametrize("request_", ["", "to buy milk", "to call May", "to take 2 pills"])
+def test_a_request_with_no_time_says_so(request_):
+    with pytest.raises(NoSchedule):
+        split_request(request_, NEW_YORK, NOW)
+
+
+def test_a_long_text_is_kept_letter_for_letter():
+    text = "Pack 2 shirts,\n  the Café map and sun cream. " * 100 + "Go"
+    assert split_request(f"to {text} tomorrow at 5pm", NEW_YORK, NOW)[0] == text
