@@ -3,21 +3,42 @@
 import logging
 import sys
 import traceback
+from functools import cached_property
 from pathlib import Path
 
 log = logging.getLogger("tickler")
 log.addHandler(logging.NullHandler())
 
 # These log whole URLs, which hold phone numbers, bot tokens and secret calendar links.
-_TALKATIVE_LIBRARIES = ("twilio", "urllib3", "httpx", "httpx2", "slack_sdk", "botocore", "mcp")
+_TALKATIVE_LIBRARIES = (
+    "twilio",
+    "urllib3",
+    "httpx",
+    "httpx2",
+    "slack_sdk",
+    "botocore",
+    "mcp",
+    "requests_hardened",
+)
+
+
+class _JsonLines(logging.Formatter):
+    """Powertools brings botocore with it, so a command that logs nothing imports neither."""
+
+    @cached_property
+    def _powertools(self) -> logging.Formatter:
+        from aws_lambda_powertools.logging.formatter import LambdaPowertoolsFormatter
+
+        return LambdaPowertoolsFormatter(service="tickler", utc=True)
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._powertools.format(record)
 
 
 def start_logging(level: str) -> None:
     """Write Powertools JSON lines to standard error."""
-    from aws_lambda_powertools.logging.formatter import LambdaPowertoolsFormatter
-
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(LambdaPowertoolsFormatter(service="tickler", utc=True))
+    handler.setFormatter(_JsonLines())
     handler.setLevel(level)
     log.handlers = [handler]
     log.setLevel(level)

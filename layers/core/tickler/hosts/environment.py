@@ -1,6 +1,7 @@
 """The settings of a laptop: the environment, then `.env` in the working folder."""
 
 import codecs
+import difflib
 import io
 import os
 from pathlib import Path
@@ -19,6 +20,9 @@ def saved_settings() -> dict[str, str]:
     for name, value in saved.items():
         if name.startswith("AWS_"):
             os.environ.setdefault(name, value)
+        elif name.startswith("TICKLER_") and name not in Settings.names():
+            [nearest] = difflib.get_close_matches(name, Settings.names(), n=1, cutoff=0)
+            raise SettingsError(f".env: {name} is not a setting. Is it {nearest}?")
     return saved
 
 

@@ -1,0 +1,96 @@
+"""What the hosts add to the core: Lambda events, metrics, and the tick over HTTP."""
+
+import json
+
+import pytest
+
+from tests.fakes.aws import LambdaContext, sqs_event
+from tests.world import ALICE, PREFIX
+from tickler.domain.address import Address
+from tickler.hosts.aws import AwsHost
+from tickler.storage.table import SHARDS, shard_of
+
+
+def metrics(printed):
+    blobs = [json.loads(line) for line in printed.splitlines() if '"_aws"' in line]
+    return {
+        metric["Name"]: blob[metric["Name"]]
+        for blob in blobs
+        for metric in blob["_aws"]["CloudWatchMetrics"][0]["Metrics"]
+    }
+
+
+def test_with_no_queues_the_work_is_done_within_the_invocation(cloud):
+    cloud.configure(TICKLER_INBOX_QUEUE="", TICKLER_WORK_QUEUE="", TICKLER_TASKS_QUEUE="")
+    cloud.host.policed = False
+
+    cloud.post(cloud.twilio.text(ALICE, "remind me at 9am to stretch"))
+    cloud.jump_to("09:00")
+    cloud.host.tick()
+
+    receipt, delivery = cloud.twilio.texts(ALICE)
+    assert receipt.startswith("Reminder set")
+    assert delivery == f"{PREFIX}stretch"
+
+
+def test_a_dispatcher_event_can_name_its_shards(cloud):
+    cloud.text("remind me at 9am to stretch")
+    cloud.jump_to("09:00")
+    mine = shard_of(Address.parse(ALICE).user_id)
+    host, context = AwsHost(cloud.host.env, cloud.clock), LambdaContext(55)
+
+    others = [shard for shard in range(SHARDS) if shard != mine]
+    assert host.dispatch({"shards": others}, context) == {"enqueued": 0}
+    assert host.dispatch({"shards": [mine]}, context) == {"enqueued": 1}
+    with pytest.raises(ValueError, match="shards must be"):
+        host.dispatch({"shards": [SHARDS]}, context)
+
+
+def test_only_the_message_that_fails_is_returned_to_the_queue(cloud):
+    cloud.text("remind me at 9am to stretch")
+    cloud.jump_to("09:00")
+    cloud.host.tick()
+    [good] = cloud.host.aws.take("work")["Records"]
+    event = sqs_event("not a key", good["body"])
+
+    result = AwsHost(cloud.host.env, cloud.clock).execute(event, LambdaContext(330))
+
+    assert result == {"batchItemFailures": [{"itemIdentifier": event["Records"][0]["messageId"]}]}
+    assert cloud.deliveries() == ["stretch"]
+
+
+def test_the_metrics_that_the_alarms_watch_are_published(cloud, capsys):
+    cloud.text("remind me every hour to stretch")
+    cloud.jump_to("09:00:03")
+    capsys.readouterr()
+
+    cloud.tick()
+    published = metrics(capsys.readouterr().out)
+    assert published == {"Ticks": [1], "Lateness": [3], "RunsEnded": [1], "RunsSent": [1]}
+
+    cloud.twilio.fail_next(401, 20003)
+    cloud.jump_to("10:00")
+    cloud.tick()
+    assert metrics(capsys.readouterr().out).keys() >= {"RunsFailed", "CredentialErrors"}
+
+
+@pytest.mark.parametrize(
+    ("token", "header", "status"),
+    [("", "Bearer ", 403), ("s3cret", "", 401), ("s3cret", "Bearer nope", 401)],
+)
+def test_the_cron_route_needs_its_token(world, token, header, status):
+    world.configure(TICKLER_CRON_TOKEN=token)
+
+    assert world.host.request("POST", "/cron/run", {"Authorization": header}).status == status
+
+
+def test_the_cron_route_runs_a_tick(world):
+    world.configure(TICKLER_CRON_TOKEN="s3cret")
+    world.text("remind me at 9am to stretch")
+    world.jump_to("09:00")
+
+    answer = world.host.request("POST", "/cron/run", {"Authorization": "Bearer s3cret"})
+    world.work()
+
+    assert json.loads(answer.text) == {"enqueued": 1}
+    assert world.deliveries() == ["stretch"]
