@@ -101,9 +101,9 @@ class Occasion:
                 job.status, job.next_run_at = Status.COMPLETED, None
 
     def _take_back_results(self) -> None:
-        """The next run must not believe that the person heard what never reached them."""
+        """No later run may go on believing that the person heard what never reached them."""
         run, job = self.run, self.job
-        if run.replaced_memory is not None and job.memory.run == run.sequence:
+        if run.replaced_memory is not None and (job.memory.run or 0) >= run.sequence:
             job.memory, run.replaced_memory = run.replaced_memory, None
             if run.finishes_job and job.status is Status.COMPLETED:
                 job.status = Status.ACTIVE

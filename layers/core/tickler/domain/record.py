@@ -1,7 +1,7 @@
 """What every stored record has in common."""
 
 import itertools
-import secrets
+import random
 from datetime import UTC, datetime
 from typing import ClassVar, NamedTuple
 
@@ -65,4 +65,5 @@ class Undoable(Record):
 
 def stamp(now: datetime) -> str:
     """A unique id that sorts by time and, within one process, by order of making."""
-    return f"{now.astimezone(UTC):%Y%m%dT%H%M%S%f}-{next(_stamps):08x}-{secrets.token_hex(3)}"
+    moment = f"{now.astimezone(UTC):%Y%m%dT%H%M%S%f}"
+    return f"{moment}-{next(_stamps):08x}-{random.getrandbits(24):06x}"

@@ -45,6 +45,8 @@ class Memory(Value):
 
     learnings: str = ""
     last_message: str = ""
+    private: bool = False
+    """Private data may be in it, so the runs that read it compose no addresses."""
     run: int | None = None
     """The run that wrote it."""
 
