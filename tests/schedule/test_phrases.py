@@ -81,6 +81,7 @@ every day at 13am                   | no such time
 tuesday 1 march                     | is a Monday
 every april 31                      | April has no 31st
 every 6th friday of the month       | No month has
+1, 2                                | "1, 2"
 at 5pm at 6pm                       | two times
 weekdays at 7am and 8am on weekends | two days
 8am and 8pm daily except tomorrow morning | whole days

@@ -46,7 +46,7 @@ Europe/Berlin: german, germany, munich, munchen, hamburg, frankfurt, cologne, st
 Europe/Berlin: leipzig, dresden, bavaria
 Europe/Madrid: spain, barcelona, seville, bilbao, malaga
 Europe/Rome: milan, naples, florence, venice, turin
-Europe/Amsterdam: rotterdam, the hague, utrecht
+Europe/Amsterdam: rotterdam, hague, utrecht
 Europe/Brussels: antwerp
 Europe/Zurich: geneva, bern, basel
 Europe/Warsaw: krakow

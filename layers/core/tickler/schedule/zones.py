@@ -1,6 +1,7 @@
 """Time zones, by the names that people give them."""
 
 import re
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from tickler.schedule import tzdb
@@ -52,6 +53,17 @@ def zone_options(text: str) -> dict[str, str]:
         return {key: key} if key else {}
     place, comma, area = typed.rpartition(",")
     return _named(typed) or (_within(place, area) if comma else _qualified(typed))
+
+
+def may_begin_zone(word: str) -> bool:
+    """A quick test that spares most words a full look-up."""
+    return word in ("the", "saint") or tzdb.plain(word).partition(" ")[0] in _first_words()
+
+
+@cache
+def _first_words() -> set[str]:
+    names = (*SHARED_NAMES, *ZONE_NAMES, *tzdb.cities(), *tzdb.country_codes())
+    return {name.partition(" ")[0] for name in names}
 
 
 def _offset_zone(sign: str, hours: int, minutes: int) -> str | None:
@@ -109,7 +121,10 @@ def say_zone(zone: ZoneInfo) -> str:
     key = zone.key
     if offset := re.fullmatch(r"Etc/GMT([+-])([1-9]\d?)", key):
         return f"UTC{'-' if offset[1] == '+' else '+'}{offset[2]}"
-    by_city = "/" in key and list(_named(_city(key)).values()) == [key]
+    # "Christmas time" would be read as a date.
+    by_city = (
+        "/" in key and key != "Indian/Christmas" and list(_named(_city(key)).values()) == [key]
+    )
     return f"{_city(key)} time" if by_city else key
 
 

@@ -1,6 +1,6 @@
 """What the parts of a phrase say, before any of it is checked or given a date."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from tickler.schedule.days import Unit
@@ -67,18 +67,14 @@ class Dates:
 
     def filled(self) -> set[str]:
         """The names of the parts that were said."""
-        said = {field.name for field in fields(self) if getattr(self, field.name) != field.default}
-        return said - {"plural", "weekend", "any_of"}
+        parts = vars(self).items()
+        return {name for name, value in parts if value and not isinstance(value, bool)}
 
     def merge(self, other: "Dates") -> "Dates | None":
         """Both together, unless they both speak of the same part."""
-        mine, theirs = self.filled(), other.filled()
-        if _claims(mine) & _claims(theirs):
+        if _claims(self.filled()) & _claims(other.filled()):
             return None
-        said = {
-            name: value for name, value in vars(other).items() if name in theirs or value is True
-        }
-        return replace(self, **said)
+        return Dates(**vars(self) | {name: value for name, value in vars(other).items() if value})
 
 
 def _claims(parts: set[str]) -> set[str]:

@@ -11,7 +11,11 @@ _PLURAL_PARTS = {f"{part}s": part for part in PARTS_OF_DAY}
 # A number before one of these is an amount.
 COUNTED = {*UNITS, "workdays", "times", "occurrences", "x"}
 _NAMED_TIMES = {"noon": (12, "pm"), "lunchtime": (12, "pm"), "midnight": (0, "midnight")}
+# The most tokens in one end of a range.
+_LONGEST_END = 14
 _SPOKEN_MINUTES = (5, 10, 20, 25)
+CLOCK_OPENERS = {"<number>", "<decimal>", "<clock>", "half", "quarter", "a", *_NAMED_TIMES}
+PART_OPENERS = {"in", "at", "during", "am", "pm", *PARTS_OF_DAY, *_PLURAL_PARTS}
 
 
 def read_times(cursor: Cursor) -> list[Clause] | None:
@@ -34,12 +38,10 @@ def _follows_day(cursor: Cursor, clocks: list[Clock]) -> bool:
     """As in "tomorrow 5" and "11 tonight". Alone, or in a sentence, it could be anything."""
     if cursor.prose:
         return False
-    if len(cursor.tokens) == 1:
-        return (
-            len(clocks[0].typed) > 2
-            and not clocks[0].typed.startswith("20")
-            and clocks[0].typed[0].isdigit()
-        )
+    if all(token.kind in ("number", "decimal", "other") for token in cursor.tokens):
+        digits = clocks[0].typed
+        lone = len(cursor.tokens) == 1 and digits[0].isdigit()
+        return lone and len(digits) > 2 and not digits.startswith("20")
     return all(clock.hour <= 12 or len(clock.typed) > 2 for clock in clocks)
 
 
@@ -183,8 +185,14 @@ def read_part(cursor: Cursor) -> list[Clause] | None:
     return [part]
 
 
+def has_range_ahead(cursor: Cursor) -> bool:
+    return cursor.nears(set(RANGE_WORDS), _LONGEST_END)
+
+
 def read_window(cursor: Cursor) -> Window | None:
     opener = cursor.take("from", "between")
+    if not (opener or has_range_ahead(cursor)):
+        return None
     start = cursor.index
     first = read_clock(cursor, in_range=True)
     if first is None or not cursor.take(*RANGE_WORDS, *(["and"] if opener == "between" else [])):

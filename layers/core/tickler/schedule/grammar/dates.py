@@ -4,20 +4,28 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from tickler.schedule.days import WEEKEND, WORKDAYS
+from tickler.schedule.days import WEEKEND
 from tickler.schedule.grammar.clauses import Dates, Length
-from tickler.schedule.grammar.clocks import COUNTED, RANGE_WORDS
-from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.lengths import read_length
-from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, PLURAL_WEEKDAYS, WEEKDAYS
+from tickler.schedule.grammar.clocks import COUNTED
+from tickler.schedule.grammar.cursor import Choice, Cursor
+from tickler.schedule.grammar.lengths import LENGTH_OPENERS, read_length
+from tickler.schedule.grammar.lexicon import (
+    MONTHS,
+    NEAR_DAYS,
+    TIME_WORDS,
+)
+from tickler.schedule.grammar.weekdays import (
+    DAY_NAMES,
+    GROUPS,
+    WHICH,
+    read_ordered,
+    read_week_on,
+    read_weekdays,
+)
 
-_WHICH = {"this": 0, "coming": 1, "next": 1, "following": 1, "last": -1}
-_GROUPS = {"workday": WORKDAYS, "workdays": WORKDAYS, "weekend": WEEKEND, "weekends": WEEKEND}
-_DAY_NAMES = WEEKDAYS | PLURAL_WEEKDAYS
-_LIST_WORDS = (",", "and", "/", "+")
-_TIME_WORDS = ("am", "pm", "oclock", "past", "noon", "midnight")
 _EDGES = {"beginning": 1, "start": 1, "end": -1}
 _YEARS = range(1900, 2100)
+_NOTHING = Dates()
 
 
 def read_dates(cursor: Cursor, *, single: bool = False) -> Dates | None:
@@ -28,25 +36,26 @@ def read_dates(cursor: Cursor, *, single: bool = False) -> Dates | None:
     if shifted := cursor.attempt(_read_shifted):
         return shifted
     dates: Dates | None = None
-    while True:
+    while not cursor.done:
         start = cursor.index
         if dates and not (single and dates.month_days and dates.months and not cursor.glued):
             cursor.take("-", "/")
         if dates:
             cursor.take(",")
-        piece = _read_piece(cursor, single, dates or Dates())
+        piece = _read_piece(cursor, single, dates or _NOTHING)
         merged = dates.merge(piece) if dates and piece else piece
         if merged is None:
             cursor.index = start
-            return dates
+            break
         dates = merged
+    return dates
 
 
 def _read_piece(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     if cursor.peek(1 + (cursor.peek(1).text == "the")).text in ("weekend", "weekends"):
         cursor.take("at", "over")
     cursor.take("on", "in", "of", "during")
-    for reader in _PIECES:
+    for reader in _PIECES.at(cursor.peek()):
         start = cursor.index
         if piece := reader(cursor, single, before):
             return piece
@@ -82,22 +91,12 @@ def _read_near_day(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     word = cursor.take_from(NEAR_DAYS)
     if word is None:
         return None
-    return Dates(period=("day", NEAR_DAYS[word]), shift=_read_week_on(cursor))
-
-
-def _read_week_on(cursor: Cursor) -> Length | None:
-    """The British "Tuesday week", a week after the coming Tuesday."""
-    if cursor.peek(1).kind == "number" and cursor.peek(2).text not in _TIME_WORDS:
-        return None
-    if cursor.peek(1).text == "after":
-        return None
-    unit = cursor.take("week", "fortnight")
-    return Length(days=7 if unit == "week" else 14) if unit else None
+    return Dates(period=("day", NEAR_DAYS[word]), shift=read_week_on(cursor))
 
 
 def _read_period(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     cursor.take("the")
-    which = cursor.take_from(_WHICH)
+    which = cursor.take_from(WHICH)
     unit = cursor.take("week", "month", "year", "weekend")
     if unit is None:
         return None
@@ -114,117 +113,10 @@ def _read_period(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     elif unit == "weekend":
         return Dates(weekdays=WEEKEND, weekend=True, which=which)
     else:
-        ahead = _WHICH[which]
+        ahead = WHICH[which]
     if unit == "weekend":
         return Dates(weekdays=WEEKEND, weekend=True, period=("week", ahead))
     return Dates(period=(unit, ahead))
-
-
-def _read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
-    between = not single and cursor.take("from", "between")
-    cursor.take("the")
-    which = cursor.take_from(_WHICH)
-    start = cursor.index
-    days: tuple[int, ...] | None
-    if single:
-        name = cursor.take(*WEEKDAYS, "weekend")
-        days = None if name is None else WEEKEND if name == "weekend" else (WEEKDAYS[name],)
-    else:
-        days = _read_weekday_list(cursor, between == "between")
-    if days is None:
-        return None
-    words = [token.text for token in cursor.tokens[start : cursor.index]]
-    if between and (len(words) < 3 or words[1] not in (*RANGE_WORDS, "and")):
-        return None
-    if words == ["workday"] and which in ("next", "coming", "following"):
-        return Dates(period=("day", 0), shift=Length(workdays=1))
-    weekend = words == ["weekend"]
-    plural = not weekend and (len(days) > 1 or words[0] in PLURAL_WEEKDAYS)
-    dates = Dates(weekdays=days, which=which, plural=plural, weekend=weekend)
-    if plural or which:
-        return dates
-    if cursor.take_phrase("after next"):
-        return replace(dates, which="after next")
-    if cursor.peek(1).text in ("", ",", "at") and (which := cursor.take("next", "coming")):
-        return replace(dates, which=which)
-    return replace(dates, shift=_read_week_on(cursor))
-
-
-def _read_weekday_list(cursor: Cursor, between: bool = False) -> tuple[int, ...] | None:
-    days: set[int] = set()
-    while True:
-        start = cursor.index
-        if days:
-            cursor.skip(*_LIST_WORDS)
-            cursor.take("on")
-        run = _read_weekday_run(cursor, between)
-        if run is None:
-            cursor.index = start
-            return tuple(sorted(days)) or None
-        days.update(run)
-
-
-def _read_weekday_run(cursor: Cursor, between: bool) -> tuple[int, ...] | None:
-    if group := cursor.take_from(_GROUPS):
-        return _GROUPS[group]
-    name = cursor.take_from(_DAY_NAMES)
-    if name is None:
-        return None
-    first, joint, last = _DAY_NAMES[name], cursor.peek().text, _DAY_NAMES.get(cursor.peek(1).text)
-    # "Mondays until Friday" ends a series, and "mon-wed-fri" is a list.
-    is_range = joint in RANGE_WORDS or (between and joint == "and")
-    if last is None or not is_range or (joint == "until" and name in PLURAL_WEEKDAYS):
-        return (first,)
-    cursor.index += 2
-    if joint == "-" and cursor.peek().text == "-" and cursor.peek(1).text in _DAY_NAMES:
-        names = cursor.more(name, lambda c: c.take_from(_DAY_NAMES), "-")
-        return (last, *(_DAY_NAMES[name] for name in names))
-    return tuple((first + n) % 7 for n in range((last - first) % 7 + 1))
-
-
-def _read_position(cursor: Cursor) -> int | None:
-    cursor.take("the")
-    if cursor.take("last"):
-        return -2 if cursor.take_phrase("but one") else -1
-    token = cursor.take_kind("ordinal")
-    if token is None:
-        return None
-    from_end = (
-        "last",
-        "to last",
-        "to the last",
-        "from last",
-        "from the last",
-        "- to - last",
-        "- last",
-    )
-    return -token.value if cursor.take_phrase(*from_end) else token.value
-
-
-def _read_ordered(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
-    """As in "the 2nd and last Friday", "the last working day", "the first day"."""
-    first = _read_position(cursor)
-    if first is None:
-        return None
-    order = tuple([first] if single else cursor.more(first, _read_position, ",", "and"))
-    if cursor.take_phrase("instance of", "instance into the month of one of", "of one of"):
-        cursor.take_phrase("one of")
-    if cursor.take("day") or (min(order) < 0 and cursor.peek().text in ("of", "")):
-        return Dates(month_days=order)
-    if cursor.take_phrase("weekend day"):
-        return Dates(order=order, weekdays=WEEKEND, any_of=True)
-    if cursor.take("workday", "workdays"):
-        return Dates(order=order, weekdays=WORKDAYS, any_of=True)
-    name = cursor.take_from(_DAY_NAMES)
-    if name is None:
-        return None
-    start = cursor.index
-    names = (
-        [name] if single else cursor.more(name, lambda c: c.take_from(_DAY_NAMES), ",", "and", "or")
-    )
-    any_of = any(token.text == "or" for token in cursor.tokens[start : cursor.index])
-    weekdays = tuple(sorted({_DAY_NAMES[name] for name in names}))
-    return Dates(order=order, weekdays=weekdays, any_of=any_of)
 
 
 def _read_edge(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
@@ -286,7 +178,7 @@ def _read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | Non
 
 
 def _read_ordered_weekday(cursor: Cursor) -> Dates | None:
-    dates = _read_ordered(cursor, True, Dates())
+    dates = read_ordered(cursor, True, Dates())
     return dates if dates and dates.order else None
 
 
@@ -303,7 +195,7 @@ def _read_day_number(cursor: Cursor) -> int | None:
     if token is None or token.kind == "ordinal":
         return token.value if token else None
     following = cursor.peek().text
-    is_time = following in _TIME_WORDS or (cursor.glued and following in ("a", "p", "h"))
+    is_time = following in TIME_WORDS or (cursor.glued and following in ("a", "p", "h"))
     is_amount = following in COUNTED or (token.text.isdigit() and len(token.text) > 2)
     return None if is_time or is_amount else token.value
 
@@ -334,7 +226,7 @@ def _read_months(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
 def _read_year(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     dated = before.months or before.numeric or before.weeks or cursor.peek(-1).text in ("in", "of")
     token = cursor.take_kind("number")
-    if token is None or cursor.peek().text in (*_TIME_WORDS, "hour"):
+    if token is None or cursor.peek().text in (*TIME_WORDS, "hour"):
         return None
     # "3 March 2130" is half past nine, unless a time follows or the date bounds a series.
     distant = 2100 <= token.value < 2300 and (single or cursor.peek().text == "at")
@@ -369,20 +261,23 @@ def _read_numeric(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     parts = re.split("[-/.]", token.text)
     first, second, *rest = map(int, parts)
     if len(parts[0]) == 4:
+        if not first:
+            return None
         return Dates(year=first, months=(second,), month_days=(rest[0],))
     year = rest[0] + 2000 * (len(parts[2]) == 2) if rest else None
-    return Dates(numeric=(first, second), year=year)
+    return Dates(numeric=(first, second), year=year) if year != 0 else None
 
 
-_PIECES: tuple[Callable[[Cursor, bool, Dates], Dates | None], ...] = (
-    _read_near_day,
-    _read_period,
-    _read_ordered,
-    _read_weekdays,
-    _read_edge,
-    _read_numeric,
-    _read_months,
-    _read_year,
-    _read_month_days,
-    _read_weeks,
+_PIECES: Choice[Callable[[Cursor, bool, Dates], Dates | None]] = Choice(
+    (_read_near_day, NEAR_DAYS),
+    (_read_period, ("the", "week", "month", "year", "weekend", *WHICH)),
+    (read_ordered, ("the", "last", "<ordinal>")),
+    (read_weekdays, ("from", "between", "the", *WHICH, *DAY_NAMES, *GROUPS)),
+    (_read_edge, ("at", "the", "month", *_EDGES)),
+    (_read_numeric, ("the", "<date>")),
+    (_read_months, ("from", "the", "this", "next", "coming", *MONTHS)),
+    (_read_year, ("<number>",)),
+    (_read_month_days, ("from", "the", "day", "<number>", "<ordinal>")),
+    (_read_weeks, ("week",)),
 )
+DATE_OPENERS = {"on", "in", "of", "during", "over", *_PIECES.openers, *LENGTH_OPENERS}

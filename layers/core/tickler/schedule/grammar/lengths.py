@@ -7,6 +7,8 @@ from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.lexicon import UNITS
 
 _LETTERS = {"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week", "y": "year"}
+_UNIT_WORDS = {*UNITS, "workdays", *_LETTERS}
+_LONGEST_TERM = 7
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
@@ -15,11 +17,15 @@ _FRACTIONS = {
     **dict.fromkeys(("1/4", "¼"), Fraction(1, 4)),
     **dict.fromkeys(("3/4", "¾"), Fraction(3, 4)),
 }
+LENGTH_OPENERS = {
+    *("<number>", "<decimal>", "around", "a", "an", "another", "couple", "half", "quarter"),
+    *_FRACTIONS,
+}
 
 
 def read_length(cursor: Cursor) -> Length | None:
     cursor.take("around")
-    term = cursor.attempt(read_term)
+    term = cursor.attempt(read_term) if cursor.nears(_UNIT_WORDS, _LONGEST_TERM) else None
     if term is None:
         return None
     total = Length()

@@ -6,6 +6,8 @@ WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAY_NAMES)}
 PLURAL_WEEKDAYS = {f"{name}s": number for name, number in WEEKDAYS.items()}
 MONTHS = {name.lower(): number for number, name in enumerate(MONTH_NAMES, start=1)}
 NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+# A number before one of these is a time.
+TIME_WORDS = ("am", "pm", "oclock", "past", "noon", "midnight")
 PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 UNITS = (
     "second",

@@ -17,7 +17,7 @@ from tickler.schedule.grammar.clauses import (
     Point,
     Start,
 )
-from tickler.schedule.grammar.clocks import RANGE_WORDS, is_marked, read_clock
+from tickler.schedule.grammar.clocks import RANGE_WORDS, has_range_ahead, is_marked, read_clock
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.dates import read_dates
 from tickler.schedule.grammar.lengths import length_of, read_length, read_unit
@@ -192,6 +192,8 @@ def _read_exception(cursor: Cursor) -> Except | None:
 def read_span(cursor: Cursor) -> tuple[Dates, Dates] | None:
     """Two dates that bound a run of days. A range of bare weekdays is a set instead."""
     between = cursor.take("from", "between") == "between"
+    if not (between or has_range_ahead(cursor)):
+        return None
     first = read_dates(cursor, single=True)
     if first is None or not cursor.take(*(["and"] if between else RANGE_WORDS)):
         return None

@@ -18,9 +18,17 @@ from tickler.schedule.grammar.clauses import (
     Window,
     Zone,
 )
-from tickler.schedule.grammar.clocks import read_minutes_past, read_part, read_times, read_window
-from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.dates import read_dates
+from tickler.schedule.grammar.clocks import (
+    CLOCK_OPENERS,
+    PART_OPENERS,
+    read_minutes_past,
+    read_part,
+    read_times,
+    read_window,
+)
+from tickler.schedule.grammar.cursor import Choice, Cursor
+from tickler.schedule.grammar.dates import DATE_OPENERS, read_dates
+from tickler.schedule.grammar.lengths import LENGTH_OPENERS
 from tickler.schedule.grammar.lexicon import PARTS_OF_DAY
 from tickler.schedule.grammar.limits import (
     read_count,
@@ -32,11 +40,12 @@ from tickler.schedule.grammar.limits import (
     read_span,
     read_start,
 )
-from tickler.schedule.grammar.repeats import read_adverb, read_every, read_times_per
+from tickler.schedule.grammar.repeats import ADVERBS, read_adverb, read_every, read_times_per
 from tickler.schedule.wording import quote
-from tickler.schedule.zones import zone_options
+from tickler.schedule.zones import may_begin_zone, zone_options
 
-_LONGEST_PLACE = 5
+_LONGEST_PLACE = 7
+_LONGEST_QUOTE = 12
 _COMPASS_ZONES = ("eastern", "central", "mountain", "pacific")
 _OFFICE_HOURS = Window(Clock("9am", 9, clue="am"), Clock("5pm", 5, clue="pm"), assumed=True)
 
@@ -51,7 +60,7 @@ def read_clauses(cursor: Cursor) -> list[Clause]:
 
 def read_clause(cursor: Cursor) -> list[Clause] | None:
     """The clauses that the next few words make: none, for words that only smooth a sentence."""
-    for reader in _READERS:
+    for reader in _READERS.at(cursor.peek()):
         if (found := cursor.attempt(reader)) is not None:
             return found
     return None
@@ -63,6 +72,8 @@ def unread(cursor: Cursor) -> ScheduleError:
     cursor.advance()
     while not cursor.done and not cursor.sees(lambda c: read_clause(c) or None):
         cursor.advance()
+        if cursor.index - start == _LONGEST_QUOTE:
+            break
     return ScheduleError(
         f"I couldn't read {quote(cursor.typed_since(start))} as a time. {EXAMPLES}"
     )
@@ -127,17 +138,19 @@ def _read_offset(cursor: Cursor) -> list[Clause] | None:
     return [Offset(length)]
 
 
-def _read_set_phrase(cursor: Cursor) -> list[Clause] | None:
-    if cursor.take_phrase(
-        "forever", "indefinitely", "until further notice", "from now on", "going forward"
-    ):
-        return [Flag("forever")]
-    if cursor.take_phrase("through clock changes"):
-        return [Flag("through_changes")]
+def _read_forever(cursor: Cursor) -> list[Clause] | None:
+    phrases = ("forever", "indefinitely", "until further notice", "from now on", "going forward")
+    return [Flag("forever")] if cursor.take_phrase(*phrases) else None
+
+
+def _read_through_changes(cursor: Cursor) -> list[Clause] | None:
+    return [Flag("through_changes")] if cursor.take_phrase("through clock changes") else None
+
+
+def _read_office_hours(cursor: Cursor) -> list[Clause] | None:
     cursor.take("during", "in")
-    if cursor.take_phrase("business hour", "working hour", "work hour", "office hour"):
-        return [_OFFICE_HOURS]
-    return None
+    phrases = ("business hour", "working hour", "work hour", "office hour")
+    return [_OFFICE_HOURS] if cursor.take_phrase(*phrases) else None
 
 
 def _read_zone(cursor: Cursor) -> list[Clause] | None:
@@ -149,6 +162,8 @@ def _read_zone(cursor: Cursor) -> list[Clause] | None:
         name = cursor.typed_since(start)
         cursor.take("time")
         return [Zone(name)]
+    if not may_begin_zone(cursor.peek().text):
+        return None
     words = 0
     while words < _LONGEST_PLACE and (
         cursor.peek(words).kind == "word" or (words and cursor.peek(words).text == "-")
@@ -176,28 +191,31 @@ def _read_filler(cursor: Cursor) -> list[Clause] | None:
     return None
 
 
-_READERS: tuple[Callable[[Cursor], list[Clause] | None], ...] = (
-    _read_joint,
-    read_every,
-    _read_instant,
-    _read_today,
-    _read_same_time,
-    _read_set_phrase,
-    read_times_per,
-    read_adverb,
-    read_next_few,
-    read_count,
-    read_lasting,
-    _read_offset,
-    _read_date_span,
-    _read_days,
-    read_minutes_past,
-    _read_hours,
-    read_start,
-    read_end,
-    read_times,
-    read_part,
-    _read_filler,
-    read_except,
-    _read_zone,
+_COUNTS = ("once", "twice", "thrice", "<number>")
+_READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
+    (_read_joint, ("and", ";", ",")),
+    (read_every, ("every", "of", "on", "in")),
+    (_read_instant, ("at", "on", "<instant>")),
+    (_read_today, ("later", "tonight", "last", "this")),
+    (_read_same_time, ("this", "at", "same", "the")),
+    (_read_forever, ("forever", "indefinitely", "until", "from", "going")),
+    (_read_through_changes, ("through",)),
+    (_read_office_hours, ("during", "in", "business", "working", "work", "office")),
+    (read_times_per, _COUNTS),
+    (read_adverb, ("half", "<number>", *ADVERBS)),
+    (read_next_few, ("for", "on", "the", "next")),
+    (read_count, ("for", "a", "stop", "just", "only", "x", *_COUNTS)),
+    (read_lasting, ("for", "over", "during")),
+    (_read_offset, ("in", "after", "+", "within", *LENGTH_OPENERS)),
+    (_read_date_span, DATE_OPENERS),
+    (_read_days, DATE_OPENERS),
+    (read_minutes_past, ("at", "on", "the", ":", "quarter", "half", "<number>")),
+    (_read_hours, ("from", "between", *CLOCK_OPENERS)),
+    (read_start, ("starting", "beginning", "start", "begin", "from", "between")),
+    (read_end, ("until", "through", "ending")),
+    (read_times, ("at", "around", "by", "exactly", *CLOCK_OPENERS)),
+    (read_part, PART_OPENERS),
+    (_read_filler, ("please", "only", "-", "repeat", "repeating", "recurring", "repeats", "but")),
+    (read_except, ("except", "not", "but")),
+    (_read_zone, ("<word>", "<zone>", "<offset>")),
 )

@@ -23,7 +23,7 @@ _UNITS: dict[str, tuple[Unit, int]] = {
     "quarter": ("month", 3),
     "year": ("year", 1),
 }
-_ADVERBS: dict[str, list[Clause]] = {
+ADVERBS: dict[str, list[Clause]] = {
     "minutely": [Step(60, on_clock=True)],
     "hourly": [Step(3600, on_clock=True)],
     "daily": [Every("day")],
@@ -55,8 +55,8 @@ def read_adverb(cursor: Cursor) -> list[Clause] | None:
         hours = cursor.advance().value
         cursor.take("-")
         return _repeat(Fraction(hours), "hour") if cursor.take("hourly") else None
-    word = cursor.take_from(_ADVERBS)
-    return _ADVERBS[word] if word else None
+    word = cursor.take_from(ADVERBS)
+    return ADVERBS[word] if word else None
 
 
 def read_times_per(cursor: Cursor) -> list[Clause] | None:

@@ -51,8 +51,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DECORATION = set(".!?\"'“”„«»()[]`…*_")
-_LONGEST_SPELLING = max(map(len, SPELLINGS))
-_SPELLING_STARTS = {typed[0] for typed in SPELLINGS}
+# By first word. Longer spellings come later, and so overwrite shorter ones.
+_LONGEST_SPELLING = {typed[0]: len(typed) for typed in sorted(SPELLINGS, key=len)}
 
 
 def tokenize(text: str) -> list[Token]:
@@ -61,7 +61,7 @@ def tokenize(text: str) -> list[Token]:
 
 def _scan(text: str) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(text.translate(_LOOKALIKES)):
+    for match in _TOKEN.finditer(text if text.isascii() else text.translate(_LOOKALIKES)):
         kind, word = str(match.lastgroup), match[0].lower()
         if kind == "other" and (
             word in _DECORATION or unicodedata.category(word[0]) in ("So", "Sk")
@@ -86,7 +86,7 @@ def _token(kind: str, text: str, start: int, end: int) -> Token:
 def _respell(tokens: list[Token]) -> list[Token]:
     result, index = [], 0
     while index < len(tokens):
-        longest = _LONGEST_SPELLING if tokens[index].text in _SPELLING_STARTS else 0
+        longest = _LONGEST_SPELLING.get(tokens[index].text, 0)
         for size in range(longest, 0, -1):
             typed = tokens[index : index + size]
             if words := SPELLINGS.get(tuple(token.text for token in typed)):
@@ -105,9 +105,9 @@ def _join_numbers(tokens: list[Token]) -> list[Token]:
     """Make one token of "twenty five" and of "twenty-first"."""
     result: list[Token] = []
     for token in tokens:
+        is_unit = 1 <= token.value <= 9 and token.text.isalpha()
         back = 2 if len(result) > 1 and result[-1].text == "-" else 1
         tens = result[-back] if result else END
-        is_unit = token.text.isalpha() and 1 <= token.value <= 9
         # "thirty seconds" is a length of time; "the twenty second" is a date.
         is_seconds = token.text == "second" and token.end - token.start != len("second")
         if is_unit and tens.text in NUMBERS and tens.value >= 20 and not is_seconds:

@@ -38,11 +38,11 @@ class Context:
 
     @property
     def wall(self) -> datetime:
-        return to_wall(self.now, self.zone).replace(microsecond=0, fold=0)
+        return self.now.astimezone(self.zone).replace(tzinfo=None, microsecond=0, fold=0)
 
     @property
     def today(self) -> date:
-        return self.wall.date()
+        return self.now.astimezone(self.zone).date()
 
     @property
     def country(self) -> str | None:

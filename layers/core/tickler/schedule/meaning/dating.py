@@ -162,6 +162,8 @@ def _pattern(dates: Dates, *, one_day: bool) -> Days:
 
 def _find_day(dates: Dates, context: Context, fits: Test) -> date:
     bounds = stated_period(dates, context)
+    if bounds and dates.filled() == {"period"}:
+        return bounds[0]
     pattern = _pattern(dates, one_day=bounds is not None and bounds[0] == bounds[1])
     day = _choose(pattern, bounds, context, fits)
     if dates.weekdays and day.weekday() not in dates.weekdays:
@@ -190,7 +192,8 @@ def _choose(pattern: Days, bounds: Span | None, context: Context, fits: Test) ->
             raise ScheduleError(f"There is no such date in {_say_bounds(pattern, bounds)}.")
         return next(filter(fits, days), days[-1])
     gone = None
-    for day in _between(pattern, today - _JUST_GONE, date(today.year + SEARCH_YEARS, 1, 1)):
+    since = today - (_JUST_GONE if pattern.months else ONE_DAY)
+    for day in _between(pattern, since, date(today.year + SEARCH_YEARS, 1, 1)):
         if fits(day):
             if gone and pattern.months and gone <= today:
                 context.note(f"I took that as {say_date(day)}, not the one in {gone.year}.")

@@ -62,7 +62,7 @@ class Strand:
         return found[0] if found else None
 
     def has(self, *kinds: type) -> bool:
-        return any(isinstance(clause, kinds) for clause in self.clauses)
+        return not set(kinds).isdisjoint(map(type, self.clauses))
 
     def says(self, flag: str) -> bool:
         return any(clause.name == flag for clause in self.all(Flag))
@@ -78,21 +78,20 @@ class Draft:
     @property
     def repeats(self) -> bool:
         whole = self.whole
-        count = whole.one(Count)
-        return (
-            whole.has(Every, EveryNth, Step, Start, End, Lasting, Except, TimesPer, MinutesPast)
-            or whole.says("forever")
-            or (count is not None and count.times != 1)
-            or any(part.plural for part in whole.all(PartOfDay))
-            or any(_recurs(dates) for strand in self.strands for dates in strand.dates)
-            or self._lists_weekdays()
-        )
-
-    def _lists_weekdays(self) -> bool:
+        if whole.has(Every, EveryNth, Step, Start, End, Lasting, Except, TimesPer, MinutesPast):
+            return True
+        for clause in whole.clauses:
+            match clause:
+                case Flag("forever") | PartOfDay(plural=True):
+                    return True
+                case Count(times) if times != 1:
+                    return True
         dates = [dates for strand in self.strands for dates in strand.dates]
-        return len({d.weekdays for d in dates}) > 1 and all(
-            d.filled() == {"weekdays"} for d in dates
-        )
+        return any(map(_recurs, dates)) or _lists_weekdays(dates)
+
+
+def _lists_weekdays(dates: list[Dates]) -> bool:
+    return len({d.weekdays for d in dates}) > 1 and all(d.filled() == {"weekdays"} for d in dates)
 
 
 def _recurs(dates: Dates) -> bool:
@@ -121,15 +120,17 @@ def sort_clauses(clauses: list[Clause]) -> Draft:
                 "A start, an end or an exception covers the whole schedule. "
                 "Put it last, or set up each part by itself."
             )
-    _share_between(strands)
+    if len(strands) > 1:
+        _share_between(strands, whole)
     for strand in strands:
-        strand.clauses += [c for c in clauses if isinstance(c, Flag) and c.name != "same_time"]
         _check_exceptions(strand)
         strand.dates = _gather_dates(strand.clauses)
     return Draft(whole, strands)
 
 
 def _split(clauses: list[Clause]) -> list[list[Clause]]:
+    if len(clauses) < 3:
+        return [list(clauses)]
     runs: list[list[Clause]] = [[]]
     for index, clause in enumerate(clauses):
         joint = clauses[index - 1] if index else None
@@ -142,6 +143,8 @@ def _split(clauses: list[Clause]) -> list[list[Clause]]:
 
 
 def _begins_strand(current: Strand, joint: Clause | None, rest: list[Clause]) -> bool:
+    if not current.has(*_ABOUT_DAYS, Step):
+        return False
     strong = isinstance(joint, Joint) and not joint.weak
     if strong and isinstance(rest[0], Every | EveryNth) and current.has(*_ABOUT_DAYS):
         return True
@@ -160,11 +163,13 @@ def _begins_strand(current: Strand, joint: Clause | None, rest: list[Clause]) ->
     return opens_alike and clash and current.has(At) and following.has(At)
 
 
-def _share_between(strands: list[Strand]) -> None:
+def _share_between(strands: list[Strand], whole: Strand) -> None:
     """Lend a strand the time or the frequency that is said once for it and its neighbour."""
     for earlier, later in pairwise(strands):
         if not later.has(Every, EveryNth, Step) and not any(map(_recurs, later.all(Dates))):
             later.clauses[:0] = earlier.all(Every)
+    for strand in strands:
+        strand.clauses += [flag for flag in whole.all(Flag) if flag.name != "same_time"]
     timed = [strand for strand in strands if strand.has(*_ABOUT_TIMES)]
     for index, strand in enumerate(strands):
         if timed and not strand.has(*_ABOUT_TIMES, Offset):
@@ -201,6 +206,8 @@ def _gather_dates(clauses: list[Clause]) -> list[Dates]:
             if found and not parted:
                 raise two_of("days")
             found.append(clause)
+    if len(found) < 2:
+        return found
     return [_with_year(share_month(dates, found[-1]), found[-1]) for dates in found]
 
 

@@ -103,6 +103,10 @@ def _offset_dates(offsets: list[Length], dates: list[Dates], context: Context) -
 
 
 def one_by_one(dates: Dates) -> list[Dates]:
+    """The single dates of "1 and 15 March"."""
+    if len(dates.months) < 2 and len(dates.month_days) < 2 and not dates.order:
+        return [dates]
+
     def each(values: tuple[int, ...]) -> list[tuple[int, ...]]:
         return [(value,) for value in values] or [()]
 

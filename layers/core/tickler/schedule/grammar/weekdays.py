@@ -1,0 +1,131 @@
+"""Readers of days of the week: "next Friday", "mon-fri", "the 2nd and last Tuesday"."""
+
+from dataclasses import replace
+
+from tickler.schedule.days import WEEKEND, WORKDAYS
+from tickler.schedule.grammar.clauses import Dates, Length
+from tickler.schedule.grammar.clocks import RANGE_WORDS
+from tickler.schedule.grammar.cursor import Cursor
+from tickler.schedule.grammar.lexicon import PLURAL_WEEKDAYS, TIME_WORDS, WEEKDAYS
+
+WHICH = {"this": 0, "coming": 1, "next": 1, "following": 1, "last": -1}
+GROUPS = {"workday": WORKDAYS, "workdays": WORKDAYS, "weekend": WEEKEND, "weekends": WEEKEND}
+DAY_NAMES = WEEKDAYS | PLURAL_WEEKDAYS
+_LIST_WORDS = (",", "and", "/", "+")
+
+
+def read_week_on(cursor: Cursor) -> Length | None:
+    """The British "Tuesday week", a week after the coming Tuesday."""
+    if cursor.peek(1).kind == "number" and cursor.peek(2).text not in TIME_WORDS:
+        return None
+    if cursor.peek(1).text == "after":
+        return None
+    unit = cursor.take("week", "fortnight")
+    return Length(days=7 if unit == "week" else 14) if unit else None
+
+
+def read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    between = not single and cursor.take("from", "between")
+    cursor.take("the")
+    which = cursor.take_from(WHICH)
+    start = cursor.index
+    days: tuple[int, ...] | None
+    if single:
+        name = cursor.take(*WEEKDAYS, "weekend")
+        days = None if name is None else WEEKEND if name == "weekend" else (WEEKDAYS[name],)
+    else:
+        days = _read_weekday_list(cursor, between == "between")
+    if days is None:
+        return None
+    words = [token.text for token in cursor.tokens[start : cursor.index]]
+    if between and (len(words) < 3 or words[1] not in (*RANGE_WORDS, "and")):
+        return None
+    if words == ["workday"] and which in ("next", "coming", "following"):
+        return Dates(period=("day", 0), shift=Length(workdays=1))
+    weekend = words == ["weekend"]
+    plural = not weekend and (len(days) > 1 or words[0] in PLURAL_WEEKDAYS)
+    dates = Dates(weekdays=days, which=which, plural=plural, weekend=weekend)
+    if plural or which:
+        return dates
+    if cursor.take_phrase("after next"):
+        return replace(dates, which="after next")
+    if cursor.peek(1).text in ("", ",", "at") and (which := cursor.take("next", "coming")):
+        return replace(dates, which=which)
+    return replace(dates, shift=read_week_on(cursor))
+
+
+def _read_weekday_list(cursor: Cursor, between: bool = False) -> tuple[int, ...] | None:
+    days: set[int] = set()
+    while True:
+        start = cursor.index
+        if days:
+            cursor.skip(*_LIST_WORDS)
+            cursor.take("on")
+        run = _read_weekday_run(cursor, between)
+        if run is None:
+            cursor.index = start
+            return tuple(sorted(days)) or None
+        days.update(run)
+
+
+def _read_weekday_run(cursor: Cursor, between: bool) -> tuple[int, ...] | None:
+    if group := cursor.take_from(GROUPS):
+        return GROUPS[group]
+    name = cursor.take_from(DAY_NAMES)
+    if name is None:
+        return None
+    first, joint, last = DAY_NAMES[name], cursor.peek().text, DAY_NAMES.get(cursor.peek(1).text)
+    # "Mondays until Friday" ends a series, and "mon-wed-fri" is a list.
+    is_range = joint in RANGE_WORDS or (between and joint == "and")
+    if last is None or not is_range or (joint == "until" and name in PLURAL_WEEKDAYS):
+        return (first,)
+    cursor.index += 2
+    if joint == "-" and cursor.peek().text == "-" and cursor.peek(1).text in DAY_NAMES:
+        names = cursor.more(name, lambda c: c.take_from(DAY_NAMES), "-")
+        return (last, *(DAY_NAMES[name] for name in names))
+    return tuple((first + n) % 7 for n in range((last - first) % 7 + 1))
+
+
+def _read_position(cursor: Cursor) -> int | None:
+    cursor.take("the")
+    if cursor.take("last"):
+        return -2 if cursor.take_phrase("but one") else -1
+    token = cursor.take_kind("ordinal")
+    if token is None:
+        return None
+    from_end = (
+        "last",
+        "to last",
+        "to the last",
+        "from last",
+        "from the last",
+        "- to - last",
+        "- last",
+    )
+    return -token.value if cursor.take_phrase(*from_end) else token.value
+
+
+def read_ordered(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    """As in "the 2nd and last Friday", "the last working day", "the first day"."""
+    first = _read_position(cursor)
+    if first is None:
+        return None
+    order = tuple([first] if single else cursor.more(first, _read_position, ",", "and"))
+    if cursor.take_phrase("instance of", "instance into the month of one of", "of one of"):
+        cursor.take_phrase("one of")
+    if cursor.take("day") or (min(order) < 0 and cursor.peek().text in ("of", "")):
+        return Dates(month_days=order)
+    if cursor.take_phrase("weekend day"):
+        return Dates(order=order, weekdays=WEEKEND, any_of=True)
+    if cursor.take("workday", "workdays"):
+        return Dates(order=order, weekdays=WORKDAYS, any_of=True)
+    name = cursor.take_from(DAY_NAMES)
+    if name is None:
+        return None
+    start = cursor.index
+    names = (
+        [name] if single else cursor.more(name, lambda c: c.take_from(DAY_NAMES), ",", "and", "or")
+    )
+    any_of = any(token.text == "or" for token in cursor.tokens[start : cursor.index])
+    weekdays = tuple(sorted({DAY_NAMES[name] for name in names}))
+    return Dates(order=order, weekdays=weekdays, any_of=any_of)
