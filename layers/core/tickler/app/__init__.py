@@ -1,6 +1,7 @@
 """Lazy wiring. Each part is made, and its modules imported, when it is first used."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from tickler.integrations.sources import Sources
     from tickler.storage.ledger import Ledger
     from tickler.tools.assistant import Assistant
+    from tickler.web.pages import Pages
     from tickler.web.site import Site
 
 
@@ -72,12 +74,19 @@ class App:
         return Site(
             webhooks={path: handler for each in hooks for path, handler in each.items()},
             accept=accept or self.accept,
+            pages=lambda request: self._pages.answer(request),
             tick=tick,
             trouble=trouble,
             cron_token=self.settings.tickler_cron_token,
             public_url=self.settings.tickler_public_url,
             clock=self.clock,
         )
+
+    def serving_at(self, interface: str, port: int) -> AbstractContextManager[None]:
+        """While this is entered, links lead to that address if there is no public one."""
+        from tickler.app.local_site import announced
+
+        return announced(self.store, interface, port)
 
     @cached_property
     def channels(self) -> "Mapping[str, Channel]":
@@ -166,6 +175,12 @@ class App:
             lambda: self.answerer,
             lambda: self._tasks,
         )
+
+    @cached_property
+    def _pages(self) -> "Pages":
+        from tickler.web.pages import Pages
+
+        return Pages(self.office, self.ledger, self.sources)
 
     @cached_property
     def _runs(self) -> "Runs":

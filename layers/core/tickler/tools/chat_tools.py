@@ -2,10 +2,16 @@
 
 from tickler.agent.tool import Tool
 from tickler.tools.job_tools import JobTools
+from tickler.tools.page_tools import PageTools
 from tickler.tools.profile_tools import ProfileTools
 from tickler.tools.quiet_tools import QuietTools
 from tickler.tools.staging import Staging
 
 
 def chat_tools(staging: Staging) -> list[Tool]:
-    return [*JobTools(staging).all(), *QuietTools(staging).all(), *ProfileTools(staging).all()]
+    return [
+        *JobTools(staging).all(),
+        *QuietTools(staging).all(),
+        *ProfileTools(staging).all(),
+        *PageTools(staging).all(),
+    ]

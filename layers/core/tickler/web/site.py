@@ -1,4 +1,4 @@
-"""The one WSGI app: webhooks, the tick and the health check."""
+"""The one WSGI app: webhooks, the private pages, the tick and the health check."""
 
 import hmac
 import json
@@ -16,12 +16,15 @@ from tickler.storage.table import Conflict, StorageError
 
 MAX_BODY_BYTES = 256 * 1024
 _WEBHOOK_PREFIXES = ("/twilio/", "/slack/", "/telegram/")
+_PAGE_SECTIONS = ("week", "page", "google")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Site:
     webhooks: Mapping[str, Callable[[WebhookRequest], WebhookResult]]
     accept: Callable[[Event], object]
+    pages: Callable[[Request], Response]
+    """Imports what it needs when first called, so that no webhook waits for that."""
     tick: Callable[[], int]
     trouble: Callable[[], str | None]
     """What is wrong with the host, if anything."""
@@ -53,6 +56,8 @@ class Site:
         if path == "/health":
             trouble = self.trouble()
             return _json(503 if trouble else 200, {"ok": not trouble, "trouble": trouble})
+        if path.split("/")[1] in _PAGE_SECTIONS:
+            return self.pages(request)
         if path != "/cron/run" and not path.startswith(_WEBHOOK_PREFIXES):
             return _text(404, "Not found.")
         if request.method != "POST":

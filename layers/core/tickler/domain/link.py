@@ -1,0 +1,99 @@
+"""Private links: what is stored of one, and what its token holds."""
+
+import base64
+import hashlib
+import re
+import secrets
+from typing import ClassVar, Literal
+
+from tickler.domain.address import Address
+from tickler.domain.record import Record
+from tickler.domain.value import Instant, Value
+
+Purpose = Literal["week", "page"]
+
+_SECRET_BYTES = 16
+# Base 32 has no punctuation for a chat app to take as markup or to leave off the end of a link.
+_TOKEN = re.compile(r"[a-z2-7]{32,600}")
+
+
+class GeneratedPage(Value):
+    title: str
+    html: str
+
+
+class Notice(Value):
+    """What came of a form, for the page that follows it."""
+
+    id: str = ""
+    text: str
+    place: str = ""
+    """The job or section to show it in."""
+    refused: bool = False
+    change: str | None = None
+    """What `undo` would have to reverse, to take it back."""
+
+
+class Link(Record):
+    KIND: ClassVar = "link"
+
+    person: Address
+    expires_at: Instant
+    page: GeneratedPage | None = None
+    notice: Notice | None = None
+    sign_in: str | None = None
+    """The fingerprint of the `state` of a Google sign-in that is under way."""
+
+    @staticmethod
+    def id_of(purpose: Purpose, token: str) -> str:
+        return f"{purpose}#{fingerprint(token)}"
+
+
+class LinkKey(Record):
+    """Lets a token lead to its owner's partition without showing whose it is.
+
+    A token is a random secret, then the owner's id masked by a stream drawn from this key and
+    that secret. The key grants nothing: a token works only while its Link is stored.
+    """
+
+    KIND: ClassVar = "link_key"
+
+    key: str
+
+    @property
+    def lasting(self) -> bool:
+        return True
+
+    def new_token(self, user_id: str) -> str:
+        secret = secrets.token_bytes(_SECRET_BYTES)
+        token = base64.b32encode(secret + self._mask(secret, user_id.encode()))
+        return token.decode().rstrip("=").lower()
+
+    def owner_of(self, token: str) -> str | None:
+        if not _TOKEN.fullmatch(token):
+            return None
+        try:
+            raw = base64.b32decode(token.upper() + "=" * (-len(token) % 8))
+            return self._mask(raw[:_SECRET_BYTES], raw[_SECRET_BYTES:]).decode()
+        except ValueError:
+            return None
+
+    def _mask(self, secret: bytes, data: bytes) -> bytes:
+        stream = hashlib.shake_256(self.key.encode() + secret).digest(len(data))
+        return bytes(byte ^ mask for byte, mask in zip(data, stream, strict=True))
+
+
+class LocalSite(Record):
+    """Where `tickler serve` is listening, for links made by any process that shares its store."""
+
+    KIND: ClassVar = "local_site"
+
+    url: str
+
+    @property
+    def lasting(self) -> bool:
+        return True
+
+
+def fingerprint(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()[:32]

@@ -1,0 +1,33 @@
+"""The chat tools that send a person a private link. The model never sees the link."""
+
+from tickler.actions import links
+from tickler.agent.tool import Tool
+from tickler.tools.staging import Staging
+
+
+class PageTools:
+    def __init__(self, staging: Staging) -> None:
+        self._staging = staging
+
+    def all(self) -> list[Tool]:
+        return [Tool.of(self.send_week_link), Tool.of(self.generate_ui)]
+
+    def send_week_link(self, connections: bool = False) -> str:
+        """Send a private link to the page that shows their coming week, jobs, history and spend.
+
+        connections: open it where they connect or disconnect a calendar, Google or GitHub.
+        """
+        action = links.connections if connections else links.week
+        return self._staging.stage("create", action, about=["link"])
+
+    def generate_ui(self, title: str, html: str) -> str:
+        """Make a small web page, such as a checklist or a calculator, and send them a link to it.
+
+        html: one self-contained document for a phone, in light and dark, of at most 30,000
+        characters. Put CSS and JavaScript inline. It runs in a sandbox: requests, outside images
+        and fonts, links, forms, dialogs, eval, cookies and localStorage all fail, so nothing that
+        they enter is kept. It cannot read or change their jobs.
+        """
+        return self._staging.stage(
+            "create", lambda desk: links.publish(desk, title, html), about=["page"]
+        )

@@ -1,0 +1,97 @@
+"""The list of jobs, a sheet at a time, since each job's history takes a read of its own."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from math import ceil
+
+from tickler.actions import listing, wording
+from tickler.actions.desk import Desk
+from tickler.domain.job import Job, Status
+from tickler.domain.run import Outcome, Run
+
+JOBS_PER_SHEET = 20
+RUNS_SHOWN = 10
+_FINISHED_SHOWN_FOR = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One run in a job's strip."""
+
+    shape: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Card:
+    job: Job
+    schedule: str
+    next_time: str | None
+    badges: list[str]
+    muted: bool
+    silenced: bool
+    """It has a mute or a skip that unmuting would lift."""
+    marks: list[Mark]
+    """Newest first."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    cards: list[Card]
+    number: int
+    of: int
+
+
+def sheet(desk: Desk, number: int, holding: str = "") -> Sheet:
+    """The sheet that holds this job, or else the one with this number."""
+    since = desk.now - _FINISHED_SHOWN_FOR
+    jobs = [
+        job
+        for job in desk.jobs(finished=True)
+        if job.live or (job.last_run_at or job.updated_at) > since
+    ]
+    jobs.sort(key=lambda job: (not job.live, job.prompt.casefold()))
+    count = max(1, ceil(len(jobs) / JOBS_PER_SHEET))
+    found = (n // JOBS_PER_SHEET + 1 for n, job in enumerate(jobs) if job.id == holding)
+    number = next(found, min(max(number, 1), count))
+    shown = jobs[(number - 1) * JOBS_PER_SHEET : number * JOBS_PER_SHEET]
+    return Sheet([_card(desk, job) for job in shown], number, count)
+
+
+def _card(desk: Desk, job: Job) -> Card:
+    upcoming = job.next_delivery()
+    runs = desk.runs(job, RUNS_SHOWN) if job.sequence else []
+    return Card(
+        job=job,
+        schedule=wording.schedule_words(desk, job),
+        next_time=wording.when(desk, upcoming) if upcoming else None,
+        badges=_badges(desk, job),
+        muted=job.mute_in_force(desk.now) is not None,
+        silenced=any(span.end > desk.now for span in job.mutes + job.skips),
+        marks=[Mark(_shape(run), listing.run_line(desk, job, run)) for run in runs],
+    )
+
+
+def _badges(desk: Desk, job: Job) -> list[str]:
+    badges = {
+        "Paused": job.status is Status.PAUSED,
+        "Finished": not job.live,
+        "Watch": job.watch,
+        "Task": job.kind == "task" and not job.watch,
+        "Urgent": job.urgent,
+        "Until done": job.until_done is not None,
+        "Posts to a room": job.target.shared,
+    }
+    words = [badge for badge, holds in badges.items() if holds]
+    if mute := job.mute_in_force(desk.now):
+        start = f" from {wording.when(desk, mute.start)}" if mute.start > desk.now else ""
+        words.insert(0, f"Muted{start} until {wording.when(desk, mute.end)}")
+    return words
+
+
+def _shape(run: Run) -> str:
+    if run.outcome.arrived:
+        return "arrived"
+    if run.outcome.went_wrong:
+        return "failed"
+    return {Outcome.PENDING: "pending", Outcome.SILENT: "silent"}.get(run.outcome, "skipped")
