@@ -10,6 +10,8 @@ in 1h45                                        | 02-10 16:05
 in three quarters of an hour                   | 02-10 15:05
 in two weeks' time                             | 02-24 14:20
 in 3 business days at 10am                     | 02-15 10:00
+in 1 hr 15                                     | 02-10 15:35
+on the evening of the 14th                     | 02-14 18:00
 2nite @ 11                                     | 02-10 23:00
 tonight at 1                                   | 02-11 01:00
 “Tomorrow,  6:15\u202fPM!”                     | 02-11 18:15
@@ -68,6 +70,7 @@ friday at midnight     | 02-13 00:00 | Friday night going into Sat 13 Feb
 biweekly on friday     | 02-12 09:00 | not twice a week
 every second tuesday   | 02-16 09:00 | not the 2nd Tuesday of each month
 the 30th               | 02-28 09:00 | no 30th
+every 8 hours from 6am | 02-11 06:00 | not "today at 6:00am"
 every 8 hours          | 02-10 16:00 | from midnight
 weekdays except holidays | 02-11 09:00 | United States
 """
@@ -81,7 +84,8 @@ every day at 13am                   | no such time
 tuesday 1 march                     | is a Monday
 every april 31                      | April has no 31st
 every 6th friday of the month       | No month has
-1, 2                                | "1, 2"
+1, 2                                | couldn't read
+at 14pm                             | no such time
 at 5pm at 6pm                       | two times
 weekdays at 7am and 8am on weekends | two days
 8am and 8pm daily except tomorrow morning | whole days

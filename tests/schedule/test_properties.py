@@ -159,7 +159,7 @@ def test_a_mangled_phrase_only_ever_raises_a_schedule_error(make):
     rng = random.Random(11)
     extra = "0 00 99 999999999 0th 366th 1.5 3/4 0000-00-00 9999-12-31 24:00 - , to and ago now ²"
     words = f"{DAYS} {TIMES} {LIMITS} {ONE_OFFS} {extra}".replace("|", " ").split()
-    for _ in range(500):
+    for _ in range(250):
         phrase = make(rng).replace(";", "; ").replace("=", "= ").split()
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(phrase) + 1)

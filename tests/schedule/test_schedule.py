@@ -40,6 +40,7 @@ def test_holidays_are_those_of_the_country_or_region():
     for region, day in (("GB-SCT", "08-03"), ("GB-ENG", "08-02")):
         schedule = parse(phrase, LONDON, NOW, region=region)
         assert walls(schedule, 1, at("2027-08-01T00:00Z"), LONDON) == f"{day} 08:00"
+    assert parse(phrase, LONDON, NOW).skip_holidays == "GB-ENG"
     with pytest.raises(ScheduleError, match="which public holidays"):
         parse(phrase, ZoneInfo("UTC"), NOW)
 

@@ -1,5 +1,6 @@
 """A schedule in English that the grammar reads back."""
 
+from calendar import monthrange
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 # Past this length, a cron line or an RRULE is easier to check than its English.
 LONGEST_ENGLISH = 300
+_LEAP_YEAR = 2000
 _POSITIONS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
 
 
@@ -99,9 +101,7 @@ def _say_exceptions(schedule: "Schedule") -> str:
 def _skips_short_months(days: Days) -> bool:
     if days.clamp or not days.month_days:
         return False
-    shortest = min(
-        (29 if m == 2 else 30 if m in (4, 6, 9, 11) else 31 for m in days.months), default=28
-    )
+    shortest = min((monthrange(_LEAP_YEAR, month)[1] for month in days.months), default=28)
     return max(days.month_days) > shortest
 
 

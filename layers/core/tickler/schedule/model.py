@@ -12,7 +12,7 @@ from tickler.schedule.cron_writer import write_cron
 from tickler.schedule.days import Days, Part
 from tickler.schedule.description import describe
 from tickler.schedule.instants import fix, to_wall
-from tickler.schedule.regions import public_holidays
+from tickler.schedule.regions import REGION_CODE, public_holidays
 from tickler.schedule.rules import ONE_DAY, Elapsed, Rule, Times
 
 # The rarest date, 29 February on a given weekday, comes round within 40 years.
@@ -37,7 +37,7 @@ class Schedule(Part):
     end: datetime | None = None
     skip_days: tuple[Days, ...] = ()
     skip_dates: tuple[tuple[date, date], ...] = ()
-    skip_holidays: str | None = Field(default=None, pattern=r"^[A-Z]{2}(-.+)?$")
+    skip_holidays: str | None = Field(default=None, pattern=REGION_CODE)
     # What the rules were read from. An RRULE is kept only if the grammar cannot say the same.
     cron: str | None = None
     rrule: str | None = None

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from tickler.schedule import tzdb
 from tickler.schedule.places import REGION_NAMES, ZONE_NAMES
 
+REGION_CODE = r"^[A-Z]{2}(-.+)?$"
 # Where a subdivision named without its country is looked for, in order.
 _FEDERATIONS = ("GB", "US", "CA", "AU", "DE", "CH", "AT", "ES", "IN", "BR")
 _LONGEST_NAME = 100

@@ -58,6 +58,7 @@ def read_rrule(phrase: str, context: Context) -> Schedule:
         schedule = end_after(schedule, count, before)
     # A description counts a cycle from its start, so the start has to be an occurrence.
     first = as_wall(schedule.next_after(before) or before, context)
+    # Otherwise a start that changes nothing is dropped.
     unbounded = schedule.model_copy(update={"start": None})
     matters = unbounded.next_after(context.now) != schedule.next_after(context.now)
     schedule = schedule.model_copy(
@@ -113,9 +114,10 @@ def _steps(text: RuleText, start: datetime, context: Context) -> list[Timing]:
     step = step_minutes(interval * _STEP_SECONDS[text.parts["FREQ"]]) * 60
     hours, minutes = text.numbers("BYHOUR"), text.numbers("BYMINUTE")
     hourly = text.parts["FREQ"] == "HOURLY"
-    if DAY_SECONDS % step or not (hours or minutes or "BYSECOND" in text.parts):
-        if hours or minutes or "BYSECOND" in text.parts:
-            raise _unsupported("BYHOUR or BYMINUTE and an interval that does not divide a day")
+    narrowed = bool(hours or minutes or "BYSECOND" in text.parts)
+    if narrowed and DAY_SECONDS % step:
+        raise _unsupported("BYHOUR or BYMINUTE and an interval that does not divide a day")
+    if not narrowed:
         if DAY_SECONDS % step or start.second:
             return [Elapsed(minutes=step // 60, first=fix(start, context.zone))]
         return [Steps(minutes=step // 60, first=time_at(seconds_of(start.time()) % step))]

@@ -15,7 +15,7 @@ _NAMED_TIMES = {"noon": (12, "pm"), "lunchtime": (12, "pm"), "midnight": (0, "mi
 _LONGEST_END = 14
 _SPOKEN_MINUTES = (5, 10, 20, 25)
 CLOCK_OPENERS = {"<number>", "<decimal>", "<clock>", "half", "quarter", "a", *_NAMED_TIMES}
-PART_OPENERS = {"in", "at", "during", "am", "pm", *PARTS_OF_DAY, *_PLURAL_PARTS}
+PART_OPENERS = {"in", "on", "the", "at", "during", "am", "pm", *PARTS_OF_DAY, *_PLURAL_PARTS}
 
 
 def read_times(cursor: Cursor) -> list[Clause] | None:
@@ -175,7 +175,7 @@ def _read_attached_part(cursor: Cursor) -> str | None:
 
 
 def read_part(cursor: Cursor) -> list[Clause] | None:
-    cursor.take_phrase("in the", "at", "during the")
+    cursor.take_phrase("in the", "on the", "the", "at", "during the")
     word = cursor.take(*PARTS_OF_DAY, *_PLURAL_PARTS)
     if word is None and cursor.peek(-1).text.endswith(("day", "tomorrow")):
         word = {"am": "morning", "pm": "afternoon"}.get(cursor.take("am", "pm") or "")

@@ -106,7 +106,7 @@ class Choice(Generic[T]):
     """Readers in order of preference, each with what it can begin with.
 
     An opener is a word, or a kind of token in angle brackets. Trying only the readers that can
-    begin at a token makes parsing about three times as fast.
+    begin at a token halves the time that parsing takes.
     """
 
     def __init__(self, *options: tuple[T, Iterable[str]]) -> None:

@@ -40,14 +40,16 @@ def read_length(cursor: Cursor) -> Length | None:
         # Units only get smaller, which leaves "2 times" or another length to the next clause.
         if term is None or UNITS.index(term[1]) >= UNITS.index(unit):
             cursor.index, term = start, None
-    if (
-        unit == "hour"
-        and cursor.glued
-        and len(cursor.peek().text) == 2
-        and cursor.peek().kind == "number"
-    ):
+    if unit == "hour" and _minutes_follow(cursor):
         total += Length(seconds=60 * cursor.advance().value)
     return total
+
+
+def _minutes_follow(cursor: Cursor) -> bool:
+    """As in "1h30", or "1 hr 15" at the end of a phrase."""
+    token = cursor.peek()
+    two_digits = token.kind == "number" and len(token.text) == 2 and token.value < 60
+    return two_digits and (cursor.glued or cursor.peek(1).kind == "end")
 
 
 def read_term(cursor: Cursor) -> tuple[Fraction, str] | None:

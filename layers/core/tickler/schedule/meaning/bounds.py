@@ -13,7 +13,7 @@ from tickler.schedule.meaning.hours import PART_TIMES, resolve_clocks
 from tickler.schedule.meaning.once import at_seconds, next_wall, second_pass
 from tickler.schedule.model import YEARS, Schedule
 from tickler.schedule.rules import END_OF_DAY, MIDNIGHT, ONE_DAY, Elapsed, Steps, seconds_of
-from tickler.schedule.wording import say_date
+from tickler.schedule.wording import say_date, say_time
 
 MOST_OCCURRENCES = 1000
 SECOND = timedelta(seconds=1)
@@ -25,7 +25,11 @@ def find_start(point: Point, end: End | None, context: Context) -> datetime:
         return moment if moment.tzinfo else datetime.combine(moment.date(), MIDNIGHT)
     seconds = _time_of(point, context, context.wall if point.dates is None else None)
     if point.dates is None:
-        return next_wall(seconds or 0, context)
+        wall = next_wall(seconds or 0, context)
+        if wall.date() > context.today and wall.time() != MIDNIGHT:
+            said = say_time(wall.time())
+            context.note(f'I took the start as tomorrow at {said}, not "today at {said}".')
+        return wall
     dates = share_month(point.dates, end.point.dates) if end and end.point.dates else point.dates
     if end and end.point.dates and end.point.dates.year and dates.months and not dates.year:
         wraps = bool(end.point.dates.months) and dates.months > end.point.dates.months

@@ -1,5 +1,7 @@
 """What a series leaves out."""
 
+import re
+
 from tickler.schedule.days import ALL_WEEK, Days
 from tickler.schedule.errors import ScheduleError
 from tickler.schedule.grammar.clauses import Dates, Except
@@ -10,7 +12,7 @@ from tickler.schedule.meaning.hours import resolve_clocks
 from tickler.schedule.meaning.once import one_by_one
 from tickler.schedule.meaning.patterns import to_days
 from tickler.schedule.model import Schedule
-from tickler.schedule.regions import public_holidays, say_region
+from tickler.schedule.regions import REGION_CODE, public_holidays, say_region
 from tickler.schedule.rules import DAY_SECONDS, Rule, Steps, time_at
 from tickler.schedule.wording import MONTH_NAMES, quote, say_date
 
@@ -97,14 +99,17 @@ def _without_time(rules: tuple[Rule, ...], seconds: int, typed: str) -> tuple[Ru
 
 def _holiday_region(context: Context) -> str:
     region = context.region.upper() if context.region else context.country
-    if region is None or not public_holidays(region, context.today.year):
+    # The United Kingdom as a whole lacks Easter Monday and the summer bank holiday.
+    region = "GB-ENG" if region == "GB" else region
+    known = region is not None and re.fullmatch(REGION_CODE, region)
+    if region is None or not (known and public_holidays(region, context.today.year)):
         raise ScheduleError(
             "I don't know which public holidays are yours. Tell me your country or region, "
             'or name the dates: "except 25 December".'
         )
-    if context.region is None:
+    if region != (context.region or "").upper():
         context.note(
-            f"I took the public holidays of your time zone's country ({say_region(region)}). "
+            f"I took the public holidays of this region: {say_region(region)}. "
             "Tell me your region if yours differ."
         )
     return region

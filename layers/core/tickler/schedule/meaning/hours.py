@@ -101,7 +101,8 @@ def _certain(clock: Clock, part: str | None, is_24h: bool) -> int | None:
 
 
 def _check(clock: Clock) -> None:
-    latest = {"am": 12, "pm": 23}.get(clock.clue or "", 24)
+    # "17:30pm" says the same thing twice, but "14pm" is more likely a slip.
+    latest = {"am": 12, "pm": 23 if ":" in clock.typed else 12}.get(clock.clue or "", 24)
     late = clock.hour > latest or (clock.hour == 24 and clock.minute > 0)
     if late or clock.minute > 59 or clock.second > 59 or (clock.hour, clock.clue) == (0, "pm"):
         raise ScheduleError(
