@@ -210,13 +210,13 @@ def test_a_signed_body_that_cannot_be_read_is_malformed(rig, body):
 
 
 @with_rooms
-def test_the_last_part_has_the_buttons_and_the_mention(rig):
-    message = content("word " * 2000, buttons=BUTTONS, mention=rig.person)
-    *earlier, last = rig.deliver(message, rig.room)
-    assert earlier
-    assert not any(each.buttons or each.pings for each in earlier)
+def test_the_first_part_has_the_mention_and_the_last_the_buttons(rig):
+    message = content("x" * 9000, buttons=BUTTONS, mention=rig.person)
+    first, *_, last = parts = rig.deliver(message, rig.room)
+    assert [each for each in parts if each.pings] == [first]
+    assert [each for each in parts if each.buttons] == [last]
+    assert first.pings == [rig.person.id.rpartition("/")[2]]
     assert last.buttons == {"Done": "done a1", "Snooze": "snooze a1"}
-    assert last.pings == [rig.person.id.rpartition("/")[2]]
 
 
 @with_rooms

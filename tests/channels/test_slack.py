@@ -5,7 +5,7 @@ import pytest
 from tests.channels.rigs import content, until
 from tickler.channels import errors
 from tickler.channels.events import BadSignature, Malformed
-from tickler.domain.content import Button
+from tickler.domain.content import Block, Button, Content
 
 CHANNEL = "slack"
 DONE = (Button(label="Done", command="done a1"),)
@@ -15,6 +15,21 @@ def test_marks_in_verbatim_text_are_not_formatting_in_the_notification_either(ri
     request = rig.deliver("<!channel> a < b & c_d *e*")[0].request
     assert request["text"] == "&lt;!channel&gt; a &lt; b &amp; c_d *e*"
     assert request["mrkdwn"] is request["unfurl_links"] is request["unfurl_media"] is False
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text", "is_mrkdwn"),
+    [
+        ("**Rain** <!here>", "*Rain* &lt;!here&gt;", True),
+        ("**Sum** is \\*2\\* and `a_b`", "Sum is *2* and a_b", False),
+        ("[PR](https://example.com/1_2)", "<https://example.com/1_2|PR> (example.com)", False),
+    ],
+)
+def test_the_text_field_is_the_whole_message_with_its_mention(rig, markdown, text, is_mrkdwn):
+    blocks = (Block(text="⏰ [Background Job]"), Block(text=markdown, style="markdown"))
+    (message,) = rig.deliver(Content(blocks=blocks, mention=rig.person), rig.room)
+    assert message.request["text"] == f"⏰ [Background Job]\n\n{text}\n<@U1>"
+    assert (message.request["mrkdwn"], message.pings) == (is_mrkdwn, ["U1"])
 
 
 def test_markdown_is_styled_and_links_can_be_clicked(rig):
@@ -174,8 +189,9 @@ def test_the_zone_comes_from_the_profile(rig):
     assert rig.channel.zone_of(rig.person) == "Europe/Oslo"
 
 
-def test_the_sdk_client_uses_the_same_token_and_address(rig):
-    assert rig.channel.client.auth_test()["team_id"] == "T1"
+def test_sends_go_through_the_sdk(rig):
+    rig.deliver("Bins")
+    assert "slackclient/" in rig.fake.user_agent
 
 
 def test_the_check_fails_when_no_event_could_arrive(rig):

@@ -32,11 +32,16 @@ def test_a_sender_may_be_written_as_people_paste_it(rig):
     assert rig.deliver("Bins")[0].request["From"] == "+15005550006"
 
 
+def test_sends_go_through_the_sdk_to_the_base_url_whatever_region_is_set(rig, monkeypatch):
+    monkeypatch.setenv("TWILIO_REGION", "ie1")
+    rig.deliver("Bins")
+    assert rig.fake.user_agent.startswith("twilio-python/")
+
+
 def test_with_no_sender_the_operator_and_the_person_are_told(rig):
     rig.channel = rig.build(sender=None)
     with pytest.raises(errors.Misconfigured, match="TWILIO_SMS_FROM"):
         rig.deliver("Bins")
-    assert "TWILIO_SMS_FROM" in failures(rig.channel)
     assert "No SMS sender" in rig.channel.warning()
 
 

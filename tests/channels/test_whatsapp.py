@@ -6,6 +6,7 @@ from tests.channels.rigs import PHONE, content
 from tickler.channels.errors import WindowClosed
 from tickler.channels.twilio import SmsChannel
 from tickler.domain.address import Target
+from tickler.domain.content import Block, Content
 
 CHANNEL = "whatsapp"
 LATE = timedelta(hours=25)
@@ -30,10 +31,11 @@ def test_the_template_takes_over_shortly_before_the_window_closes(rig, silence, 
     ("text", "start", "abridged"),
     [
         ('Bins  "out"', 'Bins  "out" Reply', False),
-        ("Bins\n\n\tout      now", "Bins out now Reply", True),
+        ("Bins\tout\xa0      now\n", "Bins out now Reply", False),
+        ("Bins\n\nout", "Bins out Reply", True),
         ("💊 word " * 900, "💊 word 💊", True),
     ],
-    ids=["whole", "flattened", "cut"],
+    ids=["whole", "respaced", "flattened", "cut"],
 )
 def test_a_template_arrives_outside_the_window(rig, text, start, abridged):
     rig.clock.advance(hours=25)
@@ -43,6 +45,19 @@ def test_a_template_arrives_outside_the_window(rig, text, start, abridged):
     assert rig.fake.texts()[0].startswith(f"Here is what you scheduled: {start}")
     assert parcel.abridged is abridged
     assert rig.channel.find_sent(rig.target, part, rig.clock.now()) == [sid]
+
+
+def test_line_breaks_that_are_not_the_persons_own_do_not_abridge_a_template(rig):
+    blocks = (
+        Block(text="⏰ [Background Job]", style="verbatim"),
+        Block(text="Bins", style="verbatim"),
+        Block(text="- dry\n- mild", style="markdown"),
+    )
+    parcel = rig.channel.prepare(Content(blocks=blocks), rig.target, LATE)
+    assert (parcel.parts[0].text, parcel.abridged) == (
+        "⏰ [Background Job] Bins • dry • mild",
+        False,
+    )
 
 
 def test_with_no_template_it_goes_by_sms_in_plain_text(rig):

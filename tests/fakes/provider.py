@@ -59,6 +59,8 @@ class FakeProvider(FakeServer):
         self.sent: list[Sent] = []
         self.attempts = 0
         self.refusals = 0
+        self.user_agent = None
+        """That of the latest request."""
         self.on_accept = lambda message: None
         """Called with each accepted message before the sender gets its answer."""
         self._script = deque()
@@ -79,6 +81,7 @@ class FakeProvider(FakeServer):
         self._script += [None] * after + ["drop after" if accepted else "drop before"]
 
     def handle(self, request):
+        self.user_agent = request.user_agent.string
         try:
             return self.route(request)
         except Refusal as refusal:

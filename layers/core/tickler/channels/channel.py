@@ -38,6 +38,9 @@ class Channel(Protocol):
         `reference` is opaque and comes back in each `StatusReport`.
         """
 
+    def warm_up(self) -> None:
+        """Load what the first send would otherwise wait for. Makes no request."""
+
     def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
         """The ids of messages with this text that the provider has taken since then.
 
@@ -58,6 +61,14 @@ class Channel(Protocol):
 
     def check(self) -> Sequence[Finding]:
         """Try the credentials and the set-up, without messaging anyone."""
+
+
+@runtime_checkable
+class Registrant(Protocol):
+    """A channel that has to tell its provider the public URL."""
+
+    def register_webhook(self) -> Finding:
+        """Safe to repeat. Never raises."""
 
 
 @runtime_checkable

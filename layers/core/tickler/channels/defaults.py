@@ -10,6 +10,9 @@ from tickler.domain.content import Part
 class ChannelDefaults:
     reports_status = False
 
+    def warm_up(self) -> None:
+        pass
+
     def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
         return ()
 

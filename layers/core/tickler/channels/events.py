@@ -44,7 +44,15 @@ class StatusReport:
     error: SendError | None = None
 
 
-Event = Received | ConsentChanged | StatusReport
+@dataclass(frozen=True)
+class RoomMoved:
+    """A shared room has a new id."""
+
+    former: Target
+    current: Target
+
+
+Event = Received | ConsentChanged | RoomMoved | StatusReport
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,4 @@
-"""Requests to a provider's API: one attempt each, over connections that all threads share.
-
-The SDKs' own transports do not suit a busy sender. Twilio's keeps the response in an attribute
-that threads overwrite, and Slack's opens a connection for every call.
-"""
+"""Requests to a provider's API: one attempt each, over connections that all threads share."""
 
 import json
 import threading
@@ -10,13 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from tickler.channels.channel import SEND_TIMEOUT
 from tickler.channels.errors import Misconfigured, OutcomeUnknown, TryLater
 from tickler.clock import Clock, SystemClock
 
 if TYPE_CHECKING:
+    from ssl import SSLContext
+
     from urllib3 import PoolManager
 
 _CONNECT_SECONDS = 5
@@ -29,6 +27,7 @@ _LONGEST_IDLE = timedelta(seconds=45)
 @dataclass(frozen=True)
 class Reply:
     status: int
+    text: str
     body: Mapping[str, Any]
     """Empty unless the provider answered with a JSON object."""
     retry_after: timedelta | None
@@ -43,30 +42,13 @@ class Transport:
         self._pool: PoolManager | None = None
         self._last_used = self._clock.now()
 
-    def get(self, path: str, query: Mapping[str, str], *, authorization: str) -> Reply:
-        return self._request("GET", f"{path}?{urlencode(query)}", {"Authorization": authorization})
-
-    def post_form(self, path: str, form: Mapping[str, str], *, authorization: str) -> Reply:
-        headers = {
-            "Authorization": authorization,
-            "Content-Type": "application/x-www-form-urlencoded",
-        }
-        return self._request("POST", path, headers, urlencode(form, errors="replace"))
-
     def post_json(
-        self,
-        path: str,
-        body: Mapping[str, object],
-        *,
-        authorization: str | None = None,
-        timeout: timedelta = SEND_TIMEOUT,
+        self, path: str, body: Mapping[str, object], *, timeout: timedelta = SEND_TIMEOUT
     ) -> Reply:
         headers = {"Content-Type": "application/json; charset=utf-8"}
-        if authorization:
-            headers["Authorization"] = authorization
-        return self._request("POST", path, headers, json.dumps(body), timeout)
+        return self.request("POST", path, headers, json.dumps(body), timeout)
 
-    def _request(
+    def request(
         self,
         method: str,
         path: str,
@@ -74,6 +56,7 @@ class Transport:
         body: str | None = None,
         timeout: timedelta = SEND_TIMEOUT,
     ) -> Reply:
+        """Raises `TryLater` if it never connected, and `OutcomeUnknown` if no answer came."""
         from urllib3 import Timeout, exceptions
 
         # Each error is raised `from None`, as urllib3's own may quote a URL with a token in it.
@@ -94,7 +77,8 @@ class Transport:
                 raise TryLater(f"{self._provider} could not be reached") from None
             raise OutcomeUnknown(f"{self._provider} did not answer") from None
         retry_after = read_wait(response.headers.get("Retry-After"))
-        return Reply(response.status, _json_object(response.data), retry_after)
+        text = response.data.decode(errors="replace")
+        return Reply(response.status, text, _json_object(text), retry_after)
 
     def _connections(self) -> "PoolManager":
         with self._lock:
@@ -113,18 +97,28 @@ def read_wait(seconds: object) -> timedelta | None:
     return timedelta(seconds=int(text)) if text.isdecimal() and len(text) < 8 else None
 
 
-def _open_pool(base_url: str) -> "PoolManager":
+def tls_context(base_url: str) -> "SSLContext | None":
+    """To be kept: loading the roots takes far longer than a request does."""
+    if urlsplit(base_url).scheme != "https":
+        return None
     import ssl
-    from urllib.request import getproxies, proxy_bypass
 
     import certifi
+
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())  # Python on macOS may come with no roots.
+    return context
+
+
+def _open_pool(base_url: str) -> "PoolManager":
+    from urllib.request import getproxies, proxy_bypass
+
     import urllib3
 
     address = urlsplit(base_url)
     options: dict[str, Any] = {"maxsize": _CONNECTIONS}
-    if address.scheme == "https":
-        options["ssl_context"] = context = ssl.create_default_context()
-        context.load_verify_locations(certifi.where())  # Python on macOS may come with no roots.
+    if context := tls_context(base_url):
+        options["ssl_context"] = context
     proxy = getproxies().get(address.scheme)
     if not proxy or proxy_bypass(address.netloc):
         return urllib3.PoolManager(**options)
@@ -143,9 +137,9 @@ def _never_connected(error: Exception) -> bool:
     )
 
 
-def _json_object(data: bytes) -> Mapping[str, Any]:
+def _json_object(text: str) -> Mapping[str, Any]:
     try:
-        body = json.loads(data)
+        body = json.loads(text)
     except ValueError:
         return {}
     return body if isinstance(body, dict) else {}

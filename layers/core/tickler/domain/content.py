@@ -24,7 +24,7 @@ class Button(Value):
 class Content(Value):
     blocks: tuple[Block, ...]
     mention: Address | None = None
-    """Whom to notify in a shared room. The mention follows the text."""
+    """Whom to notify in a shared room."""
     notify_here: bool = False
     buttons: tuple[Button, ...] = ()
 

@@ -1,6 +1,7 @@
 """From content to the parts of a message."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tickler.channels.markup.dialect import Dialect, Run
 from tickler.channels.markup.markdown import read_markdown
@@ -11,9 +12,9 @@ from tickler.domain.content import Block, Button, Content, Part
 def compose(
     content: Content, dialect: Dialect, *, pings: Sequence[str] = (), buttons: Sequence[Button] = ()
 ) -> tuple[Part, ...]:
-    """The last part ends with `pings`, which are finished markup, and carries the buttons.
+    """Blank content has no parts, and the last part carries the buttons.
 
-    Blank content has no parts.
+    `pings` are finished markup. They end the first part, whose start a notification then shows.
     """
     runs: list[Run] = []
     for block in content.blocks:
@@ -22,9 +23,11 @@ def compose(
             runs += _read(block, dialect)
     if not runs:
         return ()
-    if pings:
-        runs += [Run("\n"), Run(" ".join(pings), finished=True)]
-    *earlier, last = split(runs, dialect)
+    ending = "\n" + " ".join(pings) if pings else ""
+    if ending:
+        dialect = replace(dialect, limit=dialect.limit - dialect.measure(ending))
+    first, *rest = split(runs, dialect)
+    *earlier, last = first + ending, *rest
     return (*(Part(text=text) for text in earlier), Part(text=last, buttons=tuple(buttons)))
 
 

@@ -1,9 +1,11 @@
 """Calls to Slack's Web API, and what its errors mean for a sender."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+from tickler.channels.channel import SEND_TIMEOUT
 from tickler.channels.errors import (
     Misconfigured,
     OutcomeUnknown,
@@ -13,7 +15,11 @@ from tickler.channels.errors import (
     TryLater,
     Unreachable,
 )
-from tickler.channels.transport import Reply, Transport
+from tickler.channels.transport import read_wait, tls_context
+
+if TYPE_CHECKING:
+    from slack_sdk import WebClient
+    from slack_sdk.web import SlackResponse
 
 _MEANINGS: dict[str, tuple[type[SendError], str]] = {
     "channel_not_found": (Unreachable, "the conversation no longer exists, or the app has left it"),
@@ -38,29 +44,51 @@ _MEANINGS: dict[str, tuple[type[SendError], str]] = {
 
 class SlackApi:
     def __init__(self, base_url: str, token: str) -> None:
-        self._transport = Transport("Slack", base_url)
-        self._bearer = f"Bearer {token}"
+        self._base_url = base_url
+        self._token = token
 
-    def post_message(self, message: Mapping[str, object]) -> Mapping[str, Any]:
-        path = "/chat.postMessage"
-        return _body(self._transport.post_json(path, message, authorization=self._bearer))
+    @cached_property
+    def client(self) -> "WebClient":
+        from slack_sdk import WebClient
 
-    def call(self, method: str, **arguments: str) -> Mapping[str, Any]:
-        """With a form, as the methods that read do not take JSON."""
-        return _body(self._transport.post_form(f"/{method}", arguments, authorization=self._bearer))
+        return WebClient(
+            self._token,
+            self._base_url,
+            timeout=int(SEND_TIMEOUT.total_seconds()),
+            ssl=tls_context(self._base_url),
+            retry_handlers=[],  # By default it posts again after a dropped connection.
+        )
+
+    def call(self, request: Callable[["WebClient"], "SlackResponse"]) -> Any:
+        """Make one request, and return Slack's answer or raise a `SendError`."""
+        from http.client import HTTPException
+        from urllib.error import URLError
+
+        from slack_sdk.errors import SlackApiError, SlackRequestError
+
+        # Each error is raised `from None`, as the SDK's own may quote the request.
+        try:
+            return request(self.client).data
+        except SlackApiError as error:
+            raise _error(error.response) from None
+        except SlackRequestError:
+            raise Misconfigured("the URL for Slack is not valid") from None
+        except URLError:  # urllib raises this only until the whole request has been written.
+            raise TryLater("Slack could not be reached") from None
+        except (HTTPException, OSError, ValueError):
+            raise OutcomeUnknown("Slack did not answer") from None
 
 
-def _body(reply: Reply) -> Mapping[str, Any]:
-    if reply.body.get("ok"):
-        return reply.body
-    code = str(reply.body.get("error", ""))
-    if reply.status == 429 or code in ("ratelimited", "rate_limited"):
-        raise Throttled("Slack asked for a pause", reply.retry_after)
+def _error(response: "SlackResponse") -> SendError:
+    status = response.status_code
+    code = str(response.data.get("error", "")) if isinstance(response.data, dict) else ""
+    if status == 429 or code in ("ratelimited", "rate_limited"):
+        return Throttled("Slack asked for a pause", read_wait(response.headers.get("Retry-After")))
     if code in _MEANINGS:
         kind, reason = _MEANINGS[code]
-        raise kind(f"{reason} (Slack error {code})")
-    if reply.status < 500 and re.fullmatch(r"[a-z_]{1,60}", code):
-        raise Rejected(f"the request was refused (Slack error {code})")
-    if 300 <= reply.status < 500:
-        raise Misconfigured(f"Slack refused the app's request (HTTP {reply.status})")
-    raise OutcomeUnknown(f"Slack gave no clear answer (HTTP {reply.status})")
+        return kind(f"{reason} (Slack error {code})")
+    if status < 500 and re.fullmatch(r"[a-z_]{1,60}", code):
+        return Rejected(f"the request was refused (Slack error {code})")
+    if 300 <= status < 500:
+        return Misconfigured(f"Slack refused the app's request (HTTP {status})")
+    return OutcomeUnknown(f"Slack gave no clear answer (HTTP {status})")

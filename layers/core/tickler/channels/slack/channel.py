@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
-from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from tickler.channels.channel import SEND_TIMEOUT, Finding
+from tickler.channels.channel import Finding
 from tickler.channels.defaults import ChannelDefaults
 from tickler.channels.errors import OutcomeUnknown, SendError
 from tickler.channels.events import Event, WebhookRequest, WebhookResult
@@ -19,6 +18,7 @@ from tickler.domain.content import Content, Parcel, Part
 
 if TYPE_CHECKING:
     from slack_sdk import WebClient
+    from slack_sdk.web import SlackResponse
 
 
 class SlackChannel(ChannelDefaults):
@@ -32,18 +32,16 @@ class SlackChannel(ChannelDefaults):
         app_token: str | None = None,
         base_url: str | None = None,
     ) -> None:
-        self._bot_token = bot_token.strip()
         self._app_token = (app_token or "").strip()
-        self._base_url = (base_url or "https://slack.com/api").strip()
-        self._api = SlackApi(self._base_url, self._bot_token)
+        self._api = SlackApi((base_url or "https://slack.com/api").strip(), bot_token.strip())
         self._webhooks = Webhooks((signing_secret or "").strip())
 
-    @cached_property
+    @property
     def client(self) -> "WebClient":
-        from slack_sdk import WebClient
+        return self._api.client
 
-        timeout = int(SEND_TIMEOUT.total_seconds())
-        return WebClient(self._bot_token, self._base_url, timeout, retry_handlers=[])
+    def warm_up(self) -> None:
+        _ = self.client
 
     def prepare(self, content: Content, target: Target, silence: timedelta | None) -> Parcel:
         pings = []
@@ -55,29 +53,27 @@ class SlackChannel(ChannelDefaults):
         return Parcel(target=target, parts=parts)
 
     def send(self, target: Target, part: Part, *, reference: str, valid_for: timedelta) -> str:
-        message = {
-            "channel": _without_team(target.chat),
-            **mrkdwn.notification(part.text),
-            "blocks": _blocks(part),
-            # Otherwise Slack would fetch any URL that a model wrote.
-            "unfurl_links": False,
-            "unfurl_media": False,
-        }
-        if target.thread:
-            message["thread_ts"] = target.thread
-        if not (ts := self._api.post_message(message).get("ts")):
+        text, is_mrkdwn = mrkdwn.text_field(part.text)
+        answer = self._api.call(
+            lambda slack: slack.chat_postMessage(
+                channel=_without_team(target.chat),
+                thread_ts=target.thread,
+                text=text,
+                mrkdwn=is_mrkdwn,
+                blocks=_blocks(part),
+                # Otherwise Slack would fetch any URL that a model wrote.
+                unfurl_links=False,
+                unfurl_media=False,
+            )
+        )
+        if not answer.get("ts"):
             raise OutcomeUnknown("Slack's answer named no message")
-        return str(ts)
+        return str(answer["ts"])
 
     def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
-        method = "conversations.replies" if target.thread else "conversations.history"
-        thread = {"ts": target.thread} if target.thread else {}
         oldest = int(since.timestamp())
         try:
-            channel = _without_team(target.chat)
-            if not target.shared:
-                channel = self._api.call("conversations.open", users=channel)["channel"]["id"]
-            page = self._api.call(method, channel=channel, oldest=str(oldest), **thread)
+            page = self._api.call(lambda slack: _history(slack, target, str(oldest)))
             return [
                 message["ts"]
                 for message in page["messages"]
@@ -90,7 +86,7 @@ class SlackChannel(ChannelDefaults):
 
     def zone_of(self, address: Address) -> str | None:
         try:
-            zone = self._api.call("users.info", user=_without_team(address.id))["user"]["tz"]
+            zone = self._profile(_without_team(address.id))["tz"]
         except (SendError, LookupError, TypeError):
             return None
         return str(zone) if zone else None
@@ -110,10 +106,13 @@ class SlackChannel(ChannelDefaults):
     def check(self) -> Sequence[Finding]:
         return [self._check_bot_token(), self._check_receiving()]
 
+    def _profile(self, user: str) -> Any:
+        return self._api.call(lambda slack: slack.users_info(user=user)).get("user")
+
     def _check_bot_token(self) -> Finding:
         try:
-            bot = self._api.call("auth.test")
-            self._api.call("users.info", user=str(bot.get("user_id")))
+            bot = self._api.call(lambda slack: slack.auth_test())
+            self._profile(str(bot.get("user_id")))
         except SendError as error:
             mend = "Install the app from slack-manifest.yaml; SLACK_BOT_TOKEN is its xoxb- token."
             return Finding(False, f"Slack: {error.reason}. {mend}")
@@ -123,7 +122,7 @@ class SlackChannel(ChannelDefaults):
     def _check_receiving(self) -> Finding:
         if self._app_token:
             try:
-                SlackApi(self._base_url, self._app_token).call("apps.connections.open")
+                self._api.call(lambda slack: slack.apps_connections_open(app_token=self._app_token))
             except SendError as error:
                 mend = "Set SLACK_APP_TOKEN to an xapp- token with connections:write."
                 return Finding(False, f"Socket Mode: {error.reason}. {mend}")
@@ -135,6 +134,15 @@ class SlackChannel(ChannelDefaults):
 
 def _without_team(chat: str) -> str:
     return chat.rpartition("/")[2]
+
+
+def _history(slack: "WebClient", target: Target, oldest: str) -> "SlackResponse":
+    channel = _without_team(target.chat)
+    if not target.shared:
+        channel = slack.conversations_open(users=channel)["channel"]["id"]
+    if target.thread:
+        return slack.conversations_replies(channel=channel, ts=target.thread, oldest=oldest)
+    return slack.conversations_history(channel=channel, oldest=oldest)
 
 
 def _fingerprint(part: Part) -> str:

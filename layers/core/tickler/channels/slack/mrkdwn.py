@@ -18,6 +18,7 @@ _FENCE = "```"
 _ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {mark: f"&#{ord(mark)};" for mark in _STYLES}
 )
+_WITHOUT_STYLES = str.maketrans("", "", "".join(_STYLES))
 _MARKUP = re.compile(r"([*_~`]|<[^<>]*>)")
 _SPELLED_MARK = re.compile(r"&#[0-9]+;")
 _URL = re.compile(r"""(https?://(?:[^\s<>()"]|\([^\s<>()"]*\))+(?<![.,;:!?'*]))""")
@@ -31,12 +32,16 @@ DIALECT = Dialect(
 )
 
 
-def notification(markup: str) -> dict[str, object]:
-    """The fields from which Slack makes a notification, or the message if it cannot show blocks."""
-    return {
-        "text": _SPELLED_MARK.sub(lambda mark: unescape(mark[0]), markup),
-        "mrkdwn": not _SPELLED_MARK.search(markup) or any(mark in markup for mark in _STYLES),
-    }
+def text_field(markup: str) -> tuple[str, bool]:
+    """The whole message again, for notifications and clients that show no blocks.
+
+    Also says whether Slack may read it as mrkdwn. Where a mark is part of the text, it may not,
+    and the styles are given up so that every character is shown as written.
+    """
+    if not _SPELLED_MARK.search(markup):
+        return markup, True
+    unstyled = markup.translate(_WITHOUT_STYLES)
+    return _SPELLED_MARK.sub(lambda mark: unescape(mark[0]), unstyled), False
 
 
 def rich_text(markup: str) -> list[Element]:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from tickler.channels.events import Received
+from tickler.channels.events import Event, Received, RoomMoved
 from tickler.domain.address import Address, Target
 from tickler.domain.value import Value
 
@@ -45,6 +45,7 @@ class _Message(_Quoted):
     is_topic_message: bool = False
     message_thread_id: int | None = None
     reply_to_message: _Quoted | None = None
+    migrate_from_chat_id: int | None = None
 
     @property
     def topic(self) -> int | None:
@@ -91,8 +92,8 @@ class Bot:
         return f"(?i:{re.escape(self.username)})" if self.username else r"(?i:\w{1,32}bot)"
 
 
-def events_in(update: Update, bot: Bot) -> list[Received]:
-    """Empty for what is not a person addressing the bot."""
+def events_in(update: Update, bot: Bot) -> list[Event]:
+    """Empty for what is neither a person addressing the bot nor a group's move."""
     event_id = str(update.update_id)
     if (press := update.callback_query) and press.message and press.data:
         pressed = str(press.message.message_id)
@@ -100,6 +101,9 @@ def events_in(update: Update, bot: Bot) -> list[Received]:
             Received(event_id, _person(press.author), press.message.target, press.data, pressed)
         ]
     message = update.message
+    if message and message.migrate_from_chat_id:
+        former = message.target.model_copy(update={"chat": str(message.migrate_from_chat_id)})
+        return [RoomMoved(former, message.target)]
     if not message or not message.author or message.author.is_bot:
         return []
     has_media = not _MEDIA.isdisjoint(message.model_extra or ())

@@ -1,16 +1,14 @@
 """Twilio's REST API, as SMS and WhatsApp both use it."""
 
-from base64 import b64encode
+import threading
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
-from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.parse import quote, urlsplit
 
 from tickler.channels.channel import Finding
 from tickler.channels.errors import OutcomeUnknown, SendError
-from tickler.channels.transport import Reply, Transport
-from tickler.channels.twilio.codes import error_for_response
+from tickler.channels.transport import Transport
 from tickler.channels.twilio.webhooks import (
     FAILED_STATUSES,
     INBOUND_PATH,
@@ -22,6 +20,7 @@ from tickler.channels.twilio.webhooks import (
 # Without this fragment Twilio does not repeat a webhook that got a 5xx, and the text is lost.
 _RETRIES = "#rc=3&rp=ct,rt,5xx"
 _LONGEST_VALIDITY_SECONDS = 36_000
+_MESSAGES_SEARCHED = 50
 _TRIAL_PREFIX = "Sent from your Twilio trial account - "
 
 
@@ -39,31 +38,38 @@ class TwilioAccount:
         self.public_url = (public_url or "").strip().rstrip("/") or None
         webhooks = Webhooks(auth_token, (signing_key or "").strip())
         self.webhooks = {INBOUND_PATH: webhooks.inbound, STATUS_PATH: webhooks.status}
-        self._path = f"/2010-04-01/Accounts/{quote(sid, safe='')}"
-        self._login = "Basic " + b64encode(f"{sid}:{auth_token}".encode()).decode()
+        self._login = sid, auth_token
         self._transport = Transport("Twilio", base_url or "https://api.twilio.com")
+        self._loading = threading.Lock()
+        self._client: Any = None
 
-    def send(self, fields: Mapping[str, str], reference: str, valid_for: timedelta) -> str:
+    def client(self) -> Any:
+        """The SDK's client. It takes half a second to import, which a webhook must not spend."""
+        with self._loading:
+            if self._client is None:
+                from tickler.channels.twilio.sdk import open_client
+
+                self._client = open_client(*self._login, self._transport)
+            return self._client
+
+    def send(self, fields: Mapping[str, object], reference: str, valid_for: timedelta) -> str:
+        """`fields` are arguments of the SDK's `messages.create`."""
         validity = min(max(int(valid_for.total_seconds()), 1), _LONGEST_VALIDITY_SECONDS)
-        form = {**fields, "ValidityPeriod": str(validity)}
+        arguments = {**fields, "validity_period": validity}
         if self.public_url:
             query = f"{REFERENCE}={quote(reference, safe='')}"
-            form["StatusCallback"] = f"{self.public_url}{STATUS_PATH}?{query}{_RETRIES}"
-        path = f"{self._path}/Messages.json"
-        message = _body(self._transport.post_form(path, form, authorization=self._login))
-        if not message.get("sid"):
+            arguments["status_callback"] = f"{self.public_url}{STATUS_PATH}?{query}{_RETRIES}"
+        if not (sid := self.client().messages.create(**arguments).sid):
             raise OutcomeUnknown("Twilio's answer named no message")
-        return str(message["sid"])
+        return str(sid)
 
     def sent_since(self, to: str, since: datetime) -> Iterator[tuple[str, str]]:
         """The id and text of recent messages that have not failed."""
         earliest = since.replace(microsecond=0)  # Twilio's dates are in whole seconds.
         # Twilio's own date filter would leave out what is still queued, which has no date sent.
-        page = self._get("/Messages.json", {"To": to, "PageSize": "50"})
-        for message in page.get("messages", ()):
-            is_recent = parsedate_to_datetime(message["date_created"]) >= earliest
-            if is_recent and message["status"] not in FAILED_STATUSES:
-                yield message["sid"], (message["body"] or "").removeprefix(_TRIAL_PREFIX)
+        for message in self.client().messages.list(to=to, limit=_MESSAGES_SEARCHED):
+            if message.date_created >= earliest and message.status not in FAILED_STATUSES:
+                yield message.sid, (message.body or "").removeprefix(_TRIAL_PREFIX)
 
     def check(self) -> list[Finding]:
         return [self._check_credentials(), self._check_public_url()]
@@ -71,12 +77,12 @@ class TwilioAccount:
     def check_number(self, number: str) -> Finding:
         """Whether the account owns this SMS number, and its texts are sent here."""
         try:
-            page = self._get("/IncomingPhoneNumbers.json", {"PhoneNumber": number})
+            owned = self.client().incoming_phone_numbers.list(phone_number=number, limit=1)
         except SendError as error:
             return Finding(False, f"TWILIO_SMS_FROM could not be checked: {error.reason}.")
-        if not (owned := page.get("incoming_phone_numbers")):
+        if not owned:
             return Finding(False, f"Set TWILIO_SMS_FROM to one of your numbers: {number} is not.")
-        webhook = (owned[0].get("sms_url") or "").partition("#")[0]
+        webhook = (owned[0].sms_url or "").partition("#")[0]
         # A number in a Messaging Service may leave its webhook to the service.
         if self.public_url and webhook and webhook != self.public_url + INBOUND_PATH:
             return Finding(
@@ -90,13 +96,15 @@ class TwilioAccount:
 
     def _check_credentials(self) -> Finding:
         try:
-            account = self._get(".json", {})
+            account = self.client().api.account.fetch()
         except SendError as error:
             mend = "Check TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and the network."
             return Finding(False, f"Twilio: {error.reason}. {mend}")
-        if (status := account.get("status")) != "active":
-            return Finding(False, f"The Twilio account is {status}. See the Twilio console.")
-        if account.get("type") == "Trial":
+        if account.status != "active":
+            return Finding(
+                False, f"The Twilio account is {account.status}. See the Twilio console."
+            )
+        if account.type == "Trial":
             return Finding(True, "The Twilio account is a trial: it reaches only verified numbers.")
         return Finding(True, "Twilio accepts the credentials.")
 
@@ -106,12 +114,3 @@ class TwilioAccount:
         if "_" in urlsplit(self.public_url).netloc:
             return Finding(False, "Twilio refuses a host with _ in it. Change TICKLER_PUBLIC_URL.")
         return Finding(True, f"Twilio's webhook for incoming messages is {self._inbound_url}")
-
-    def _get(self, path: str, query: Mapping[str, str]) -> Mapping[str, Any]:
-        return _body(self._transport.get(self._path + path, query, authorization=self._login))
-
-
-def _body(reply: Reply) -> Mapping[str, Any]:
-    if reply.status >= 300 or not reply.body:
-        raise error_for_response(reply.status, str(reply.body.get("code")), reply.retry_after)
-    return reply.body

@@ -28,7 +28,7 @@ _SMS = Dialect(limit=1600, tags={"strike": ("~", "~")}, simplify=gsm.simplify)
 _WHATSAPP = Dialect(limit=1600, tags=CHAT_TAGS)
 # A template and its value share 1,024 characters. This leaves 300 for the template's own words.
 _TEMPLATE_VALUE = replace(_WHATSAPP, limit=720)
-_BARRED_FROM_TEMPLATES = re.compile(r"[^\S ]| {5}")
+_SPACES_ALLOWED_IN_TEMPLATES = re.compile(r" {1,4}")
 _MESSAGING_SERVICE = re.compile(r"MG[0-9a-fA-F]+")
 
 
@@ -45,12 +45,16 @@ class _TwilioChannel(ChannelDefaults):
     def send(self, target: Target, part: Part, *, reference: str, valid_for: timedelta) -> str:
         if self.sender is None:
             raise Misconfigured(f"{self._setting} is not set")
-        fields = {"To": self._prefix + target.chat, **self._text_fields(part)}
+        fields = {"to": self._prefix + target.chat, **self._text_fields(part)}
         if _MESSAGING_SERVICE.fullmatch(self.sender):
-            fields["MessagingServiceSid"] = self.sender
+            fields["messaging_service_sid"] = self.sender
         else:
-            fields["From"] = self._prefix + self.sender
+            fields["from_"] = self._prefix + self.sender
         return self._account.send(fields, reference, valid_for)
+
+    def warm_up(self) -> None:
+        if self.sender:
+            self._account.client()
 
     def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
         text = part.text.strip()
@@ -67,13 +71,10 @@ class _TwilioChannel(ChannelDefaults):
         return self._account.webhooks
 
     def check(self) -> Sequence[Finding]:
-        findings = self._account.check()
-        if self.sender is None:
-            mend = f"Set {self._setting} to a Twilio number or a Messaging Service sid."
-            return [*findings, Finding(False, mend)]
-        return [*findings, self._check_sender(self.sender)]
+        """With no sender the channel is not in use: an account may serve only the other one."""
+        return [*self._account.check(), self._check_sender(self.sender)] if self.sender else []
 
-    def _text_fields(self, part: Part) -> dict[str, str]:
+    def _text_fields(self, part: Part) -> dict[str, object]:
         raise NotImplementedError
 
     def _check_sender(self, sender: str) -> Finding:
@@ -93,9 +94,9 @@ class SmsChannel(_TwilioChannel):
     def warning(self) -> str | None:
         return None if self.sender else "No SMS sender is set up here, so this cannot reach you."
 
-    def _text_fields(self, part: Part) -> dict[str, str]:
+    def _text_fields(self, part: Part) -> dict[str, object]:
         # A Messaging Service may have smart encoding on, which would alter verbatim text.
-        return {"Body": part.text, "SmartEncoded": "false"}
+        return {"body": part.text, "smart_encoded": False}
 
     def _check_sender(self, sender: str) -> Finding:
         if sender.startswith("+"):
@@ -142,12 +143,13 @@ class WhatsAppChannel(_TwilioChannel):
             return None
         return "WhatsApp lets me send this only if you have written to me in the 24 hours before."
 
-    def _text_fields(self, part: Part) -> dict[str, str]:
+    def _text_fields(self, part: Part) -> dict[str, object]:
         if not part.template:
-            return {"Body": part.text}
+            return {"body": part.text}
         if not self._template_sid:
             raise Misconfigured("TWILIO_WHATSAPP_TEMPLATE is not set")
-        return {"ContentSid": self._template_sid, "ContentVariables": json.dumps({"1": part.text})}
+        variables = json.dumps({"1": part.text})
+        return {"content_sid": self._template_sid, "content_variables": variables}
 
     def _check_sender(self, sender: str) -> Finding:
         if not sender.startswith("+") and not _MESSAGING_SERVICE.fullmatch(sender):
@@ -163,15 +165,21 @@ class WhatsAppChannel(_TwilioChannel):
 
 
 def _as_template(content: Content, target: Target) -> Parcel:
-    text = "\n".join(part.text for part in compose(content, _WHATSAPP))
-    line = " ".join(text.split()) if _BARRED_FROM_TEMPLATES.search(text) else text
+    text = " ".join(part.text for part in compose(content, _WHATSAPP))
+    line = re.sub(r"\s+", _template_space, text.strip())
     parts = compose(Content(blocks=(Block(text=line, style="verbatim"),)), _TEMPLATE_VALUE)
-    more = "…" if len(parts) > 1 else ""
+    is_cut = len(parts) > 1
+    # Only a person's own line breaks are worth a second message.
+    own_texts = (block.text for block in content.blocks if block.style == "verbatim")
     return Parcel(
         target=target,
-        parts=tuple(Part(text=first.text + more, template=True) for first in parts[:1]),
-        abridged=bool(more) or line != text,
+        parts=tuple(Part(text=first.text + "…" * is_cut, template=True) for first in parts[:1]),
+        abridged=is_cut or any(len(own.strip().splitlines()) > 1 for own in own_texts),
     )
+
+
+def _template_space(gap: re.Match[str]) -> str:
+    return gap[0] if _SPACES_ALLOWED_IN_TEMPLATES.fullmatch(gap[0]) else " "
 
 
 def _tidy(sender: str) -> str:
