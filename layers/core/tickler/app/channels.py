@@ -17,6 +17,21 @@ def configured_channels(
     yield from _telegram(settings, clock)
 
 
+def half_set_up(settings: Settings) -> Iterator[tuple[str, str]]:
+    """Each provider that has some of its settings and is still off, with those that it needs."""
+    account = settings.twilio_account_sid, settings.twilio_auth_token
+    senders = settings.twilio_sms_from, settings.twilio_whatsapp_from
+    if any(account + senders) and not (all(account) and any(senders)):
+        sender = "TWILIO_SMS_FROM or TWILIO_WHATSAPP_FROM"
+        yield "twilio", f"TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN, and {sender}"
+    elif settings.twilio_whatsapp_template and not settings.twilio_whatsapp_from:
+        yield "whatsapp", "TWILIO_WHATSAPP_FROM"
+    if (settings.slack_signing_secret or settings.slack_app_token) and not settings.slack_bot_token:
+        yield "slack", "SLACK_BOT_TOKEN"
+    if settings.telegram_webhook_secret and not settings.telegram_bot_token:
+        yield "telegram", "TELEGRAM_BOT_TOKEN"
+
+
 def _twilio(settings: Settings) -> Iterator[Channel]:
     if settings.twilio_account_sid and settings.twilio_auth_token:
         from tickler.channels.twilio import SmsChannel, TwilioAccount, WhatsAppChannel

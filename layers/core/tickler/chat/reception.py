@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Callable, Collection
 from functools import partial
 
-from tickler.channels.events import ConsentChanged, Received
+from tickler.channels.events import ConsentChanged, Received, RoomMoved
+from tickler.chat import rooms
 from tickler.domain.address import Address
 from tickler.domain.incoming import MAX_MESSAGE_LENGTH, Incoming, Seen
 from tickler.domain.record import stamp
@@ -23,8 +24,11 @@ class Reception:
         self._allowed = allowed
         self._newcomer = newcomer
 
-    def accept(self, event: Received | ConsentChanged) -> bool:
+    def accept(self, event: Received | ConsentChanged | RoomMoved) -> bool:
         """Say whether the sender is allowed. A repeat of an event is dropped."""
+        if isinstance(event, RoomMoved):
+            rooms.follow(self._store, event)
+            return True
         admitted = self._store.transact(partial(self._accept, event))
         if not admitted:
             log.warning("sender_not_allowed", extra={"user": pseudonym(str(event.sender))})
@@ -50,7 +54,7 @@ class Reception:
                 user.opt_in(sender, unit.now)
         elif user and user.opted_out:
             # Carriers take a bare YES as opting back in.
-            if event.text.strip().lower() == "yes":
+            if event.text.strip().rstrip(".!").lower() == "yes":
                 user.opt_in(sender, unit.now)
         else:
             unit.add(_incoming(event, unit))

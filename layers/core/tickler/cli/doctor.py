@@ -1,12 +1,12 @@
 """`tickler doctor`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import click
 
 from tickler.app import App
-from tickler.channels.channel import Finding
-from tickler.channels.telegram import TelegramChannel
+from tickler.app.channels import half_set_up
+from tickler.channels.channel import Finding, Registrant
 from tickler.cli.opening import open_app
 from tickler.cli.output import json_option, show
 from tickler.domain.lane import Lane
@@ -18,13 +18,16 @@ from tickler.storage.table import StorageError
 
 Checks = Iterator[tuple[str, Finding]]
 
+_NOBODY_ALLOWED = "Nobody may write yet. Set TICKLER_ALLOW, or run `tickler users invite`."
+_NO_MODEL = "None. Commands work; set ANTHROPIC_API_KEY for tasks and free text."
+
 
 @click.command()
 @json_option
 def doctor() -> None:
     """Check the table, the model and each channel, and say how to mend what is wrong."""
     app = open_app()
-    checks = [*_table(app), *_model(app), *_channels(app), *_mcp_servers(app)]
+    checks = _each_once([*_table(app), *_model(app), *_channels(app), *_mcp_servers(app)])
     data = [{"check": name, "ok": finding.ok, "detail": finding.text} for name, finding in checks]
     lines = (f"{'ok  ' if found.ok else 'FAIL'}  {name}: {found.text}" for name, found in checks)
     show(data, "\n".join(lines))
@@ -33,39 +36,29 @@ def doctor() -> None:
 
 
 def _table(app: App) -> Checks:
-    settings = app.settings
-    where = settings.tickler_table or database_path(settings)
     try:
         last_beat(app.store)
         next(app.store.table.due(Lane.WORK, 0, app.clock.now()), None)
-        remote = set(app.channels) - {"console"}
-        closed = (
-            remote
-            and not settings.tickler_allow
-            and not any(u.invited for u in app.store.scan(User))
-        )
+        is_closed = _is_closed_to_all(app)
     except StorageError as error:
-        yield (
-            "table",
-            Finding(False, f"{error} Check TICKLER_DB, or TICKLER_TABLE and your AWS login."),
-        )
+        mend = "Check TICKLER_DB, or TICKLER_TABLE and your AWS login."
+        yield "table", Finding(False, f"{error} {mend}")
         return
+    where = app.settings.tickler_table or database_path(app.settings)
     yield "table", Finding(True, f"{where} can be read.")
-    if closed:
-        yield (
-            "people",
-            Finding(
-                True, "Nobody may write yet. Set TICKLER_ALLOW, or run `tickler users invite`."
-            ),
-        )
+    if is_closed:
+        yield "people", Finding(True, _NOBODY_ALLOWED)
+
+
+def _is_closed_to_all(app: App) -> bool:
+    if app.settings.tickler_allow or set(app.channels) == {"console"}:
+        return False
+    return not any(user.invited for user in app.store.scan(User))
 
 
 def _model(app: App) -> Checks:
     if app.assistant is None:
-        yield (
-            "model",
-            Finding(True, "None. Commands work; set ANTHROPIC_API_KEY for tasks and free text."),
-        )
+        yield "model", Finding(True, _NO_MODEL)
         return
     for model in (app.assistant.model, app.assistant.rewriter):
         problem = model.check()
@@ -73,19 +66,21 @@ def _model(app: App) -> Checks:
 
 
 def _channels(app: App) -> Checks:
-    settings = app.settings
-    twilio = (settings.twilio_account_sid, settings.twilio_auth_token)
-    senders = (settings.twilio_sms_from, settings.twilio_whatsapp_from)
-    if any(twilio + senders) and not (all(twilio) and any(senders)):
-        needs = "TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN, and TWILIO_SMS_FROM or TWILIO_WHATSAPP_FROM"
-        yield "twilio", Finding(False, f"It is half set up. Set {needs}.")
-    if (settings.slack_signing_secret or settings.slack_app_token) and not settings.slack_bot_token:
-        yield "slack", Finding(False, "It is half set up. Set SLACK_BOT_TOKEN.")
+    for name, needs in half_set_up(app.settings):
+        yield name, Finding(False, f"It is half set up. Set {needs}.")
     for name, channel in app.channels.items():
-        if isinstance(channel, TelegramChannel) and settings.tickler_public_url:
+        if isinstance(channel, Registrant) and app.settings.tickler_public_url:
             yield name, channel.register_webhook()
         for finding in channel.check():
             yield name, finding
+
+
+def _each_once(checks: Iterable[tuple[str, Finding]]) -> list[tuple[str, Finding]]:
+    """Two channels may share an account, and two models a key."""
+    names: dict[Finding, str] = {}
+    for name, finding in checks:
+        names.setdefault(finding, name)
+    return [(name, finding) for finding, name in names.items()]
 
 
 def _mcp_servers(app: App) -> Checks:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import click
 
-from tickler.channels.channel import Listener
+from tickler.channels.channel import Listener, Registrant
 from tickler.channels.events import Event, Received
 from tickler.cli.opening import checked_settings, open_app
 from tickler.clock import SystemClock
@@ -53,6 +53,8 @@ def serve(port: int, interface: str) -> None:
     except (OSError, ValueError) as error:
         raise click.ClickException(f"Cannot listen on {interface}:{port}: {error}") from None
 
+    for channel in app.channels.values():
+        channel.warm_up()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), host:
         _start_receiving(host, accept)
@@ -74,15 +76,12 @@ def dispatch() -> None:
 
 
 def _start_receiving(host: LocalHost, accept: Callable[[Event], None]) -> None:
-    from tickler.channels.telegram import TelegramChannel
-
     for channel in host.app.channels.values():
-        if isinstance(channel, TelegramChannel) and host.app.settings.tickler_public_url:
+        if isinstance(channel, Registrant) and host.app.settings.tickler_public_url:
             finding = channel.register_webhook()
             if not finding.ok:
-                log.error(
-                    "credential_error", extra={"provider": "telegram", "reason": finding.text}
-                )
+                fields = {"provider": channel.name, "reason": finding.text}
+                log.error("credential_error", extra=fields)
         if isinstance(channel, Listener):
             arguments = (accept, host.stopping)
             threading.Thread(target=channel.listen, args=arguments, daemon=True).start()
