@@ -85,6 +85,7 @@ tuesday 1 march                     | is a Monday
 every april 31                      | April has no 31st
 every 6th friday of the month       | No month has
 1, 2                                | couldn't read
+tomorrow at 9am for 3 days          | a repeat with a single date
 at 14pm                             | no such time
 at 5pm at 6pm                       | two times
 weekdays at 7am and 8am on weekends | two days

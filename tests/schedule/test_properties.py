@@ -27,7 +27,8 @@ first mon and last fri of every month|end of every quarter|every year on the 200
 TIMES = """|at 2:30am|at 8 and 8|at midnight|in the evening|every 20 minutes|every 7 hours
 every 90 min from 9 to 5|hourly from 10pm to 3am|every hour at :10 and :40|at 6pm Tokyo time"""
 LIMITS = """||starting next month|until next december|for 5 weeks|7 times|except sundays
-except the 15th and tomorrow|except in july|starting in 3 days|except from 3 june to 9 june"""
+except the 15th and tomorrow|except in july|starting in 3 days|except from 3 june to 9 june
+starting monday at 10pm"""
 ONE_OFFS = "in 47 seconds|in 5 hours|in 3 days|tomorrow 1:30am|friday 9am PT|tonight and tomorrow"
 EARLIEST = datetime(2027, 1, 1, tzinfo=UTC)
 

@@ -21,6 +21,7 @@ to sit in the sun at 5pm                  | sit in the sun           | 02-10 17:
 in 5 minutes to book the 3pm train        | book the 3pm train       | 02-10 14:25
 at 9am to remind me to drink water        | remind me to drink water | 02-11 09:00
 to turn the oven on tomorrow              | turn the oven on         | 02-11 09:00
+to plan the evening tomorrow              | plan the evening         | 02-11 09:00
 to check in in 5 minutes                  | check in                 | 02-10 14:25
 to walk for 30 minutes every day at 8am   | walk for 30 minutes      | 02-11 08:00
 to send the weekly report on Friday       | send the weekly report   | 02-12 09:00
@@ -46,6 +47,7 @@ to call Mum after work tomorrow
 to leave 10 minutes before the meeting at 3pm
 to stretch for 2 hours every 15 minutes
 to stretch every few hours
+tomorrow at 9 to call Bob every day
 that the meeting is at 3pm
 to call Mum sat at 5pm
 at 5pm Narnia time to call Mum

@@ -175,7 +175,11 @@ def _read_attached_part(cursor: Cursor) -> str | None:
 
 
 def read_part(cursor: Cursor) -> list[Clause] | None:
-    cursor.take_phrase("in the", "on the", "the", "at", "during the")
+    start = cursor.index
+    # Without its "of", "the evening" may be a thing and not a time.
+    if not (cursor.take_phrase("on the", "the") and cursor.peek(1).text == "of"):
+        cursor.index = start
+        cursor.take_phrase("in the", "at", "during the")
     word = cursor.take(*PARTS_OF_DAY, *_PLURAL_PARTS)
     if word is None and cursor.peek(-1).text.endswith(("day", "tomorrow")):
         word = {"am": "morning", "pm": "afternoon"}.get(cursor.take("am", "pm") or "")

@@ -12,7 +12,7 @@ from tickler.schedule.meaning.dating import find_span, share_month
 from tickler.schedule.meaning.hours import PART_TIMES, resolve_clocks
 from tickler.schedule.meaning.once import at_seconds, next_wall, second_pass
 from tickler.schedule.model import YEARS, Schedule
-from tickler.schedule.rules import END_OF_DAY, MIDNIGHT, ONE_DAY, Elapsed, Steps, seconds_of
+from tickler.schedule.rules import END_OF_DAY, MIDNIGHT, ONE_DAY, Elapsed, Rule, Steps, seconds_of
 from tickler.schedule.wording import say_date, say_time
 
 MOST_OCCURRENCES = 1000
@@ -103,15 +103,19 @@ def settle(schedule: Schedule, context: Context) -> Schedule:
         raise ScheduleError("That would never happen: no date or time fits all of it.")
     if any(isinstance(rule.at, Elapsed) for rule in schedule.rules):
         return schedule.model_copy(update={"start": None, "end": end and fix(end, zone)})
+    # A description counts cycles from the start, so moving it must not pass any of the times.
+    daily = Schedule(timezone=zone.key, rules=tuple(Rule(at=rule.at) for rule in schedule.rules))
     endless = schedule.model_copy(update={"start": None, "end": None})
 
-    def fires_within(first: datetime, last: datetime) -> bool:
-        found = endless.next_after(fix(first, zone) - SECOND)
+    def fires_within(first: datetime, last: datetime, series: Schedule = endless) -> bool:
+        found = series.next_after(fix(first, zone) - SECOND)
         return found is not None and found <= fix(last, zone)
 
     if start:
         start = as_wall(start, context).replace(fold=0)
-        if not fires_within(day_start(start.date()), start - SECOND) and not _overnight(schedule):
+        if not fires_within(day_start(start.date()), start - SECOND, daily) and not _overnight(
+            schedule
+        ):
             start = day_start(start.date())
     if end:
         instant, day = fix(end, zone), as_wall(end, context).date()

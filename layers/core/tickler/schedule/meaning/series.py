@@ -182,8 +182,8 @@ def _take_span(draft: Draft, context: Context) -> Span | None:
     one_date = bool(dates.numeric) or len(dates.month_days) == len(dates.months) == 1
     day_period = dates.period is not None and dates.period[0] == "day"
     one_weekday = dates.which and dates.weekdays and not dates.plural
-    daily = Every("day") in strand.clauses or not strand.has(Every)
-    if daily and (day_period or one_weekday or (stepping and (one_date or dates.shift))):
+    daily_weekend = dates.weekend and dates.which and Every("day") in strand.clauses
+    if daily_weekend or (stepping and (day_period or one_weekday or one_date or dates.shift)):
         strand.dates = []
         return find_span(dates, context)
     if dates.which and dates.plural:
