@@ -18,7 +18,7 @@ from tickler.schedule.grammar.clauses import (
     Step,
 )
 from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, UNITS
+from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, UNITS
 from tickler.schedule.grammar.phrase import read_clause
 from tickler.schedule.wording import quote
 
@@ -105,7 +105,8 @@ def belongs_to_text(cursor: Cursor, run: Run) -> bool:
         following = cursor.tokens[run.start + 1 : run.end][:1]
         return not any(t.kind in ("number", "ordinal") or t.text == "the" for t in following)
     noun = ["the", "sun"] in (words[:2], words[1:]) or words[0] in ("eve", "aft")
-    described = words[0] in _DOUBLE_LIVES and is_described(cursor, run.start)
+    ordinary = words[0] in _DOUBLE_LIVES or words[0] in PARTS_OF_DAY
+    described = ordinary and is_described(cursor, run.start)
     return noun or described or _brief_length(run.clauses[0]) is not None
 
 
