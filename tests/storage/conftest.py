@@ -4,6 +4,7 @@ import pytest
 
 from tests.fakes.aws import FakeAws
 from tests.fakes.clock import FakeClock
+from tests.fakes.table import MemoryTable
 from tickler.storage.dynamodb import DynamoTable
 from tickler.storage.sqlite import SqliteTable
 
@@ -37,6 +38,11 @@ def dynamodb(aws, clock):
     return DynamoTable(aws.stack.table_name, clock)
 
 
-@pytest.fixture(params=["sqlite", "dynamodb"])
+@pytest.fixture
+def memory(clock):
+    return MemoryTable(clock)
+
+
+@pytest.fixture(params=["sqlite", "dynamodb", "memory"])
 def table(request):
     return request.getfixturevalue(request.param)

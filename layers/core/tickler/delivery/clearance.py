@@ -39,13 +39,14 @@ def _notice_cleared(settlement: Settlement) -> bool:
     message, user, about = settlement.message, settlement.user, settlement.about
     now = settlement.unit.now
     job = about.job if about else None
+    insists = message.urgent or (job and job.insistent)
     if about and (about.run.outcome.arrived or about.job.status is Status.DELETED):
         message.close(State.CANCELLED)
     elif message.released:
         return True
     elif str(message.target) in user.unreachable or (job and job.silenced_at(now)):
         notices.park(user, message)
-    elif (until := policy.quiet_until(user, now)) and not (job and job.insistent):
+    elif (until := policy.quiet_until(user, now)) and not insists:
         message.wait_until(until)
     else:
         return True

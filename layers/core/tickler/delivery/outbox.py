@@ -1,7 +1,5 @@
 """The one way out. Each request to a provider is committed before it is made, and after."""
 
-import json
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,10 +8,12 @@ from functools import partial
 from tickler.channels import errors
 from tickler.channels.channel import SEND_TIMEOUT, Channel
 from tickler.channels.events import StatusReport
-from tickler.delivery import compose
+from tickler.delivery import compose, doubts
 from tickler.delivery.clearance import cleared
+from tickler.delivery.reference import Reference
 from tickler.delivery.settle import News, Settlement
-from tickler.domain.content import Parcel, Part
+from tickler.domain.address import Target
+from tickler.domain.content import Parcel
 from tickler.domain.outgoing import Attempt, Outgoing, State
 from tickler.domain.user import User
 from tickler.logs import fault, log
@@ -22,8 +22,6 @@ from tickler.storage.store import Store, Unit
 SEND_LEASE = 3 * SEND_TIMEOUT
 # How long a message may sit in the provider's own queue before it is better not sent.
 _VALIDITY = timedelta(hours=1)
-_MESSAGES_COMPARED = 100
-_REPEAT_PART = Part(text="Possible repeat: you may have had the next part already.")
 
 
 @dataclass(frozen=True)
@@ -67,33 +65,32 @@ class Outbox:
     def deliver(self, claim: Claim | None) -> None:
         """Send part after part, until the message is out or has to wait."""
         while claim:
-            owner, message_id = claim.message.owner, claim.message.id
-            number = len(claim.message.attempts) - 1
-            news = self._attempt(claim, number)
-            if news is None:
+            message = claim.message
+            sent = Reference(message.owner, message.id, len(message.attempts) - 1)
+            news = self._attempt(claim, sent)
+            if not self._store.transact(partial(self._hear, sent, news), claim.unit):
                 return
-            hear = partial(self._hear, owner, message_id, number, news)
-            if not self._store.transact(hear, claim.unit):
-                return
-            claim = self._store.transact(partial(self._claim_if_due, owner, message_id))
+            claim = self._store.transact(partial(self._claim_if_due, message.owner, message.id))
 
     def resume(self, unit: Unit, message: Outgoing) -> None:
         """Take up a message that was waiting: for a retry, a hold or a dead sender's lease."""
         owner, message_id = message.owner, message.id
-        if provider_id := self._look_for(unit, message):
-            number = max(n for n, attempt in enumerate(message.attempts) if attempt.in_doubt)
-            self._store.transact(partial(self._hear, owner, message_id, number, News(provider_id)))
+        channel = message.parcel and self._channels.get(message.parcel.target.channel)
+        if channel and (found := doubts.look_up(unit, message, channel)):
+            sent = Reference(owner, message_id, found.attempt)
+            self._store.transact(partial(self._hear, sent, News(found.provider_id)))
             unit = self._store.begin()
         self.deliver(self._store.transact(partial(self._claim_if_due, owner, message_id), unit))
 
     def report(self, status: StatusReport) -> None:
-        try:
-            owner, message_id, number = json.loads(urlsafe_b64decode(status.reference + "=="))
-        except (ValueError, TypeError):
+        if sent := Reference.read(status.reference):
+            news = News(status.provider_id, status.delivered, status.error)
+            self._store.transact(partial(self._hear, sent, news, in_hand=False))
+        else:
             log.warning("status_unmatched")
-            return
-        news = News(status.provider_id, status.delivered, status.error)
-        self._store.transact(partial(self._hear, owner, message_id, number, news, in_hand=False))
+
+    def reaches(self, target: Target) -> bool:
+        return target.channel in self._channels
 
     def _claim_if_due(self, owner: str, message_id: str, unit: Unit) -> Claim | None:
         message = unit.get(Outgoing, owner, message_id)
@@ -101,37 +98,30 @@ class Outbox:
             return self.claim(unit, message)
         return None
 
-    def _hear(
-        self, owner: str, message_id: str, number: int, news: News, unit: Unit, in_hand: bool = True
-    ) -> bool:
+    def _hear(self, sent: Reference, news: News, unit: Unit, *, in_hand: bool = True) -> bool:
         """Say whether the message is ready for another attempt at once."""
-        message = unit.get(Outgoing, owner, message_id)
-        if (
-            not message
-            or not message.parcel
-            or not message.parcel.parts
-            or number >= len(message.attempts)
-        ):
+        message = unit.get(Outgoing, sent.owner, sent.message_id)
+        if message is None or sent.attempt >= len(message.attempts):
             return False
         if settlement := _settlement(unit, message):
-            attempt, parcel = message.attempts[number], message.parcel
-            channel = self._channels.get(parcel.target.channel)
-            price = (
-                channel.cost(parcel.parts[min(attempt.part, len(parcel.parts) - 1)])
-                if channel
-                else 0
-            )
-            settlement.hear(attempt, news, price)
+            attempt = message.attempts[sent.attempt]
+            settlement.hear(attempt, news, self._price(message.parcel, attempt))
         ready = message.next_run_at is not None and message.next_run_at <= unit.now
         if ready and in_hand:
             unit.keep(message)
         return ready
 
+    def _price(self, parcel: Parcel | None, attempt: Attempt) -> int:
+        """An attempt from before the message was worded afresh may be at a part that is gone."""
+        if parcel and parcel.parts and (channel := self._channels.get(parcel.target.channel)):
+            return channel.cost(parcel.parts[min(attempt.part, len(parcel.parts) - 1)])
+        return 0
+
     def _prepare(self, settlement: Settlement) -> bool:
         """Until some of it has gone, each attempt is worded and routed afresh."""
         message, user, now = settlement.message, settlement.user, settlement.unit.now
         if message.parcel and any(attempt.taken for attempt in message.attempts):
-            _mark_repeat(message, message.parcel)
+            doubts.mark_repeat(message, message.parcel)
             return True
         channel = self._channels.get(message.target.channel)
         if channel is None:
@@ -152,17 +142,17 @@ class Outbox:
             settlement.give_up("it had no text that this channel can show", permanent=True)
         return bool(message.parcel.parts)
 
-    def _attempt(self, claim: Claim, number: int) -> News | None:
+    def _attempt(self, claim: Claim, sent: Reference) -> News:
         message, now = claim.message, self._store.clock.now()
-        attempt, parcel = message.attempts[number], message.parcel
+        attempt, parcel = message.attempts[sent.attempt], message.parcel
         if parcel is None or now + SEND_TIMEOUT > attempt.at + SEND_LEASE:
-            return None  # This worker stalled, and the message is about to be another's.
-        reference = urlsafe_b64encode(json.dumps([message.owner, message.id, number]).encode())
+            # The message is another worker's by now, or would be before this send had ended.
+            return News(error=errors.TryLater("Tickler was held up"))
         try:
             provider_id = self._channels[parcel.target.channel].send(
                 parcel.target,
                 parcel.parts[attempt.part],
-                reference=reference.decode().rstrip("="),
+                reference=str(sent),
                 valid_for=_VALIDITY,
             )
         except errors.SendError as error:
@@ -174,40 +164,9 @@ class Outbox:
             return News(error=errors.OutcomeUnknown("sending was interrupted"))
         return News(provider_id)
 
-    def _look_for(self, unit: Unit, message: Outgoing) -> str | None:
-        """Ask the provider about an attempt in doubt, without mistaking a twin message for it."""
-        doubts, parcel = message.doubts(), message.parcel
-        if not doubts or not parcel or parcel.target.channel not in self._channels:
-            return None
-        part = parcel.parts[doubts[-1].part]
-        found = self._channels[parcel.target.channel].find_sent(parcel.target, part, doubts[-1].at)
-        if not found:
-            return None
-        chat = Outgoing.chat_prefix(message.target)
-        recent = unit.find(
-            Outgoing, message.owner, chat, newest_first=True, limit=_MESSAGES_COMPARED
-        )
-        twins = (m for m in recent if m is not message and m.parcel and part in m.parcel.parts)
-        if any(attempt.in_doubt for twin in twins for attempt in twin.attempts):
-            return None
-        known = {attempt.provider_id for each in recent for attempt in each.attempts}
-        return next((provider_id for provider_id in found if provider_id not in known), None)
-
 
 def _settlement(unit: Unit, message: Outgoing) -> Settlement | None:
     if user := unit.get(User, message.owner):
         return Settlement(unit, user, message)
     unit.delete(message)
     return None
-
-
-def _mark_repeat(message: Outgoing, parcel: Parcel) -> None:
-    """A part in the middle has no room for a caution, so one goes before it on its own."""
-    doubts = message.doubts()
-    if not doubts or _REPEAT_PART in parcel.parts[max(0, doubts[0].part - 1) : doubts[0].part + 1]:
-        return
-    at = doubts[0].part
-    parts = (*parcel.parts[:at], _REPEAT_PART, *parcel.parts[at:])
-    message.parcel = parcel.model_copy(update={"parts": parts})
-    for attempt in message.attempts:
-        attempt.part += attempt.part >= at

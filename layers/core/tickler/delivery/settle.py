@@ -80,7 +80,8 @@ class Settlement:
             if self._in_flight(attempt):
                 message.wait_until(self.unit.now)
             return
-        if not message.arrived and message.parcel and message.parcel.abridged:
+        abridged = message.parcel is not None and message.parcel.abridged
+        if abridged and not (message.arrived or message.confidential):
             whole = notices.notify(self.unit, self.user, message.target, message.content)
             notices.park(self.user, whole)
         delivered = message.all_delivered()
@@ -96,7 +97,9 @@ class Settlement:
         ended = message.state in (State.FAILED, State.CANCELLED, State.PARKED)
         if superseded or ended or message.next_part() is None:
             return
-        if isinstance(error, errors.WindowClosed) and not message.window_closed:
+        if message.confidential and message.next_run_at is None:
+            self.give_up(error.reason)  # Its text is gone, and the person can ask again.
+        elif isinstance(error, errors.WindowClosed) and not message.window_closed:
             message.window_closed = True
             for other in message.attempts:
                 other.advance("failed")

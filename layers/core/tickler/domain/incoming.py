@@ -26,6 +26,8 @@ class Incoming(Record):
     text: str
     quoted_id: str | None = None
     has_media: bool = False
+    pressed: bool = False
+    """A button, whose command is never passed to the model."""
     said_at: Instant
     next_run_at: Instant
     attempts: int = 0

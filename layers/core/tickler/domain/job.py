@@ -1,6 +1,6 @@
 """A reminder or a task, and how its due times become runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import ClassVar, Literal
@@ -74,6 +74,8 @@ class Job(Undoable):
 
     next_run_at: Instant | None = None
     last_run_at: Instant | None = None
+    counted_to: Instant | None = None
+    """The latest due time that has been accounted for, even if as missed."""
     run_count: int = 0
     missed: int = 0
     """Due times lost to an outage that the person has not yet heard about."""
@@ -179,7 +181,7 @@ class Job(Undoable):
                 break
             missed += 1
             latest = occurrence
-        self.next_run_at = following
+        self.next_run_at, self.counted_to = following, latest
 
         worth_sending = self._worth_sending(latest, now)
         if missed := missed + (not worth_sending):
@@ -193,9 +195,22 @@ class Job(Undoable):
             self.last_run_at = latest
             self.opened.append(run)
 
+    def catch_up(self, later: Sequence[Run]) -> None:
+        """Take in runs that are newer than this record, as an import can leave them."""
+        for run in sorted(later, key=lambda run: run.sequence):
+            self.sequence = run.sequence
+            if not run.by_hand:
+                self.latest_run = run.sequence
+            if run.cause == "schedule" and self.next_run_at and self.next_run_at <= run.due_at:
+                self.latest_occurrence = run.sequence
+                self.counted_to = self.last_run_at = run.due_at
+                self.start_after(run.due_at)
+            if run.outcome is not Outcome.PENDING:
+                self.conclude(run)
+
     def start_after(self, moment: datetime) -> None:
-        """Count afresh from then, though never again from before a time that has already run."""
-        self.next_run_at = self.schedule.next_after(max(moment, self.last_run_at or moment))
+        """Count afresh from then, though never again from before a time that has been counted."""
+        self.next_run_at = self.schedule.next_after(max(moment, self.counted_to or moment))
 
     def conclude(self, run: Run) -> None:
         """Give a job that has nothing more to come the status that its last run earned."""

@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, Self
 from pydantic import BaseModel
 
 from tickler.domain.address import Target
-from tickler.domain.content import Content, Parcel
+from tickler.domain.content import Block, Content, Parcel, Part
 from tickler.domain.lane import Lane
 from tickler.domain.record import Record, Wait, stamp
 from tickler.domain.value import Instant
@@ -17,6 +17,7 @@ Purpose = Literal["reply", "run", "notice"]
 Progress = Literal["sending", "unknown", "accepted", "failed", "delivered"]
 # News arrives in any order, so an attempt only ever moves to the right.
 _PROGRESS: tuple[Progress, ...] = ("sending", "unknown", "accepted", "failed", "delivered")
+_WITHHELD = "(a private link)"
 
 
 class State(StrEnum):
@@ -65,7 +66,9 @@ class Outgoing(Record):
     answers: str | None = None
     """What the person wrote, for the transcript."""
     confidential: bool = False
-    """It holds a private link, so the model is never shown it."""
+    """It holds a private link, so the model is never shown it and it is blanked once closed."""
+    urgent: bool = False
+    """A notice that quiet hours do not hold."""
     job_id: str | None = None
     run: int | None = None
     """The run that this delivers or, for a notice, is about."""
@@ -129,10 +132,15 @@ class Outgoing(Record):
 
     def all_delivered(self) -> bool:
         delivered = {attempt.part for attempt in self.attempts if attempt.progress == "delivered"}
-        return self.parcel is not None and len(delivered) >= len(self.parcel.parts)
+        return self.parcel is not None and delivered.issuperset(range(len(self.parcel.parts)))
 
     def wait_until(self, moment: datetime) -> None:
         self.state, self.next_run_at = State.QUEUED, moment
 
     def close(self, state: State, reason: str | None = None) -> None:
         self.state, self.reason, self.next_run_at = state, reason, None
+        if self.confidential:
+            self.content = Content(blocks=(Block(text=_WITHHELD),))
+            if self.parcel:
+                blanks = (Part(text=_WITHHELD),) * len(self.parcel.parts)
+                self.parcel = Parcel(target=self.parcel.target, parts=blanks)

@@ -9,6 +9,8 @@ from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
 from tickler.storage.store import Unit
 
+_RUNS_RECONCILED = 20
+
 
 class Runs:
     def __init__(self, outbox: Outbox) -> None:
@@ -51,6 +53,16 @@ class Runs:
         run.stage, run.next_run_at, run.attempts = "deliver", None, 0
         message = unit.add(compose.message_for(occasion.user, occasion.job, run, unit.now))
         return self._outbox.claim(unit, message)
+
+
+def reconcile(unit: Unit, job: Job) -> None:
+    """A job that is older than its runs would open one that exists, and conflict for ever."""
+    prefix = f"{job.id}#"
+    stored = unit.find(Run, job.owner, prefix, newest_first=True, limit=_RUNS_RECONCILED)
+    damaged = [int(key.sort.rpartition("#")[2]) for key in unit.unreadable if prefix in key.sort]
+    job.catch_up([run for run in stored if run.sequence > job.sequence])
+    job.sequence = max([job.sequence, *damaged])
+    job.opened = [run for run in job.opened if not unit.exists(Run, run.owner, run.id)]
 
 
 def _previous_is_generating(occasion: Occasion) -> bool:

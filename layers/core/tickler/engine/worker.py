@@ -16,7 +16,7 @@ from tickler.domain.lane import Lane
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.domain.user import User
-from tickler.engine.runs import Runs
+from tickler.engine.runs import Runs, reconcile
 from tickler.logs import fault, log, pseudonym
 from tickler.storage.erasure import sweep
 from tickler.storage.store import Store, Unit, Unreadable
@@ -32,6 +32,8 @@ _AFTER_UNREADABLE = timedelta(hours=1)
 _AFTER_A_CRASH = timedelta(minutes=1)
 # The model's four minutes, the clean-up of its text, and the send.
 _TASK_TIME = timedelta(seconds=290)
+# Another process on the same table may have the channel or the model that this one lacks.
+_LEFT_FOR_OTHERS = timedelta(minutes=2)
 
 
 class Worker:
@@ -71,15 +73,36 @@ class Worker:
         if item is None:
             return
         unit = self._store.begin()
-        if deadline and deadline - unit.now < (
-            _TASK_TIME if due.lane is Lane.TASKS else SEND_LEASE
-        ):
+        needed = _TASK_TIME if due.lane is Lane.TASKS else SEND_LEASE
+        if deadline and deadline - unit.now < needed:
+            log.warning("too_little_time", extra={"lane": due.lane})
+            self._store.queue.send([due])
             return
-        owner = due.key.partition
-        match due.key.sort.partition("#")[0]:
+        fresh = item.next_run_at and unit.now - item.next_run_at < _LEFT_FOR_OTHERS
+        if not fresh or self._equipped_for(unit, item):
+            self._take_step(unit, item, deadline)
+
+    def _equipped_for(self, unit: Unit, item: Item) -> bool:
+        match item.key.kind:
+            case Job.KIND:
+                return self._outbox.reaches(unit.adopt(Job, item).target)
+            case Run.KIND:
+                run = unit.adopt(Run, item)
+                job = unit.get(Job, run.owner, run.job_id)
+                can_send = job is None or self._outbox.reaches(run.target or job.target)
+                return can_send and (self._deployment.has_model or not run.generating)
+            case Outgoing.KIND:
+                return self._outbox.reaches(unit.adopt(Outgoing, item).target)
+            case Incoming.KIND:
+                return self._outbox.reaches(unit.adopt(Incoming, item).chat)
+        return True
+
+    def _take_step(self, unit: Unit, item: Item, deadline: datetime | None) -> None:
+        owner = item.key.partition
+        match item.key.kind:
             case Job.KIND:
                 self._open(unit, unit.adopt(Job, item))
-            case Run.KIND if due.lane is Lane.TASKS:
+            case Run.KIND if item.lane is Lane.TASKS:
                 self._tasks().generate(unit, unit.adopt(Run, item))
             case Run.KIND:
                 decide = partial(self._decide, unit.adopt(Run, item))
@@ -94,8 +117,8 @@ class Worker:
             case User.KIND:
                 self._store.transact(partial(self._end_trip, owner), unit)
             case _:
-                log.error("record_unreadable", extra={"record": due.key.sort})
-                raise Unreadable(due.key)
+                log.error("record_unreadable", extra={"record": item.key.sort})
+                raise Unreadable(item.key)
 
     def _read_when_due(self, due: Due) -> Item | None:
         clock = self._store.clock
@@ -115,6 +138,8 @@ class Worker:
             job = unit.get(Job, waiting.owner, waiting.id)
             if job is None or job.wait is None or job.wait.until > unit.now:
                 return []
+            if unit is not first:
+                reconcile(unit, job)
             return self._runs.open(unit, job)
 
         for claim in self._store.transact(work, first):
@@ -131,7 +156,8 @@ class Worker:
         if user and user.trip and user.trip.until <= unit.now:
             chat = user.address.private_chat
             desk = Desk(unit, Request(user.address, chat, unit.now), self._deployment)
-            notices.notify(unit, user, chat, travel.come_home(desk, user.trip).text)
+            # It tells of new times, and a dose may come at one of them in quiet hours.
+            notices.notify(unit, user, chat, travel.come_home(desk, user.trip).text).urgent = True
 
     def _put_off(self, due: Due, delay: timedelta) -> None:
         """Only if it is still overdue: a step that failed half-way may have moved it on."""

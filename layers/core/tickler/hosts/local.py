@@ -64,16 +64,17 @@ class LocalHost:
         return None
 
     def tick(self) -> int:
+        """The keys are enqueued before anything is written, so a full disk cannot stop that."""
         enqueued = self.app.dispatcher.tick()
         now, store = self._clock.now(), self.app.store
+        if isinstance(store.table, SqliteTable) and now - self._last_purge >= _PURGE_EVERY:
+            self._last_purge = now
+            store.table.purge_expired()
         if abs(now - self._last_beat) >= _HEARTBEAT_EVERY:
             # A store that cannot be written fails here, and so shows as a stalled scheduler.
             heartbeat.beat(store)
             self._last_beat = now
         self._last_tick = now
-        if isinstance(store.table, SqliteTable) and now - self._last_purge >= _PURGE_EVERY:
-            self._last_purge = now
-            store.table.purge_expired()
         return enqueued
 
     def _keep_ticking(self) -> None:

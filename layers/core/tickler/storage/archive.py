@@ -15,7 +15,10 @@ from typing import IO, Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
+from tickler.domain.job import Job
 from tickler.domain.lane import Lane
+from tickler.domain.run import Run
+from tickler.domain.user import User
 from tickler.storage import limits
 from tickler.storage.table import (
     FORMAT,
@@ -34,6 +37,7 @@ ARCHIVE_FORMAT = 1
 ITEMS_PER_COMMIT = MAX_COMMIT_BYTES // MAX_ITEM_BYTES
 # JSON spells a byte with up to six characters.
 LONGEST_LINE = 7 * MAX_ITEM_BYTES
+_DEPENDED_ON = {User.KIND: 0, Job.KIND: 1, Run.KIND: 2}
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _ENCODINGS = {
     "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
@@ -86,11 +90,23 @@ def import_table(table: Table, file: Path, progress: Callable[[int], None]) -> I
         for _ in _read_items(text, file):
             pass
         text.seek(0)
-        items = _read_items(text, file)
+        items = _in_safe_order(_read_items(text, file))
         while batch := list(islice(items, ITEMS_PER_COMMIT)):
             importer.store(batch)
             progress(importer.tally.total())
     return ImportResult(*(importer.tally[outcome] for outcome in ImportResult._fields))
+
+
+def _in_safe_order(items: Iterator[Item]) -> Iterator[Item]:
+    """What waits comes after what it depends on, or a running worker would drop it as an orphan."""
+    waiting = []
+    for item in items:
+        if item.next_run_at:
+            waiting.append(item)
+        else:
+            yield item
+    last = len(_DEPENDED_ON)
+    yield from sorted(waiting, key=lambda item: _DEPENDED_ON.get(item.key.kind, last))
 
 
 class _Importer:

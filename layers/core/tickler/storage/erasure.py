@@ -44,7 +44,7 @@ def sweep(store: Store, user_id: str) -> None:
 
 
 def _spared(item: Item, erasure: Erasure) -> bool:
-    kind = item.key.sort.partition("#")[0]
+    kind = item.key.kind
     if kind in (User.KIND, Incoming.KIND):
         return True
     # Until the second sweep, a repeated webhook must still be dropped, and the farewell sent.

@@ -120,6 +120,10 @@ class Unit:
         except Unreadable:
             return None
 
+    def exists(self, kind: type[R], owner: str, record_id: str) -> bool:
+        """Whether it is stored, readable or not."""
+        return self._store.table.get(key_of(kind, owner, record_id)) is not None
+
     def find(
         self,
         kind: type[R],

@@ -23,6 +23,10 @@ class Key(NamedTuple):
     partition: str
     sort: str
 
+    @property
+    def kind(self) -> str:
+        return self.sort.partition("#")[0]
+
 
 class Due(NamedTuple):
     """An entry of the index. It is a hint: the item itself may have moved on."""

@@ -1,0 +1,183 @@
+"""The judge. It imports nothing of the product's, and works out every due time for itself.
+
+It sees what people say, the JSON of each commit, and each request to a provider.
+"""
+
+import json
+import re
+from collections import Counter
+from datetime import datetime, timedelta
+
+from tests.simulation.oracle.commands import Answer, Create
+from tests.simulation.oracle.runs import Message, Run
+from tests.simulation.oracle.wishes import require
+
+ON_TIME = timedelta(minutes=5)
+# However the faults fall, what is due is taken up within this much time of being able to run.
+GRACE = timedelta(minutes=45)
+# By then every hold, retry, outage and callback is over.
+SETTLED = timedelta(days=3)
+REPEATS, REPEAT_GAP = 4, timedelta(minutes=15)
+_WORD = re.compile(r"\bp\d+r\d+[a-z]*")
+_instant = datetime.fromisoformat
+
+
+class Oracle:
+    def __init__(self, people, now):
+        self.people = {person.address: person for person in people}
+        self.reminders = {}
+        """By address and job id."""
+        self.up_since = now()
+        """None during an outage."""
+        self.due_times = 0
+        self.outcomes = Counter()
+        self.seen = Counter()
+        self._now = now
+        self._runs = {}
+        self._messages = {}
+
+    def committed(self, address, written):
+        """`written` holds the sort key, the JSON and whether it is new, of each record."""
+        person = self.people[address]
+        runs = [(json.loads(body), new) for key, body, new in written if key.startswith("run#")]
+        messages = [(json.loads(body), new) for key, body, new in written if key.startswith("out#")]
+        for stored, new in messages:
+            if new and stored["purpose"] == "reply":
+                jobs = [json.loads(body) for key, body, _ in written if key.startswith("job#")]
+                self._answered(person, stored, [run for run, _ in runs], jobs)
+        for stored, new in runs:
+            if new:
+                self._opened(person, stored)
+        for stored, _ in runs:
+            self._recorded(address, stored, runs)
+        for stored, new in messages:
+            self._claimed(person, stored, new)
+
+    def offered(self, message_id, attempt, copy):
+        message = copy.message = self._messages.get(message_id)
+        require(message, "a message was sent before it was stored", copy)
+        require(attempt < len(message.objections), "a send was made before it was stored", copy)
+        message.copies.append(copy)
+        person, run = message.person, message.run
+        words = _WORD.findall(copy.text)
+        theirs = all(word.startswith(f"p{copy.to[-3:]}r") for word in words)
+        require(theirs and copy.to == person.address, "a message went astray", copy, person)
+        if run:
+            require(copy.at >= run.due, "a reminder was early", run)
+            require(not message.objections[attempt], message.objections[attempt], run)
+            if copy.part == "first":
+                require(words == [run.reminder.word], "the wrong text was sent", run)
+                stale = copy.at - run.due > ON_TIME + timedelta(minutes=1)
+                begun = any(each.taken and each.part != "first" for each in message.copies)
+                require(not stale or begun or "was due" in copy.text, "lateness was hidden", run)
+
+    def taken(self, copy):
+        if copy.arrived and len(copy.message.copies) > 1:
+            copy.message.check_marked(copy)
+            self.seen["marked repeats"] += "Possible repeat" in copy.text
+
+    def audit(self):
+        """No series has stopped, no command is unanswered, and settled runs are recorded truly."""
+        now = self._now()
+        for person in self.people.values():
+            if command := person.waiting_for:
+                self._require_prompt(command.said_at, "a command was never answered", command)
+            for reminder in person.reminders:
+                if due := reminder.oldest_unaccounted():
+                    since = max(due, person.changed_at)
+                    self._require_prompt(since, "a series stopped", due, reminder, person)
+        for key in [key for key, run in self._runs.items() if now - run.opened_at > SETTLED]:
+            run = self._runs.pop(key)
+            run.check_outcome(now)
+            self.outcomes[run.outcome] += 1
+        self._messages = {
+            key: each for key, each in self._messages.items() if now - each.made_at <= SETTLED
+        }
+
+    def _require_prompt(self, since, complaint, *evidence):
+        in_time = not self.up_since or self._now() - max(since, self.up_since) <= GRACE
+        require(in_time, complaint, *evidence)
+
+    def _answered(self, person, reply, runs, jobs):
+        command, person.waiting_for = person.waiting_for, None
+        text = "\n".join(block["text"] for block in reply["content"]["blocks"])
+        require(command and command.text() == reply["answers"], "a text was answered twice", reply)
+        person.said.append((f"{self._now():%F %T}", reply["answers"], text))
+        command.answered(Answer(text, _instant(reply["created_at"]), runs, jobs))
+        person.changed_at = self._now()
+        if isinstance(command, Create) and command.reminder in person.reminders:
+            require(len(jobs) == 1, "a reminder was confirmed and not stored", command)
+            self.reminders[person.address, jobs[0]["id"]] = command.reminder
+        self.seen[type(command).__name__] += command.accepted(text)
+
+    def _opened(self, person, stored):
+        reminder = self.reminders.get((person.address, stored["job_id"]))
+        require(reminder, "a job that nobody was told of has run", stored)
+        due, opened_at = _instant(stored["due_at"]), _instant(stored["opened_at"])
+        following = stored["following_at"] and _instant(stored["following_at"])
+        if stored["cause"] == "schedule":
+            self._account(person, reminder, stored, due, opened_at)
+        elif stored["cause"] == "repeat":
+            allowed = reminder.until_done and stored["repeat"] <= REPEATS
+            require(allowed, "a reminder nagged more than was asked", stored, reminder)
+        reminder.last_opened = max(reminder.last_opened, stored["sequence"])
+        self._runs[person.address, stored["job_id"], stored["sequence"]] = Run(
+            *(person, reminder, stored["sequence"], stored["cause"], stored["original"]),
+            *(due, opened_at, following),
+        )
+
+    def _account(self, person, reminder, stored, due, opened_at):
+        """Each due time belongs to exactly one run, in order."""
+        times = [reminder.account_for_next() for _ in range(stored["missed"] or 1)]
+        self.due_times += len(times)
+        evidence = times, stored, reminder, person
+        require(times[0] == due, "a due time was lost, repeated or invented", *evidence)
+        require(times[-1] and times[-1] <= opened_at, "a run was opened early", *evidence)
+        if stored["missed"]:
+            require(opened_at - times[-1] > ON_TIME, "a punctual run was dropped", *evidence)
+            require(not reminder.one_off, "a one-off was dropped for lateness", *evidence)
+        if opened_at - due > GRACE:
+            self._require_prompt(max(due, person.changed_at), "a series stalled", *evidence)
+
+    def _recorded(self, address, stored, together):
+        run = self._runs.get((address, stored["job_id"], stored["sequence"]))
+        if run is None or run.outcome == stored["outcome"]:
+            return
+        first_end = run.recorded_at is None
+        run.outcome, run.recorded_at = stored["outcome"], self._now()
+        if run.outcome.startswith("skipped") and not stored["missed"]:
+            # A run that is ended a second time keeps the time of the first.
+            decided_at = _instant(stored["ended_at"]) if first_end else run.recorded_at
+            run.check_skip(run.outcome, decided_at)
+        elif first_end and run.reminder.until_done and run.outcome in ("sent", "delivered"):
+            repeated = any(new and each["cause"] == "repeat" for each, new in together)
+            require(repeated or not self._must_nag(run, stored), "the nagging stopped", run)
+
+    def _must_nag(self, run, stored):
+        reminder, now = run.reminder, self._now()
+        upcoming = reminder.oldest_unaccounted()
+        return (
+            stored["repeat"] < REPEATS
+            and reminder.terms.status == "active"
+            and reminder.terms.done < (run.original or run.sequence)
+            and reminder.last_opened == run.sequence
+            and run.person.changed_at < run.opened_at
+            and (not upcoming or upcoming > now + REPEAT_GAP)
+        )
+
+    def _claimed(self, person, stored, new):
+        if new:
+            key = person.address, stored["job_id"], stored["run"]
+            run = self._runs[key] if stored["purpose"] == "run" else None
+            message = self._messages[stored["id"]] = Message(person, run, self._now())
+            if run:
+                require(run.message is None, "a run has two messages", run)
+                run.message = message
+        message = self._messages.get(stored["id"])
+        if message is None:
+            # A notice that was parked until the person wrote.
+            require(stored["purpose"] == "notice", "a settled message was reopened", stored)
+            message = self._messages[stored["id"]] = Message(person, None, self._now())
+        for attempt in stored["attempts"][len(message.objections) :]:
+            run = message.run
+            message.objections.append(run and run.objection(_instant(attempt["at"])))

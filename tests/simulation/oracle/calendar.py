@@ -1,0 +1,72 @@
+"""When things are due, worked out the slow and obvious way."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+
+MINUTE = timedelta(minutes=1)
+WEEKDAYS = {
+    "every day": range(7),
+    "every weekday": range(5),
+    "every Sunday": (6,),
+    "every Monday and Thursday": (0, 3),
+}
+
+
+def spoken(clock):
+    return f"{clock.hour % 12 or 12}:{clock.minute:02}{'am' if clock.hour < 12 else 'pm'}"
+
+
+def first_showing(day, clock, zone):
+    """The first instant at which the zone's clocks show this time or, if they skip it, a later."""
+    wall = datetime.combine(day, clock)
+    moment = min(wall.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
+    while moment.astimezone(zone).replace(tzinfo=None) < wall:
+        moment += MINUTE
+    return moment
+
+
+@dataclass(frozen=True)
+class Once:
+    minutes: int
+    said_at: datetime
+
+    def __str__(self):
+        return f"in {self.minutes} minutes"
+
+    def after(self, moment, zone):
+        due = self.said_at + self.minutes * MINUTE
+        return due if due > moment else None
+
+
+@dataclass(frozen=True)
+class OnTheClock:
+    """Whenever the minute hand passes, so twice in the hour that autumn repeats."""
+
+    minutes: int
+
+    def __str__(self):
+        return "every hour" if self.minutes == 60 else f"every {self.minutes} minutes"
+
+    def after(self, moment, zone):
+        # Every zone is a whole number of quarter hours from UTC.
+        moment = moment.replace(minute=moment.minute // 15 * 15, second=0, microsecond=0)
+        while (moment := moment + 15 * MINUTE).astimezone(zone).minute % self.minutes:
+            pass
+        return moment
+
+
+@dataclass(frozen=True)
+class Weekly:
+    days: str
+    times: tuple[time, ...]
+
+    def __str__(self):
+        return f"{self.days} at {' and '.join(map(spoken, self.times))}"
+
+    def after(self, moment, zone):
+        day = moment.astimezone(zone).date()
+        while True:
+            for clock in self.times if day.weekday() in WEEKDAYS[self.days] else ():
+                if (due := first_showing(day, clock, zone)) > moment:
+                    return due
+            day += timedelta(days=1)

@@ -1,0 +1,237 @@
+"""What people say, and what each command must mean once its receipt is stored."""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from tests.simulation.oracle.calendar import MINUTE, first_showing, spoken
+from tests.simulation.oracle.wishes import (
+    Person,
+    Reminder,
+    Stretch,
+    Terms,
+    after,
+    before,
+    require,
+)
+
+SPANS_REMEMBERED = timedelta(days=4)
+
+
+@dataclass
+class Answer:
+    """The commit that answered a command."""
+
+    text: str
+    at: datetime
+    runs: list
+    jobs: list
+    """Those that it wrote, as stored."""
+
+
+@dataclass
+class Command:
+    person: Person = field(repr=False)
+    said_at: datetime
+    reminder: Reminder | None = None
+    value: object = None
+
+    WORDS = ""
+    RECEIPT = ""
+    MAY_BE_REFUSED = False
+
+    def text(self):
+        return self.WORDS.format(word=self.reminder and self.reminder.word, value=self.value)
+
+    def accepted(self, reply):
+        return bool(re.search(self.RECEIPT, reply))
+
+    def answered(self, answer):
+        """A refusal or an apology changes nothing here, so any change behind it is caught."""
+        person = self.person
+        earlier = person.snapshot()
+        if self.accepted(answer.text):
+            self.apply(answer)
+        else:
+            one_off = self.reminder and self.reminder.one_off
+            excused = self.MAY_BE_REFUSED or one_off or answer.text.startswith("Sorry")
+            require(excused, "a command was refused", self.text(), answer.text)
+        changed = person.snapshot() != earlier and not isinstance(self, Undo)
+        person.undoable = earlier if changed else None
+
+    def apply(self, answer):
+        raise NotImplementedError
+
+    def _check_names(self, moment, answer):
+        said = spoken(moment.astimezone(self.person.zone).time())
+        exact = rf"at {said} \({self.person.zone.key}\)"
+        require(re.search(exact, answer.text), "a receipt is untrue", said, self, answer.text)
+
+    def _check_next_time(self, answer):
+        upcoming = self.reminder.next_delivery()
+        if upcoming and upcoming > answer.at:
+            self._check_names(upcoming, answer)
+
+
+class Create(Command):
+    RECEIPT = "^Reminder set"
+
+    def text(self):
+        nagging = " until I say done" * self.reminder.until_done
+        return f"remind me {self.reminder.terms.schedule} to {self.reminder.word}{nagging}"
+
+    def apply(self, answer):
+        person, reminder = self.person, self.reminder
+        reminder.terms = Terms(reminder.terms.schedule, person.zone, despite=person.quiet)
+        reminder.upcoming = reminder.following(self.said_at)
+        person.reminders.append(reminder)
+        self._check_names(reminder.upcoming, answer)
+
+
+class Move(Command):
+    WORDS, RECEIPT = "move {word} to {value}", "^Updated"
+
+    def apply(self, answer):
+        self.reminder.retime(
+            answer.at, schedule=self.value, zone=self.person.zone, despite=self.person.quiet
+        )
+        self._check_next_time(answer)
+
+
+class Pause(Command):
+    WORDS, RECEIPT = "pause {word}", "^Paused"
+
+    def apply(self, answer):
+        self.reminder.retime(answer.at, status="paused")
+
+
+class Resume(Command):
+    WORDS, RECEIPT = "resume {word}", "^Resumed"
+
+    def apply(self, answer):
+        self.reminder.retime(answer.at, status="active")
+        self._check_next_time(answer)
+
+
+class Delete(Command):
+    WORDS, RECEIPT = "delete {word}", "^Deleted"
+
+    def apply(self, answer):
+        self.reminder.retime(answer.at, status="deleted")
+
+
+class Mute(Command):
+    WORDS, RECEIPT = "mute {word} for {value} minutes", "^Muted"
+    MAY_BE_REFUSED = True  # An outage may outlast it.
+
+    def apply(self, answer):
+        mute = Stretch(self.said_at, self.said_at + self.value * MINUTE, answer.at)
+        earlier = after(before(self.reminder.terms.mutes, answer.at), answer.at - SPANS_REMEMBERED)
+        self.reminder.change(mutes=(*earlier, mute))
+        self._check_names(mute.end, answer)
+
+
+class Unmute(Command):
+    WORDS, RECEIPT = "unmute {word}", "^Unmuted"
+    MAY_BE_REFUSED = True
+
+    def apply(self, answer):
+        self.reminder.change(mutes=before(self.reminder.terms.mutes, self.said_at))
+        self._check_next_time(answer)
+
+
+class Skip(Command):
+    WORDS, RECEIPT = "skip the next {word}", "^Skipping"
+    MAY_BE_REFUSED = True
+
+    def apply(self, answer):
+        due = self.reminder.next_delivery()
+        require(due, "a time that is not coming was skipped", self, answer.text)
+        earlier = after(self.reminder.terms.skips, answer.at - SPANS_REMEMBERED)
+        self.reminder.change(skips=(*earlier, _just(due, answer.at)))
+        self._check_next_time(answer)
+
+
+class Snooze(Command):
+    WORDS, RECEIPT = "snooze {word} for {value} minutes", "^Snoozed"
+    MAY_BE_REFUSED = True
+
+    def apply(self, answer):
+        until = self.said_at + self.value * MINUTE
+        made = [run for run in answer.runs if run["cause"] == "snooze" and not run["started_at"]]
+        dues = [datetime.fromisoformat(run["due_at"]) for run in made]
+        require(dues == [until], "a snooze was not stored as asked", self, dues)
+        done = min(self.reminder.terms.done, made[0]["original"] - 1)
+        self.reminder.change(snooze=made[0]["sequence"], done=done)
+        self._check_names(until, answer)
+
+
+class Done(Skip):
+    WORDS, RECEIPT = "done {word}", "^Done"
+
+    def apply(self, answer):
+        if answer.text.startswith("Done early"):
+            super().apply(answer)
+            return
+        # Which delivery was meant is the product's to say; that it then stops is checked here.
+        [job] = answer.jobs or [{"done": self.reminder.terms.done}]
+        require(job["done"] >= max(1, self.reminder.terms.done), "nothing was marked done", self)
+        self.reminder.change(done=job["done"])
+
+
+class QuietHours(Command):
+    RECEIPT = "^Quiet hours"
+
+    def text(self):
+        hours = self.value
+        return f"quiet hours {f'{spoken(hours.start)} to {spoken(hours.end)}' if hours else 'off'}"
+
+    def apply(self, answer):
+        self.person.quiet = self.value
+
+
+class Travel(Command):
+    WORDS, RECEIPT = "timezone {value.key}", "^Your time zone is now"
+
+    def apply(self, answer):
+        self.person.zone = self.value
+        for reminder in self.person.live():
+            if not reminder.one_off and reminder.terms.zone != self.value:
+                self._move(reminder, answer.at)
+
+    def _move(self, reminder, now):
+        """A skipped time moves with its reminder."""
+        former, would_be = reminder.terms, reminder.following(now)
+        reminder.retime(now, zone=self.value)
+        if reminder.following(now) != would_be:
+            walls = (skip.start.astimezone(former.zone) for skip in after(former.skips, now))
+            moved = (first_showing(wall.date(), wall.time(), self.value) for wall in walls)
+            reminder.change(skips=(*before(former.skips, now), *(_just(at, now) for at in moved)))
+
+
+class Undo(Command):
+    WORDS, RECEIPT = "undo", "^Undone"
+
+    def apply(self, answer):
+        person = self.person
+        person.zone, person.quiet, earlier = person.undoable
+        for reminder in person.reminders:
+            former = earlier.get(reminder) or replace(reminder.terms, status="deleted")
+            if former != reminder.terms:
+                self._revert(reminder, former, answer.at)
+
+    def _revert(self, reminder, former, now):
+        """Only what is to come changes, from the moment of asking."""
+        current, asked = reminder.terms, self.said_at
+        reminder.owe_until(now)
+        reminder.terms = replace(
+            former,
+            mutes=before(current.mutes, asked) + after(former.mutes, asked),
+            skips=before(current.skips, asked) + after(former.skips, asked),
+        )
+        if former.timing != current.timing:
+            reminder.retime(now, since=asked)
+
+
+def _just(moment, asked_at):
+    return Stretch(moment, moment + timedelta(microseconds=1), asked_at)

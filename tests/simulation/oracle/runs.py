@@ -1,0 +1,142 @@
+"""What really happened to each run and message, to hold against what the engine recorded."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from tests.simulation.oracle.calendar import OnTheClock
+from tests.simulation.oracle.wishes import Person, Reminder, require, within
+
+LONG = "long"
+"""A reminder whose word ends in this is sent in three parts."""
+MARK = "Possible repeat"
+SENDS_TRIED = 4
+LONGEST_BACKOFF = timedelta(minutes=6)
+
+
+@dataclass(slots=True)
+class Copy:
+    """One request to the provider."""
+
+    to: str
+    text: str
+    at: datetime
+    taken: bool = False
+    arrived: bool = False
+    rejected: bool = False
+    failure_reported: bool = False
+    message: "Message | None" = field(default=None, repr=False)
+
+    @property
+    def part(self):
+        if self.text.startswith("(part "):
+            return self.text
+        return "marker" if "the next part" in self.text else "first"
+
+
+@dataclass(slots=True)
+class Message:
+    person: Person = field(repr=False)
+    run: "Run | None" = field(repr=False)
+    made_at: datetime
+    objections: list = field(default_factory=list)
+    """For each attempt that was claimed, why it should not have been, if there is a reason."""
+    copies: list[Copy] = field(default_factory=list)
+
+    def check_marked(self, copy):
+        """What the person has already had may come again only with a warning."""
+        had = [each.part for each in self.copies if each.arrived and each is not copy]
+        warned = MARK in copy.text or any(e.taken and e.part == "marker" for e in self.copies)
+        require(warned or copy.part not in had, "a repeat was not marked", self, self.run)
+
+
+@dataclass(slots=True)
+class Run:
+    person: Person
+    reminder: Reminder
+    sequence: int
+    cause: str
+    original: int | None
+    due: datetime
+    opened_at: datetime
+    following: datetime | None
+    outcome: str = "pending"
+    recorded_at: datetime | None = None
+    message: Message | None = None
+
+    def objection(self, now):
+        """Why the person does not want this now; None if they do."""
+        terms = self.reminder.terms
+        if terms.status == "deleted" or (terms.status == "paused" and self.cause != "snooze"):
+            return f"a {terms.status} reminder was sent"
+        if terms.mutes:
+            mutes = within(terms.mutes, self.due) + within(terms.mutes, now)
+            # A snooze is a wish to hear of it again, so only a later mute stops one.
+            if any(self.cause != "snooze" or mute.asked_at > self.opened_at for mute in mutes):
+                return "a muted reminder was sent"
+        if terms.skips and self.cause != "snooze" and within(terms.skips, self.due):
+            return "a skipped reminder was sent"
+        if terms.done >= (self.original or self.sequence):
+            return "a reminder that was done was sent again"
+        if self.cause == "snooze" and terms.snooze != self.sequence:
+            return "a snooze that was replaced or undone was sent"
+        # Quiet hours are read but not locked, so a change in the same instant may be missed.
+        if self._in_quiet_hours(now) and self.person.changed_at < now:
+            return "a reminder was sent in quiet hours"
+        return None
+
+    def check_skip(self, outcome, now):
+        """Nothing is dropped that the person did not ask to have dropped."""
+        person, reminder = self.person, self.reminder
+        terms = reminder.terms
+        if outcome == "skipped_muted":
+            asked = within(terms.mutes, self.due) or within(terms.mutes, now)
+        elif outcome == "skipped_overlap" and self.cause == "repeat":
+            asked = reminder.last_opened > self.sequence
+        elif outcome == "skipped_overlap":
+            overtaken = reminder.counted_to > self.due or (reminder.upcoming or now) <= now
+            asked = overtaken and self._could_have_been_held()
+        else:
+            asked = outcome == "skipped_by_user" and (
+                self.objection(now) or terms.status != "active"
+            )
+        require(asked or person.changed_at >= now, f"a run was {outcome} for no reason", self, now)
+
+    def check_outcome(self, now):
+        """Called once all news of it is in."""
+        copies = self.message.copies if self.message else []
+        parts = {"first", "(part 2)", "(part 3)"} if LONG in self.reminder.word else {"first"}
+        arrived = parts <= {copy.part for copy in copies if copy.arrived}
+        match self.outcome:
+            case "pending":
+                true = False
+            case "delivered":
+                true = arrived
+            case "sent":
+                true = parts <= {c.part for c in copies if c.taken and not c.failure_reported}
+            case "unconfirmed":
+                true = self.message is not None
+            case "failed":
+                true = not arrived and self.message is not None and self._tried_enough()
+            case _:
+                true = not arrived
+        require(true, f"a run is recorded as {self.outcome}, which is untrue", self, now)
+
+    def _tried_enough(self):
+        message = self.message
+        return (
+            len(message.objections) >= SENDS_TRIED
+            or any(copy.rejected for copy in message.copies)
+            or (self.following and self.recorded_at + LONGEST_BACKOFF > self.following)
+        )
+
+    def _could_have_been_held(self):
+        return self.person.quiet or self.person.changed_at >= self.opened_at
+
+    def _in_quiet_hours(self, now):
+        person, terms = self.person, self.reminder.terms
+        if not person.quiet or self.cause != "schedule" or self.reminder.until_done:
+            return False
+        chosen = terms.despite and not isinstance(terms.schedule, OnTheClock)
+        return person.quiet.cover(now, person.zone) and not (
+            chosen and terms.despite.cover(self.due, person.zone)
+        )
