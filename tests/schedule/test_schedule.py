@@ -97,5 +97,5 @@ def test_finding_a_next_time_imports_no_heavy_library():
 import datetime, sys
 from tickler.schedule import Schedule
 Schedule.model_validate_json({STORED!r}).next_after(datetime.datetime.now(datetime.UTC))
-print({{"holidays", "phonenumbers", "croniter", "dateparser"}} & set(sys.modules))"""
+print({{"holidays", "phonenumbers", "dateparser", "tickler.schedule.grammar"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
