@@ -34,8 +34,9 @@ def connections(desk: Desk) -> Receipt:
     return _send(desk, opening, "week", fragment="#connections")
 
 
-def publish(desk: Desk, title: str, html: str) -> Receipt:
-    page = GeneratedPage(title=" ".join(well_formed(title).split()), html=well_formed(html))
+def publish(desk: Desk, title: str, html: str, *, scripted: bool = True) -> Receipt:
+    title = " ".join(well_formed(title).split())
+    page = GeneratedPage(title=title, html=well_formed(html), scripted=scripted)
     if not 0 < len(page.title) <= MAX_TITLE_LENGTH:
         raise Refusal(f"A page's title must be 1 to {MAX_TITLE_LENGTH} characters.")
     if not 0 < len(page.html) <= MAX_PAGE_LENGTH:

@@ -20,6 +20,8 @@ _TOKEN = re.compile(r"[a-z2-7]{32,600}")
 class GeneratedPage(Value):
     title: str
     html: str
+    scripted: bool
+    """Whether its scripts may run."""
 
 
 class Notice(Value):

@@ -1,8 +1,17 @@
 """The chat tools that send a person a private link. The model never sees the link."""
 
+import re
+
 from tickler.actions import links
-from tickler.agent.tool import Tool
+from tickler.actions.desk import Desk, Receipt
+from tickler.agent.tool import Tool, ToolError
 from tickler.tools.staging import Staging
+
+_ACTIVE = re.compile(r"<(?:script|link|i?frame)", re.IGNORECASE)
+_PLAIN_ONLY = (
+    "Outside text has been read, so this page can be only HTML and CSS, with no script, link or "
+    "frame element. Write it again without them."
+)
 
 
 class PageTools:
@@ -28,6 +37,12 @@ class PageTools:
         and fonts, links, forms, dialogs, eval, cookies and localStorage all fail, so nothing that
         they enter is kept. It cannot read or change their jobs.
         """
-        return self._staging.stage(
-            "create", lambda desk: links.publish(desk, title, html), about=["page"]
-        )
+        # A browser's sandbox has gaps, such as WebRTC, that a stranger's script could use.
+        exposed = self._staging.vet_instruction(title)
+        if exposed and _ACTIVE.search(html):
+            raise ToolError(_PLAIN_ONLY)
+
+        def publish(desk: Desk) -> Receipt:
+            return links.publish(desk, title, html, scripted=not exposed)
+
+        return self._staging.stage("create", publish, about=["page"])

@@ -8,6 +8,7 @@ from tickler.actions import listing, wording
 from tickler.actions.desk import Desk
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
+from tickler.domain.value import Span
 
 JOBS_PER_SHEET = 20
 RUNS_SHOWN = 10
@@ -28,7 +29,7 @@ class Card:
     schedule: str
     next_time: str | None
     badges: list[str]
-    muted: bool
+    mute: Span | None
     silenced: bool
     """It has a mute or a skip that unmuting would lift."""
     marks: list[Mark]
@@ -66,7 +67,7 @@ def _card(desk: Desk, job: Job) -> Card:
         schedule=wording.schedule_words(desk, job),
         next_time=wording.when(desk, upcoming) if upcoming else None,
         badges=_badges(desk, job),
-        muted=job.mute_in_force(desk.now) is not None,
+        mute=job.mute_in_force(desk.now),
         silenced=any(span.end > desk.now for span in job.mutes + job.skips),
         marks=[Mark(_shape(run), listing.run_line(desk, job, run)) for run in runs],
     )
@@ -84,8 +85,8 @@ def _badges(desk: Desk, job: Job) -> list[str]:
     }
     words = [badge for badge, holds in badges.items() if holds]
     if mute := job.mute_in_force(desk.now):
-        start = f" from {wording.when(desk, mute.start)}" if mute.start > desk.now else ""
-        words.insert(0, f"Muted{start} until {wording.when(desk, mute.end)}")
+        edge, moment = ("from", mute.start) if mute.start > desk.now else ("until", mute.end)
+        words.insert(0, f"Muted {edge} {wording.when(desk, moment)}")
     return words
 
 

@@ -11,7 +11,7 @@ from tickler.actions import wording
 from tickler.actions.desk import Desk
 from tickler.domain import policy
 from tickler.domain.job import Job
-from tickler.domain.run import Outcome
+from tickler.domain.run import Outcome, Run
 from tickler.domain.user import QuietHours
 from tickler.schedule import say_time, to_instant
 
@@ -106,6 +106,10 @@ class Timeline:
             self._shade_mutes(day, jobs)
 
     @property
+    def fates(self) -> set[Fate]:
+        return {entry.first.fate for day in self.days for entry in day.entries}
+
+    @property
     def next_up(self) -> Entry | None:
         entries = (entry for day in self.days for entry in day.entries)
         return next((entry for entry in entries if entry.first.fate != "dropped"), None)
@@ -141,20 +145,27 @@ class Timeline:
             yield job, times + more
 
     def _foresee(self, job: Job, times: Sequence[datetime]) -> Iterator[Due]:
-        """Ask the policy that the engine will ask, so that the two cannot disagree."""
+        """Take a copy of the job through its times, asking the policy that the engine will."""
         if not times:
             return
-        run = job.model_copy().new_run("schedule", times[0], times[0])
+        ahead = job.model_copy()
+        run = ahead.new_run("schedule", times[0], times[0])
+        ahead.latest_occurrence = run.sequence
         afterwards = [*times[1:], job.schedule.next_after(times[-1])]
         for due, following in zip(times, afterwards, strict=True):
-            run.due_at, run.following_at = due, following
-            match policy.decide(self._desk.user, job, run, due):
-                case policy.Hold(until):
-                    yield Due(due, "held", f"held until {self._clock(until)}")
-                case policy.Skip(outcome):
-                    yield Due(due, "dropped", _SKIP_WORDS.get(outcome, "skipped"))
-                case _:
-                    yield Due(due, "comes")
+            run.due_at, run.following_at, run.held = due, following, False
+            ahead.next_run_at = following
+            yield self._fate(ahead, run)
+
+    def _fate(self, job: Job, run: Run) -> Due:
+        user, moment = self._desk.user, run.due_at
+        while isinstance(verdict := policy.decide(user, job, run, moment), policy.Hold):
+            run.held, moment = True, verdict.until
+        if isinstance(verdict, policy.Skip):
+            return Due(run.due_at, "dropped", _SKIP_WORDS.get(verdict.outcome, "skipped"))
+        if run.held:
+            return Due(run.due_at, "held", f"held until {self._clock(moment)}")
+        return Due(run.due_at, "comes", "snoozed" if run.cause == "snooze" else "")
 
     def _enter_snoozes(self, jobs: Sequence[Job]) -> None:
         """Each takes a read, so only the latest are looked at."""
@@ -162,9 +173,7 @@ class Timeline:
         for job in snoozed[-_MOST_SNOOZES:]:
             run = self._desk.run(job, job.snooze)
             if run and run.outcome is Outcome.PENDING:
-                verdict = policy.decide(self._desk.user, job, run, run.due_at)
-                if isinstance(verdict, policy.Send):
-                    self._enter(job, [Due(run.due_at, "comes", "snoozed")])
+                self._enter(job, [self._fate(job, run)])
 
     def _enter(self, job: Job, dues: Iterable[Due]) -> None:
         by_date = defaultdict(list)

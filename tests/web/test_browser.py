@@ -1,0 +1,157 @@
+"""What only a real browser can show."""
+
+import pytest
+
+from tests.fakes.anthropic import calls, says
+from tests.fakes.google import FakeGoogle
+from tests.fakes.site import FakeSite
+from tests.web.browser import CHROMIUM, ServedSite, chromium
+from tests.web.crowd import add_ninety, add_reminders
+from tests.web.visitor import link_in, set_up_google
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="these need chromium on the PATH")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def phone(browser):
+    page = browser.new_page(viewport={"width": 360, "height": 740})
+    yield page
+    page.close()
+
+
+@pytest.fixture
+def site(laptop):
+    with ServedSite(laptop) as site:
+        yield site
+
+
+def open_generated(world, phone, html):
+    world.model.script(calls("generate_ui", title="Packing", html=html), says(""))
+    phone.goto(link_in(world.text("make me a packing checklist")))
+    return phone.frames[1]
+
+
+def test_muting_by_keyboard_alone_skips_the_next_delivery(laptop, site, phone):
+    laptop.text("remind me daily at 9am to take my pills")
+    asked = []
+    phone.on("request", lambda request: asked.append(request.url))
+    phone.goto(link_in(laptop.text("show my week")))
+
+    def tab_to(selector):
+        for _ in range(30):
+            phone.keyboard.press("Tab")
+            if phone.locator(f"{selector}:focus").count():
+                return
+        pytest.fail(f"the keyboard never reaches {selector}")
+
+    tab_to(".job summary")
+    phone.keyboard.press("Enter")
+    tab_to("[name=until]")
+    phone.keyboard.type("for 2 hours\n")
+
+    assert "Muted 1 reminder until today at 10:00am" in phone.get_by_role("status").inner_text()
+    phone.locator("#notice:focus").wait_for()
+    laptop.run_until("2027-01-05T09:00")
+    assert laptop.outcomes(laptop.job()) == ["skipped_muted", "sent"]
+    assert all(url.startswith(site.url) for url in asked)
+    assert not any("Referer" in request.headers for request in site.requests)
+
+
+def test_markup_in_a_prompt_is_shown_as_text(laptop, site, phone):
+    markup = "<b id=bold>pills</b><script>document.title = 'ran'</script>"
+    laptop.text(f"remind me daily at 9am to {markup}")
+
+    phone.goto(link_in(laptop.text("show my week")))
+
+    assert phone.locator(".job .name").inner_text() == markup
+    assert phone.locator("#bold").count() == 0
+    assert phone.title() == "Your week · Tickler"
+
+
+def test_ninety_jobs_and_long_words_fit_a_small_phone(laptop, site, phone):
+    add_ninety(laptop)
+    laptop.text("delete Water the ferns")
+    add_reminders(laptop, {"a" * 500: "daily at 8:01am"})
+    phone.goto(link_in(laptop.text("show my week")))
+    assert phone.evaluate("getComputedStyle(document.body).margin") == "0px", "the style is blocked"
+    assert phone.evaluate("document.body.scrollHeight") < 5 * 740
+
+    phone.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_form_on_another_site_is_refused(laptop, site, phone):
+    laptop.text("remind me daily at 9am to take my pills")
+    form = f"""<form method=post action="{link_in(laptop.text("show my week"))}">
+        <input name=job value={laptop.job().id}><button name=do value=delete>Go</button></form>"""
+    with FakeSite() as other:
+        phone.goto(other.page("/", form))
+        phone.get_by_role("button").click()
+
+        assert phone.get_by_role("heading").inner_text() == "Nothing was changed"
+    assert laptop.job().status == "active"
+
+
+def test_a_browser_can_sign_in_to_google_and_come_back(laptop, site, phone):
+    with FakeGoogle() as google:
+        set_up_google(laptop, google)
+        phone.goto(link_in(laptop.text("connect")))
+        phone.get_by_role("button", name="Sign in to Google").click()
+
+        assert google.email in phone.get_by_role("status").inner_text()
+    assert phone.context.cookies() == []
+
+
+_REACHING_OUT = """
+<link rel=stylesheet href="URL/style"><link rel=prefetch href="URL/prefetch">
+<img src="URL/image"><iframe src="URL/frame"></iframe><script src="URL/script"></script>
+<form method=post action="URL/form"></form>
+<script>
+  const tries = [
+    () => fetch("URL/fetch", {mode: "no-cors"}),
+    () => fetch("WEEK"),
+    () => new RTCPeerConnection(),
+    () => document.cookie,
+    () => localStorage.length,
+    () => parent.document.title,
+    () => open("URL/window").closed,
+    () => { top.location = "URL/top" },
+  ];
+  navigator.sendBeacon("URL/beacon");
+  document.forms[0].submit();
+  Promise.allSettled(tries.map(async each => each())).then(results => {
+    document.body.append(results.map(result => result.status).join(" "));
+  });
+</script>"""
+
+
+def test_a_generated_page_runs_but_reaches_no_server_and_not_the_private_page(laptop, site, phone):
+    week = link_in(laptop.text("show my week"))
+    with FakeSite() as local:
+        html = _REACHING_OUT.replace("URL", local.url).replace("WEEK", week)
+
+        frame = open_generated(laptop, phone, html)
+
+        assert frame.get_by_text("rejected").inner_text().split() == ["rejected"] * 8
+        assert local.requests == []
+        assert not any("/week/" in request.path for request in site.requests)
+        # With no sandbox, the same page does get through.
+        with phone.expect_response("**/image"):
+            phone.goto(local.page("/open", html.partition("<script>")[0]))
+
+
+def test_a_generated_page_cannot_leave_for_another_address(laptop, site, phone):
+    with FakeSite() as local:
+        frame = open_generated(laptop, phone, f'<a href="{local.url}/away">Go</a>')
+
+        with phone.expect_event("framenavigated"):
+            frame.get_by_role("link").click()
+
+        assert local.requests == []
