@@ -1,5 +1,8 @@
 """What a person tells Tickler about themselves, and taking it all back."""
 
+from collections.abc import Sequence
+from itertools import chain, count
+
 from tickler.actions import wording
 from tickler.actions.desk import Desk, NotUnderstood, Receipt, Refusal
 from tickler.domain.connection import Connection, ConnectionKind
@@ -74,13 +77,10 @@ def forget(desk: Desk, words: str | None) -> Receipt:
     """The note with this number or these words; all notes if None."""
     desk.require_privacy()
     notes = desk.user.notes
-    if words is None:
-        gone = list(notes)
-    elif words.isdecimal():
-        gone = [note for number, note in enumerate(notes, 1) if str(number) == words]
-    else:
-        gone = [note for note in notes if words.strip().casefold() in note.casefold()]
-    if not gone or (words is not None and len(gone) > 1):
+    if not notes:
+        raise NotUnderstood("You have no notes, so there was nothing to forget.")
+    gone = list(notes) if words is None else _notes_matching(notes, words)
+    if words is not None and len(gone) != 1:
         raise NotUnderstood(f'Say "forget note" and its number.\n{list_notes(desk).text}')
     desk.edit_user().notes = tuple(note for note in notes if note not in gone)
     return Receipt(f"Forgot {wording.some([wording.quoted(note) for note in gone])}.")
@@ -96,6 +96,7 @@ def add_connection(desk: Desk, connection: Connection) -> Receipt:
     ]
     if connection.kind == "ical" and sum(c.kind == "ical" for c in kept) >= MAX_CALENDAR_LINKS:
         raise Refusal(f"You have {MAX_CALENDAR_LINKS} calendar links, which is the limit.")
+    connection = _labelled_apart(connection, kept)
     desk.user.connections = (*kept, connection)
     return Receipt(f"Connected {connection.kind}: {connection.label}.")
 
@@ -122,6 +123,21 @@ def ask_to_erase(desk: Desk) -> Receipt:
 def erase(desk: Desk) -> Receipt:
     desk.user.erase(desk.now)
     return Receipt("Everything of yours is being deleted, and nothing more will be sent. Goodbye.")
+
+
+def _labelled_apart(connection: Connection, others: Sequence[Connection]) -> Connection:
+    """Connections are removed by label, and many calendars are called "Personal"."""
+    taken = {each.label for each in others if each.kind == connection.kind}
+    labels = chain([connection.label], (f"{connection.label} {number}" for number in count(2)))
+    return connection.model_copy(update={"label": next(x for x in labels if x not in taken)})
+
+
+def _notes_matching(notes: Sequence[str], words: str) -> list[str]:
+    words = " ".join(words.split()).casefold()
+    if words.isdecimal():
+        return [note for number, note in enumerate(notes, 1) if str(number) == words]
+    whole = [note for note in notes if note.casefold() == words]
+    return whole[:1] or [note for note in notes if words and words in note.casefold()]
 
 
 def _line(text: str, what: str, limit: int) -> str:

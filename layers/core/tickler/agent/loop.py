@@ -59,6 +59,8 @@ class Answer:
     unread: tuple[SourceError, ...]
     ended_by: str | None
     """The name of the tool that ended the loop, if one did."""
+    draft: str = ""
+    """What it wrote earlier beside calls of asides, having read all that it was going to."""
 
 
 def run_loop(
@@ -79,6 +81,7 @@ def run_loop(
     frame = _frame(system, toolbox.declarations())
     turns = _opening_turns(messages)
     written: list[Json] = []
+    draft = ""
 
     for step in range(1, limits.steps + 1):
         is_last = step == limits.steps
@@ -99,11 +102,12 @@ def run_loop(
                 results.append(toolbox.run(call))
             if not toolbox.ended_by:
                 turns.append({"role": "user", "content": results})
+                draft = (text_of(written) or draft) if toolbox.are_asides(calls) else ""
                 written = []
                 continue
         elif reply.stop_reason == "pause_turn":
             continue
-        return Answer(text_of(written), tuple(toolbox.unread.values()), toolbox.ended_by)
+        return Answer(text_of(written), tuple(toolbox.unread.values()), toolbox.ended_by, draft)
     raise ModelError("the work took too many steps")
 
 
@@ -177,6 +181,9 @@ class _Toolbox:
         if tool.ends_loop:
             self.ended_by = self.ended_by or tool.name
         return result | {"content": _bounded(output)}
+
+    def are_asides(self, calls: Sequence[Json]) -> bool:
+        return all((tool := self._tools.get(call["name"])) and tool.is_aside for call in calls)
 
     def note_searches(self, reply: Reply) -> None:
         if self._web_search is None:

@@ -1,8 +1,6 @@
 """The client of Anthropic's Messages API. It never retries: a caller's record does the waiting."""
 
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future
 from datetime import timedelta
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -11,6 +9,8 @@ from pydantic import ValidationError
 
 from tickler.agent.errors import ModelError, bad_key, from_status, needs_operator
 from tickler.agent.reply import Json, Reply
+from tickler.integrations import waiting
+from tickler.integrations.errors import NoAnswer
 from tickler.logs import log
 
 if TYPE_CHECKING:
@@ -51,8 +51,8 @@ class Model:
             defaults["output_config"] = {"effort": "low"}
         seconds = min(within, _STALLED_AFTER).total_seconds()
         try:
-            return _wait_for(lambda: self._post(defaults | request, seconds), seconds)
-        except TimeoutError:
+            return waiting.within(seconds, lambda: self._post(defaults | request, seconds))
+        except NoAnswer:
             # A stalled call is worth another try; work that has used all of its time is not.
             raise ModelError(
                 "the model took too long", transient=within > _STALLED_AFTER, remedy=_CHECK_ADDRESS
@@ -109,17 +109,3 @@ def _is_web_address(url: str) -> bool:
     except ValueError:
         return False
     return has_host and parts.scheme in ("http", "https") and url.isprintable()
-
-
-def _wait_for(call: Callable[[], Reply], seconds: float) -> Reply:
-    """An HTTP time-out restarts with every byte, so alone it would not bound a trickling answer."""
-    outcome: Future[Reply] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=work, name="model-call", daemon=True).start()
-    return outcome.result(seconds)

@@ -29,9 +29,13 @@ class Tool:
     call: Callable[[Mapping[str, Any]], str]
     ends_loop: bool = False
     """Once a call succeeds, the model is not asked again."""
+    is_aside: bool = False
+    """It tells the model nothing, so text written beside a call of it may be the whole answer."""
 
     @classmethod
-    def of(cls, function: Callable[..., str], *, ends_loop: bool = False) -> Self:
+    def of(
+        cls, function: Callable[..., str], *, ends_loop: bool = False, is_aside: bool = False
+    ) -> Self:
         """Make a tool of a function or bound method, whose annotations validate each call."""
         fields: dict[str, Any] = {
             name: (each.annotation, ... if each.default is each.empty else each.default)
@@ -48,4 +52,5 @@ class Tool:
             return function(**dict(valid))
 
         description = inspect.getdoc(function) or ""
-        return cls(function.__name__, description, arguments.model_json_schema(), call, ends_loop)
+        schema = arguments.model_json_schema()
+        return cls(function.__name__, description, schema, call, ends_loop, is_aside)

@@ -1,122 +1,124 @@
 """Keeping a model from saying that something is set, or has changed, when it is not so.
 
-The patterns are English. In any language, receipts come from code alone, and a refused change is
-followed by a line that says so.
+A sentence that makes such a claim is dropped unless the stored jobs bear it out. Only English is
+read. In any language, receipts come from code alone, and a refused change gets a line that says so.
 """
 
 import re
-from collections.abc import Iterator
-from datetime import datetime
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from tickler.actions import topics
 from tickler.actions.desk import Desk
+from tickler.chat import claim_times, claim_wording
+from tickler.chat.claim_wording import KEPT, PRONOUN, REMOVED, SETTING, SILENCED, Claim
 from tickler.domain.job import Job, Status
 
-_CHANGED = (
-    r"(?:set|scheduled|created|added|booked|deleted|removed|cancell?ed|paused|resumed|muted|unmuted"
-    r"|silenced|updated|changed|moved|rescheduled|snoozed|skipped|saved|stopped|cleared|marked"
-    r"|switched|turned (?:on|off)|made a)"
+# A draft, a job's own text or a piece of code is shown, not asserted.
+_SHOWN = re.compile(r'```.*?```|`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|^>[^\n]*', re.DOTALL | re.MULTILINE)
+_SENTENCE = re.compile(r".+?(?:(?<![ap]\.m)(?<!^\d)[.!?]+(?=\s|$)|$)\s*", re.MULTILINE)
+_OURS = re.compile(rf"\b{KEPT}\b(?! (?:list|report|market|interview|offer))")
+_POINTS_BACK = re.compile(
+    rf"\W*(?:\w+ )?{PRONOUN}"
+    r"(?:\W*$| (?:one|up|off|on|back|to|for|at|in|as|by|until|now|today|tonight|tomorrow)\b)"
 )
-_ADVERBS = r"(?:(?:just|now|also|already|all|successfully|gone ahead and) )*"
-_CHANGE = re.compile(
-    rf"\bi(?:'ve| have)? {_ADVERBS}{_CHANGED}\b"
-    rf"|\b(?:has|have|'s) {_ADVERBS}been {_ADVERBS}{_CHANGED}\b"
-    rf"|\b(?:is|are|'s) now {_CHANGED}\b|\b(?:you're|you are) all set\b"
-    rf"|^\W*(?:(?:ok|okay|sure|got it)\W+)?(?:(?:reminder|task|job|alarm|watch) |all )?{_CHANGED}"
-    r"(?:\W*$|[,.!]| (?:it|that|your|the|them|for|to|until|\d)\b)"
-    r"|^\W*(?:all done|done|will do|consider it done)(?:\W*$|[,.!:])"
+_TO_CALENDAR = re.compile(r"\b(?:to|in|on|into) your (?:\w+ )?calendar")
+_TOPIC = re.compile(r"\b(?:your|the|an?) (\w+) reminder|(?:you|reminder)\b.*?\b(?:to|about) (.+)")
+_INQUIRY = re.compile(
+    r"\W*(?:(?:so|and|wait|hey|sorry)\W+)?(?:what|when|which|why|how|is|are|was|were|am|did|do|does"
+    r"|have|has|will(?! you (?:remind|set))|show|list|any\w*|(?:can you )?(?:check|confirm))\b"
 )
-_PROMISE = re.compile(
-    r"\bi(?:'ll| will|'m going to| am going to| shall) (?:\w+ ){0,3}?"
-    r"(?:remind|ping|text|message|notify|nudge|alert|wake|send you|let you know|tell you|check in"
-    r"|keep an eye|watch|remember|(?:set|schedule|pause|mute|delete|skip)\b)"
-    r"|\byou(?:'ll| will) (?:get|receive|hear|be (?:reminded|notified|alerted))\b"
+_ASKS_FOR_A_JOB = re.compile(
+    r"\b(?:(?:remind|nudge|ping|wake) (?:me|us)(?! (?:again )?(?:wh\w+|how|of)\b)"
+    r"|don't let me forget|set (?:up )?(?:an? |another )(?:\w+ )?(?:reminder|alarm))"
 )
-_STATE = re.compile(
-    r"\b(?:is|are|'s|'re) (?:\w+ )?(?:set|scheduled)\b|\byou have an? (?:\w+ )?reminder"
-)
-_SILENCE = re.compile(
-    r"\b(?:is|are|'s|'re) (?:\w+ )?(?:paused|muted|silenced)\b"
-    r"|\b(?:i|you) (?:won't|will not) (?:remind|bother|bug|alert|ping|get any|hear)\b"
-)
-_NOT_ASSERTED = re.compile(
-    r"\?\W*$|^\W*(?:if|once|(?:just )?(?:tell|give|send) me|let me know|say|nothing|none|no \w+)\b"
-    r"|\b(?:if you|once you)\b|\b(?:not|n't|never) (?:\w+ )?(?:set|scheduled|paused|muted)\b"
-)
-_ABOUT_JOBS = re.compile(r"\b(?:remind\w*|jobs?|tasks?|alerts?|alarms?|it|that|one|they|those)\b")
-_CLOCK = re.compile(
-    r"\b(?:(?:at|for) (?=\d{1,2}\b(?! ?(?:min|hour|day|week|month)))"
-    r"|(?=\d{1,2}(?::\d\d| ?[ap]m\b)))"
-    r"(\d{1,2})(?::(\d\d))? ?([ap]m)?"
-)
-_DAY = re.compile(r"\b(?:today|tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b")
-_OBJECT = re.compile(r"\b(?:remind|ping|text|nudge) you\b.*?\b(?:to|about) (.+)")
-_SENTENCE = re.compile(r"(.+?(?:[.!?]+(?=\s|$)|$))(\s*)", re.MULTILINE)
-_TIMES_COMPARED = 30
+_LONGEST_BARE_AGREEMENT = 8
+_AGREEMENT = re.compile(r"\W*(?:ok|okay|sure|got it|on it|you got it|no problem|sounds good|\W*$)")
 
 
-def without_claims(text: str) -> str:
+@dataclass(frozen=True)
+class Basis:
+    """What the model read before it wrote."""
+
+    read_jobs: bool = False
+    read_sources: bool = False
+
+
+def without_claims(text: str, desk: Desk, basis: Basis) -> str:
     """For a reply that has receipts, which say all that is true of what changed."""
-    return "".join(whole for plain, whole in _sentences(text) if not _is_claim(plain)).strip()
+    return _without(text, desk, basis, lambda _claim, _sentence: False)
 
 
-def without_false_claims(text: str, desk: Desk, *, consulted: bool) -> str:
-    """For a reply that changed nothing. What it says of jobs stays if the jobs bear it out."""
-    kept = (
-        whole
-        for plain, whole in _sentences(text)
-        if not _is_claim(plain) or _borne_out(plain, desk, consulted)
-    )
+def without_false_claims(text: str, desk: Desk, basis: Basis) -> str:
+    """For a reply that changed nothing. A text with no false claim comes back as it is."""
+    return _without(text, desk, basis, partial(_holds, desk, basis))
+
+
+def passes_for_agreement(text: str, desk: Desk) -> bool:
+    """A bare "Sure!" claims nothing, yet someone who asked for a reminder will rely on it."""
+    is_bare = len(text.split()) <= _LONGEST_BARE_AGREEMENT and "?" not in text
+    asked = _plain(desk.request.text)
+    return is_bare and bool(_AGREEMENT.match(_plain(text)) and _ASKS_FOR_A_JOB.search(asked))
+
+
+def _without(text: str, desk: Desk, basis: Basis, holds: Callable[[Claim, str], bool]) -> str:
+    kept = []
+    for written, asserted in _sentences(text):
+        claim = claim_wording.claim_in(asserted, partial(_is_ours, desk, basis))
+        if claim is None or holds(claim, _plain(written)):
+            kept.append(written)
     return "".join(kept).strip()
 
 
 def _sentences(text: str) -> Iterator[tuple[str, str]]:
-    for match in _SENTENCE.finditer(text):
-        yield re.sub(r"[*_`]", "", match[1]).lower().replace("’", "'"), match[0]
+    """Each as it was written, and without what it only shows."""
+    masked = _SHOWN.sub(lambda shown: "x" * len(shown[0]), text)
+    for match in _SENTENCE.finditer(masked):
+        yield text[match.start() : match.end()], _plain(match[0])
 
 
-def _is_claim(sentence: str) -> bool:
-    if _CHANGE.search(sentence):
-        return not re.match(r"\W*(?:nothing|none|no \w+)\b", sentence)
-    # A claim can come with a question tagged on: "I'll remind you at 5, okay?"
-    asserted = re.sub(r", [^,]{0,30}\?\W*$", "", sentence)
-    if _NOT_ASSERTED.search(asserted):
-        return False
-    of_state = _STATE.search(asserted) or _SILENCE.search(asserted)
-    return bool(_PROMISE.search(asserted) or (of_state and _ABOUT_JOBS.search(asserted)))
+def _plain(text: str) -> str:
+    text = re.sub(r"[*_]", "", text).lower().replace("’", "'")
+    return " ".join(re.sub(r"([ap])\.m\.?", r"\1m", text).split())
 
 
-def _borne_out(sentence: str, desk: Desk, consulted: bool) -> bool:
-    promised = bool(_PROMISE.search(sentence))
-    if _CHANGE.search(sentence):
-        return False
-    said = topics.keywords(sentence)
-    mentioned = [job for job in desk.jobs() if said & topics.keywords(job.prompt)]
-    if not mentioned and (_OBJECT.search(sentence) or (promised and not consulted)):
-        return False
-    jobs = mentioned or desk.jobs()
-    if _SILENCE.search(sentence) and not promised:
+def _is_ours(desk: Desk, basis: Basis, thing: str) -> bool:
+    """After a look at a calendar or a page, "it" and "the dentist" are taken to be from there."""
+    if _OURS.search(thing) or _TO_CALENDAR.search(thing):
+        return True
+    return not basis.read_sources and bool(_POINTS_BACK.match(thing) or _named(thing, desk.jobs()))
+
+
+def _named(text: str, jobs: Sequence[Job]) -> list[Job]:
+    said = topics.keywords(text)
+    return [job for job in jobs if said & topics.keywords(job.prompt)]
+
+
+def _holds(desk: Desk, basis: Basis, claim: Claim, sentence: str) -> bool:
+    request = _plain(desk.request.text)
+    is_answer = bool(_INQUIRY.match(request))
+    named = _named(sentence, desk.jobs()) or _named(request, desk.jobs())
+    if claim is Claim.CHANGE:
+        # Only an answer ("did you move it?") can truly speak of a change, which is an earlier one.
+        if not (is_answer and basis.read_jobs):
+            return False
+        if re.search(rf"\b{REMOVED}\b", sentence):
+            return not named
+        if re.search(r"\bskipped\b", sentence):
+            return True
+    may_be_any = basis.read_jobs or not _has_a_topic(sentence)
+    jobs = named or (desk.jobs() if is_answer and may_be_any else [])
+    if re.search(rf"\b{SILENCED}\b", sentence) or claim_wording.QUIET_PROMISE.search(sentence):
         return any(job.status is Status.PAUSED or job.mute_in_force(desk.now) for job in jobs)
-    times = [due.astimezone(desk.user.zone) for job in jobs for due in _upcoming(job, promised)]
-    clocks, days = _CLOCK.findall(sentence), set(_DAY.findall(sentence))
-    if promised and not (clocks or (mentioned and consulted)):
+    if is_answer and re.search(SETTING, sentence):
+        return True
+    # To a request, "I'll remind you" with no time means the time that was asked for.
+    if not (is_answer or claim_times.names_a_time(sentence)):
         return False
-    times = [due for due in times if not days or days & _day_names(due, desk)]
-    return bool(times) and all(any(_shows(due, *clock) for due in times) for clock in clocks)
+    return claim_times.times_hold(sentence, jobs, desk, must_arrive=claim is Claim.PROMISE)
 
 
-def _upcoming(job: Job, must_arrive: bool) -> list[datetime]:
-    first = job.next_delivery() if must_arrive else job.next_run_at
-    return [first, *islice(job.due_times(first), _TIMES_COMPARED)] if first else []
-
-
-def _day_names(due: datetime, desk: Desk) -> set[str]:
-    ahead = (due.date() - desk.now.astimezone(desk.user.zone).date()).days
-    return {f"{due:%A}".lower(), {0: "today", 1: "tomorrow"}.get(ahead, "")}
-
-
-def _shows(due: datetime, hour: str, minute: str, half: str) -> bool:
-    right_half = not half or half == ("pm" if due.hour >= 12 else "am")
-    right_hour = due.hour == int(hour) if int(hour) > 12 else due.hour % 12 == int(hour) % 12
-    return right_half and right_hour and due.minute == int(minute or 0)
+def _has_a_topic(sentence: str) -> bool:
+    match = _TOPIC.search(sentence)
+    return bool(match and topics.keywords(match[1] or match[2]))

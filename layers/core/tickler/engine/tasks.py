@@ -1,32 +1,28 @@
 """Generating a task's message. It is committed before it is sent, so it is paid for once."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
 from tickler.actions import wording
-from tickler.agent.loop import Limits
-from tickler.agent.model import ModelError
+from tickler.agent.errors import ModelError
 from tickler.delivery import notices
 from tickler.delivery.occasion import Occasion
 from tickler.delivery.outbox import Claim, Outbox
 from tickler.domain import policy
 from tickler.domain.content import Block
 from tickler.domain.retry import MODEL_BACKOFF, next_try
-from tickler.domain.run import Memory, Outcome, Run
+from tickler.domain.run import Outcome, Run
 from tickler.engine.runs import Runs
 from tickler.logs import fault, log
 from tickler.storage.ledger import OverCap
 from tickler.storage.store import Store, Unit
 from tickler.storage.table import StorageError
-from tickler.tools import instructions
-from tickler.tools.assistant import Assistant, Brief, Tab, Work, reader_for
-from tickler.tools.run_tools import RunTools
+from tickler.tools.assistant import Assistant, Tab
+from tickler.tools.task import LIMITS, Report, perform
 
-LIMITS = Limits(steps=12, tokens=200_000, time=timedelta(minutes=4))
-_LEASE = timedelta(minutes=6)
-_LAST_MESSAGE_KEPT = 3000
+# Besides the model's time, there is the clean-up of its text and the commit.
+_LEASE = LIMITS.time + timedelta(minutes=2)
 
 Ending = Callable[[Occasion], Claim | None]
 
@@ -90,9 +86,10 @@ class Tasks:
             raise _Stopped(verdict)
 
     def _work(self, assistant: Assistant, leased: Occasion, tab: Tab) -> Ending:
-        tools = RunTools(leased.job)
         try:
-            work = assistant.work(self._brief(leased, tools), tab)
+            return partial(
+                self._conclude, perform(assistant, leased.user, leased.job, leased.run, tab)
+            )
         except _Stopped as stopped:
             return partial(_stop, stopped.skip)
         except OverCap as over:
@@ -104,61 +101,21 @@ class Tasks:
         except Exception as error:
             log.error("task_crashed", extra={"job_id": leased.job.id} | fault(error))
             return partial(_fail, "something went wrong", False, None)
-        return partial(self._conclude, work, tools)
 
-    def _brief(self, leased: Occasion, tools: RunTools) -> Brief:
-        user, job, clock = leased.user, leased.job, self._store.clock
-        target, now = leased.run.target or job.target, clock.now()
-        reader = reader_for(
-            user,
-            job.requester,
-            target,
-            now,
-            may_share=job.may_share,
-            time_left=lambda: now + LIMITS.time - clock.now(),
-        )
-        private = job.may_share or not target.shared
-        # Learnings may hold whatever private things an earlier run read.
-        remembers = bool(job.memory.learnings or job.memory.last_message)
-        return Brief(
-            system=instructions.prompt("task")
-            + (instructions.prompt("watch") if job.watch else ""),
-            messages=[instructions.waking(user, job, target, now, private=private)],
-            tools=tools.all(),
-            limits=LIMITS,
-            reader=replace(
-                reader,
-                scheduled=True,
-                given_text=f"{job.prompt}\n{job.user_request}",
-                holds_private=reader.holds_private or (remembers and bool(reader.connections)),
-            ),
-        )
-
-    def _conclude(self, work: Work, tools: RunTools, occasion: Occasion) -> Claim | None:
-        run, job = occasion.run, occasion.job
-        text = work.text or tools.finish or ""
-        if not text and work.unread:
-            reason = "; ".join(f"could not read {e.source}: {e.reason}" for e in work.unread)
-            occasion.end(Outcome.FAILED, reason)
+    def _conclude(self, report: Report, occasion: Occasion) -> Claim | None:
+        run, text = occasion.run, report.work.text
+        if report.failure:
+            occasion.end(Outcome.FAILED, report.failure)
             return None
-        if not text and tools.silence is None:
-            occasion.end(Outcome.FAILED, "the model wrote nothing")
-            return None
-
         run.reason = None
         if run.cause != "preview":
-            last_message = text[:_LAST_MESSAGE_KEPT] or job.memory.last_message
-            run.memory = Memory(
-                learnings=tools.learnings, last_message=last_message, run=run.sequence
-            )
+            run.memory = report.memory(occasion.job.memory, run.sequence)
             if not text:
-                occasion.end(Outcome.SILENT, tools.silence)
+                occasion.end(Outcome.SILENT, report.silence)
                 return None
-        run.result = (
-            Block(text=text or f"It would stay silent: {tools.silence}", style="markdown"),
-            *work.footer,
-        )
-        if tools.finish and not run.by_hand:
+        message = Block(text=text or f"It would stay silent: {report.silence}", style="markdown")
+        run.result = (message, *report.work.footer)
+        if report.finishes and not run.by_hand:
             run.finishes_job = True
             run.result += (Block(text="This watch has now ended."),)
         return self._runs.send(occasion)

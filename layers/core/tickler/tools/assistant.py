@@ -1,12 +1,13 @@
 """One piece of work by the model, in chat or in a run: read, answer, clean up, and pay for it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
-from tickler.agent.loop import Limits, Message, WebSearch, run_loop
-from tickler.agent.model import Model, ModelError
+from tickler.agent.errors import ModelError
+from tickler.agent.loop import Answer, Limits, Message, WebSearch, run_loop
+from tickler.agent.model import Model
 from tickler.agent.polish import polish
 from tickler.agent.tool import SourceError, Tool
 from tickler.clock import Clock
@@ -17,10 +18,14 @@ from tickler.integrations.sources import Sources
 from tickler.logs import log
 from tickler.storage.ledger import Ledger, OverCap
 from tickler.tools.dates import date_tool
-from tickler.tools.reading import Reader, reading_tools
+from tickler.tools.reading import Reader, ReadingTools
 
-# What these return was not written by strangers.
-_TRUSTED_SOURCES = ("get_weather", "get_calendar_events", "create_calendar_event")
+_LONGEST_REMARK = 100
+_REMARK = re.compile(
+    r"^\W*(?:ok|okay|(?:all )?done|saved|sent|noted)\W*$|\blearnings\b|\b(?:see|is) above\b"
+    r"|\b(?:my |^)notes\b|\bthe watch (?:has|is|will)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -46,23 +51,25 @@ class Brief:
     system: str
     messages: Sequence[Message]
     tools: Sequence[Tool]
+    """Those that act. Every brief has resolve_date and the reading tools as well."""
     limits: Limits
     reader: Reader
-    on_outside_text: Callable[[], None] = lambda: None
-    """Called when the model is about to read what a stranger may have written."""
+    reading: ReadingTools
+    fallback: Callable[[], str] = str
+    """What to send, cleaned up like an answer, if the model writes nothing more."""
 
 
 @dataclass(frozen=True)
 class Work:
     text: str
     unread: Sequence[SourceError] = ()
-    footnotes: Sequence[str] = ()
-    """Written by code: what could not be read, and the credit that sources ask for."""
-    receipts: Sequence[str] = ()
+    credits: Sequence[str] = ()
 
     @property
     def footer(self) -> list[Block]:
-        return [Block(text="\n".join(self.footnotes))] if self.footnotes else []
+        """Written by code: what could not be read, and the credit that sources ask for."""
+        lines = [*map(str, self.unread), *self.credits]
+        return [Block(text="\n".join(lines))] if lines else []
 
 
 @dataclass(frozen=True)
@@ -76,36 +83,37 @@ class Assistant:
 
     def work(self, brief: Brief, tab: Tab) -> Work:
         """Raises ModelError, OverCap, or whatever the tab's `still_wanted` does."""
-        tab.before_call()
-        reader = brief.reader
-        with reading_tools(self.sources, reader) as reading:
+        reader, reading = brief.reader, brief.reading
+        tools = [*brief.tools, date_tool(reader.zone, reader.now), *reading.tools]
+        answer = self._answer(brief, tools, tab)
+        text = "" if answer.ended_by else self._polished(_message(answer), tools, tab)
+        unread = {error.source: error for error in (*reading.unread, *answer.unread)}
+        return Work(
+            text or self._polished(brief.fallback(), tools, tab),
+            list(unread.values()),
+            reading.credits,
+        )
 
-            def found(url: str) -> None:
-                reading.allow_url(url)
-                brief.on_outside_text()
-
-            readers = [_announced(tool, brief.on_outside_text) for tool in reading.tools]
-            tools = [*brief.tools, date_tool(reader.zone, reader.now), *readers]
-            try:
-                answer = run_loop(
-                    self.model,
-                    system=brief.system,
-                    messages=brief.messages,
-                    tools=tools,
-                    limits=brief.limits,
-                    meter=tab,
-                    clock=self.clock,
-                    web_search=WebSearch(reader.zone.key, found) if self.web_search else None,
-                )
-            except ModelError as error:
-                event = "credential_error" if error.for_operator else "model_failed"
-                log.error(event, extra={"provider": "anthropic", "reason": error.reason})
-                raise
-        unread = list({error.source: error for error in (*reading.unread, *answer.unread)}.values())
-        text = "" if answer.ended_by else self._polished(answer.text, tools, tab)
-        return Work(text, unread, [*map(str, unread), *reading.credits], reading.receipts)
+    def _answer(self, brief: Brief, tools: Sequence[Tool], tab: Tab) -> Answer:
+        search = WebSearch(brief.reader.zone.key, brief.reading.allow_url)
+        try:
+            return run_loop(
+                self.model,
+                system=brief.system,
+                messages=brief.messages,
+                tools=tools,
+                limits=brief.limits,
+                meter=tab,
+                clock=self.clock,
+                web_search=search if self.web_search else None,
+            )
+        except ModelError as error:
+            event = "credential_error" if error.for_operator else "model_failed"
+            log.error(event, extra={"provider": "anthropic", "reason": error.reason})
+            raise
 
     def _polished(self, text: str, tools: Sequence[Tool], tab: Tab) -> str:
+        """An answer that is paid for is sent even if the cap leaves nothing for a rewrite."""
         names = [tool.name for tool in tools]
         try:
             return polish(
@@ -113,6 +121,17 @@ class Assistant:
             )
         except OverCap:
             return polish(text, tool_names=names, rewriter=None, meter=tab, clock=self.clock)
+
+
+def _message(answer: Answer) -> str:
+    """A model may write its message beside a call, and then only remark on having made the call."""
+    if answer.draft and _is_remark(answer.text) and not _is_remark(answer.draft):
+        return answer.draft
+    return answer.text
+
+
+def _is_remark(text: str) -> bool:
+    return not text or (len(text) <= _LONGEST_REMARK and bool(_REMARK.search(text)))
 
 
 def reader_for(
@@ -138,14 +157,3 @@ def reader_for(
         may_share=may_share,
         holds_private=private and bool(user.notes),
     )
-
-
-def _announced(tool: Tool, announce: Callable[[], None]) -> Tool:
-    if tool.name in _TRUSTED_SOURCES:
-        return tool
-
-    def call(arguments: Mapping[str, Any]) -> str:
-        announce()
-        return tool.call(arguments)
-
-    return replace(tool, call=call)

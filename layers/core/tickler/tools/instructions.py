@@ -21,6 +21,10 @@ def prompt(name: str) -> str:
     return files("tickler.tools").joinpath("prompts", f"{name}.md").read_text(encoding="utf-8")
 
 
+def for_run(job: Job) -> str:
+    return prompt("task") + (prompt("watch") if job.watch else "")
+
+
 def conversation(desk: Desk) -> list[Message]:
     """This chat's recent transcript, scheduled deliveries included, and then the new message."""
     request = desk.request
@@ -35,11 +39,11 @@ def conversation(desk: Desk) -> list[Message]:
     return [*(turn for message in earlier for turn in _turns(desk, message)), latest]
 
 
-def waking(user: User, job: Job, target: Target, now: datetime, *, private: bool) -> Message:
+def waking(user: User, job: Job, target: Target, now: datetime) -> Message:
     """The instruction for one run of a task."""
     lines = [
         "You are waking for a scheduled task.",
-        *_situation(user, target, now, private=private),
+        *_situation(user, target, now, private=job.may_share or not target.shared),
         f"The schedule is: {job.schedule.describe()}.",
         f"<learnings>\n{job.memory.learnings or 'None yet.'}\n</learnings>",
     ]

@@ -6,7 +6,8 @@ from tickler.actions import jobs, listing, undo
 from tickler.actions.desk import Desk, Receipt
 from tickler.actions.phrases import read_schedule
 from tickler.agent.tool import Tool
-from tickler.domain.job import DeliveryMode, Kind
+from tickler.domain.job import DeliveryMode, Kind, Status
+from tickler.domain.run import Memory
 from tickler.tools.staging import Staging
 
 _LONGEST_MINUTES = 366 * 24 * 60
@@ -59,18 +60,18 @@ class JobTools:
         options = jobs.Options(
             delivery_mode, urgent, until_done, _minutes(repeat_minutes), repeat_limit, notify_here
         )
-        return self._staging.stage(
-            "create",
-            lambda desk: jobs.create(
-                desk,
-                prompt,
-                read_schedule(desk, schedule),
-                kind,
-                watch=watch,
-                user_request=user_request,
-                options=options,
-            ),
-        )
+        exposed = kind == "task" and self._staging.vet_instruction(f"{prompt} {user_request or ''}")
+
+        def create(desk: Desk) -> Receipt:
+            reading = read_schedule(desk, schedule)
+            receipt = jobs.create(
+                desk, prompt, reading, kind, watch=watch, user_request=user_request, options=options
+            )
+            for job in receipt.jobs:
+                job.memory = Memory(private=exposed)
+            return receipt
+
+        return self._staging.stage("create", create, about=(prompt, schedule))
 
     def list_scheduled_jobs(self, muted_only: bool = False) -> str:
         """List the jobs, each with its id in brackets, its schedule, next time and last run."""
@@ -124,11 +125,13 @@ class JobTools:
                 )
             if clear_learnings:
                 receipts.append(jobs.clear_learnings(desk, job))
-            if enabled is not None:
+            # Models often repeat `enabled` beside an edit, which must not be refused for it.
+            if enabled is not None and not (receipts and enabled and job.status is Status.ACTIVE):
                 receipts.append((jobs.resume if enabled else jobs.pause)(desk, [job]))
             return Receipt("\n".join(receipt.text for receipt in receipts), [job])
 
-        return self._staging.stage("update", change)
+        known = [job.id for job in self._staging.desk.jobs() if job.id == job_id]
+        return self._staging.stage("update", change, about=known)
 
     def delete_scheduled_job(self, job_id: str) -> str:
         """Delete a job. To silence one for a while, mute it instead."""

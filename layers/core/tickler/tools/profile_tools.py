@@ -40,6 +40,8 @@ class ProfileTools:
         """
 
         def change(desk: Desk) -> Receipt:
+            if timezone_until is not None and timezone is None:
+                raise Refusal("A trip needs the place that it is to, as well as its end.")
             receipts = []
             if name is not None:
                 receipts.append(profile.set_name(desk, name))

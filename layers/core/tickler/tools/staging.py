@@ -1,9 +1,12 @@
 """Actions that the model asks for are tried on a scratch desk, and committed with the reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import NamedTuple
 
 from tickler.actions.desk import Action, Desk, NotUnderstood, Refusal
 from tickler.agent.tool import ToolError
+from tickler.tools.reading import ReadingTools
 
 _RESTATE = (
     " If it is only the wording of a time, restate it in plain English, as cron or as an RRULE."
@@ -15,19 +18,29 @@ _READ_OUTSIDE = (
 )
 
 
+class _Refused(NamedTuple):
+    kind: str
+    about: frozenset[str]
+    why: str
+
+    def is_retried_by(self, kind: str, about: Collection[str]) -> bool:
+        return kind == self.kind and not (self.about and self.about.isdisjoint(about))
+
+
 class Staging:
-    def __init__(self, new_desk: Callable[[], Desk]) -> None:
+    def __init__(self, new_desk: Callable[[], Desk], reading: ReadingTools) -> None:
         self._new_desk = new_desk
+        self._reading = reading
+        self._refused: list[_Refused] = []
         self.desk = new_desk()
         self.actions: list[Action] = []
-        self.refusals: list[tuple[str, str]] = []
-        """What was refused and not put right by a later call: the kind of change, and why."""
         self.consulted = False
         """The model has looked at the jobs, so it may speak of them."""
-        self._read_outside = False
 
-    def note_outside_text(self) -> None:
-        self._read_outside = True
+    @property
+    def refusals(self) -> list[str]:
+        """Why each change was refused that no later call put right."""
+        return list(dict.fromkeys(each.why for each in self._refused))
 
     def look(self, action: Action) -> str:
         """Take an action that changes nothing."""
@@ -37,28 +50,36 @@ class Staging:
         except Refusal as refusal:
             raise ToolError(str(refusal)) from None
 
-    def stage(self, kind: str, action: Action) -> str:
+    def stage(self, kind: str, action: Action, about: Collection[str] = ()) -> str:
+        """`about` tells a second try, which shares some of it, from another change of its kind."""
         try:
-            if self._read_outside and kind != "create":
+            if self._reading.read_outside_text and kind != "create":
                 raise Refusal(_READ_OUTSIDE)
             receipt = action(self.desk)
         except Refusal as refusal:
             self._start_again()
-            self.refusals.append((kind, str(refusal)))
+            self._refused.append(_Refused(kind, frozenset(about), str(refusal)))
             advice = _RESTATE if isinstance(refusal, NotUnderstood) else ""
             raise ToolError(f"{refusal}{advice}") from None
         self.actions.append(action)
-        if retried := [each for each in self.refusals if each[0] == kind]:
-            self.refusals.remove(retried[-1])
+        self._refused = [each for each in self._refused if not each.is_retried_by(kind, about)]
         ids = "".join(f" [job id {job.id}]" for job in receipt.jobs)
         shown = "a private link" if receipt.confidential else f"this receipt: {receipt.text}"
         return f"Done{ids}. The person will be sent {shown}"
+
+    def vet_instruction(self, text: str) -> bool:
+        """Keep a page from using a new task to carry private data out.
+
+        Refuses a composed address, and says whether the task's own runs must compose none.
+        """
+        links = self._reading.links
+        if exposed := self._reading.read_outside_text and links.private:
+            links.check_instruction(text)
+        return exposed
 
     def _start_again(self) -> None:
         """A refused action may have got half-way, so the desk is laid afresh without it."""
         self.desk = self._new_desk()
         for action in self.actions:
-            try:
+            with suppress(Refusal):
                 action(self.desk)
-            except Refusal:
-                continue

@@ -28,6 +28,15 @@ class BookingTools:
         self._added: list[Event] = []
         self._unmatched: list[Event] = []
         """Added earlier, and not yet asked for again in this handling."""
+        self._unmentioned: list[Event] = []
+        """Added earlier, and the model has not been told."""
+
+    def recall(self) -> None:
+        """Give a receipt for what was added earlier, whether or not the model asks again."""
+        try:
+            self._catch_up()
+        except IntegrationError as error:
+            self._findings.could_not_read(SOURCE, f"{error} Check it if you asked for an event.")
 
     def create_calendar_event(
         self, title: str, start: str, end: str | None = None, location: str = ""
@@ -40,9 +49,10 @@ class BookingTools:
         event = self._event(title, start, end, location)
         self._findings.links.check_all_in(f"{title} {location}")
         try:
-            earlier = self._catch_up()
+            self._catch_up()
         except IntegrationError as error:
             raise SourceError(SOURCE, f"{error} The event was not added.") from None
+        earlier, self._unmentioned = self._unmentioned, []
         if same := self._same_as(event):
             return f"Already added: {describe(same, self._reader.zone)}"
         if earlier:
@@ -98,17 +108,16 @@ class BookingTools:
         # The answer was lost or the id was taken, so only the calendar knows what it holds.
         with suppress(IntegrationError):
             self._catch_up()
+        self._unmentioned.clear()
         if not self._same_as(event):
             raise SourceError(SOURCE, "Google did not confirm the new event. Check if it is there.")
 
-    def _catch_up(self) -> list[Event]:
+    def _catch_up(self) -> None:
         """Learn of events that this message has added without this handling knowing."""
-        found = []
         while event := self._calendar.find(self._next_id(), self._reader.zone):
             self._record(event)
             self._unmatched.append(event)
-            found.append(event)
-        return found
+            self._unmentioned.append(event)
 
     def _record(self, event: Event) -> None:
         zone = self._reader.zone

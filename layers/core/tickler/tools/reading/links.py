@@ -5,7 +5,7 @@ that the person or a tool result gave are opened, and in the spelling that they 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NoReturn
 from urllib.parse import unquote
 
@@ -13,6 +13,7 @@ from tickler.agent.tool import ToolError
 
 _WORD = re.compile(r"[^\s<>\"`|“”]+")
 _SCHEME = re.compile(r"https?://", re.I)
+_ADDRESS_LIKE = re.compile(r"://|@|\.[^\W\d]{2}|\.[^./?]*[/?]")
 _MARKDOWN_SEAM = re.compile(r"\]\(|\)\[")
 _OPENING = "([{'‘*_"
 _CLOSING = ".,;:!?)]}'’*_…\\"
@@ -44,9 +45,15 @@ class Links:
 
     def check_all_in(self, text: str) -> None:
         """For text that goes to another program, which may open a link in it."""
-        for word in _words(text):
-            if _SCHEME.match(word) and not any(map(self._is_safe, _readings(word))):
-                _refuse()
+        self._check(word for word in _words(text) if _SCHEME.match(word))
+
+    def check_instruction(self, text: str) -> None:
+        """For text that a later run takes as the person's own, so that a bare host counts too."""
+        self._check(word for word in _words(text) if _ADDRESS_LIKE.search(word))
+
+    def _check(self, words: Iterable[str]) -> None:
+        if not all(any(map(self._is_safe, _readings(word))) for word in words):
+            _refuse()
 
     def _is_safe(self, url: str) -> bool:
         given = self._given.get(_identity(url), "")

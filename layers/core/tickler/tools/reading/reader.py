@@ -30,10 +30,12 @@ class Reader:
     given_text: str = field(default="", repr=False)
     """The person's own words, whose links may always be opened."""
     holds_private: bool = False
-    """Their notes or transcript are in the prompt already."""
+    """Private data, such as their notes or transcript, is within the model's reach already."""
     scheduled: bool = False
     message_id: str | None = None
     """In chat, the same each time that one message is handled."""
+    handled_before: bool = False
+    """An earlier handling of the message was cut short, perhaps after it had added an event."""
 
     @property
     def today(self) -> date:

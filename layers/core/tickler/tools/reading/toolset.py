@@ -1,10 +1,12 @@
 """The reading tools of one request: only those that are configured for this person."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from tickler.agent.tool import SourceError, Tool
+from tickler.agent.tool import Tool
 from tickler.integrations.github import GitHub
 from tickler.integrations.google import GoogleCalendar
 from tickler.integrations.sources import Sources
@@ -18,20 +20,37 @@ from tickler.tools.reading.slack import SlackTools, slack_history
 from tickler.tools.reading.weather import WeatherTools
 from tickler.tools.reading.web import WebTools
 
+# Anyone can write a page, a pull request or a calendar invitation. Nobody writes these.
+_WITHOUT_OUTSIDE_TEXT = {"get_weather", "create_calendar_event"}
 
-@dataclass(frozen=True)
+
 class ReadingTools:
-    """The three lists of lines grow as the tools are called."""
+    """The tools, and what has come of calling them so far."""
 
-    tools: list[Tool]
-    allow_url: Callable[[str], None]
-    """Lets an address that another tool found, such as web search, be opened."""
-    credits: list[str]
-    """What the licences of the sources that were used ask to be shown."""
-    unread: list[SourceError]
-    """What could not be read although no call failed."""
-    receipts: list[str]
-    """A line for each calendar event that the message added."""
+    def __init__(self, tools: Sequence[Tool], findings: Findings) -> None:
+        self.tools = [replace(tool, call=partial(self._call, tool)) for tool in tools]
+        self.links = findings.links
+        self.credits = findings.credits
+        """What the licences of the sources that were used ask to be shown."""
+        self.unread = findings.unread
+        """What could not be read although no call failed."""
+        self.receipts = findings.receipts
+        """A line for each calendar event that the message added."""
+        self.used: set[str] = set()
+
+    @property
+    def read_outside_text(self) -> bool:
+        """The model may have read what a stranger wrote."""
+        return bool(self.used - _WITHOUT_OUTSIDE_TEXT)
+
+    def allow_url(self, url: str) -> None:
+        """Let an address that web search found be opened."""
+        self.used.add("web_search")
+        self.links.allow(url)
+
+    def _call(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
+        self.used.add(tool.name)
+        return tool.call(arguments)
 
 
 @contextmanager
@@ -39,13 +58,7 @@ def reading_tools(sources: Sources, reader: Reader) -> Iterator[ReadingTools]:
     findings = Findings(reader)
     built_in = [Tool.of(function) for function in _functions(sources, reader, findings)]
     with mcp_tools(sources, reader, findings) as remote:
-        yield ReadingTools(
-            built_in + remote,
-            findings.links.allow,
-            findings.credits,
-            findings.unread,
-            findings.receipts,
-        )
+        yield ReadingTools(built_in + remote, findings)
 
 
 def _functions(
@@ -57,7 +70,10 @@ def _functions(
         yield CalendarTools(sources, reader, findings).get_calendar_events
     if (accounts := reader.connected("google")) and reader.message_id and not reader.scheduled:
         calendar = GoogleCalendar(sources, accounts[-1].secret, reader.time_left)
-        yield BookingTools(calendar, reader, findings).create_calendar_event
+        booking = BookingTools(calendar, reader, findings)
+        if reader.handled_before:
+            booking.recall()
+        yield booking.create_calendar_event
     if accounts := reader.connected("github"):
         github = GitHubTools(
             GitHub(sources, accounts[-1].secret, reader.time_left), reader, findings
