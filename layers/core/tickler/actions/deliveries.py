@@ -1,42 +1,31 @@
-"""Answering a delivery: snooze and done, and which delivery a bare reply means."""
+"""Answering a delivery: snooze, skip and done."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from tickler.actions import quiet, topics, wording
+from tickler.actions import answered, quiet, topics, waiting, wording
 from tickler.actions.desk import Desk, NotUnderstood, Receipt, Refusal
 from tickler.actions.jobs import require_room
 from tickler.actions.phrases import read_moment
 from tickler.domain.job import Job, Status
-from tickler.domain.outgoing import Outgoing
-from tickler.domain.run import Outcome, Run
+from tickler.domain.run import Run
 
 DEFAULT_SNOOZE = "in 10 minutes"
-_STILL_RECENT = timedelta(hours=24)
-# Of two deliveries this close together, the person may have seen either one last.
-_TOGETHER = timedelta(minutes=5)
-_RUNS_SEARCHED = 15
+_JUST_NOW = timedelta(hours=1)
 
 
 class NothingDelivered(NotUnderstood):
     pass
 
 
-@dataclass(frozen=True)
-class Delivery:
-    job: Job
-    run: Run
-
-
 def last_delivered_jobs(desk: Desk, verb: str) -> list[Job]:
     """The live jobs on the topic of the delivery that the person is answering."""
-    meant = _implied(desk)
+    meant, live = answered.jobs(desk), desk.jobs()
+    if not live:
+        raise Refusal(f"Nothing is scheduled, so there is nothing to {verb}.")
     if not meant:
-        if len(desk.jobs()) == 1:
-            return desk.jobs()
-        raise NotUnderstood(f'Which one? Say "{verb}" and its name, such as "{verb} tram".')
-    jobs = topics.related(desk.jobs(), meant[0])
+        return [topics.only(desk, live, verb)]
+    jobs = topics.related(live, meant[0])
     if any(job.live and job not in jobs for job in meant):
         topics.only(desk, meant, verb)
     if not jobs:
@@ -46,141 +35,124 @@ def last_delivered_jobs(desk: Desk, verb: str) -> list[Job]:
 
 def snooze(desk: Desk, pattern: str | None, until: str | None) -> Receipt:
     reading = read_moment(desk, until or DEFAULT_SNOOZE)
-    candidates = _implied(desk) if pattern is None else _named(desk, pattern)
-    delivery = candidates and _latest(desk, topics.only(desk, candidates, "snooze"))
-    if not delivery:
+    candidates = answered.jobs(desk) if pattern is None else _named(desk, pattern)
+    delivered = [job for job in candidates if answered.run_of(desk, job)]
+    job = topics.only(desk, delivered, "snooze") if delivered else None
+    if job is None or (earlier := answered.run_of(desk, job)) is None:
         raise NothingDelivered("There is no recent delivery to snooze.")
-    job = delivery.job
     desk.require_owner(job)
     desk.edit(job)
     if not job.live:
         require_room(desk)
         job.status = Status.ACTIVE
-    run = desk.unit.add(job.run_again(delivery.run, "snooze", reading.moment, desk.now))
-    job.snooze, job.done = run.sequence, min(job.done, delivery.run.occurrence - 1)
+    run = desk.unit.add(job.run_again(earlier, "snooze", reading.moment, desk.now))
+    job.snooze, job.done = run.sequence, min(job.done, earlier.occurrence - 1)
     again = f"Snoozed {wording.name(job)} until {wording.when_and_zone(desk, reading.moment)}."
     return Receipt(wording.sentences(again, *reading.notes), [job])
+
+
+def skip(desk: Desk, jobs: Sequence[Job], *, only_this: bool = False) -> Receipt:
+    """While a reminder is repeating or snoozed, it is that one which "skip" means, not the next."""
+    owed = {job.id: run for job in jobs if (run := waiting.run_of(desk, job))}
+    if owed:
+        job = topics.only(desk, [job for job in jobs if job.id in owed], "skip")
+        return quiet.skip_waiting(desk, job, owed[job.id])
+    if only_this:
+        raise NotUnderstood('Nothing more of that one is to come. Do you mean "skip the next one"?')
+    return quiet.skip_next(desk, jobs)
 
 
 def done(desk: Desk, pattern: str | None) -> Receipt:
     """With no name, only what has been delivered can be done. With one, so can the next time."""
     if pattern is not None:
-        return _done_by_name(desk, pattern)
-    candidates = _implied(desk)
-    if not _quoted(desk):
-        nagging = [job for job in desk.jobs() if _nagging(desk, job) and job not in candidates]
-        candidates = candidates + nagging
+        return _done_by_name(desk, _named(desk, pattern))
+    candidates = answered.jobs(desk)
+    if not answered.quoted_delivery(desk):
+        candidates += [j for j in desk.jobs() if j not in candidates and _nagging(desk, j)]
     if not any(_nagging(desk, job) for job in candidates):
         candidates = candidates[:1]
-    delivery = candidates and _latest(desk, topics.only(desk, candidates, "done"))
-    if not delivery:
+    job = topics.only(desk, candidates, "done") if candidates else None
+    if job is None or (run := answered.run_of(desk, job)) is None:
         raise NothingDelivered(
             'Nothing is waiting to be done. To finish one early, name it: "done pills".'
         )
-    return _mark_done(desk, delivery)
+    return _mark_done(desk, job, run)
 
 
-def _done_by_name(desk: Desk, pattern: str) -> Receipt:
-    jobs = _named(desk, pattern)
+def _done_by_name(desk: Desk, jobs: Sequence[Job]) -> Receipt:
     for job in jobs:
         desk.require_owner(job)
     if nagging := [job for job in jobs if _nagging(desk, job)]:
         jobs = [topics.only(desk, nagging, "done")]
-    latest = max(
-        (delivery for job in jobs if (delivery := _latest(desk, job))),
-        key=lambda delivery: delivery.run.due_at,
-        default=None,
+    past = [(job, run) for job in jobs if (run := _last_time(desk, job))]
+    last = max(past, key=lambda pair: pair[1].due_at, default=None)
+    coming = [(job, job.next_run_at) for job in jobs if job.next_run_at]
+    soonest = min(coming, key=lambda pair: pair[1], default=None)
+    answering = nagging or answered.quoted_delivery(desk)
+    if soonest and not (last and answering) and _is_early(desk, *soonest, last):
+        return _done_early(desk, *soonest)
+    if last:
+        return _mark_done(desk, *last)
+    raise Refusal(
+        wording.sentences(
+            f"{wording.names(jobs)} is not due yet, so nothing changed.",
+            wording.next_time(desk, jobs),
+            f'To leave that one out, say "skip {soonest[0].id}".' if soonest else None,
+        )
     )
-    upcoming = min((due for job in jobs if (due := job.next_delivery())), default=None)
-    # It is the nearer of the last time and the next that they mean.
-    if latest and (
-        nagging
-        or _quoted(desk)
-        or not upcoming
-        or desk.now - latest.run.due_at <= upcoming - desk.now
-    ):
-        return _mark_done(desk, latest)
-    skipped = quiet.skip_next(desk, jobs)
-    return Receipt(f"Done early. {skipped.text}", skipped.jobs)
 
 
-def _mark_done(desk: Desk, delivery: Delivery) -> Receipt:
-    job, run = delivery.job, delivery.run
+def _is_early(desk: Desk, job: Job, due: datetime, last: tuple[Job, Run] | None) -> bool:
+    """Whether they mean the next time. In doubt they do not: a reminder too many is the safer."""
+    ahead = due - desk.now
+    if last is None:
+        following = job.schedule.next_after(due)
+        return following is None or ahead <= (following - due) / 2
+    last_job, run = last
+    behind = desk.now - run.due_at
+    return ahead < (behind if last_job.done >= run.occurrence else behind / 3)
+
+
+def _done_early(desk: Desk, job: Job, due: datetime) -> Receipt:
+    if job.next_delivery() != due:
+        silent = f"{wording.name(job)} was already not going to come {wording.when(desk, due)}."
+        return Receipt(wording.sentences(silent, wording.next_time(desk, [job])), [job])
+    return Receipt(f"Done early. {quiet.skip_next(desk, [job], done=True).text}", [job])
+
+
+def _mark_done(desk: Desk, job: Job, run: Run) -> Receipt:
     desk.require_owner(job)
-    run.done_at = run.done_at or desk.now
+    if run.done_at is None or job.done < run.occurrence:
+        run.done_at = desk.request.said_at
     desk.edit(job).done = max(job.done, run.occurrence)
-    upcoming = job.next_delivery()
-    next_time = f"Next: {wording.when_and_zone(desk, upcoming)}." if upcoming else None
-    return Receipt(wording.sentences(f"Done: {wording.name(job)}.", next_time), [job])
+    stale = desk.now - run.due_at > _JUST_NOW
+    which = f", due {wording.when(desk, run.due_at)}" if stale else ""
+    text = wording.sentences(f"Done: {wording.name(job)}{which}.", wording.next_time(desk, [job]))
+    return Receipt(text, [job])
+
+
+def _last_time(desk: Desk, job: Job) -> Run | None:
+    """The delivery that is being answered or, if it is later, a time that was muted or is held."""
+    delivered, latest = answered.run_of(desk, job), desk.run(job, job.latest_occurrence)
+    if delivered and latest and not answered.quoted_delivery(desk):
+        return latest if latest.sequence > delivered.occurrence else delivered
+    return delivered or latest
 
 
 def _nagging(desk: Desk, job: Job) -> bool:
     """Whether a repeat or snooze of an until-done reminder of the asker's is still to come."""
     if not job.until_done or job.owner != desk.user.owner:
         return False
-    run = desk.run(job, job.latest_run)
-    if run is None or run.outcome is not Outcome.PENDING:
-        return False
-    return run.original is not None and job.done < run.original
+    run = waiting.unfinished(desk, job)
+    return run is not None and run.original is not None and job.done < run.original
 
 
 def _named(desk: Desk, pattern: str) -> list[Job]:
     """The matching jobs, or just the one that was delivered last if it is among them."""
-    current = [job for job in desk.jobs(finished=True) if job.live or _latest(desk, job)]
-    jobs = topics.find(desk, pattern, current)
-    implied = [job for job in _implied(desk) if job in jobs]
-    fresh = implied and desk.now - _deliveries(desk)[0].last_sent_at <= timedelta(hours=1)
-    return implied if fresh and not any(_nagging(desk, job) for job in jobs) else jobs
-
-
-def _implied(desk: Desk) -> list[Job]:
-    """The job of the quoted delivery, or else of the latest and any that came with it."""
-    messages: Sequence[Outgoing] = _deliveries(desk)
-    if quoted := _quoted(desk):
-        messages = [quoted]
-    elif messages:
-        answered = next((m.created_at for m in desk.transcript if m.purpose == "reply"), None)
-        newest = messages[0].last_sent_at
-        since = newest - _TOGETHER
-        if answered and answered < newest:
-            since = max(since, answered)
-        messages = [message for message in messages if message.last_sent_at >= since]
-    jobs = {(job.owner, job.id): job for job in desk.jobs(finished=True)}
-    keys = dict.fromkeys((message.owner, message.job_id or "") for message in messages)
-    return [jobs[key] for key in keys if key in jobs]
-
-
-def _deliveries(desk: Desk) -> list[Outgoing]:
-    """Those that the person could have seen when they wrote, newest first."""
-    said_at = desk.request.said_at
-    seen = (
-        message
-        for message in desk.transcript
-        if message.purpose == "run"
-        and (message.arrived or message.doubts())
-        # Some providers give the time of a message only to the second.
-        and -timedelta(seconds=1) < said_at - message.attempts[0].at < _STILL_RECENT
-    )
-    return sorted(seen, key=lambda message: message.last_sent_at, reverse=True)
-
-
-def _quoted(desk: Desk) -> Outgoing | None:
-    wanted = desk.request.quoted_id
-    for message in desk.transcript if wanted else ():
-        if message.purpose == "run" and any(
-            attempt.provider_id == wanted for attempt in message.attempts
-        ):
-            return message
-    return None
-
-
-def _latest(desk: Desk, job: Job) -> Delivery | None:
-    """The run of this job that the person is answering."""
-    quoted = _quoted(desk)
-    for message in ([quoted] if quoted else []) + _deliveries(desk):
-        if message.job_id == job.id and (run := desk.run(job, message.run)):
-            return Delivery(job, run)
-    if job.last_run_at is None or desk.now - job.last_run_at > _STILL_RECENT:
-        return None
-    tried = (r for r in desk.runs(job, _RUNS_SEARCHED) if r.outcome.arrived or r.outcome.went_wrong)
-    return next((Delivery(job, run) for run in tried), None)
+    recent = {message.job_id for message in answered.deliveries(desk)}
+    current = [job for job in desk.jobs(finished=True) if job.live or job.id in recent]
+    by_id = [job for job in desk.jobs(finished=True) if job.id == pattern]
+    jobs = by_id or topics.find(desk, pattern, current)
+    implied = [job for job in answered.jobs(desk) if job in jobs]
+    fresh = any(desk.now - each.last_sent_at <= _JUST_NOW for each in answered.deliveries(desk))
+    return implied if implied and fresh and not any(_nagging(desk, j) for j in jobs) else jobs

@@ -104,6 +104,9 @@ class Desk:
         wanted = (job for job in jobs if job.live or (finished and job.status != Status.DELETED))
         return sorted(wanted, key=lambda job: job.created_at)
 
+    def deleted_jobs(self) -> list[Job]:
+        return [j for j in self._stored_jobs if j.status is Status.DELETED and self._in_sight(j)]
+
     def own_jobs(self) -> list[Job]:
         """All of the asker's live jobs, whichever chat they belong to."""
         jobs = self._stored_jobs + self.made

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice, pairwise
 
-from tickler.actions import wording
+from tickler.actions import waiting, wording
 from tickler.actions.desk import Desk, Receipt, Refusal
 from tickler.domain.job import DeliveryMode, Job, Kind, Status, UntilDone
 from tickler.domain.run import Memory
@@ -106,7 +106,8 @@ def update(
     _apply(job, options)
     privacy = _keep_private(desk, job, options.delivery_mode)
     urgency = "It is no longer urgent." if options.urgent is False else None
-    return _receipt(desk, job, "Updated:", [*(reading.notes if reading else ()), privacy, urgency])
+    notes = [*(reading.notes if reading else ()), privacy, urgency, waiting.release(desk, [job])]
+    return _receipt(desk, job, "Updated:", notes)
 
 
 def pause(desk: Desk, jobs: Sequence[Job]) -> Receipt:
@@ -121,11 +122,11 @@ def resume(desk: Desk, jobs: Sequence[Job]) -> Receipt:
     for job in jobs:
         _require_live(desk, job)
         if job.status is Status.ACTIVE:
-            lines.append(f"Not paused: {wording.summary(desk, job)}")
-        elif job.schedule.next_after(desk.now):
+            lines.append(f"Not paused: {waiting.outlook(desk, job)}")
+        elif job.schedule.next_after(desk.request.said_at) or waiting.unfinished(desk, job):
             desk.edit(job).status = Status.ACTIVE
-            job.start_after(desk.now)
-            lines.append(f"Resumed: {wording.summary(desk, job)}")
+            job.start_after(desk.request.said_at)
+            lines.append(f"Resumed: {waiting.outlook(desk, job)}")
         else:
             lines.append(
                 f"The time for {wording.name(job)} passed while it was paused, so it stays "
@@ -134,8 +135,8 @@ def resume(desk: Desk, jobs: Sequence[Job]) -> Receipt:
             continue
         resumed.append(job)
     if not resumed:
-        raise Refusal("\n".join(lines))
-    return Receipt("\n".join(lines), resumed)
+        raise Refusal(wording.lines(lines))
+    return Receipt(wording.lines(lines), resumed)
 
 
 def delete(desk: Desk, jobs: Sequence[Job]) -> Receipt:
@@ -148,6 +149,8 @@ def delete(desk: Desk, jobs: Sequence[Job]) -> Receipt:
 def trigger(desk: Desk, job: Job, *, preview: bool = False) -> Receipt:
     desk.require_owner(job)
     run = desk.unit.add(job.new_run("preview" if preview else "trigger", desk.now, desk.now))
+    # This cannot be taken back, and an "undo" meant for it must not reverse something older.
+    desk.user.last_change = None
     if preview:
         run.target = desk.request.asker.private_chat
         return Receipt(f"Previewing {wording.name(job)} now, for you alone.", [job])

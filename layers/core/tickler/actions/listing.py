@@ -1,14 +1,16 @@
 """Saying what jobs there are and what became of their runs. Nothing here changes anything."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 
-from tickler.actions import wording
+from tickler.actions import waiting, wording
 from tickler.actions.desk import Desk, Receipt, Refusal
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 
 _HISTORY_LENGTH = 10
 _JOBS_EXPLAINED = 3
+_LATELY = timedelta(days=2)
 _OUTCOME_WORDS = {
     Outcome.PENDING: "on its way",
     Outcome.SENT: "sent",
@@ -34,23 +36,31 @@ def list_jobs(desk: Desk, *, muted_only: bool = False) -> Receipt:
 
 
 def history(desk: Desk, job: Job, length: int = _HISTORY_LENGTH) -> Receipt:
-    lines = [f"- {run_line(desk, job, run)}" for run in desk.runs(job, length)]
-    heading = wording.summary(desk, job)
+    past = (run for run in desk.runs(job, length) if run.due_at <= desk.now)
+    lines = [f"- {run_line(desk, job, run)}" for run in past]
+    heading = waiting.outlook(desk, job)
     return Receipt("\n".join([heading, *(lines or ["It has not run yet."])]), [job])
 
 
 def explain(desk: Desk, jobs: Sequence[Job]) -> Receipt:
-    """Answer "why didn't I get it?": first the jobs that are silenced or lately did not arrive."""
+    """Answer "why didn't I get it?" with the latest few that did not arrive, or else that did."""
     if not jobs:
         return Receipt("There are no jobs, so nothing was due.")
 
-    def suspicion(job: Job) -> tuple[bool, float]:
+    def amiss(job: Job) -> bool:
         run = _last_run(desk, job)
-        amiss = job.status is Status.PAUSED or (run is not None and not run.outcome.arrived)
-        return amiss, (job.last_run_at or job.updated_at).timestamp()
+        stopped = job.status in (Status.PAUSED, Status.DELETED)
+        return stopped or (run is not None and not run.outcome.arrived)
 
-    likeliest = sorted(jobs, key=suspicion, reverse=True)[:_JOBS_EXPLAINED]
-    return Receipt("\n\n".join(history(desk, job, 3).text for job in likeliest), likeliest)
+    def last_event(job: Job) -> datetime:
+        run = _last_run(desk, job)
+        return max(run.due_at, job.updated_at) if run else job.updated_at
+
+    latest_first = sorted(jobs, key=last_event, reverse=True)
+    suspects = [job for job in latest_first if amiss(job) and desk.now - last_event(job) < _LATELY]
+    have_run = [job for job in latest_first if _last_run(desk, job)]
+    shown = (suspects or have_run or latest_first)[:_JOBS_EXPLAINED]
+    return Receipt("\n".join(_explanation(desk, job) for job in shown), shown)
 
 
 def learnings(desk: Desk, job: Job) -> Receipt:
@@ -64,8 +74,10 @@ def learnings(desk: Desk, job: Job) -> Receipt:
 
 
 def outcome_words(run: Run) -> str:
-    words = _OUTCOME_WORDS.get(run.outcome, "skipped")
-    return f"{words}: {run.reason}" if run.reason else words
+    words = _brief_outcome(run)
+    if run.reason is None:
+        return words
+    return f"{words} because {run.reason}" if run.outcome.skipped else f"{words}: {run.reason}"
 
 
 def run_line(desk: Desk, job: Job, run: Run) -> str:
@@ -78,29 +90,59 @@ def run_line(desk: Desk, job: Job, run: Run) -> str:
     return f"{wording.when(desk, run.due_at)}{cause}: {outcome}{done}"
 
 
+def _explanation(desk: Desk, job: Job) -> str:
+    name, run = wording.name(job), _last_run(desk, job)
+    if job.status is Status.DELETED:
+        return f"{name} was deleted {wording.when(desk, job.updated_at)}."
+    last = f"{name}, due {run_line(desk, job, run)}." if run else f"{name} has not been due yet."
+    paused = "It is paused." if job.status is Status.PAUSED else None
+    return wording.sentences(last, paused, wording.next_time(desk, [job]))
+
+
 def _entry(desk: Desk, job: Job) -> str:
-    facts = [wording.schedule_words(desk, job) if job.schedule.repeats else "once"]
-    if job.status is Status.PAUSED:
-        facts.append("paused")
-    elif upcoming := job.next_delivery():
-        facts.append(f"next {wording.when(desk, upcoming)}")
-    elif job.next_run_at:
-        facts.append(f"{wording.when(desk, job.next_run_at)}, but it will not arrive")
-    if (snoozed := desk.run(job, job.snooze)) and snoozed.outcome is Outcome.PENDING:
-        facts.append(f"snoozed until {wording.when(desk, snoozed.due_at)}")
-    if mute := job.mute_in_force(desk.now):
-        start = f" from {wording.when(desk, mute.start)}" if mute.start > desk.now else ""
-        facts.append(f"🔇 muted{start} until {wording.when(desk, mute.end)}")
     flags = {"urgent": job.urgent, "until done": job.until_done, "watch": job.watch}
-    facts += [flag for flag, holds in flags.items() if holds]
-    if run := _last_run(desk, job):
-        outcome = _OUTCOME_WORDS.get(run.outcome, "skipped")
-        outcome = outcome_words(run) if run.outcome.went_wrong else outcome
-        facts.append(f"last run {wording.when(desk, run.due_at)} ({outcome})")
-    else:
-        facts.append("not run yet")
+    facts = [
+        wording.schedule_words(desk, job) if job.schedule.repeats else "once",
+        *_what_is_coming(desk, job),
+        *(flag for flag, holds in flags.items() if holds),
+        _last_time(desk, job),
+    ]
     return f"{wording.quoted(job.words, 160)} [{job.id}]\n{'; '.join(facts)}"
 
 
+def _what_is_coming(desk: Desk, job: Job) -> Iterator[str]:
+    if job.status is Status.PAUSED:
+        yield "paused"
+    elif upcoming := job.next_delivery():
+        if job.next_run_at and any(job.next_run_at in span for span in job.skips):
+            yield f"skipping {wording.when(desk, job.next_run_at)}"
+        yield f"next {wording.when(desk, upcoming)}"
+    elif job.next_run_at:
+        yield f"{wording.when(desk, job.next_run_at)}, but it will not arrive"
+    if (run := waiting.run_of(desk, job)) and run.original is not None:
+        kind = "snoozed until" if run.cause == "snooze" else "again"
+        yield f"{kind} {wording.when(desk, run.due_at)}"
+    if mute := job.mute_in_force(desk.now):
+        start = f" from {wording.when(desk, mute.start)}" if mute.start > desk.now else ""
+        yield f"🔇 muted{start} until {wording.when(desk, mute.end)}"
+
+
+def _last_time(desk: Desk, job: Job) -> str:
+    run = _last_run(desk, job)
+    if run is None:
+        return "not run yet"
+    outcome = outcome_words(run) if run.outcome.went_wrong else _brief_outcome(run)
+    done = ", done" if job.done >= run.occurrence else ""
+    return f"last run {wording.when(desk, run.due_at)} ({outcome}{done})"
+
+
+def _brief_outcome(run: Run) -> str:
+    if run.held and run.outcome is Outcome.PENDING:
+        return "held for your quiet hours"
+    return _OUTCOME_WORDS.get(run.outcome, "skipped")
+
+
 def _last_run(desk: Desk, job: Job) -> Run | None:
-    return desk.run(job, job.latest_occurrence)
+    """Its latest due time, which may be one that an outage missed."""
+    latest = desk.run(job, job.latest_run)
+    return latest if latest and latest.original is None else desk.run(job, job.latest_occurrence)

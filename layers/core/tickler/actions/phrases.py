@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import time
+from datetime import datetime, time
 
 from tickler import schedule
 from tickler.actions.desk import Desk, NotUnderstood
@@ -17,13 +17,20 @@ def understanding() -> Iterator[None]:
         raise NotUnderstood(str(error)) from None
 
 
+def region(desk: Desk) -> str | None:
+    """Whose holidays and order of day and month apply. A trip changes neither."""
+    user = desk.user
+    return user.region or (schedule.tzdb.country_of(user.trip.home) if user.trip else None)
+
+
 def read_schedule(desk: Desk, phrase: str) -> Reading:
     with understanding():
-        user = desk.user
-        return schedule.read(phrase, user.zone, desk.request.said_at, region=user.region)
+        return schedule.read(phrase, desk.user.zone, desk.request.said_at, region=region(desk))
 
 
-def read_moment(desk: Desk, phrase: str, default_time: time = time(9)) -> Reading:
+def read_moment(
+    desk: Desk, phrase: str, default_time: time = time(9), *, after: datetime | None = None
+) -> Reading:
     with understanding():
-        zone, said_at = desk.user.zone, desk.request.said_at
-        return schedule.parse_moment(phrase, zone, said_at, default_time=default_time)
+        zone, since = desk.user.zone, after or desk.request.said_at
+        return schedule.parse_moment(phrase, zone, since, default_time=default_time)

@@ -1,145 +1,128 @@
 """Mutes, skips and quiet hours."""
 
-import re
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from itertools import islice, takewhile
 
-from tickler.actions import topics, wording
+from tickler.actions import topics, waiting, wording
 from tickler.actions.desk import Desk, Receipt, Refusal
-from tickler.actions.phrases import read_moment, understanding
-from tickler.domain.job import Job
-from tickler.domain.policy import ignores_quiet_hours
+from tickler.actions.phrases import understanding
+from tickler.actions.stretches import Stretch, read_days, read_span
+from tickler.domain.job import ON_TIME, Job, Status
+from tickler.domain.policy import ignores_quiet_hours, quiet_until
+from tickler.domain.run import Run
 from tickler.domain.user import QuietHours
 from tickler.domain.value import Span, spans_before
-from tickler.schedule import parse_days, parse_hours, say_time, to_instant
+from tickler.schedule import parse_hours, say_time
 
-MORNING = time(7)
 FOR_TODAY = "for today"
 MAX_SPANS = 30
 _MOST_COUNTED = 100
 _INSTANT = timedelta(microseconds=1)
-_REST_OF_DAY = re.compile(r"(for )?(the rest of )?(today|the day|tonight|now)")
-_REST_OF_WEEK = re.compile(r"(for )?(the rest of )?(the|this) week|(un)?till? next week")
-_RANGE = re.compile(r"(from|between|on|over|during) .+|.*\bweekend|the .+ (to|through|thru) .+")
-
-
-def read_span(desk: Desk, phrase: str) -> tuple[Span, Sequence[str]]:
-    """The stretch that a mute's phrase means, and any notes on how it was read."""
-    words = " ".join(phrase.lower().split()).rstrip(".!")
-    today = desk.request.said_at.astimezone(desk.user.zone).date()
-    notes: Sequence[str] = ()
-    if _REST_OF_DAY.fullmatch(words):
-        end = _at(desk, today + timedelta(days=1), MORNING)
-    elif _REST_OF_WEEK.fullmatch(words) or words == "next week":
-        end = _at(desk, today + timedelta(days=7 - today.weekday()), MORNING)
-    elif _RANGE.fullmatch(words) and not words.startswith(("until ", "till ")):
-        return read_days(desk, phrase), ()
-    else:
-        reading = read_moment(desk, phrase, MORNING)
-        end, notes = reading.moment, reading.notes
-    if end <= desk.now:
-        raise Refusal("That time has passed, so nothing was muted.")
-    return Span(start=desk.request.said_at, end=end), notes
-
-
-def read_days(desk: Desk, phrase: str) -> Span:
-    with understanding():
-        first, last = parse_days(phrase, desk.user.zone, desk.request.said_at)
-    start = max(_at(desk, first, time()), desk.request.said_at)
-    return Span(start=start, end=_at(desk, last + timedelta(days=1), time()))
 
 
 def mute(desk: Desk, jobs: Sequence[Job], until: str, pattern: str | None = None) -> Receipt:
-    span, notes = read_span(desk, until)
-    for job in jobs:
-        if not job.live:
-            raise Refusal(f"{wording.name(job)} has already finished.")
-        kept = job.mutes
-        if _begun(desk, span):
-            # A new end for the present mute replaces the old one, even if it is sooner.
-            kept = (*spans_before(kept, desk.now), *(s for s in kept if not _begun(desk, s)))
-        desk.edit(job).mutes = _with(kept, span, desk.now)
-    topic = topics.label(pattern) if pattern else None
-    what = wording.counted(len(jobs), wording.sentences(topic, wording.noun_for(jobs)))
-    start = "" if _begun(desk, span) else f" from {wording.when(desk, span.start)}"
-    text = wording.sentences(
-        f"Muted {what}{start} until {wording.when_and_zone(desk, span.end)}.",
-        None if topic else f"That is {wording.names(jobs)}.",
-        _losses(desk, jobs, span),
-        *notes,
-    )
-    return Receipt(text, jobs)
+    topic = topics.label(pattern, jobs[0]) if pattern else None
+    which = None if topic else f"That is {wording.names(jobs)}."
+    return Receipt(_mute(desk, jobs, read_span(desk, until), topic, which), jobs)
 
 
 def mute_everything(desk: Desk, until: str) -> Receipt:
     """In a shared room, everything means that room's jobs. Elsewhere, those that insist go on."""
-    everything = desk.jobs()
-    in_room = desk.request.chat.shared
-    spared = [job for job in everything if job.insistent and not (in_room and job.target.shared)]
-    still_coming = _still_coming([job for job in spared if job.next_run_at])
-    jobs = [job for job in everything if job not in spared]
+    stretch, in_room = read_span(desk, until), desk.request.chat.shared
+    active = [job for job in desk.jobs() if job.status is Status.ACTIVE]
+    spared = [job for job in active if job.insistent and not (in_room and job.target.shared)]
+    jobs = [job for job in desk.jobs() if job not in spared]
+    # "Quiet for an hour" must not cut short the week's mute of one topic.
+    longer = [job for job in jobs if _outlasts(desk, job, stretch.span)]
+    if len(longer) == len(jobs):
+        longer = []
+    jobs = [job for job in jobs if job not in longer]
+    coming = _still_coming([job for job in spared if _will_come(desk, job, stretch.span)])
     if not jobs:
-        read_span(desk, until)
-        raise Refusal(wording.sentences("There is nothing to mute.", still_coming))
-    return Receipt(wording.sentences(mute(desk, jobs, until).text, still_coming), jobs)
+        raise Refusal(wording.sentences("There is nothing to mute.", coming))
+    kept = f"Already muted for longer: {wording.names(longer)}." if longer else None
+    return Receipt(wording.sentences(_mute(desk, jobs, stretch), kept, coming), jobs)
 
 
 def unmute(desk: Desk, jobs: Sequence[Job]) -> Receipt:
-    """Also brings back times that were to be skipped."""
-    silenced = [job for job in jobs if any(s.end > desk.now for s in job.mutes + job.skips)]
-    if not silenced:
-        return Receipt("Nothing there is muted.", jobs)
-    for job in silenced:
-        desk.edit(job)
-        job.mutes, job.skips = spans_before(job.mutes, desk.now), spans_before(job.skips, desk.now)
-    lines = (f"Unmuted: {wording.summary(desk, job)}" for job in silenced)
-    return Receipt("\n".join(lines), silenced)
+    """Skips are left alone: one of them may stand for a dose that has been taken."""
+    muted = [job for job in jobs if job.mute_in_force(desk.now)]
+    if not muted:
+        paused = [job for job in jobs if job.status is Status.PAUSED]
+        hint = f'Paused until you say "resume": {wording.names(paused)}.' if paused else None
+        return Receipt(wording.sentences("Nothing there is muted.", hint), jobs)
+    for job in muted:
+        desk.edit(job).mutes = spans_before(job.mutes, desk.request.said_at)
+    return Receipt(wording.lines([f"Unmuted: {waiting.outlook(desk, j)}" for j in muted]), muted)
 
 
-def skip_next(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+def skip_next(desk: Desk, jobs: Sequence[Job], *, done: bool = False) -> Receipt:
+    """The soonest time of any of them. `done` says that the person has done it early."""
     upcoming = [(due, job) for job in jobs if (due := job.next_delivery())]
     if not upcoming:
         raise Refusal("There is nothing coming up to skip.")
     due, job = min(upcoming, key=lambda pair: pair[0])
-    desk.edit(job).skips = _with(job.skips, Span(start=due, end=due + _INSTANT), desk.now)
-    return Receipt(
-        f"Skipping {wording.name(job)} {wording.when(desk, due)}. {_after(desk, [job])}", [job]
-    )
+    span = Span(start=due, end=due + _INSTANT, done_at=desk.request.said_at if done else None)
+    desk.edit(job).skips = _with(job.skips, span, desk.now)
+    skipping = f"Skipping {wording.name(job)} {wording.when(desk, due)}."
+    return Receipt(wording.sentences(skipping, _after(desk, jobs)), [job])
+
+
+def skip_waiting(desk: Desk, job: Job, run: Run) -> Receipt:
+    """Drop what is left of the present occurrence."""
+    end = max(run.due_at, desk.now) + (job.until_done.gap if job.until_done else timedelta())
+    start, end = min(run.due_at, desk.now), end + ON_TIME
+    _skip(desk, job, Span(start=start, end=min(end, job.next_run_at or end)))
+    skipping = f"Skipping the {waiting.noun(run)} of {wording.name(job)}."
+    return Receipt(wording.sentences(skipping, _after(desk, [job])), [job])
 
 
 def skip_days(desk: Desk, jobs: Sequence[Job], days: str) -> Receipt:
-    span = read_days(desk, days)
-    affected = [job for job in jobs if any(_due_within(job, span))]
+    stretches = read_days(desk, days)
+    spans = [stretch.span for stretch in stretches]
+    notes = [note for stretch in stretches for note in stretch.notes]
+    affected = [job for job in jobs if any(_will_come(desk, job, span) for span in spans)]
     if not affected:
-        raise Refusal(f"Nothing of {wording.names(jobs)} is due then, so nothing changed.")
+        nothing = f"Nothing is to come then for {wording.names(jobs)}, so nothing changed."
+        raise Refusal(wording.sentences(nothing, *notes))
+    owed = _owed(desk, affected)
     for job in affected:
-        desk.edit(job).skips = _with(job.skips, span, desk.now)
-    text = f"{wording.names(affected)}: {_losses(desk, affected, span)} {_after(desk, affected)}"
-    return Receipt(text, affected)
+        for span in spans:
+            _skip(desk, job, span)
+    losses = _losses(desk, affected, spans, owed, naming=True)
+    return Receipt(wording.sentences(losses, wording.next_time(desk, affected), *notes), affected)
+
+
+def unskip(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+    skipped = [job for job in jobs if any(span.end > desk.now for span in job.skips)]
+    if not skipped:
+        return Receipt("Nothing there is being skipped.", jobs)
+    for job in skipped:
+        desk.edit(job).skips = spans_before(job.skips, desk.request.said_at)
+    lines = [f"No longer skipping: {waiting.outlook(desk, job)}" for job in skipped]
+    return Receipt(wording.lines(lines), skipped)
 
 
 def set_quiet_hours(desk: Desk, hours: str | None) -> Receipt:
-    if hours is None:
-        desk.edit_user().quiet_hours = None
-        return Receipt("Quiet hours are off.")
-    with understanding():
-        start, end = parse_hours(hours)
-    if start == end:
-        raise Refusal("Quiet hours must start and end at different times.")
-    user = desk.edit_user()
-    quiet = user.quiet_hours = QuietHours(start=start, end=end)
+    """None turns them off."""
+    desk.edit_user().quiet_hours = None if hours is None else _read_hours(hours)
+    return Receipt(wording.sentences(quiet_hours(desk).text, waiting.release(desk, desk.jobs())))
 
+
+def quiet_hours(desk: Desk) -> Receipt:
+    """What they are, what they hold, and what will still come."""
+    user, hours = desk.user, desk.user.quiet_hours
+    if hours is None:
+        return Receipt("Quiet hours are off.")
     held: list[Job] = []
     coming: list[Job] = []
     for job in desk.jobs():
         week = Span(start=desk.now, end=(job.next_run_at or desk.now) + timedelta(days=7))
-        inside = (t for t in _due_within(job, week) if quiet.covers(t.astimezone(user.zone).time()))
-        if due := next(inside, None):
-            passes = ignores_quiet_hours(user, job, due)
-            (coming if passes else held).append(job)
+        if due := next((due for due in _due_within(job, week) if quiet_until(user, due)), None):
+            (coming if ignores_quiet_hours(user, job, due) else held).append(job)
     text = wording.sentences(
-        f"Quiet hours are {say_time(start)} to {say_time(end)} ({user.timezone}).",
+        f"Quiet hours are {say_time(hours.start)} to {say_time(hours.end)} ({user.timezone}).",
         f"Held until they end: {wording.names(held)}." if held else None,
         'To let one through, say "urgent" and its name.' if held else None,
         _still_coming(coming),
@@ -148,17 +131,56 @@ def set_quiet_hours(desk: Desk, hours: str | None) -> Receipt:
     return Receipt(text)
 
 
-def _at(desk: Desk, day: date, wall: time) -> datetime:
-    return to_instant(datetime.combine(day, wall), desk.user.zone)
+def _read_hours(phrase: str) -> QuietHours:
+    with understanding():
+        start, end = parse_hours(phrase)
+    if start == end:
+        raise Refusal("Quiet hours must start and end at different times.")
+    return QuietHours(start=start, end=end)
 
 
-def _begun(desk: Desk, span: Span) -> bool:
-    return span.start <= desk.now
+def _mute(
+    desk: Desk,
+    jobs: Sequence[Job],
+    stretch: Stretch,
+    topic: str | None = None,
+    which: str | None = None,
+) -> str:
+    span, owed = stretch.span, _owed(desk, jobs)
+    begun = span.start <= desk.now
+    for job in jobs:
+        if not job.live:
+            raise Refusal(f"{wording.name(job)} has already finished.")
+        kept = job.mutes
+        if begun:
+            # A new end for the present mute replaces the old one, even if it is sooner.
+            kept = (*spans_before(kept, desk.now), *(s for s in kept if s.start > desk.now))
+        desk.edit(job).mutes = _with(kept, span, desk.now)
+    what = wording.counted(len(jobs), wording.sentences(topic, wording.noun_for(jobs)))
+    start = "" if begun else f" from {wording.when(desk, span.start)}"
+    return wording.sentences(
+        f"Muted {what}{start} until {wording.when_and_zone(desk, span.end)}.",
+        which,
+        _losses(desk, jobs, [span], owed),
+        *stretch.notes,
+    )
+
+
+def _outlasts(desk: Desk, job: Job, span: Span) -> bool:
+    return any(desk.now in mute and mute.end > span.end for mute in job.mutes)
+
+
+def _skip(desk: Desk, job: Job, span: Span) -> None:
+    snoozed = desk.run(job, job.snooze)
+    desk.edit(job).skips = _with(job.skips, span, desk.now)
+    # A snooze goes through any skip, so one that was asked for before it is called off here.
+    if snoozed and snoozed.due_at in span:
+        job.snooze = None
 
 
 def _with(spans: Sequence[Span], added: Span, now: datetime) -> tuple[Span, ...]:
     """Ended spans stay while there is room: what was due in one is silent however late it runs."""
-    coming = [span for span in (*spans, added) if span.end > now]
+    coming = [span for span in dict.fromkeys((*spans, added)) if span.end > now]
     if len(coming) > MAX_SPANS:
         raise Refusal(f"A job can have at most {MAX_SPANS} mutes or skips ahead of it.")
     ended = [span for span in spans if span.end <= now][-MAX_SPANS:]
@@ -172,22 +194,44 @@ def _due_within(job: Job, span: Span) -> Iterator[datetime]:
     return takewhile(lambda due: due < span.end, times)
 
 
-def _losses(desk: Desk, jobs: Sequence[Job], span: Span) -> str:
-    times = sorted({t for job in jobs for t in islice(_due_within(job, span), _MOST_COUNTED)})
-    if not times:
-        return "Nothing is due in that time."
-    if len(times) < _MOST_COUNTED:
-        skipped = wording.some([wording.when(desk, due) for due in times])
-    else:
-        skipped = f"every time from {wording.when(desk, times[0])}"
-    lost = [job for job in jobs if any(_due_within(job, span)) and not job.next_delivery()]
-    never = f"{wording.names(lost)} will now never arrive." if lost else None
-    return wording.sentences(f"Skipping {skipped}.", never)
+def _will_come(desk: Desk, job: Job, span: Span) -> bool:
+    run = waiting.run_of(desk, job)
+    return any(_due_within(job, span)) or (run is not None and run.due_at in span)
+
+
+def _owed(desk: Desk, jobs: Sequence[Job]) -> list[tuple[Job, Run]]:
+    return [(job, run) for job in jobs if (run := waiting.run_of(desk, job))]
+
+
+def _losses(
+    desk: Desk,
+    jobs: Sequence[Job],
+    spans: Sequence[Span],
+    owed: Sequence[tuple[Job, Run]],
+    *,
+    naming: bool = False,
+) -> str:
+    """What the spans have just silenced. `owed` is what was waiting before they did."""
+    within = [(j, list(islice(_due_within(j, s), _MOST_COUNTED))) for j in jobs for s in spans]
+    times = sorted({due for _, dues in within for due in dues})
+    hit = list({job.id: job for job, dues in within if dues}.values())
+    skipping = f"Skipping {wording.names(hit)}" if naming else "Skipping"
+    said = []
+    if len(times) >= _MOST_COUNTED:
+        said.append(f"{skipping} every time from {wording.when(desk, times[0])}.")
+    elif times:
+        said.append(f"{skipping} {wording.times(desk, times)}.")
+    ended = [(job, run) for job, run in owed if not waiting.run_of(desk, job)]
+    if ended:
+        what = wording.some([f"the {waiting.noun(r)} of {wording.name(j)}" for j, r in ended])
+        said.append(f"That drops {what}.")
+    if lost := [job for job in hit if not job.next_delivery()]:
+        said.append(f"{wording.names(lost)} will now never arrive.")
+    return " ".join(said) or "Nothing is due in that time."
 
 
 def _after(desk: Desk, jobs: Sequence[Job]) -> str:
-    upcoming = min((due for job in jobs if (due := job.next_delivery())), default=None)
-    return f"Next: {wording.when_and_zone(desk, upcoming)}." if upcoming else "No more will come."
+    return wording.next_time(desk, jobs) or "No more will come."
 
 
 def _still_coming(jobs: Sequence[Job]) -> str | None:

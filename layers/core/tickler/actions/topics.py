@@ -12,6 +12,7 @@ _MAX_PATTERN_LENGTH = 200
 # One slip in a long word is a typo. In a short one it is another word: pill, bill.
 _TYPO_SIMILARITY = 88
 _TYPO_LENGTH = 6
+_ENDING = re.compile(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{4})ing$")
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -22,15 +23,13 @@ def _words(text: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{4})ing$", "", word)
+    return _ENDING.sub("", word)
 
 
-_FILLER = frozenset(
-    _words(
-        "a about alert all an any are at for job me message my notification of on one reminder "
-        "schedule task that the these this those to"
-    )
+_GLUE = frozenset(
+    _words("a about all an any are at both for me my of on one that the these this those to")
 )
+_FILLER = _GLUE | frozenset(_words("alert job message notification reminder schedule task"))
 # These say nothing of what a reminder is about.
 _COMMON = _FILLER | frozenset(
     _words(
@@ -55,13 +54,15 @@ def matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
     job_id = pattern.lower().strip("[]")
     if by_id := [job for job in jobs if looks_like_id(job_id) and job.id == job_id]:
         return by_id
-    by_prompt = {job.id for job in jobs if _mentions(job.prompt, pattern)}
+    by_prompt = {job.id for job in jobs if mentions(job.prompt, pattern)}
+    if _is_filler(pattern):
+        return [job for job in jobs if job.id in by_prompt]
     # One request can make several jobs. "Tram at 8, pills at 9" does not make the pills a tram.
     explained = {job.words for job in jobs if job.id in by_prompt}
     return [
         job
         for job in jobs
-        if job.id in by_prompt or (job.words not in explained and _mentions(job.words, pattern))
+        if job.id in by_prompt or (job.words not in explained and mentions(job.words, pattern))
     ]
 
 
@@ -69,7 +70,7 @@ def find(desk: Desk, pattern: str, among: Sequence[Job] | None = None) -> list[J
     """At least one job, or a refusal that lists what there is."""
     if found := matching(desk.jobs() if among is None else among, pattern):
         return found
-    there_are = f"There is {wording.names(desk.jobs())}." if desk.jobs() else "There are no jobs."
+    there_are = f"Scheduled: {wording.names(desk.jobs())}." if desk.jobs() else "There are no jobs."
     raise NotUnderstood(
         f"Nothing matches {wording.quoted(pattern)}, so nothing changed. {there_are}"
     )
@@ -79,17 +80,20 @@ def only(desk: Desk, jobs: Sequence[Job], verb: str) -> Job:
     """The one job, or a question that tells them apart."""
     if len(jobs) == 1:
         return jobs[0]
-    lines = (
+    lines = [
         f"- {wording.name(job)}, {wording.schedule_words(desk, job)} [{job.id}]" for job in jobs
-    )
+    ]
     hint = f'Which one? Say "{verb}" and its name or id, such as "{verb} {jobs[0].id}".'
-    raise Refusal("\n".join([hint, *lines]))
+    raise Refusal(f"{hint}\n{wording.lines(lines)}")
 
 
-def label(pattern: str) -> str | None:
+def label(pattern: str, job: Job) -> str | None:
     """The pattern as it reads in "3 tram reminders"; None if it is an id or only filler."""
-    words = [word for word in pattern.split() if not set(_words(word)) <= _FILLER]
-    return None if looks_like_id(pattern.strip("[]").lower()) else " ".join(words) or None
+    if pattern.strip("[] ").lower() == job.id:
+        return None
+    spelled = {_stem(word): word for word in re.findall(r"\w+", job.prompt.lower())}
+    words = (word.strip("\"'“”‘’.,!?") for word in pattern.lower().split())
+    return " ".join(spelled.get(_stem(w), w) for w in words if not _is_filler(w)) or None
 
 
 def keywords(text: str) -> set[str]:
@@ -115,7 +119,12 @@ def related(jobs: Sequence[Job], job: Job) -> list[Job]:
     return [each for each in jobs if each is job or (not each.insistent and shares_topic(each))]
 
 
-def _mentions(text: str, pattern: str) -> bool:
+def _is_filler(text: str) -> bool:
+    words = set(_words(text))
+    return bool(words) and words <= _FILLER
+
+
+def mentions(text: str, pattern: str) -> bool:
     from rapidfuzz import fuzz
 
     wanted = _words(pattern)
@@ -128,4 +137,5 @@ def _mentions(text: str, pattern: str) -> bool:
             return word in present
         return any(fuzz.ratio(word, other) >= _TYPO_SIMILARITY for other in present)
 
-    return all(appears(word) for word in [each for each in wanted if each not in _FILLER] or wanted)
+    telling = set(wanted) - _FILLER or set(wanted) - _GLUE
+    return all(map(appears, telling)) if telling else set(wanted) == present

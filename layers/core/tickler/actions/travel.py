@@ -1,33 +1,38 @@
 """Changing a person's zone, for good or for a trip, and moving the jobs that follow them."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from tickler.actions import wording
+from tickler.actions import waiting, wording
 from tickler.actions.desk import Desk, Receipt
 from tickler.actions.phrases import understanding
 from tickler.domain.job import Job, Status
 from tickler.domain.user import Trip
-from tickler.schedule import find_zone, parse_moment, say_duration
-
-# A job that ran this recently may be a dose, whose changed gap has to be announced.
-_RECENTLY = timedelta(days=4)
+from tickler.domain.value import Span, spans_after, spans_before
+from tickler.schedule import find_zone, parse_moment, to_instant
 
 
 def set_zone(desk: Desk, name: str, until: str | None = None) -> Receipt:
+    """For good or, with `until`, for a trip."""
     with understanding():
-        zone = find_zone(name)
-        back = parse_moment(until, zone, desk.request.said_at) if until else None
+        zone, said_at = find_zone(name), desk.request.said_at
+        back = parse_moment(until, zone, said_at) if until else None
     user = desk.edit_user()
-    home = user.trip.home if user.trip else user.timezone
-    user.trip = Trip(home=home, until=back.moment) if back else None
-    lines = _move(desk, zone, correcting=user.zone_is_guess and not back)
-    if not back:
-        user.zone_is_guess = False
-        return Receipt("\n".join([f"Your time zone is now {zone.key}.", *lines]))
-    opening = f"You are on {zone.key} time until {wording.when(desk, back.moment)}, then on {home}."
-    return Receipt("\n".join([wording.sentences(opening, *back.notes), *lines]))
+    if back and zone.key != _home(desk):
+        return _travel(desk, zone, back.moment, back.notes)
+    lines = _move(desk, zone, correcting=user.zone_is_guess and not user.trip)
+    user.trip, user.zone_is_guess = None, False
+    return Receipt("\n".join([f"Your time zone is now {zone.key}.", *lines]))
+
+
+def arrive(desk: Desk, name: str) -> Receipt:
+    """Naming a place in the middle of a trip does not call off the way home."""
+    with understanding():
+        zone, trip = find_zone(name), desk.user.trip
+    if trip and zone.key != trip.home:
+        return _travel(desk, zone, trip.until)
+    return set_zone(desk, name)
 
 
 def come_home(desk: Desk, trip: Trip) -> Receipt:
@@ -38,9 +43,22 @@ def come_home(desk: Desk, trip: Trip) -> Receipt:
     return Receipt("\n".join([f"Your trip is over, so you are back on {trip.home} time.", *lines]))
 
 
+def _home(desk: Desk) -> str:
+    return desk.user.trip.home if desk.user.trip else desk.user.timezone
+
+
+def _travel(desk: Desk, zone: ZoneInfo, until: datetime, notes: Sequence[str] = ()) -> Receipt:
+    trip = desk.edit_user().trip = Trip(home=_home(desk), until=until)
+    lines = _move(desk, zone, correcting=False)
+    opening = f"You are on {zone.key} time until {wording.when(desk, until)}, then on {trip.home}."
+    return Receipt("\n".join([wording.sentences(opening, *notes), *lines]))
+
+
 def _move(desk: Desk, zone: ZoneInfo, *, correcting: bool) -> Sequence[str]:
     """A wrong guess is corrected in every job made under it, those of shared rooms included."""
     former, desk.user.timezone = desk.user.timezone, zone.key
+    if former == zone.key:
+        return []
     visible = {job.id for job in desk.jobs()}
     lines, unmoved = [], []
     for job in desk.own_jobs():
@@ -52,31 +70,35 @@ def _move(desk: Desk, zone: ZoneInfo, *, correcting: bool) -> Sequence[str]:
             lines.append(line)
         elif job.id in visible:
             unmoved.append(job)
-    return [*lines, f"Not moved: {wording.names(unmoved)}."] if unmoved else lines
+    if unmoved:
+        lines.append(f"Not moved: {wording.names(unmoved)}.")
+    released = waiting.release(desk, desk.jobs(), written=len(desk.own_jobs()))
+    return [*lines, released] if released else lines
 
 
 def _move_job(desk: Desk, job: Job, zone: ZoneInfo) -> str | None:
+    """Its line of the receipt, or None if its times are the same on any clock."""
     desk.edit(job).open_due(desk.now)
-    moved, was_due = job.schedule.in_zone(zone), job.next_run_at
+    before, moved = job.schedule, job.schedule.in_zone(zone)
+    was_due, was_to_arrive = job.next_run_at, job.next_delivery()
     if was_due and not moved.next_after(desk.now):
         return (
             f"The time for {wording.name(job)} has already passed there, "
             f"so it stays at {wording.when(desk, was_due)}."
         )
     job.schedule = moved
+    if moved.next_after(desk.now) == before.next_after(desk.now):
+        return None
+    job.skips = spans_before(job.skips, desk.now) + tuple(
+        _on_clock(span, before.zone, zone) for span in spans_after(job.skips, desk.now)
+    )
     if job.status is Status.ACTIVE and was_due:
         job.start_after(desk.now)
-        if job.next_run_at == was_due:
-            return None
-    return wording.sentences(f"Moved: {wording.summary(desk, job)}", _gap(job, was_due))
+    gap = wording.changed_gap(job, was_to_arrive)
+    return wording.sentences(f"Moved: {wording.summary(desk, job)}", gap)
 
 
-def _gap(job: Job, was_due: datetime | None) -> str | None:
-    upcoming = job.next_run_at
-    following = upcoming and job.schedule.next_after(upcoming)
-    if not (upcoming and following and was_due) or job.schedule.is_interval:
-        return None
-    if job.last_run_at and upcoming - job.last_run_at <= _RECENTLY:
-        return f"That is {say_duration(upcoming - job.last_run_at)} after the last one."
-    shift = say_duration(abs(upcoming - was_due))
-    return f"That is {shift} {'later' if upcoming > was_due else 'sooner'} than it would have been."
+def _on_clock(skip: Span, former: ZoneInfo, zone: ZoneInfo) -> Span:
+    """A skip follows its job, or a dose that was taken early would be asked for again."""
+    start = to_instant(skip.start.astimezone(former).replace(tzinfo=None), zone)
+    return skip.model_copy(update={"start": start, "end": start + (skip.end - skip.start)})

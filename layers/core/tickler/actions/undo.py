@@ -1,6 +1,6 @@
 """Reversing the last change, without replaying times that have passed."""
 
-from tickler.actions import wording
+from tickler.actions import waiting, wording
 from tickler.actions.desk import Desk, Receipt, Refusal
 from tickler.actions.jobs import MAX_LIVE_JOBS
 from tickler.domain.job import Job, Status
@@ -22,41 +22,66 @@ def undo(desk: Desk) -> Receipt:
     if any(str(job.asked_in) != str(desk.request.chat) for job in jobs):
         desk.require_privacy()
 
-    lines = ["Undone."]
-    if user.changed_by == change.id:
-        settings = {_SETTING_NAMES.get(n, n) for n in user.before.keys() - _UNSPOKEN_SETTINGS}
-        user.revert()
-        lines.append(f"Back as before: your {wording.some(sorted(settings) or ['settings'])}.")
-    lines += [_revert(desk, job) for job in jobs]
+    zone = user.timezone
+    settings = _revert_settings(desk) if user.changed_by == change.id else None
+    lines = [_revert(desk, job) for job in jobs]
     if len(desk.own_jobs()) > MAX_LIVE_JOBS:
         raise Refusal(f"That would make more than {MAX_LIVE_JOBS} jobs, which is the limit.")
     user.last_change = None
-    return Receipt("\n".join(lines), jobs)
+    released = waiting.release(desk, desk.jobs(), written=len(jobs)) if settings else None
+    # Every gap that a change of zone makes is announced, however many there are.
+    told = "\n".join(lines) if zone != user.timezone else wording.lines(lines)
+    opening = wording.sentences("Undone.", settings, released)
+    return Receipt("\n".join(filter(None, [opening, told])), jobs)
+
+
+def _revert_settings(desk: Desk) -> str:
+    changed = desk.user.before.keys() - _UNSPOKEN_SETTINGS
+    names = sorted({_SETTING_NAMES.get(name, name) for name in changed})
+    desk.user.revert()
+    return f"Back as before: your {wording.some(names or ['settings'])}."
 
 
 def _revert(desk: Desk, job: Job) -> str:
     job.open_due(desk.now)
-    timing_changed = not job.before.keys().isdisjoint({"schedule", "status"})
-    mutes, skips = job.mutes, job.skips
+    undone, was = set(job.before), job.model_copy()
     job.revert()
     job.updated_at = desk.now
     # Undo changes what is to come. What was silenced until now stays so, and nothing else is.
-    job.mutes = spans_before(mutes, desk.now) + spans_after(job.mutes, desk.now)
-    job.skips = spans_before(skips, desk.now) + spans_after(job.skips, desk.now)
+    said_at = desk.request.said_at
+    if "mutes" in undone:
+        job.mutes = spans_before(was.mutes, said_at) + spans_after(job.mutes, said_at)
+    if "skips" in undone:
+        job.skips = spans_before(was.skips, said_at) + spans_after(job.skips, said_at)
     if job.status is Status.DELETED:
         job.next_run_at = None
         return f"Removed {wording.name(job)}."
-    if timing_changed:
-        job.next_run_at = None
-        if job.status is not Status.PAUSED:
-            job.start_after(desk.now)
-            job.status = Status.ACTIVE if job.next_run_at or _busy(desk, job) else Status.COMPLETED
-    mute = job.mute_in_force(desk.now)
-    muted = f"It is muted until {wording.when(desk, mute.end)}." if mute else None
-    return wording.sentences(wording.summary(desk, job), muted)
+    if "snooze" in undone:
+        _call_off_snooze(desk, job, was.snooze)
+    if undone & {"schedule", "status"}:
+        _restart(desk, job)
+    moved = job.schedule.timezone != was.schedule.timezone
+    return wording.sentences(
+        waiting.outlook(desk, job),
+        "It is not marked done." if job.done < was.done else None,
+        wording.changed_gap(job, was.next_delivery()) if moved else None,
+    )
 
 
-def _busy(desk: Desk, job: Job) -> bool:
-    """Whether its last run has yet to end, which will then settle its status."""
-    run = desk.run(job, job.latest_run)
-    return run is not None and run.outcome is Outcome.PENDING
+def _call_off_snooze(desk: Desk, job: Job, sequence: int | None) -> None:
+    """Go back to the snooze before it or, with none, to repeating until done."""
+    run, earlier = desk.run(job, sequence), desk.run(job, job.snooze)
+    if run is None or run.next_run_at is None or job.latest_run != run.sequence:
+        return
+    if earlier and earlier.outcome is Outcome.PENDING:
+        job.latest_run = earlier.sequence
+    run.due_at = run.next_run_at = desk.now
+
+
+def _restart(desk: Desk, job: Job) -> None:
+    job.next_run_at = None
+    if job.status is not Status.PAUSED:
+        job.start_after(desk.request.said_at)
+        # The end of a run that is under way will settle the status.
+        goes_on = job.next_run_at or waiting.unfinished(desk, job)
+        job.status = Status.ACTIVE if goes_on else Status.COMPLETED

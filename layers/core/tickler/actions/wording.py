@@ -1,14 +1,19 @@
 """How receipts and listings speak of jobs and times."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import groupby
 
 from tickler.actions.desk import Desk
 from tickler.domain.job import Job, Status
 from tickler.domain.policy import ignores_quiet_hours, quiet_until
-from tickler.schedule import say_duration, say_moment
+from tickler.schedule import say_duration, say_moment, say_time
 
 _MOST_NAMED = 5
+_MOST_LINES = 10
+# A job that ran this recently may be a dose, whose changed gap has to be announced.
+_RECENTLY = timedelta(days=4)
 
 
 def quoted(text: str, limit: int = 80) -> str:
@@ -21,7 +26,10 @@ def name(job: Job) -> str:
 
 
 def names(jobs: Iterable[Job]) -> str:
-    return some([name(job) for job in jobs])
+    counts = Counter(name(job) for job in jobs)
+    return some(
+        [each if count == 1 else f"{each} ({count} jobs)" for each, count in counts.items()]
+    )
 
 
 def some(items: Sequence[str]) -> str:
@@ -30,6 +38,12 @@ def some(items: Sequence[str]) -> str:
     if len(items) > len(shown):
         shown.append(f"{len(items) - len(shown)} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def lines(items: Sequence[str]) -> str:
+    """The first few, one to a line."""
+    more = len(items) - _MOST_LINES
+    return "\n".join([*items[:_MOST_LINES], f"And {more} more."] if more > 0 else items)
 
 
 def counted(count: int, noun: str) -> str:
@@ -51,6 +65,23 @@ def when(desk: Desk, moment: datetime) -> str:
 
 def when_and_zone(desk: Desk, moment: datetime) -> str:
     return f"{when(desk, moment)} ({desk.user.timezone})"
+
+
+def times(desk: Desk, moments: Sequence[datetime]) -> str:
+    """A few, with each day named once ("today at 8:15am and 8:30am"), or else how many."""
+    if len(moments) > _MOST_NAMED:
+        return f"{len(moments)} times, from {when(desk, moments[0])} to {when(desk, moments[-1])}"
+    local = (moment.astimezone(desk.user.zone) for moment in moments)
+    days = [
+        some([when(desk, first), *(say_time(later.time()) for later in rest)])
+        for _, (first, *rest) in groupby(local, key=datetime.date)
+    ]
+    return some(days) if len(days) == len(moments) else ", and ".join(days)
+
+
+def next_time(desk: Desk, jobs: Iterable[Job]) -> str | None:
+    upcoming = min((due for job in jobs if (due := job.next_delivery())), default=None)
+    return f"Next: {when_and_zone(desk, upcoming)}." if upcoming else None
 
 
 def schedule_words(desk: Desk, job: Job) -> str:
@@ -79,12 +110,26 @@ def summary(desk: Desk, job: Job) -> str:
 def persistence(job: Job) -> str | None:
     if not job.until_done:
         return None
-    gap, times = say_duration(job.until_done.gap), counted(job.until_done.repeats, "more time")
-    return f'It repeats every {gap}, up to {times}, until you say "done".'
+    gap, most = say_duration(job.until_done.gap), counted(job.until_done.repeats, "more time")
+    ending = " or its next time comes" if job.schedule.repeats else ""
+    return f'It repeats every {gap}, up to {most}, until you say "done"{ending}.'
+
+
+def changed_gap(job: Job, was_due: datetime | None) -> str | None:
+    """What a change of zone does to the wait for a series' next time."""
+    upcoming, last = job.next_delivery(), job.last_run_at
+    if not (upcoming and was_due and job.schedule.repeats) or upcoming == was_due:
+        return None
+    if last is None or upcoming - last > _RECENTLY:
+        way = "later" if upcoming > was_due else "sooner"
+        return f"That is {say_duration(upcoming - was_due)} {way} than it would have been."
+    gap = f"That is {say_duration(upcoming - last)} after the last one."
+    doubled = upcoming - last < (was_due - last) / 2
+    return f'{gap} If that is too soon, say "skip {job.id}".' if doubled else gap
 
 
 def zone_guess(desk: Desk) -> str | None:
-    if not desk.user.zone_is_guess:
+    if desk.user.trip or not desk.user.zone_is_guess:
         return None
     return 'That time zone is a guess. If it is wrong, say "timezone" and your city.'
 

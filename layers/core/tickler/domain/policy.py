@@ -6,7 +6,9 @@ from datetime import datetime, timedelta
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
-from tickler.schedule import to_instant
+from tickler.schedule import say_time, to_instant
+
+_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -34,29 +36,30 @@ def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
         return Skip(Outcome.SKIPPED_BY_USER, "the job was deleted")
     if user.opted_out:
         return Skip(Outcome.SKIPPED_BY_USER, "you had opted out of messages")
-    if silenced := _silenced(job, run, now):
-        return silenced
-    if replaced := _replaced(job, run):
-        return replaced
+    if skip := _silenced(job, run, now) or _skipped(user, job, run) or _replaced(job, run, now):
+        return skip
     if reason := user.unreachable.get(str(run.target or job.target)):
         return Skip(Outcome.FAILED, reason)
     until = quiet_until(user, now)
     if not until or run.cause != "schedule" or ignores_quiet_hours(user, job, run.due_at):
         return Send()
-    if run.following_at and run.following_at <= until:
-        return Skip(Outcome.SKIPPED_OVERLAP, "it fell in quiet hours, and a later one replaced it")
-    return Hold(until)
+    # It gives way only once the next time has come, as the quiet hours may be lifted before then.
+    return Hold(min(until, job.next_run_at or until))
 
 
 def quiet_until(user: User, now: datetime) -> datetime | None:
     """The end of the person's quiet hours, if they are in them."""
-    local = now.astimezone(user.zone)
-    if not user.quiet_hours or not user.quiet_hours.covers(local.time()):
+    if not (hours := user.quiet_hours):
         return None
-    end = user.quiet_hours.end
-    day = local.date() + timedelta(days=local.time() >= end)
-    until = to_instant(datetime.combine(day, end), user.zone)
-    return until if until > now else None
+    today = now.astimezone(user.zone).date()
+    for day in (today - _DAY, today):
+        # As instants, so that the hour which repeats in autumn neither ends nor restarts them.
+        last_day = day + _DAY if hours.end <= hours.start else day
+        start = to_instant(datetime.combine(day, hours.start), user.zone)
+        end = to_instant(datetime.combine(last_day, hours.end), user.zone)
+        if start <= now < end:
+            return end
+    return None
 
 
 def ignores_quiet_hours(user: User, job: Job, due: datetime) -> bool:
@@ -74,20 +77,31 @@ def _silenced(job: Job, run: Run, now: datetime) -> Skip | None:
     for mute in job.mutes:
         if (run.due_at in mute or now in mute) and mute not in run.overrides_mutes:
             return Skip(Outcome.SKIPPED_MUTED, "it was muted")
-    if not run.asked_for and any(run.due_at in span for span in job.skips):
-        return Skip(Outcome.SKIPPED_BY_USER, "you asked to skip it")
     return None
 
 
-def _replaced(job: Job, run: Run) -> Skip | None:
-    if run.original is not None and job.done >= run.original:
+def _skipped(user: User, job: Job, run: Run) -> Skip | None:
+    skip = next((span for span in job.skips if run.due_at in span), None)
+    if skip is None or run.asked_for:
+        return None
+    if skip.done_at is None:
+        return Skip(Outcome.SKIPPED_BY_USER, "you asked to skip it")
+    done = skip.done_at.astimezone(user.zone)
+    when = f"{done.day} {done:%b} at {say_time(done.time())}"
+    return Skip(Outcome.SKIPPED_BY_USER, f"it was done early, on {when}")
+
+
+def _replaced(job: Job, run: Run, now: datetime) -> Skip | None:
+    if job.done >= run.occurrence and not run.by_hand:
         return Skip(Outcome.SKIPPED_BY_USER, "it was marked done")
     if run.cause == "snooze" and job.snooze != run.sequence:
-        return Skip(Outcome.SKIPPED_BY_USER, "the snooze was replaced or undone")
+        return Skip(Outcome.SKIPPED_BY_USER, "the snooze was replaced or called off")
     if run.cause == "repeat" and not job.until_done:
         return Skip(Outcome.SKIPPED_BY_USER, "the job no longer repeats until done")
     if run.cause == "repeat" and job.latest_run != run.sequence:
         return Skip(Outcome.SKIPPED_OVERLAP, "a snooze or the next occurrence replaced it")
-    if run.held and run.cause == "schedule" and job.latest_occurrence != run.sequence:
-        return Skip(Outcome.SKIPPED_OVERLAP, "it was held, and a later one replaced it")
+    next_is_due = job.next_run_at is not None and job.next_run_at <= now
+    overtaken = next_is_due or job.latest_occurrence != run.sequence
+    if run.held and run.cause == "schedule" and overtaken:
+        return Skip(Outcome.SKIPPED_OVERLAP, "it fell in quiet hours, and a later one replaced it")
     return None

@@ -21,6 +21,8 @@ class Span(Value):
 
     start: Instant
     end: Instant
+    done_at: Instant | None = None
+    """Of a skip: when the person said that they had done it early."""
 
     def __contains__(self, moment: datetime) -> bool:
         return self.start <= moment < self.end
@@ -28,11 +30,13 @@ class Span(Value):
 
 def spans_before(spans: Iterable[Span], moment: datetime) -> tuple[Span, ...]:
     """The parts of them that lie before the moment."""
-    return tuple(Span(start=s.start, end=min(s.end, moment)) for s in spans if s.start < moment)
+    begun = (span for span in spans if span.start < moment)
+    return tuple(span.model_copy(update={"end": min(span.end, moment)}) for span in begun)
 
 
 def spans_after(spans: Iterable[Span], moment: datetime) -> tuple[Span, ...]:
-    return tuple(Span(start=max(s.start, moment), end=s.end) for s in spans if s.end > moment)
+    unended = (span for span in spans if span.end > moment)
+    return tuple(span.model_copy(update={"start": max(span.start, moment)}) for span in unended)
 
 
 def well_formed(text: str) -> str:

@@ -30,7 +30,8 @@ class QuietTools:
     ) -> str:
         """Silence jobs for a while. They come back by themselves.
 
-        until: the person's phrase: "for today", "for the week", "3pm", "from the 12th to the 19th".
+        until: the person's phrase, with its preposition: "for today", "for the week", "until 3pm",
+        "on Friday", "from the 12th to the 19th".
         pattern: a word or two of their topic, such as "tram". With no pattern, job_ids or
         everything, the topic is that of the last delivery.
         """
@@ -44,12 +45,15 @@ class QuietTools:
         return self._staging.stage("mute", mute)
 
     def unmute_scheduled_jobs(
-        self, pattern: str | None = None, job_ids: list[str] | None = None
+        self, pattern: str | None = None, job_ids: list[str] | None = None, skips: bool = False
     ) -> str:
-        """Lift mutes and skips, from every job if neither argument is given."""
+        """Lift mutes, from every job if no pattern or job_ids is given.
+
+        skips: bring back skipped times instead.
+        """
+        lift = quiet.unskip if skips else quiet.unmute
         return self._staging.stage(
-            "unmute",
-            lambda desk: quiet.unmute(desk, _chosen(desk, pattern, job_ids) or desk.jobs()),
+            "unmute", lambda desk: lift(desk, _chosen(desk, pattern, job_ids) or desk.jobs())
         )
 
     def skip_scheduled_jobs(
@@ -71,7 +75,7 @@ class QuietTools:
 
     def mark_done(self, job_id: str | None = None) -> str:
         """Record that they did what a reminder asked, which ends its repeats. With a job_id whose
-        time is still to come, they did it early, and that time is skipped."""
+        next time is near, they did it early, and that time is skipped."""
         return self._staging.stage("done", lambda desk: deliveries.done(desk, job_id))
 
 

@@ -4,18 +4,26 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from tickler.actions.desk import Receipt
+from tickler.actions.desk import Desk, NotUnderstood, Receipt
 
 Handler = Callable[..., Receipt]
 H = TypeVar("H", bound=Handler)
 
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 _OPENING_COURTESY = re.compile(
-    rf"[/\s{_INVISIBLE}]*(?:(?:hey|hi|ok|okay|please|pls|tickler|(?:can|could|would) you)[\s,]+)*",
+    rf"[/\s{_INVISIBLE}]*"
+    r"(?:(?:hey|hi|ok|okay|please|pls|plz|thanks|tickler|(?:can|could|would) you)[\s,:!.]+(?=\S))*",
     re.IGNORECASE,
 )
-_CLOSING_COURTESY = re.compile(r",? (?:please|pls|thanks|thank you|thx)$", re.IGNORECASE)
-_EMOJI_VARIANTS = re.compile(rf"[\ufe0f\U0001f3fb-\U0001f3ff{_INVISIBLE}]")
+# Only friendly emoji are passed over. "Took my pills ❌" does not mean that they did.
+_CLOSING_COURTESY = re.compile(
+    r"(?:[.!?,… ]|\b(?:please|pls|plz|thanks|thank you|thx)\b|[👍👌🙏🙂😊😀✅✔☑🚃🚊🚋🚆🚇🚌])+",
+    re.IGNORECASE,
+)
+_EMOJI_VARIANTS = re.compile(rf"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff{_INVISIBLE}]")
+_APOSTROPHES = re.compile("[’‘ʼ`´]")
+_IN_QUOTES = re.compile(r"[\"“”']([^\"“”]+)[\"“”']")
+_STORES_TEXT = re.compile(r"remind\s(?!me\s+(?:again|later)\b)|remember\s|set\s+a\s+reminder", re.I)
 # Only a reminder's or a note's own text can make a command longer than this.
 _LONGEST_PLAIN_COMMAND = 300
 
@@ -34,16 +42,38 @@ class Grammar:
 
         return register
 
+    def statement(self, *forms: str) -> Callable[[H], H]:
+        """A command that reports a fact, and so is not given by asking: "taken my pills?"."""
+
+        def register(handler: H) -> H:
+            def unless_asked(desk: Desk, **groups: str | None) -> Receipt:
+                if "?" in desk.request.text:
+                    raise NotUnderstood("That reads as a question, so nothing changed.")
+                return handler(desk, **groups)
+
+            self.command(*forms)(unless_asked)
+            return handler
+
+        return register
+
 
 def command_form(message: str) -> str:
     """The message as commands see it. Text that will be stored is left letter for letter."""
     opening = _OPENING_COURTESY.match(message)
     text = message[opening.end() if opening else 0 :].strip()
-    if re.match(r"remind\s|remember\s|set\s+a\s+reminder", text, re.IGNORECASE):
+    if _STORES_TEXT.match(text):
         return text
-    return tidy(text) if len(text) <= _LONGEST_PLAIN_COMMAND else ""
+    if len(text) > _LONGEST_PLAIN_COMMAND:
+        return ""
+    # Receipts put commands in quotation marks, and people copy those too.
+    quoted = _IN_QUOTES.fullmatch(plain := tidy(text))
+    return tidy(quoted[1]) if quoted else plain
 
 
 def tidy(text: str) -> str:
-    plain = " ".join(_EMOJI_VARIANTS.sub("", text).replace("’", "'").split())
-    return _CLOSING_COURTESY.sub("", plain.rstrip(".!?, ")) or plain
+    plain = " ".join(_APOSTROPHES.sub("'", _EMOJI_VARIANTS.sub("", text)).split())
+    closing = next((m for m in _CLOSING_COURTESY.finditer(plain) if m.end() == len(plain)), None)
+    if closing is None:
+        return plain
+    # If it is all courtesy, as in "👍 thanks", the first of it is the message.
+    return plain[: closing.start()] or plain.split()[0].rstrip(".!,")

@@ -3,6 +3,7 @@
 from tickler.actions import jobs, profile, travel, wording
 from tickler.actions.desk import Desk, NotUnderstood, Receipt
 from tickler.chat.commands.grammar import Grammar, tidy
+from tickler.schedule import find_region
 
 grammar = Grammar()
 
@@ -18,12 +19,26 @@ You can say:
 - show my week, delete my data"""
 _WITH_MODEL = 'Or ask in your own words: "every morning at 7, send me the weather".'
 _ZONE = r"time ?zone"
-_UNTIL = r"(?: (?:until|till) (?P<until>.+))?"
+_UNTIL = r"(?: (?P<until>(?:until|till?|for) .+))?"
+_SET_PREFIX = r"(?:(?:set|change) (?:my |the )?)?prefix(?: to|:)?"
+# Names of zones that, after "I'm in", are as likely a class, an appointment or a part of town.
+_NOT_ONLY_PLACES = {
+    *("center", "central", "christmas", "ct", "easter", "french", "german", "irish", "jersey"),
+    *("mountain", "oral", "pt", "reunion", "universal", "wake"),
+}
 
 
 @grammar.command(r"help|commands|\?|hi|hello|what can you do")
 def show_help(desk: Desk) -> Receipt:
     return Receipt(f"{HELP}\n{_WITH_MODEL}" if desk.deployment.has_model else HELP)
+
+
+@grammar.command(r"ok|okay|thanks?|thx")
+def nod(desk: Desk) -> Receipt:
+    """With a model it may be the answer to a question. Without one it needs no reply."""
+    if desk.deployment.has_model:
+        raise NotUnderstood("")
+    return Receipt("")
 
 
 @grammar.command(rf"(?:what(?:'s| is) )?(?:my )?(?:{_ZONE}|tz)")
@@ -32,54 +47,65 @@ def show_zone(desk: Desk) -> Receipt:
     return Receipt(wording.sentences(now, wording.zone_guess(desk)))
 
 
-@grammar.command(
-    rf"(?:set |change )?(?:my )?(?:{_ZONE}|tz):?(?: is| to)? (?P<zone>.+?){_UNTIL}",
-    rf"i(?:'?m| am)(?: now| back)? in (?P<zone>.+?)(?: now)?{_UNTIL}",
-)
+@grammar.command(rf"(?:set |change )?(?:my )?(?:{_ZONE}|tz):?(?: is| to)? (?P<zone>.+?){_UNTIL}")
 def set_zone(desk: Desk, zone: str, until: str | None) -> Receipt:
     return travel.set_zone(desk, zone, until)
 
 
-@grammar.command(r"(?:i(?:'?m| am) )?(?:back home|home again|back from my trip)")
+@grammar.statement(rf"i(?:'?m| am)(?: now| back)? in (?P<place>.+?)(?: now)?{_UNTIL}")
+def arrive(desk: Desk, place: str, until: str | None) -> Receipt:
+    if place.lower() in _NOT_ONLY_PLACES:
+        raise NotUnderstood(f'If that is your time zone, say "timezone {place}".')
+    return travel.set_zone(desk, place, until) if until else travel.arrive(desk, place)
+
+
+@grammar.statement(r"(?:i(?:'?m| am) )?(?:back home|home again|back from my trip)")
 def end_trip(desk: Desk) -> Receipt:
     if desk.user.trip is None:
         raise NotUnderstood("You were not on a trip, so nothing changed.")
     return travel.set_zone(desk, desk.user.trip.home)
 
 
-@grammar.command(r"i live in (?P<place>[^,]{1,40}(?:, [^,]{1,30})?)")
+@grammar.statement(r"i live in (?P<place>[^,]{1,40}(?:, [^,]{1,30})?)")
 def set_place(desk: Desk, place: str) -> Receipt:
-    if len(place.split()) > 4 or " and " in place:
-        raise NotUnderstood('Give just the place: "I live in Leeds".')
+    if not (place.istitle() or find_region(place)):
+        raise NotUnderstood('Give just the place, with its capitals: "I live in Leeds".')
     return profile.set_place(desk, place)
 
 
-@grammar.command(r"my name is (?P<name>\S+(?: \S+)?)")
+@grammar.statement(r"my name is (?P<name>\S+(?: \S+)?)")
 def set_name(desk: Desk, name: str) -> Receipt:
+    capitalised = all(word[0].isupper() for word in name.split())
+    if not capitalised and (" " in name or name in ("wrong", "misspelled", "misspelt", "missing")):
+        raise NotUnderstood('Give just the name, with its capitals: "my name is Sam".')
     return profile.set_name(desk, name)
 
 
-@grammar.command(r"(?:no|drop the|remove the) prefix|prefix (?:off|none)")
+@grammar.command(rf"(?:no|drop the|remove the) prefix|{_SET_PREFIX} (?:off|none|nothing)")
 def drop_prefix(desk: Desk) -> Receipt:
     return profile.set_prefix(desk, "")
 
 
-@grammar.command(r"prefix (?:default|on)|(?:reset|restore)(?: the)? prefix")
+@grammar.command(rf"{_SET_PREFIX} (?:default|on)|(?:reset|restore)(?: the)? prefix")
 def restore_prefix(desk: Desk) -> Receipt:
     return profile.set_prefix(desk, None)
 
 
-@grammar.command(r"prefix short|short prefix|shorten the prefix")
+@grammar.command(rf"{_SET_PREFIX} short(?:er)?|short(?:er)? prefix|shorten (?:the |my )?prefix")
 def shorten_prefix(desk: Desk) -> Receipt:
     return profile.set_prefix(desk, "[Job]")
 
 
-@grammar.command(r"(?:set (?:my |the )?)?prefix(?: to)? (?P<prefix>.+)")
+@grammar.command(
+    rf"{_SET_PREFIX} [\"“'](?P<prefix>.*)[\"”']",
+    rf"{_SET_PREFIX} (?P<prefix>(?:(?<=to )|(?<=: )|(?=\W))\S+)",
+)
 def set_prefix(desk: Desk, prefix: str) -> Receipt:
-    return profile.set_prefix(desk, prefix.strip('"“”'))
+    """More than one word needs quotation marks: "something shorter" is a wish, not a prefix."""
+    return profile.set_prefix(desk, prefix)
 
 
-@grammar.command(r"remember\s+that\s+(?P<note>.+)")
+@grammar.statement(r"remember\s+that\s+(?P<note>.+)")
 def remember(desk: Desk, note: str) -> Receipt:
     if "remind" in note.lower():
         raise NotUnderstood('Send a note and a reminder as two messages: "remember that...".')
@@ -105,7 +131,7 @@ def ask_to_erase(desk: Desk) -> Receipt:
     return profile.ask_to_erase(desk)
 
 
-@grammar.command(
+@grammar.statement(
     r"y|yes|yep|yeah|confirm(?:ed)?",
     r"yes,? (?:do it|i'?m sure|delete (?:it|everything|it all|my data))",
 )

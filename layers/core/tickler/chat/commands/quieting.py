@@ -1,20 +1,23 @@
-"""Commands that silence jobs and answer deliveries."""
+"""Commands that mute and skip jobs, and set quiet hours."""
 
 import re
-from collections.abc import Callable, Iterator
 
-from tickler.actions import deliveries, listing, quiet, topics
-from tickler.actions.desk import Desk, NotUnderstood, Receipt
-from tickler.actions.phrases import read_moment
+from tickler.actions import deliveries, listing, quiet, stretches, topics
+from tickler.actions.desk import Desk, Receipt
 from tickler.chat.commands.grammar import Grammar
-from tickler.chat.commands.scheduling import EVERYTHING, JOBS, named
+from tickler.chat.commands.naming import EVERYTHING, JOBS, THIS, is_everything, named, split
+from tickler.schedule import ScheduleError, parse_duration, parse_hours
 
 grammar = Grammar()
 
-_SPAN = r"(?:(?:until|till?|for|from|between|over) .+|today|tonight|this week(?:end)?)"
+_LIMITS = r"(?:until|till?|from|between) .+"
+_DAYS_AHEAD = r"(?:tomorrow|this weekend|next week(?:end)?|(?:on|over) .+)"
+_SPAN = rf"(?:{_LIMITS}|for .+|today|tonight|this week|{_DAYS_AHEAD})"
 _HUSH = r"(?:be quiet|quiet|shush|hush|shh+|silence|do not disturb|dnd)"
+_NOTHING = rf"(?:nothing|no (?:more )?(?:messages|{JOBS}))"
+_NIGHTLY = r"(?: (?:every (?:night|day)|at night))?"
 _VEHICLE = r"(?:tram|bus|train|metro|subway|tube|ferry|plane|flight|shuttle|coach)"
-_THIS = r"(?:it|this|that|these|them|(?:this|that) one)"
+_ALERTING = r"(?:alerting|reminding|telling|texting|messaging|bugging)"
 
 
 @grammar.command(
@@ -24,139 +27,118 @@ def list_muted(desk: Desk) -> Receipt:
     return listing.list_jobs(desk, muted_only=True)
 
 
-@grammar.command(r"(?:no |(?:turn|switch) off |clear |remove )quiet hours|quiet hours off")
+grammar.command(r"(?:show |what are )?(?:my )?quiet hours")(quiet.quiet_hours)
+
+
+@grammar.command(
+    r"(?:no(?: more)?|(?:turn|switch) off|clear|remove|delete|disable|end) (?:my )?quiet hours",
+    r"(?:(?:turn|switch) )?(?:my )?quiet hours:? off",
+)
 def end_quiet_hours(desk: Desk) -> Receipt:
     return quiet.set_quiet_hours(desk, None)
 
 
-@grammar.command(
-    r"(?:set )?(?:my )?quiet hours:?(?: are| to(?= .+ to ))? (?P<hours>.+)",
-    rf"(?:nothing|no (?:messages|{JOBS})) (?P<hours>(?:between|from) \d[^/]*\d ?(?:[ap]m)?)",
-    rf"(?:nothing|no (?:messages|{JOBS})) (?P<hours>between .+)",
-)
+@grammar.command(rf"(?:set )?(?:my )?quiet hours:?(?: are| to)? (?P<hours>.+?){_NIGHTLY}")
 def set_quiet_hours(desk: Desk, hours: str) -> Receipt:
     return quiet.set_quiet_hours(desk, hours)
 
 
-@grammar.command(
-    rf"i(?:'?m| am)(?: already| now)? on (?:the|my|a) (?P<topic>{_VEHICLE})(?: now| already)?"
+@grammar.statement(rf"{_NOTHING} (?P<limits>{_LIMITS}?){_NIGHTLY}")
+def nothing_within(desk: Desk, limits: str) -> Receipt:
+    """Two clock times are standing quiet hours. Anything else is one mute."""
+    try:
+        parse_hours(limits)
+    except ScheduleError:
+        return mute_everything(desk, limits)
+    return quiet.set_quiet_hours(desk, limits)
+
+
+@grammar.statement(
+    rf"(?:i(?:'?m| am)(?: already| now)? )?on (?:the|my|a) (?P<topic>{_VEHICLE})(?: now| already)?"
     rf"(?:[,.]? (?:so )?(?:{_HUSH}|stop))?",
 )
 def on_board(desk: Desk, topic: str) -> Receipt:
-    return quiet.mute(desk, topics.find(desk, topic), quiet.FOR_TODAY, topic.lower())
+    return quiet.mute(desk, topics.find(desk, topic), quiet.FOR_TODAY, topic)
 
 
 @grammar.command(
-    rf"(?:{_HUSH}|(?:mute|silence|stop|pause) {EVERYTHING}(?= )|mute {EVERYTHING})"
-    rf"(?: (?P<until>{_SPAN}))?",
-    rf"(?:nothing|no (?:messages|{JOBS})) (?P<until>{_SPAN})",
+    rf"(?:{_HUSH}|(?:mute|silence) {EVERYTHING})(?: (?P<until>{_SPAN}))?",
+    rf"(?:(?:stop|pause) {EVERYTHING}|no (?:more )?{JOBS}) (?P<until>{_SPAN})",
 )
 def mute_everything(desk: Desk, until: str | None) -> Receipt:
-    return quiet.mute_everything(desk, until or quiet.FOR_TODAY)
+    return quiet.mute_everything(desk, _stretch(until))
 
 
 @grammar.command(
-    rf"mute(?: {_THIS})?(?: (?P<until>{_SPAN}))?",
-    rf"(?:stop|enough|no more)(?: {_THIS})? (?P<until>{_SPAN})",
+    rf"mute(?: {THIS})?(?: (?P<until>{_SPAN}))?",
+    rf"(?:stop|pause|enough)(?: {THIS}| {_ALERTING} me)? (?P<until>{_SPAN})",
 )
 def mute_last(desk: Desk, until: str | None) -> Receipt:
+    stretches.read_span(desk, _stretch(until))
     jobs = deliveries.last_delivered_jobs(desk, "mute")
-    return quiet.mute(desk, jobs, until or quiet.FOR_TODAY, topics.shared_word(jobs))
+    return quiet.mute(desk, jobs, _stretch(until), topics.shared_word(jobs))
 
 
 @grammar.command(
-    r"stop (?:alerting|reminding|telling|texting|messaging|bugging) me (?:about|of) (?P<rest>.+)",
-    r"(?:mute|silence) (?P<rest>.+)",
-    rf"(?:no more|no|stop) (?P<rest>.+ {_SPAN})",
+    rf"stop {_ALERTING} me (?:about|of|to) (?P<rest>.+)", r"(?:mute|silence) (?P<rest>.+)"
+)
+@grammar.statement(
+    rf"(?:no more|stop) (?P<rest>.+ {_SPAN})",
+    # "No pills today" may as well be a complaint, and "no thanks for now" is no command at all.
+    rf"no (?P<rest>.+ (?:{_LIMITS}|{_DAYS_AHEAD}|{JOBS} {_SPAN}))",
 )
 def mute(desk: Desk, rest: str) -> Receipt:
-    topic, until = _split(desk, rest, lambda words: quiet.read_span(desk, words))
-    return quiet.mute(
-        desk, topics.find(desk, topic or rest), until or quiet.FOR_TODAY, topic or rest
-    )
+    topic, until = split_stretch(desk, rest)
+    if not topic:
+        return mute_last(desk, until)
+    if is_everything(topic):
+        return mute_everything(desk, until)
+    return quiet.mute(desk, named(desk, topic), _stretch(until), topic)
 
 
-@grammar.command(r"unmute(?: (?P<topic>.+))?")
+@grammar.command(r"un-?mute(?: (?P<topic>.+))?")
 def unmute(desk: Desk, topic: str | None) -> Receipt:
     return quiet.unmute(desk, named(desk, topic) if topic else desk.jobs())
 
 
-@grammar.command(rf"skip(?: {_THIS}| (?:the )?next(?: one| time)?)?")
+@grammar.command(r"un-?skip(?: (?P<topic>.+))?")
+def unskip(desk: Desk, topic: str | None) -> Receipt:
+    return quiet.unskip(desk, named(desk, topic) if topic else desk.jobs())
+
+
+@grammar.command(rf"skip(?P<this> {THIS})?")
+def skip_this(desk: Desk, this: str | None) -> Receipt:
+    return deliveries.skip(desk, deliveries.last_delivered_jobs(desk, "skip"), only_this=bool(this))
+
+
+@grammar.command(r"skip (?:the )?next(?: one| time| reminder)?")
 def skip_next(desk: Desk) -> Receipt:
     return quiet.skip_next(desk, deliveries.last_delivered_jobs(desk, "skip"))
 
 
-@grammar.command(r"skip (?P<rest>.+)")
+@grammar.command(r"skip (?:it )?(?P<rest>.+)")
 def skip(desk: Desk, rest: str) -> Receipt:
-    topic, days = _split(desk, rest, lambda words: quiet.read_days(desk, words))
-    if topic is None:
-        jobs = deliveries.last_delivered_jobs(desk, "skip")
-    else:
-        jobs = named(desk, re.sub(r"^(?:the )?next ", "", topic, flags=re.I))
-    return quiet.skip_days(desk, jobs, days) if days else quiet.skip_next(desk, jobs)
+    topic, days = split(desk, rest, lambda words: stretches.read_days(desk, words))
+    topic, is_next = re.subn(r"^(?:the |my )?next ", "", topic, flags=re.I)
+    jobs = named(desk, topic) if topic else deliveries.last_delivered_jobs(desk, "skip")
+    if days:
+        return quiet.skip_days(desk, jobs, days)
+    return quiet.skip_next(desk, jobs) if is_next else deliveries.skip(desk, jobs)
 
 
-@grammar.command(
-    rf"snooze(?: {_THIS})?(?: (?P<rest>.+))?",
-    r"(?:remind me )?again (?P<rest>(?!.* (?:to|that|about) )(?:at|in|tomorrow|tonight|on)\b.*)",
-)
-def snooze(desk: Desk, rest: str | None) -> Receipt:
-    if rest and rest.isdecimal():
-        rest = f"{rest} minutes"
-    topic, until = (
-        _split(desk, rest, lambda words: read_moment(desk, words)) if rest else (None, None)
-    )
-    return deliveries.snooze(desk, topic, until)
+def split_stretch(desk: Desk, text: str) -> tuple[str, str]:
+    """A topic, and how long it is to be silent."""
+    return split(desk, text, lambda words: stretches.read_span(desk, _stretch(words)))
 
 
-@grammar.command(r"(?:it'?s |all |i'?m )?done(?: it)?|did it|taken|finished|✅|✔")
-def done(desk: Desk) -> Receipt:
-    return deliveries.done(desk, None)
-
-
-@grammar.command(r"👍+")
-def thumbs_up(desk: Desk) -> Receipt:
-    """After a receipt it is only a nod, and needs no answer."""
+def _stretch(words: str | None) -> str:
+    """Typed with no preposition, "tomorrow" is that day and "2h" is a length. Neither is an end."""
+    if not words:
+        return quiet.FOR_TODAY
+    if re.fullmatch(rf"{_LIMITS}|(?:for|on|over|during) .+|today|tonight|this week", words, re.I):
+        return words
     try:
-        return deliveries.done(desk, None)
-    except deliveries.NothingDelivered:
-        return Receipt("")
-
-
-@grammar.command(
-    r"done:?(?: with)? (?P<topic>.+)",
-    r"(?:i(?: have|'ve)? )?(?:already |just )?(?:took|taken|did) (?P<topic>(?:my|the) .+?)"
-    r"(?: already| early)?",
-)
-def done_by_name(desk: Desk, topic: str) -> Receipt:
-    return deliveries.done(desk, topic)
-
-
-def _split(
-    desk: Desk, text: str, read_time: Callable[[str], object]
-) -> tuple[str | None, str | None]:
-    """Cut "tram until 5pm" into a topic and a time, either of which may be missing."""
-    everything = desk.jobs(finished=True)
-    failure: NotUnderstood | None = None
-    for topic, time in _cuts(text):
-        if topic and not (
-            re.fullmatch(EVERYTHING, topic, re.I) or topics.matching(everything, topic)
-        ):
-            continue
-        try:
-            if time:
-                read_time(time)
-        except NotUnderstood as error:
-            failure = error if topic or re.match(rf"{_SPAN}|\d|at |in ", time, re.I) else failure
-        else:
-            return topic or None, time or None
-    if failure:
-        raise failure
-    # Nothing matches, and the action will say so, of the words before any time.
-    return re.sub(rf" {_SPAN}$", "", text, flags=re.I), None
-
-
-def _cuts(text: str) -> Iterator[tuple[str, str]]:
-    words = text.split()
-    for at in range(len(words) + 1):
-        yield " ".join(words[:at]), " ".join(words[at:])
+        parse_duration(words)
+    except ScheduleError:
+        return f"on {words}"
+    return f"for {words}"

@@ -1,0 +1,86 @@
+"""Which delivery a reply means."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from tickler.actions.desk import Desk
+from tickler.domain.job import Job
+from tickler.domain.outgoing import Outgoing
+from tickler.domain.run import Run
+
+_STILL_RECENT = timedelta(hours=24)
+# Of two deliveries this close together, the person may have seen either one last.
+_TOGETHER = timedelta(minutes=5)
+_RUNS_SEARCHED = 15
+
+
+def jobs(desk: Desk) -> list[Job]:
+    """The job of the quoted delivery, or else of the latest and any that came with it."""
+    quote = _quote(desk)
+    if desk.request.quoted_id and quote is None:
+        return []  # They picked a message that is too old to find, which is not the latest.
+    messages = [quote] if quote and quote.purpose == "run" else _latest_together(desk)
+    known = {(job.owner, job.id): job for job in desk.jobs(finished=True)}
+    keys = dict.fromkeys((message.owner, message.job_id or "") for message in messages)
+    return [known[key] for key in keys if key in known]
+
+
+def run_of(desk: Desk, job: Job) -> Run | None:
+    """The run of this job that the person is answering."""
+    quote = quoted_delivery(desk)
+    for message in ([quote] if quote else []) + deliveries(desk):
+        if message.job_id == job.id and (run := desk.run(job, message.run)):
+            return run
+    if job.last_run_at is None or desk.now - job.last_run_at > _STILL_RECENT:
+        return None
+    recent = desk.runs(job, _RUNS_SEARCHED)
+    return next((run for run in recent if run.outcome.arrived or run.outcome.went_wrong), None)
+
+
+def message(desk: Desk) -> Outgoing | None:
+    """What the person is reacting to, delivery or not: the one quoted, or else the last."""
+    if desk.request.quoted_id:
+        return _quote(desk)
+    return next(iter(_seen(desk)), None)
+
+
+def quoted_delivery(desk: Desk) -> Outgoing | None:
+    quote = _quote(desk)
+    return quote if quote and quote.purpose == "run" else None
+
+
+def deliveries(desk: Desk) -> list[Outgoing]:
+    """The last day's, newest first."""
+    return [each for each in _seen(desk) if each.purpose == "run"]
+
+
+def _seen(desk: Desk) -> list[Outgoing]:
+    """The recent messages that the person could have seen when they wrote, newest first."""
+    seen = (
+        each
+        for each in desk.transcript
+        if (each.arrived or each.doubts())
+        # Some providers give the time of a message only to the second.
+        and -timedelta(seconds=1) < desk.request.said_at - each.attempts[0].at < _STILL_RECENT
+    )
+    return sorted(seen, key=lambda each: each.last_sent_at, reverse=True)
+
+
+def _latest_together(desk: Desk) -> Sequence[Outgoing]:
+    messages = deliveries(desk)
+    if not messages:
+        return []
+    newest = messages[0].last_sent_at
+    since = newest - _TOGETHER
+    wrote = next((each.created_at for each in desk.transcript if each.purpose == "reply"), None)
+    if wrote and wrote < newest:
+        since = max(since, wrote)
+    return [each for each in messages if each.last_sent_at >= since]
+
+
+def _quote(desk: Desk) -> Outgoing | None:
+    wanted = desk.request.quoted_id
+    for each in desk.transcript if wanted else ():
+        if any(attempt.provider_id == wanted for attempt in each.attempts):
+            return each
+    return None

@@ -1,0 +1,106 @@
+"""The stretch of time that the phrase of a mute or a skip means."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+from tickler import schedule
+from tickler.actions.desk import Desk, NotUnderstood, Refusal
+from tickler.actions.phrases import read_moment, understanding
+from tickler.domain.value import Span
+
+MORNING = time(7)
+_DAY = timedelta(days=1)
+_REST_OF_DAY = re.compile(r"(for )?(the rest of )?(today|the day|now)")
+_REST_OF_NIGHT = re.compile(r"(for )?(the rest of )?(tonight|the night)")
+_REST_OF_WEEK = re.compile(r"(for )?(the rest of )?(the|this) week|((un)?till? )?next week")
+_FROM_TO = re.compile(r"(?:from|between) (.+?) (?:to|until|till?|through|and|-) (.+)")
+_WHOLE_DAYS = re.compile(
+    r"(from|between|on|over|during) .+|(?!(un)?till? ).*\bweekend|the .+ (to|through|thru) .+"
+)
+_DAY_LIST = re.compile(r",? and |, ?| & ", re.IGNORECASE)
+_MOST_DAYS_LISTED = 7
+
+
+class Stretch(NamedTuple):
+    span: Span
+    notes: Sequence[str] = ()
+    """How any doubt in the phrase was settled."""
+
+
+def read_span(desk: Desk, phrase: str) -> Stretch:
+    """Takes "until Friday", "for 2 hours", "on Friday", "from 2pm to 4pm", or a bare end."""
+    words = " ".join(phrase.lower().split()).rstrip(".!")
+    if end := _customary_end(desk, words):
+        stretch = Stretch(Span(start=desk.request.said_at, end=end))
+    else:
+        stretch = _as_said(desk, words, phrase)
+    if stretch.span.end <= desk.now:
+        raise Refusal("That time has passed, so nothing was muted.")
+    return stretch
+
+
+def read_days(desk: Desk, phrase: str) -> list[Stretch]:
+    """One run of days, or several: "Monday and Wednesday"."""
+    try:
+        return [_days(desk, phrase)]
+    except NotUnderstood:
+        listed = _DAY_LIST.split(phrase)
+        if not 1 < len(listed) <= _MOST_DAYS_LISTED:
+            raise
+        return [_days(desk, each) for each in listed]
+
+
+def _customary_end(desk: Desk, words: str) -> datetime | None:
+    local = desk.request.said_at.astimezone(desk.user.zone)
+    if _REST_OF_DAY.fullmatch(words):
+        days = 1
+    elif _REST_OF_NIGHT.fullmatch(words):
+        days = int(local.time() >= MORNING)
+    elif _REST_OF_WEEK.fullmatch(words):
+        days = 7 - local.weekday()
+    else:
+        return None
+    return _at(desk, local.date() + days * _DAY, MORNING)
+
+
+def _as_said(desk: Desk, words: str, phrase: str) -> Stretch:
+    if _WHOLE_DAYS.fullmatch(words):
+        try:
+            return _days(desk, words)
+        except NotUnderstood:
+            if not (ends := _FROM_TO.fullmatch(words)):
+                raise
+            return _between(desk, words, ends[1], ends[2])
+    if words.startswith("for ") and not re.match(r"for (\d|an? |the next )", words):
+        with suppress(NotUnderstood):
+            return _days(desk, words)
+    reading = read_moment(desk, phrase, MORNING)
+    return Stretch(Span(start=desk.request.said_at, end=reading.moment), reading.notes)
+
+
+def _days(desk: Desk, phrase: str) -> Stretch:
+    said_at = desk.request.said_at
+    with understanding():
+        first, last = schedule.parse_days(phrase, desk.user.zone, said_at)
+    start = max(_at(desk, first, time()), said_at)
+    return Stretch(Span(start=start, end=_at(desk, last + _DAY, time())))
+
+
+def _between(desk: Desk, words: str, first: str, last: str) -> Stretch:
+    # A bare number is a time only after a preposition.
+    first, last = (f"at {each}" if each.isdecimal() else each for each in (first, last))
+    start = read_moment(desk, first, time())
+    with suppress(schedule.ScheduleError):
+        schedule.parse_hours(words)
+        # Two clock times, of which the second comes round first: the stretch has begun.
+        if (end := read_moment(desk, last)).moment < start.moment:
+            return Stretch(Span(start=desk.request.said_at, end=end.moment), end.notes)
+    end = read_moment(desk, last, MORNING, after=start.moment)
+    return Stretch(Span(start=start.moment, end=end.moment), (*start.notes, *end.notes))
+
+
+def _at(desk: Desk, day: date, wall: time) -> datetime:
+    return schedule.to_instant(datetime.combine(day, wall), desk.user.zone)

@@ -1,0 +1,58 @@
+"""How a command names its jobs, and where that name ends and a time begins."""
+
+import re
+from collections.abc import Callable
+
+from tickler.actions import topics
+from tickler.actions.desk import Desk, NotUnderstood
+from tickler.domain.job import Job
+
+JOBS = r"(?:jobs|reminders|tasks|alerts|notifications)"
+EVERYTHING = rf"(?:everything|all|all (?:of )?(?:my |the )?{JOBS}|(?:my )?{JOBS})"
+THIS = r"(?:it|this|that|these|them|(?:this|that) one)"
+_OPENS_A_TIME = re.compile(r"(?:^| )(?:until|till?|for|from|between|in) |^(?:at |\d)", re.I)
+
+
+def named(desk: Desk, topic: str) -> list[Job]:
+    if is_everything(topic) and desk.jobs():
+        return desk.jobs()
+    # "Run a search" describes something new, whatever words it shares with a job.
+    if re.fullmatch(rf"{THIS}|(?:an?|some|another) .+", topic, re.I):
+        raise NotUnderstood('Which job? Give its name, or its id from "list".')
+    return topics.find(desk, topic)
+
+
+def one(desk: Desk, topic: str, verb: str) -> Job:
+    return topics.only(desk, named(desk, topic), verb)
+
+
+def is_everything(topic: str) -> bool:
+    return re.fullmatch(EVERYTHING, topic, re.I) is not None
+
+
+def split(desk: Desk, text: str, read_time: Callable[[str], object]) -> tuple[str, str]:
+    """Cut "tram until 5pm" into a topic and a time, either of which may be empty."""
+    words, jobs = text.split(), desk.jobs(finished=True)
+
+    def is_topic(topic: str) -> bool:
+        return is_everything(topic) or bool(topics.matching(jobs, topic))
+
+    unread: tuple[str, NotUnderstood] | None = None
+    unmatched: tuple[str, str] | None = None
+    for at in range(len(words)):
+        topic, time = " ".join(words[:at]), " ".join(words[at:])
+        try:
+            read_time(time)
+        except NotUnderstood as error:
+            if unread is None and _OPENS_A_TIME.match(time):
+                unread = topic, error
+            continue
+        if not topic or is_topic(topic):
+            return topic, time
+        unmatched = topic, time
+        break
+    if is_topic(text):
+        return text, ""
+    if unread and (not unread[0] or is_topic(unread[0])):
+        raise unread[1]
+    return unmatched or (text, "")

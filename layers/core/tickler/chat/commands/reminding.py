@@ -1,0 +1,126 @@
+"""The command that sets a reminder."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from tickler.actions import jobs, topics
+from tickler.actions.desk import Desk, NotUnderstood, Receipt
+from tickler.actions.phrases import region, understanding
+from tickler.chat.commands.grammar import Grammar
+from tickler.schedule import NoSchedule, Reading, parse_duration, say_duration, split_request
+
+grammar = Grammar()
+
+_JOIN = r"[,.;]?\s+(?:and\s+)?"
+_SAYING = r"(?:I\s+(?:say|reply|text)\s+|(?:I|it)['’]?(?:m|s|\s+am|\s+is)\s+)"
+_NAG = r"(?:keep\s+(?:at|on\s+at|reminding|nagging|bugging)\s+me|nag\s+me|repeat(?:\s+it)?)"
+_END = r"(?:\W+(?:please|thanks))?\W*$"
+_UNTIL_DONE = re.compile(rf"{_JOIN}(?:until|till?)\s+{_SAYING}?\W?done{_END}", re.I)
+_NAGGING = re.compile(rf"{_JOIN}{_NAG}$", re.I)
+_GAP = re.compile(
+    rf"{_JOIN}(?:then\s+)?every\s+(?P<gap>(?:\d+|(?:[\w-]+\s+){{0,2}})(?:m|min|minute|h|hr|hour)s?)\W*$",
+    re.I,
+)
+_LIMIT = re.compile(
+    rf"{_JOIN}(?:up\s+to|at\s+most|max)\s+(?P<times>\d{{1,3}})\s+(?:more\s+)?times{_END}", re.I
+)
+_BY_DM = re.compile(rf"{_JOIN}(?:dm\s+me|by\s+dm|in\s+a\s+dm){_END}", re.I)
+_WITH_HERE = re.compile(rf"{_JOIN}with\s+@here{_END}", re.I)
+_URGENT = re.compile(rf"(?:,\s*(?:it['’]?s\s+)?urgent|\s+\(urgent\)){_END}", re.I)
+_TAIL_SEARCHED = 120
+_LONGEST_SCHEDULE = 500
+
+_ASKS_FOR_FACTS = re.compile(
+    r"(?:what|who|when|where|why|how|which|whether|if)(?:['’]?s)?\b.*"
+    r"|(?:my|the|today['’]s)\s+(?:schedule|agenda|calendar|meetings|weather|forecast|news)\W*"
+    r"|.*\bonly\s+(?:if|when)\b.*",
+    re.I | re.S,
+)
+_SECOND_REQUEST = re.compile(
+    r"(?:\b(?:and|then|also)|[.;,\n]) (?:also )?"
+    r"(?:remind me\b|again (?:at|in)\b|(?:at|in) \d[^,.;]{0,20} to\b|tomorrow\b[^,.;]{0,20} to\b"
+    r"|(?:delete|remove|cancel|mute|unmute|pause|resume|skip|snooze) (?P<topic>[^,.;]{1,60}))",
+    re.I,
+)
+_MOST_CHECKED = 5
+_AS_WRITTEN = 'To be sent those very words, put them after a colon: "remind me at 9am: ...".'
+
+
+@grammar.command(
+    r"remind\s+(?:me|us)\b[\s,:]*(?P<request>.*)",
+    r"set\s+a\s+reminder\b[\s,:]*(?:for\s+)?(?P<request>.*)",
+    r"remind\s+(?P<request>(?:to|in|at|on|every|tomorrow|daily)\s.*)",
+)
+def remind(desk: Desk, request: str) -> Receipt:
+    if len(request) > jobs.MAX_PROMPT_LENGTH + _LONGEST_SCHEDULE:
+        jobs.checked_prompt(request)
+    request, options = _take_options(desk, request.strip())
+    with understanding():
+        text, reading = _read(desk, request, options.repeat_every)
+    if not request.rpartition(text)[0].rstrip().endswith((":", "that")):
+        _require_plain_reminder(desk, text)
+    return jobs.create(desk, text, reading, "reminder", options=options)
+
+
+def _read(desk: Desk, request: str, gap: timedelta | None) -> tuple[str, Reading]:
+    zone, said_at = desk.user.zone, desk.request.said_at
+    try:
+        return split_request(request, zone, said_at, region=region(desk))
+    except NoSchedule:
+        if gap is None:
+            raise
+        # "Stretch every 10 minutes until I say done" is one errand, not a series without end.
+        return split_request(f"in {say_duration(gap)} {request}", zone, said_at)
+
+
+def _require_plain_reminder(desk: Desk, text: str) -> None:
+    """Refuse text that is more likely a request of its own than words to be sent back."""
+    if _ASKS_FOR_FACTS.fullmatch(text):
+        reason = "That needs a model." if desk.deployment.has_model else jobs.NO_MODEL
+        raise NotUnderstood(f"That reads as a task, so nothing was set. {reason} {_AS_WRITTEN}")
+    for second in list(_SECOND_REQUEST.finditer(" ".join(text.split())))[:_MOST_CHECKED]:
+        topic = re.sub(r" (?:until|for|today|tomorrow)\b.*", "", second["topic"] or "")
+        if not second["topic"] or (topic.strip() and topics.matching(desk.jobs(), topic)):
+            raise NotUnderstood(
+                f"That reads as two requests, so nothing was set. Send one at a time. {_AS_WRITTEN}"
+            )
+
+
+def _take_options(desk: Desk, request: str) -> tuple[str, jobs.Options]:
+    """Peel off the closing clauses that say how to deliver, and are no part of the text."""
+    options = jobs.NO_OPTIONS
+    while True:
+        if not options.until_done and (persisting := _take_until_done(request, options)):
+            request, options = persisting
+            continue
+        if not options.urgent and (tail := _tail(_URGENT, request)):
+            options = replace(options, urgent=True)
+        elif not options.delivery_mode and (tail := _tail(_BY_DM, request)):
+            options = replace(options, delivery_mode="dm")
+        elif desk.request.chat.shared and (tail := _tail(_WITH_HERE, request)):
+            options = replace(options, notify_here=True)
+        else:
+            return request, options
+        request = request[: tail.start()]
+
+
+def _take_until_done(request: str, options: jobs.Options) -> tuple[str, jobs.Options] | None:
+    """As in "and keep at me every 10 minutes, up to 3 times, until I say done", in any order."""
+    clauses = (_UNTIL_DONE, _GAP, _LIMIT, _NAGGING)
+    found: dict[re.Pattern[str], re.Match[str]] = {}
+    while _NAGGING not in found:
+        tails = (_tail(clause, request) for clause in clauses if clause not in found)
+        if (tail := next(filter(None, tails), None)) is None:
+            break
+        found[tail.re], request = tail, request[: tail.start()]
+    if _UNTIL_DONE not in found:
+        return None
+    with understanding():
+        gap = parse_duration(found[_GAP]["gap"]) if _GAP in found else None
+    limit = int(found[_LIMIT]["times"]) if _LIMIT in found else None
+    return request, replace(options, until_done=True, repeat_every=gap, repeat_limit=limit)
+
+
+def _tail(clause: re.Pattern[str], request: str) -> re.Match[str] | None:
+    return clause.search(request, max(0, len(request) - _TAIL_SEARCHED))
