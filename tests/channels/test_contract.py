@@ -234,6 +234,17 @@ def test_a_press_is_the_command_quoting_the_message(rig):
     assert rig.receive(rig.presses(message, "Snooze")).id != event.id
 
 
+def test_reading_a_twilio_webhook_does_not_import_its_rest_client():
+    script = """
+import sys
+from tests.channels.rigs import SmsRig
+with SmsRig(None) as rig:
+    rig.clock = rig.fake.clock
+    print(rig.receive(rig.says("list")).text, "twilio.rest" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "list False\n"
+
+
 def test_making_the_channels_imports_no_heavy_library():
     script = """
 import sys

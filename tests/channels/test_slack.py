@@ -69,6 +69,11 @@ def test_a_reply_in_a_thread_stays_there_and_quotes_its_parent(rig):
         assert (event.target.thread, event.quoted_id) == ("17.5", "17.5")
 
 
+def test_a_thread_that_a_person_began_is_no_quote_of_ours(rig):
+    event = rig.receive(rig.fake.mention("U1", "C1", "done", thread="17.5", parent_user_id="U1"))
+    assert (event.target.thread, event.quoted_id) == ("17.5", None)
+
+
 @pytest.mark.parametrize(
     ("markup", "typed"),
     [

@@ -173,3 +173,8 @@ def test_polling_stops_in_the_middle_of_a_poll_and_leaves_later_updates(rig):
     with rig.listening(events.append):
         until(lambda: not rig.fake.unconfirmed)
     assert [event.text for event in events] == ["list"]
+
+
+def test_a_reply_to_ones_own_message_is_no_quote_of_ours(rig):
+    own = {"message_id": 5, "from": {"id": int(rig.person.id)}}
+    assert rig.receive(rig.says("done", reply_to_message=own)).quoted_id is None

@@ -79,7 +79,10 @@ class FakeTelegram(FakeProvider):
             self._arrival.notify_all()
 
     def migrate(self, group, to):
+        """Make it a supergroup, and return the update that says so."""
         self._moves[int(group)] = int(to)
+        message = self._message(self.serial(), to) | {"migrate_from_chat_id": int(group)}
+        return self.update(message=message | {"from": {"id": 1087968824, "is_bot": True}})
 
     def route(self, request):
         token, _, method = request.path.removeprefix("/bot").partition("/")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Protocol, runtime_checkable
 
+from tickler.channels.errors import OutcomeUnknown, SendError, TryLater
 from tickler.channels.events import Event, WebhookRequest, WebhookResult
 from tickler.domain.address import Address, Target
 from tickler.domain.content import Content, Parcel, Part
@@ -18,6 +19,13 @@ class Finding:
 
     ok: bool
     text: str
+
+
+def failed(error: SendError, mend: str) -> Finding:
+    """`mend` is for a refusal. If no answer came, the settings may well be right."""
+    if isinstance(error, TryLater | OutcomeUnknown):
+        mend = "Check the network, and try again."
+    return Finding(False, f"{error.reason[:1].upper()}{error.reason[1:]}. {mend}")
 
 
 class Channel(Protocol):

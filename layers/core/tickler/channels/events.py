@@ -23,6 +23,8 @@ class Received:
     has_media: bool = False
     sent_at: datetime | None = None
     """When it was sent, where the provider says: a polled message may be hours old."""
+    pressed: bool = False
+    """The text is a button's command."""
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,7 @@ def _incoming(event: Received, unit: Unit) -> Incoming:
         text=well_formed(event.text)[: MAX_MESSAGE_LENGTH + 1],
         quoted_id=event.quoted_id,
         has_media=event.has_media,
+        pressed=event.pressed,
         said_at=min(event.sent_at or unit.now, unit.now),
         next_run_at=unit.now,
     )

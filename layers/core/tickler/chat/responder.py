@@ -28,6 +28,9 @@ _TOO_LONG = (
     f"That is too long, so nothing was set. I read up to {MAX_MESSAGE_LENGTH:,} characters, "
     f"and a job's text can have {MAX_PROMPT_LENGTH:,}."
 )
+_DEAD_BUTTON = (
+    'That button no longer works, as its reminder is old or deleted. Say "list" to see what is set.'
+)
 _COMMANDS_STILL_WORK = 'Nothing was set or changed. Commands still work: say "help" to see them.'
 
 
@@ -40,6 +43,8 @@ def respond(exchange: Exchange, assistant: Callable[[], "Assistant | None"]) -> 
             return exchange.commit(partial(_by_command, exchange.incoming))
         except NotUnderstood as confusion:
             hint = "" if isinstance(confusion, commands.NotACommand) else str(confusion)
+        if exchange.incoming.pressed:
+            return exchange.say(_DEAD_BUTTON)
         floods.admit_to_model(desk := exchange.draft())
         if model := assistant():
             return _by_model(exchange, model, desk, hint)

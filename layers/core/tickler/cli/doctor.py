@@ -4,16 +4,19 @@ from collections.abc import Iterable, Iterator
 
 import click
 
+from tickler.agent.model import Model
 from tickler.app import App
-from tickler.app.channels import half_set_up
+from tickler.app.channels import configured_channels, half_set_up
 from tickler.channels.channel import Finding, Registrant
-from tickler.cli.opening import open_app
+from tickler.cli.opening import checked_settings, open_app
 from tickler.cli.output import json_option, show
+from tickler.clock import SystemClock
 from tickler.domain.lane import Lane
 from tickler.domain.user import User
 from tickler.engine.heartbeat import last_beat
 from tickler.hosts.stores import database_path
 from tickler.integrations import mcp
+from tickler.settings import Settings
 from tickler.storage.table import StorageError
 
 Checks = Iterator[tuple[str, Finding]]
@@ -26,8 +29,9 @@ _NO_MODEL = "None. Commands work; set ANTHROPIC_API_KEY for tasks and free text.
 @json_option
 def doctor() -> None:
     """Check the table, the model and each channel, and say how to mend what is wrong."""
-    app = open_app()
-    checks = _each_once([*_table(app), *_model(app), *_channels(app), *_mcp_servers(app)])
+    settings = checked_settings(None)
+    parts = (_table, _model, _channels, _mcp_servers)
+    checks = _each_once(check for part in parts for check in part(settings))
     data = [{"check": name, "ok": finding.ok, "detail": finding.text} for name, finding in checks]
     lines = (f"{'ok  ' if found.ok else 'FAIL'}  {name}: {found.text}" for name, found in checks)
     show(data, "\n".join(lines))
@@ -35,8 +39,9 @@ def doctor() -> None:
         raise click.exceptions.Exit(1)
 
 
-def _table(app: App) -> Checks:
+def _table(settings: Settings) -> Checks:
     try:
+        app = open_app()
         last_beat(app.store)
         next(app.store.table.due(Lane.WORK, 0, app.clock.now()), None)
         is_closed = _is_closed_to_all(app)
@@ -44,7 +49,7 @@ def _table(app: App) -> Checks:
         mend = "Check TICKLER_DB, or TICKLER_TABLE and your AWS login."
         yield "table", Finding(False, f"{error} {mend}")
         return
-    where = app.settings.tickler_table or database_path(app.settings)
+    where = settings.tickler_table or database_path(settings)
     yield "table", Finding(True, f"{where} can be read.")
     if is_closed:
         yield "people", Finding(True, _NOBODY_ALLOWED)
@@ -56,35 +61,37 @@ def _is_closed_to_all(app: App) -> bool:
     return not any(user.invited for user in app.store.scan(User))
 
 
-def _model(app: App) -> Checks:
-    if app.assistant is None:
+def _model(settings: Settings) -> Checks:
+    if not settings.anthropic_api_key:
         yield "model", Finding(True, _NO_MODEL)
         return
-    for model in (app.assistant.model, app.assistant.rewriter):
-        problem = model.check()
-        yield "model", Finding(not problem, problem or f"{model.name} answers.")
+    for name in (settings.tickler_model, settings.tickler_fast_model):
+        problem = Model(name, settings.anthropic_api_key, settings.anthropic_base_url).check()
+        yield "model", Finding(not problem, problem or f"{name} answers.")
 
 
-def _channels(app: App) -> Checks:
-    for name, needs in half_set_up(app.settings):
+def _channels(settings: Settings) -> Checks:
+    for name, needs in half_set_up(settings):
         yield name, Finding(False, f"It is half set up. Set {needs}.")
-    for name, channel in app.channels.items():
-        if isinstance(channel, Registrant) and app.settings.tickler_public_url:
-            yield name, channel.register_webhook()
+    for channel in configured_channels(settings, SystemClock(), click.echo):
+        if isinstance(channel, Registrant) and settings.tickler_public_url:
+            yield channel.name, (registration := channel.register_webhook())
+            if not registration.ok:
+                continue
         for finding in channel.check():
-            yield name, finding
+            yield channel.name, finding
 
 
 def _each_once(checks: Iterable[tuple[str, Finding]]) -> list[tuple[str, Finding]]:
-    """Two channels may share an account, and two models a key."""
+    """SMS and WhatsApp share an account, and so its findings."""
     names: dict[Finding, str] = {}
     for name, finding in checks:
         names.setdefault(finding, name)
     return [(name, finding) for finding, name in names.items()]
 
 
-def _mcp_servers(app: App) -> Checks:
-    if config := app.settings.tickler_mcp:
+def _mcp_servers(settings: Settings) -> Checks:
+    if config := settings.tickler_mcp:
         problems = mcp.check(config)
         for problem in problems:
             yield "mcp", Finding(False, problem)

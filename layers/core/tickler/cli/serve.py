@@ -56,9 +56,9 @@ def serve(port: int, interface: str) -> None:
     for channel in app.channels.values():
         channel.warm_up()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), host:
+    bound = int(getattr(server, "effective_port", port))
+    with suppress(KeyboardInterrupt), app.serving_at(interface, bound), host:
         _start_receiving(host, accept)
-        bound = getattr(server, "effective_port", port)
         log.info(
             "serving", extra={"url": f"http://{interface}:{bound}", "channels": list(app.channels)}
         )

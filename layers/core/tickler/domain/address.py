@@ -31,6 +31,11 @@ class Target(Value):
     shared: bool = False
     thread: str | None = None
 
+    @property
+    def transcript(self) -> str:
+        """Names its history. A number has one, as WhatsApp may fall back to SMS."""
+        return f"sms:{self.chat}" if self.channel in PHONE_CHANNELS else str(self)
+
     def __str__(self) -> str:
         """Names the conversation, whatever the thread."""
         return f"{self.channel}:{self.chat}"

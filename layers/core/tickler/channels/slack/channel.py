@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-from tickler.channels.channel import Finding
+from tickler.channels.channel import Finding, failed
 from tickler.channels.defaults import ChannelDefaults
 from tickler.channels.errors import OutcomeUnknown, SendError
 from tickler.channels.events import Event, WebhookRequest, WebhookResult
@@ -115,7 +115,7 @@ class SlackChannel(ChannelDefaults):
             self._profile(str(bot.get("user_id")))
         except SendError as error:
             mend = "Install the app from slack-manifest.yaml; SLACK_BOT_TOKEN is its xoxb- token."
-            return Finding(False, f"Slack: {error.reason}. {mend}")
+            return failed(error, mend)
         workspace = f"{bot.get('team')} (slack:{bot.get('team_id')})"
         return Finding(True, f"Slack knows the bot as @{bot.get('user')} in {workspace}.")
 
@@ -125,7 +125,7 @@ class SlackChannel(ChannelDefaults):
                 self._api.call(lambda slack: slack.apps_connections_open(app_token=self._app_token))
             except SendError as error:
                 mend = "Set SLACK_APP_TOKEN to an xapp- token with connections:write."
-                return Finding(False, f"Socket Mode: {error.reason}. {mend}")
+                return failed(error, mend)
             return Finding(True, "Slack's events come by Socket Mode while `tickler serve` runs.")
         if self._webhooks.signing_secret:
             return Finding(True, "Slack's events are taken at /slack/events.")

@@ -53,6 +53,7 @@ class _Message(Value):
     channel: _Id
     ts: _Timestamp
     thread_ts: _Timestamp | None = None
+    parent_user_id: str | None = None
     text: str = ""
     user_team: _Id | None = None
     team: _Id | None = None
@@ -132,12 +133,13 @@ def _from_message(
     if bot or not is_private:
         mentioned = re.escape(bot) if bot else r"\w+"
         text = re.sub(rf"<@{mentioned}(?:\|[^<>]*)?>[:,]?[ \xa0]?", "", text, count=0 if bot else 1)
+    under_ours = message.thread_ts != message.ts and message.parent_user_id in (None, bot)
     return Received(
         id=callback.event_id,
         sender=sender,
         target=target,
         text=as_typed(text, dict(_emoji(message.blocks))).strip(),
-        quoted_id=None if message.thread_ts == message.ts else message.thread_ts,
+        quoted_id=message.thread_ts if under_ours else None,
         has_media=bool(message.files),
         sent_at=datetime.fromtimestamp(float(message.ts), UTC),
     )
@@ -162,7 +164,8 @@ def _from_press(press: _Press) -> Iterator[Received]:
         target = _room(press.team.id, press.channel.id, pressed.thread_ts or pressed.ts)
     for action in press.actions:
         if action.value:
-            yield Received(f"press-{action.action_ts}", sender, target, action.value, pressed.ts)
+            press_id = f"press-{action.action_ts}"
+            yield Received(press_id, sender, target, action.value, pressed.ts, pressed=True)
 
 
 def _person(team: str, user: str) -> Address:

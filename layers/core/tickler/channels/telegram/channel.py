@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 from urllib.parse import parse_qsl, urlsplit
 
-from tickler.channels.channel import Finding
+from tickler.channels.channel import Finding, failed
 from tickler.channels.defaults import ChannelDefaults
 from tickler.channels.errors import OutcomeUnknown, Rejected, SendError
 from tickler.channels.events import BadSignature, Event, WebhookRequest, WebhookResult
@@ -23,6 +23,7 @@ from tickler.domain.content import Content, Parcel, Part
 
 _PATH = "/telegram/inbound"
 _SECRET = re.compile(r"[A-Za-z0-9_-]{1,256}")
+_MEND_TOKEN = "Set TELEGRAM_BOT_TOKEN to the token from @BotFather."
 _RECENT = timedelta(hours=1)
 
 
@@ -89,7 +90,7 @@ class TelegramChannel(ChannelDefaults):
             mend = "TICKLER_PUBLIC_URL must be public, and https on port 443, 80, 88 or 8443."
             return Finding(False, f"Telegram refused the webhook. {mend}")
         except SendError as error:
-            return _failed(error)
+            return failed(error, _MEND_TOKEN)
         return Finding(True, f"Telegram's webhook is registered at {self._public_url}{_PATH}")
 
     def check(self) -> Sequence[Finding]:
@@ -97,7 +98,7 @@ class TelegramChannel(ChannelDefaults):
             bot = Finding(True, f"Telegram knows the bot as @{self._api.username()}.")
             return [bot, self._check_receiving()]
         except SendError as error:
-            return [_failed(error)]
+            return [failed(error, _MEND_TOKEN)]
 
     def _check_receiving(self) -> Finding:
         webhook = self._api.call("getWebhookInfo")
@@ -129,8 +130,3 @@ class TelegramChannel(ChannelDefaults):
         # Telegram takes a call in the response. Without this one the button keeps spinning.
         answer = {"method": "answerCallbackQuery", "callback_query_id": update.callback_query.id}
         return WebhookResult(events, json.dumps(answer), "application/json")
-
-
-def _failed(error: SendError) -> Finding:
-    mend = "Check the network, and that TELEGRAM_BOT_TOKEN is the token from @BotFather."
-    return Finding(False, f"{error.reason}. {mend}")

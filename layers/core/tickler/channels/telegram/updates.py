@@ -51,11 +51,13 @@ class _Message(_Quoted):
     def topic(self) -> int | None:
         return self.message_thread_id if self.is_topic_message else None
 
-    @property
-    def quoted(self) -> _Quoted | None:
-        """Each message in a topic is given as a reply to the topic's start, which is no quote."""
+    def quoted_id(self, bot_id: str) -> str | None:
+        """Of the bot's message that this replies to, if it does."""
         quoted = self.reply_to_message
-        return None if quoted and quoted.message_id == self.topic else quoted
+        # Each message in a topic is given as a reply to the topic's start, which is no quote.
+        if quoted is None or quoted.message_id == self.topic:
+            return None
+        return str(quoted.message_id) if quoted.author and str(quoted.author.id) == bot_id else None
 
     @property
     def target(self) -> Target:
@@ -96,10 +98,9 @@ def events_in(update: Update, bot: Bot) -> list[Event]:
     """Empty for what is neither a person addressing the bot nor a group's move."""
     event_id = str(update.update_id)
     if (press := update.callback_query) and press.message and press.data:
-        pressed = str(press.message.message_id)
-        return [
-            Received(event_id, _person(press.author), press.message.target, press.data, pressed)
-        ]
+        sender, target = _person(press.author), press.message.target
+        message_id = str(press.message.message_id)
+        return [Received(event_id, sender, target, press.data, message_id, pressed=True)]
     message = update.message
     if message and message.migrate_from_chat_id:
         former = message.target.model_copy(update={"chat": str(message.migrate_from_chat_id)})
@@ -115,7 +116,7 @@ def events_in(update: Update, bot: Bot) -> list[Event]:
         sender=_person(message.author),
         target=message.target,
         text=text,
-        quoted_id=str(message.quoted.message_id) if message.quoted else None,
+        quoted_id=message.quoted_id(bot.id),
         has_media=has_media,
         sent_at=datetime.fromtimestamp(message.date, UTC),
     )
@@ -131,9 +132,8 @@ def _words_for(bot: Bot, message: _Message) -> str | None:
             return None
         return "help" if word.lower() == "start" else word + text[command.end() :]
     text, mentions = re.subn(rf"(?<![\w/])@{bot.name_pattern}\b[:,]? ?", "", text)
-    quoted = message.quoted
-    answers_bot = quoted and quoted.author and str(quoted.author.id) == bot.id
-    return text.strip() if mentions or answers_bot or not message.target.shared else None
+    is_for_bot = mentions or message.quoted_id(bot.id) or not message.target.shared
+    return text.strip() if is_for_bot else None
 
 
 def _person(user: _User) -> Address:

@@ -1,13 +1,14 @@
 """Twilio's REST API, as SMS and WhatsApp both use it."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from tickler.channels.channel import Finding
+from tickler.channels.channel import Finding, failed
 from tickler.channels.errors import OutcomeUnknown, SendError
+from tickler.channels.events import WebhookRequest, WebhookResult
 from tickler.channels.transport import Transport
 from tickler.channels.twilio.webhooks import (
     FAILED_STATUSES,
@@ -36,12 +37,17 @@ class TwilioAccount:
     ) -> None:
         sid, auth_token = sid.strip(), auth_token.strip()
         self.public_url = (public_url or "").strip().rstrip("/") or None
-        webhooks = Webhooks(auth_token, (signing_key or "").strip())
-        self.webhooks = {INBOUND_PATH: webhooks.inbound, STATUS_PATH: webhooks.status}
+        self._webhooks = Webhooks(auth_token, (signing_key or "").strip())
         self._login = sid, auth_token
         self._transport = Transport("Twilio", base_url or "https://api.twilio.com")
         self._loading = threading.Lock()
         self._client: Any = None
+
+    def receive_on(self, channel: str) -> None:
+        self._webhooks.channels.add(channel)
+
+    def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
+        return {INBOUND_PATH: self._webhooks.inbound, STATUS_PATH: self._webhooks.status}
 
     def client(self) -> Any:
         """The SDK's client. It takes half a second to import, which a webhook must not spend."""
@@ -71,9 +77,6 @@ class TwilioAccount:
             if message.date_created >= earliest and message.status not in FAILED_STATUSES:
                 yield message.sid, (message.body or "").removeprefix(_TRIAL_PREFIX)
 
-    def check(self) -> list[Finding]:
-        return [self._check_credentials(), self._check_public_url()]
-
     def check_number(self, number: str) -> Finding:
         """Whether the account owns this SMS number, and its texts are sent here."""
         try:
@@ -90,16 +93,12 @@ class TwilioAccount:
             )
         return Finding(True, f"SMS is sent from {number}.")
 
-    @property
-    def _inbound_url(self) -> str:
-        return f"{self.public_url}{INBOUND_PATH}{_RETRIES}"
-
-    def _check_credentials(self) -> Finding:
+    def check_credentials(self) -> Finding:
         try:
             account = self.client().api.account.fetch()
         except SendError as error:
-            mend = "Check TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and the network."
-            return Finding(False, f"Twilio: {error.reason}. {mend}")
+            mend = "Check TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN."
+            return failed(error, mend)
         if account.status != "active":
             return Finding(
                 False, f"The Twilio account is {account.status}. See the Twilio console."
@@ -108,9 +107,13 @@ class TwilioAccount:
             return Finding(True, "The Twilio account is a trial: it reaches only verified numbers.")
         return Finding(True, "Twilio accepts the credentials.")
 
-    def _check_public_url(self) -> Finding:
+    def check_public_url(self) -> Finding:
         if not self.public_url:
             return Finding(False, "Twilio cannot bring messages here. Set TICKLER_PUBLIC_URL.")
         if "_" in urlsplit(self.public_url).netloc:
             return Finding(False, "Twilio refuses a host with _ in it. Change TICKLER_PUBLIC_URL.")
         return Finding(True, f"Twilio's webhook for incoming messages is {self._inbound_url}")
+
+    @property
+    def _inbound_url(self) -> str:
+        return f"{self.public_url}{INBOUND_PATH}{_RETRIES}"

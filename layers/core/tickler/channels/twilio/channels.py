@@ -41,6 +41,8 @@ class _TwilioChannel(ChannelDefaults):
         self.reports_status = account.public_url is not None
         self.sender = _tidy(sender or "") or None
         self._account = account
+        if self.sender:
+            account.receive_on(self.name)
 
     def send(self, target: Target, part: Part, *, reference: str, valid_for: timedelta) -> str:
         if self.sender is None:
@@ -68,11 +70,14 @@ class _TwilioChannel(ChannelDefaults):
             return ()
 
     def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
-        return self._account.webhooks
+        return self._account.webhooks()
 
     def check(self) -> Sequence[Finding]:
         """With no sender the channel is not in use: an account may serve only the other one."""
-        return [*self._account.check(), self._check_sender(self.sender)] if self.sender else []
+        if self.sender is None:
+            return []
+        login, address = self._account.check_credentials(), self._account.check_public_url()
+        return [login, address, self._check_sender(self.sender)] if login.ok else [login, address]
 
     def _text_fields(self, part: Part) -> dict[str, object]:
         raise NotImplementedError

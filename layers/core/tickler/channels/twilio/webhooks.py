@@ -16,6 +16,7 @@ from tickler.channels.events import (
 )
 from tickler.channels.twilio.codes import error_for_code
 from tickler.domain.address import PHONE_CHANNELS, Address, AddressError
+from tickler.logs import log
 
 INBOUND_PATH = "/twilio/inbound"
 STATUS_PATH = "/twilio/status"
@@ -32,6 +33,8 @@ FAILED_STATUSES = {"undelivered", "failed", "canceled"}
 class Webhooks:
     auth_token: str = field(repr=False)
     signing_key: str | None = field(repr=False)
+    channels: set[str] = field(default_factory=set)
+    """Those that have a sender. A text on another could be acted on, but never answered."""
 
     def inbound(self, request: WebhookRequest) -> WebhookResult:
         form = self._verified_form(request)
@@ -39,6 +42,9 @@ class Webhooks:
             raise Malformed("MessageSid and From are required")
         sender = _sender(form["From"])
         events = [_event(form, sender)] if sender else []
+        if sender and sender.channel not in self.channels and isinstance(events[0], Received):
+            log.warning("channel_not_set_up", extra={"channel": sender.channel})
+            events = []
         return WebhookResult(events, "<Response/>", "text/xml")
 
     def status(self, request: WebhookRequest) -> WebhookResult:
