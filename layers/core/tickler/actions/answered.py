@@ -16,9 +16,9 @@ _RUNS_SEARCHED = 15
 
 def jobs(desk: Desk) -> list[Job]:
     """The job of the quoted delivery, or else of the latest and any that came with it."""
+    if quotes_something_old(desk):
+        return []
     quote = _quote(desk)
-    if desk.request.quoted_id and quote is None:
-        return []  # They picked a message that is too old to find, which is not the latest.
     messages = [quote] if quote and quote.purpose == "run" else _latest_together(desk)
     known = {(job.owner, job.id): job for job in desk.jobs(finished=True)}
     keys = dict.fromkeys((message.owner, message.job_id or "") for message in messages)
@@ -47,6 +47,11 @@ def message(desk: Desk) -> Outgoing | None:
 def quoted_delivery(desk: Desk) -> Outgoing | None:
     quote = _quote(desk)
     return quote if quote and quote.purpose == "run" else None
+
+
+def quotes_something_old(desk: Desk) -> bool:
+    """They picked a message that is too far back to find, and so is not the latest."""
+    return desk.request.quoted_id is not None and _quote(desk) is None
 
 
 def deliveries(desk: Desk) -> list[Outgoing]:

@@ -88,8 +88,11 @@ def _done_by_name(desk: Desk, jobs: Sequence[Job]) -> Receipt:
     last = max(past, key=lambda pair: pair[1].due_at, default=None)
     coming = [(job, job.next_run_at) for job in jobs if job.next_run_at]
     soonest = min(coming, key=lambda pair: pair[1], default=None)
-    answering = nagging or answered.quoted_delivery(desk)
-    if soonest and not (last and answering) and _is_early(desk, *soonest, last):
+    old = answered.quotes_something_old(desk)
+    if old and last and any(each.job_id == last[0].id for each in answered.deliveries(desk)):
+        raise Refusal("That is an older message, so nothing changed. Answer the latest one.")
+    answering = nagging or old or answered.quoted_delivery(desk)
+    if soonest and not answering and _is_early(desk, *soonest, last):
         return _done_early(desk, *soonest)
     if last:
         return _mark_done(desk, *last)

@@ -22,7 +22,7 @@ _INSTANT = timedelta(microseconds=1)
 
 
 def mute(desk: Desk, jobs: Sequence[Job], until: str, pattern: str | None = None) -> Receipt:
-    topic = topics.label(pattern, jobs[0]) if pattern else None
+    topic = topics.label(pattern, jobs[0]) if pattern else topics.shared_word(jobs)
     which = None if topic else f"That is {wording.names(jobs)}."
     return Receipt(_mute(desk, jobs, read_span(desk, until), topic, which), jobs)
 
@@ -134,8 +134,6 @@ def quiet_hours(desk: Desk) -> Receipt:
 def _read_hours(phrase: str) -> QuietHours:
     with understanding():
         start, end = parse_hours(phrase)
-    if start == end:
-        raise Refusal("Quiet hours must start and end at different times.")
     return QuietHours(start=start, end=end)
 
 
@@ -180,7 +178,8 @@ def _skip(desk: Desk, job: Job, span: Span) -> None:
 
 def _with(spans: Sequence[Span], added: Span, now: datetime) -> tuple[Span, ...]:
     """Ended spans stay while there is room: what was due in one is silent however late it runs."""
-    coming = [span for span in dict.fromkeys((*spans, added)) if span.end > now]
+    spans = list(dict.fromkeys((*spans, added)))
+    coming = [span for span in spans if span.end > now]
     if len(coming) > MAX_SPANS:
         raise Refusal(f"A job can have at most {MAX_SPANS} mutes or skips ahead of it.")
     ended = [span for span in spans if span.end <= now][-MAX_SPANS:]

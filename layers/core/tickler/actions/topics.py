@@ -12,6 +12,7 @@ _MAX_PATTERN_LENGTH = 200
 # One slip in a long word is a typo. In a short one it is another word: pill, bill.
 _TYPO_SIMILARITY = 88
 _TYPO_LENGTH = 6
+_CLOCK = re.compile(r"\b(\d\d?)(?::(\d\d))? ?([ap]m)\b")
 _ENDING = re.compile(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{4})ing$")
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
@@ -19,7 +20,13 @@ _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 def _words(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKD", text.casefold())
     plain = re.sub(r"[\u0300-\u036f]|['’]s\b", "", plain)
-    return [_stem(word) for word in re.findall(r"\w+", plain)]
+    return [_stem(word) for word in re.findall(r"\d+:\w+|\w+", _CLOCK.sub(_clock_words, plain))]
+
+
+def _clock_words(clock: re.Match[str]) -> str:
+    """So that "the 8:00" and "the 8am" both find what was set for 8:00am."""
+    face = f"{clock[1]}:{clock[2] or '00'}"
+    return f"{face} {face}{clock[3]}"
 
 
 def _stem(word: str) -> str:
@@ -130,6 +137,8 @@ def mentions(text: str, pattern: str) -> bool:
     wanted = _words(pattern)
     if not wanted or _UNSPACED_SCRIPT.search(pattern):
         return any(ord(letter) > 127 for letter in pattern) and pattern in text
+    if any(unicodedata.category(sign) == "So" and sign not in text for sign in pattern):
+        return False  # An emoji is a word too, and may be a "no".
     present = set(_words(text))
 
     def appears(word: str) -> bool:

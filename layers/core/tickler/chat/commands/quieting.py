@@ -76,7 +76,7 @@ def mute_everything(desk: Desk, until: str | None) -> Receipt:
 def mute_last(desk: Desk, until: str | None) -> Receipt:
     stretches.read_span(desk, _stretch(until))
     jobs = deliveries.last_delivered_jobs(desk, "mute")
-    return quiet.mute(desk, jobs, _stretch(until), topics.shared_word(jobs))
+    return quiet.mute(desk, jobs, _stretch(until))
 
 
 @grammar.command(
