@@ -164,7 +164,13 @@ def test_a_member_may_skip_or_mute_anothers_job(chat, command):
 
 @pytest.mark.parametrize(
     "command",
-    ["delete stand-up", "pause stand-up", "move stand-up to daily at 3pm", "send stand-up by DM"],
+    [
+        "delete stand-up",
+        "pause stand-up",
+        "move stand-up to daily at 3pm",
+        "send stand-up by DM",
+        "run stand-up",
+    ],
 )
 def test_only_the_owner_changes_a_job(chat, command):
     stand_up(chat)
@@ -228,6 +234,21 @@ def test_a_task_that_posts_in_a_room_is_given_nothing_private_whatever_it_asks_f
     assert [message.to for message in chat.deliveries()] == [chat.room]
     assert "owe money" not in all_text(model.requests[-1])
     assert "No such tool" in str(tool_results(model.requests[-1]))
+
+
+def test_a_private_link_that_is_asked_for_in_a_room_goes_by_dm(chat):
+    chat.say(chat.ann, "show my week")
+
+    assert [message.to for message in chat.fake.sent if "https://" in message.text] == [chat.ann]
+
+
+def test_a_post_to_a_room_ignores_its_owners_quiet_hours(chat):
+    chat.say(chat.ann, "remind us daily at 9am to hold the stand-up")
+    assert "10:00am" in chat.whisper(chat.ann, "quiet hours 10pm to 10am")
+
+    chat.world.run_until("09:00")
+
+    assert len(chat.deliveries()) == 1
 
 
 def test_here_is_added_only_when_asked_for_and_the_receipt_shows_it(laptop):

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 # The longest that one answer can take: the model, the clean-up of its text, and the send.
 ANSWER_TIME = timedelta(seconds=120)
 _LEASE = ANSWER_TIME + timedelta(seconds=30)
+# More than one, so that an unreadable message holds up nothing, and fewer than a flood.
+_MESSAGES_READ = 10
 
 
 class Answerer:
@@ -52,7 +54,7 @@ class Answerer:
             self._outbox.deliver(respond(exchange, self._assistant))
 
     def _lease(self, owner: str, deadline: datetime | None, unit: Unit) -> Incoming | None:
-        oldest = next(iter(unit.find(Incoming, owner)), None)
+        oldest = next(iter(unit.find(Incoming, owner, limit=_MESSAGES_READ)), None)
         if oldest is None or oldest.next_run_at > unit.now:
             return None
         if deadline and deadline - unit.now < ANSWER_TIME:
