@@ -1,0 +1,103 @@
+"""From starting Python to a function's first answer, beside a bare handler.
+
+AWS is a loopback server that answers at once, so this is the functions' own work.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from tests.fakes.aws import Stack, http_event, schedule_event
+from tests.fakes.provider import PUBLIC_URL
+from tests.fakes.server import FakeServer, json_response
+from tests.fakes.twilio import FakeTwilio
+
+ROUNDS = 21
+FUNCTIONS = Path(__file__).parents[2] / "functions"
+SENDER = "+14155550100"
+# Lambda freezes a function that has answered, so Python's shutdown is no part of the time.
+INVOKE = """
+import json, os, sys, types, handler
+context = types.SimpleNamespace(get_remaining_time_in_millis=lambda: 55_000)
+print(json.dumps(handler.handler(json.loads(sys.argv[1]), context)), flush=True)
+os._exit(0)
+"""
+CREDENTIALS = {
+    "AWS_ACCESS_KEY_ID": "testing",
+    "AWS_SECRET_ACCESS_KEY": "testing",
+    "AWS_DEFAULT_REGION": "us-east-1",
+    "AWS_EC2_METADATA_DISABLED": "true",
+}
+
+
+class InstantAws(FakeServer):
+    """An empty table that takes any write, queues that take any message, and these secrets."""
+
+    def __init__(self, secrets):
+        self.operations = Counter()
+        parameters = [{"Name": f"/tickler/{name}", "Value": secrets[name]} for name in secrets]
+        self._answers = {"Query": {"Items": []}, "GetParametersByPath": {"Parameters": parameters}}
+
+    def handle(self, request):
+        operation = request.headers["X-Amz-Target"].partition(".")[2]
+        self.operations[operation] += 1
+        return json_response(self._answers.get(operation, {}))
+
+
+class Case(NamedTuple):
+    folder: Path
+    env: dict
+    event: dict
+    answer: dict
+    """What the result must hold."""
+
+    def seconds(self):
+        command = [sys.executable, "-c", INVOKE, json.dumps(self.event)]
+        started = time.perf_counter()
+        done = subprocess.run(
+            command, cwd=self.folder, env=self.env | CREDENTIALS, capture_output=True, text=True
+        )
+        seconds = time.perf_counter() - started
+        assert done.returncode == 0, done.stderr
+        assert self.answer.items() <= json.loads(done.stdout.splitlines()[-1]).items(), done.stdout
+        return seconds
+
+
+def cases(aws, twilio):
+    stack = Stack(
+        endpoint=aws.url, Allow=SENDER, PublicUrl=PUBLIC_URL, TwilioSmsFrom=twilio.sms_from
+    )
+    path, headers, body = twilio.text(SENDER, "remind me to call Mum tomorrow at 5pm")
+    text, ok = http_event("POST", PUBLIC_URL + path, body, headers), {"statusCode": 200}
+    inbound, dispatcher = stack.environment("inbound"), stack.environment("dispatcher")
+    return {
+        "bare handler": Case(Path(__file__).parent / "bare", dispatcher, {}, ok),
+        "webhook": Case(FUNCTIONS / "inbound", inbound, text, ok),
+        "dispatcher": Case(FUNCTIONS / "dispatcher", dispatcher, schedule_event(), {"enqueued": 0}),
+    }
+
+
+def main():
+    twilio = FakeTwilio()
+    secrets = {"TWILIO_ACCOUNT_SID": twilio.sid, "TWILIO_AUTH_TOKEN": twilio.auth_token}
+    with InstantAws(secrets | {"ANTHROPIC_API_KEY": "unused"}) as aws:
+        compared, requests = cases(aws, twilio), {}
+        # This first run also leaves bytecode behind, as the layer has it.
+        for name, case in compared.items():
+            aws.operations.clear()
+            case.seconds()
+            requests[name] = ", ".join(f"{n} {each}" for each, n in aws.operations.items())
+        turns = [[case.seconds() for case in compared.values()] for _ in range(ROUNDS)]
+    times = [1000 * median(each) for each in zip(*turns, strict=True)]
+    print(f"a cold start, median of {ROUNDS}")
+    for name, took in zip(compared, times, strict=True):
+        print(f"  {name:13}{took:5.0f} ms {took / times[0]:.2f}x  {requests[name] or 'no request'}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""The local host as benchmarks run it: a stocked database, and a clock set just before 09:00."""
+
+import multiprocessing
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager, redirect_stderr
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from tests.fakes.clock import FakeClock
+from tickler.actions import jobs
+from tickler.actions.phrases import read_schedule
+from tickler.app import App
+from tickler.domain.address import Address
+from tickler.hosts.local import LocalHost
+from tickler.hosts.stores import open_table
+from tickler.logs import start_logging
+from tickler.settings import Settings
+from tickler.storage.inline import InlineQueue
+
+NINE = datetime(2027, 1, 4, 9, tzinfo=UTC)
+SET_AT = NINE - timedelta(hours=1)
+# Long enough for the host to have started and settled.
+_LEAD_SECONDS = 4
+
+
+class Order(NamedTuple):
+    """A job to be made, an hour before nine in London."""
+
+    phone: str
+    prompt: str
+    schedule: str
+    kind: str = "reminder"
+
+
+def phone(person):
+    return f"+1415{2_000_000 + person}"
+
+
+def settings_for(database, env):
+    return Settings.read(env | {"TICKLER_DB": str(database), "TICKLER_TIMEZONE": "Europe/London"})
+
+
+def stock(database, env, orders):
+    """Make the jobs as `tickler jobs create` does."""
+    settings, clock = settings_for(database, env), FakeClock(SET_AT)
+
+    def place(order):
+        def create(desk):
+            return jobs.create(desk, order.prompt, read_schedule(desk, order.schedule), order.kind)
+
+        app.office.perform(Address.parse(order.phone), create)
+
+    with closing(open_table(settings, clock)) as table:
+        app = App(settings, table, InlineQueue(clock), clock, horizon=timedelta(0))
+        for order in orders:
+            place(order)
+
+
+class ShiftedClock:
+    """Runs at the real rate, and reads `NINE` at the moment `nine_at` of `time.time()`."""
+
+    def __init__(self, nine_at):
+        self._shift = NINE - datetime.fromtimestamp(nine_at, UTC)
+
+    def now(self):
+        return datetime.now(UTC) + self._shift
+
+    def sleep(self, seconds):
+        time.sleep(seconds)
+
+
+@contextmanager
+def serving(database, env):
+    """Run as `tickler serve` does, logging to a file. Gives the real time at which it is nine."""
+    nine_at = time.time() + _LEAD_SECONDS
+    with database.with_suffix(".log").open("w", buffering=1) as file, redirect_stderr(file):
+        start_logging("INFO")
+        host = LocalHost(settings_for(database, env), ShiftedClock(nine_at))
+        for channel in host.app.channels.values():
+            channel.warm_up()
+        with host:
+            yield nine_at
+
+
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
