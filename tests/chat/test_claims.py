@@ -10,7 +10,7 @@ from tests.world import ALICE
 from tests.world.fixtures import world_on
 from tests.world.hosts import Laptop
 from tickler.actions.desk import Desk, Request
-from tickler.chat.claims import Basis, passes_for_agreement, without_claims, without_false_claims
+from tickler.chat.claims import Basis, may_pass_for_a_yes, without_claims, without_false_claims
 from tickler.domain.address import Address
 
 NOTHING, JOBS, SOURCES = Basis(), Basis(read_jobs=True), Basis(read_sources=True)
@@ -47,6 +47,7 @@ FALSE = {
         It's set for 5pm.
         That's scheduled.
         Your reminder has been created.
+        Your reminder was created.
         No problem, I've set it for 5.
         I've gone ahead and scheduled that.
         I set a reminder for 5.
@@ -63,6 +64,17 @@ FALSE = {
         You now have a reminder at 5.
         I'll remind you at 5 if you haven't done it.
         I've set it for 5, anything else?
+        Oven reminder is in for 5.
+        It's on the list for 5pm.
+        I'll be in touch at 5.
+        I'll get back to you at 5.
+        I'll take care of it.
+        Locked in for 5pm.
+        Alright, I've lined that up.
+        All set for 5pm.
+        Done - oven at 5.
+        We're all set.
+        Saved for 5pm.
     """,
     "no more pills for a bit please": """
         Paused.
@@ -181,6 +193,14 @@ ORDINARY = """
     Updated 3 hours ago.
     Set the oven to 200C.
     Well done!
+    A winter storm watch is active for your area.
+    The CI job has been cancelled.
+    I set the search to the last week and found three.
+    I noted two discrepancies between the sources.
+    A task is scheduled with a phrase like "every day at 9".
+    When a reminder is paused, nothing is sent.
+    Setting an alarm for 6 is early!
+    You will get there by 5 if you leave now.
     You could write: "Done. I'll text you at 5."
     Run `git commit -m "I deleted it"` first.
     > I've scheduled the plumber.
@@ -234,6 +254,14 @@ def test_a_true_statement_is_kept(desk_for, asked, reply):
     assert without_false_claims(reply, desk_for(asked), JOBS) == reply
 
 
+def test_an_answer_from_the_transcript_is_checked_like_any_other(desk_for):
+    desk = desk_for("what time was that again?")
+
+    assert without_false_claims("It's set for 5pm.", desk, NOTHING) == "It's set for 5pm."
+    assert without_false_claims("It's set for 6pm.", desk, NOTHING) == ""
+    assert without_false_claims("The oven reminder is set for 5pm.", desk, NOTHING) == ""
+
+
 @pytest.mark.parametrize("reply", lines(ORDINARY) + LISTS)
 def test_an_ordinary_answer_is_kept_with_or_without_a_receipt(desk_for, reply):
     assert without_false_claims(reply, desk_for("help me out here"), NOTHING) == reply
@@ -259,10 +287,16 @@ def test_reading_a_source_excuses_no_claim_about_a_job(desk_for):
         ("remind me about the oven five-ish", "Sure thing!", True),
         ("don't let me forget the oven", "Got it, oven at 5.", True),
         ("nudge me later", "👍", True),
-        ("nudge me later", "Sure, when?", False),
+        ("give me a nudge about the oven", "Leave it with me.", True),
+        ("oven at 5 please", "Okay, 5pm today: oven. Anything else?", True),
+        ("tell me when it is on sale", "You can count on me.", True),
+        ("can you mute the lot", "Enjoy the peace and quiet.", True),
+        ("nudge me later", "Sure. When?", False),
+        ("nudge me on the moon", "I can't do that.", False),
         ("remind me what a tickler is", "Sure, a dated folder.", False),
+        ("what is on at 5?", "Calling Mum.", False),
         ("thanks", "No problem.", False),
     ],
 )
-def test_a_bare_yes_misleads_only_someone_who_asked_for_a_job(desk_for, asked, reply, misleads):
-    assert passes_for_agreement(reply, desk_for(asked)) is misleads
+def test_any_wording_can_mislead_someone_who_asked_for_a_change(desk_for, asked, reply, misleads):
+    assert may_pass_for_a_yes(reply, desk_for(asked), NOTHING) is misleads

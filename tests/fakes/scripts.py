@@ -1,6 +1,6 @@
 """Turns of the scripted model that many tests need."""
 
-from tests.fakes.anthropic import calls, says
+from tests.fakes.anthropic import all_text, calls, says
 from tests.world import ALICE
 
 
@@ -19,3 +19,15 @@ def set_task(world, prompt, schedule="daily at 9am", *, sender=ALICE, **more):
     made = [job for job in world.jobs(sender) if job.prompt == prompt]
     assert made, reply
     return made[0]
+
+
+def run_once(world, *replies, until="09:00:01"):
+    """Script the model, and let time pass until just after the next 9am."""
+    world.clock.advance(seconds=1)
+    world.model.script(*replies)
+    world.run_until(until)
+
+
+def told(world):
+    """All that the model was told in its latest call."""
+    return all_text(world.model.requests[-1])

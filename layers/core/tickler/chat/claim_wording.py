@@ -35,12 +35,13 @@ REMOVED = _any("deleted, removed, cancell?ed, erased, wiped, cleared, forgotten,
 # In Tickler's mouth these can only be about jobs.
 _JOB_VERB = _any(
     "scheduled, rescheduled, paused, unpaused, resumed, muted, unmuted, silenced, snoozed, "
-    "deleted, erased, cancell?ed, booked, postponed, set(?! out| aside), noted"
+    "deleted, erased, cancell?ed, booked, postponed, set(?! out| aside| the (?:search|filter)), "
+    "noted(?! (?:an?|one|two|three|some|several|\\d))"
 )
 _EVERYDAY_VERB = _any(
     "created, added, made(?! (?:it|that|this) (?:a bit |more |less )?[a-z]+er\\b), put, changed, "
     "updated, moved, pushed, shifted, removed, saved, stored, stopped, cleared, marked, skipped, "
-    "turned, switched, enabled, disabled, restored, triggered, queued, wiped, forgotten"
+    "turned, switched, enabled, disabled, restored, triggered, queued, wiped, forgotten, lined"
 )
 _VERB = f"(?:{_JOB_VERB}|{_EVERYDAY_VERB})"
 _BASE_VERB = _any(
@@ -57,7 +58,8 @@ _CONTACT = _any(
     "send (?:you|it|that|them|the|a|an|your)\\b, let you know, keep you posted, "
     "tell you (?:when|if|as soon|at|every|tomorrow), check (?:in|back|\\w+ (?:every|daily)), "
     "check (?:every|daily), keep (?:an eye|watch|checking), watch, monitor, "
-    "remember, keep (?:that|it|this) in mind, make a note, make sure you, follow up"
+    "remember, keep (?:that|it|this) in mind, make a note, make sure you, follow up, "
+    "be in touch, get back to you, drop you a line, take care of (?:it|that)"
 )
 _ADVERBS = "(?:(?:just|now|also|already|all|both|still|successfully|currently|then) ){0,3}"
 _INTERJECTION = _any(
@@ -70,17 +72,18 @@ _IS = r"(?:'s|'re| is| are)"
 _IN_PLACE = (
     r"(?:(?:set|scheduled)(?! (?:in|on fire)\b)"
     r"(?! to (?!go off|fire|repeat|run|arrive|remind|come|ping|send|\d|noon))"
-    rf"|{SILENCED}|active|in place|back on|good to go)"
+    rf"|{SILENCED}|active|in place|back on|good to go|(?:in|down|ready|on the list) for \d\w*)"
 )
 
 # Forms that are claims whatever else the sentence holds
 
 _I_HAVE = rf"\bi(?:'ve| have)? {_ADVERBS}(?:(?:gone|went) ahead and )?"
+_FINISHED = rf"(?:all )?(?:done|will do|sorted|locked in|taken care of|{_VERB})"
 _PLAIN_CHANGE = re.compile(
     rf"{_I_HAVE}{_JOB_VERB}\b|\bi(?:'ve| have) got (?:it|that|you) (?:down|covered|set|scheduled)"
-    rf"|{_I_HAVE}made a note|\byou(?:'re| are) {_ADVERBS}set\b(?! to)|\bconsider it \w+"
-    rf"|{_OPENING}(?:all |that's |it's )?(?:done|will do|sorted|all set|taken care of|{_VERB})"
-    r"(?:\W*$|[,.!])"
+    rf"|{_I_HAVE}made a note|\b(?:you|we)(?:'re| are) {_ADVERBS}set\b(?! to)|\bconsider it \w+"
+    rf"|{_OPENING}(?:that's |it's )?{_FINISHED}(?:\W*$|[,.!]| - )"
+    rf"|{_OPENING}{_FINISHED} for (?:\d|noon|every|to(?:day|night|morrow))"
 )
 _PLAIN_PROMISE = re.compile(
     rf"(?:{_I_WILL}|{_OPENING}will) (?:(?!not\b|never\b|need\b|have\b)\w+ ){{0,3}}?{_CONTACT}\b"
@@ -98,7 +101,6 @@ QUIET_PROMISE = re.compile(
 )
 _PLAIN_STATE = re.compile(
     rf"\byou(?: now| already)?(?: have|'ve got) an? (?:\w+ )?reminder|{_OPENING}{SILENCED} until"
-    rf"|{_OPENING}(?:set|scheduled) for (?:\d|noon|to(?:day|night|morrow)|every)"
     rf"|{SETTING}{_IS} (?:now|set)\b"
 )
 
@@ -110,10 +112,11 @@ _FORMS = [
     (claim, re.compile(pattern))
     for claim, pattern in (
         (Claim.CHANGE, rf"{_I_HAVE}{_EVERYDAY_VERB} {_OBJECT}"),
-        (Claim.CHANGE, rf"(?:\bi'm |\bi am |{_OPENING}){_ADVERBS}{_GERUND} {_OBJECT}"),
+        (Claim.CHANGE, rf"(?:\bi'm |\bi am |{_OPENING}){_ADVERBS}{_GERUND} (?!.* is ){_OBJECT}"),
         (Claim.CHANGE, rf"(?:{_I_WILL}|\blet me) (?:go ahead and )?{_BASE_VERB} {_OBJECT}"),
         (Claim.CHANGE, rf"{_OPENING}{_VERB} (?!(?:until|for|on|at|by|in)\b){_OBJECT}"),
         (Claim.CHANGE, rf"{_SUBJECT}(?:'s|'ve| has| have) {_ADVERBS}been {_ADVERBS}{_VERB}\b"),
+        (Claim.CHANGE, rf"{_SUBJECT} (?:was|were) {_ADVERBS}(?:created|added)\b"),
         (Claim.STATE, rf"{_SUBJECT}{_IS} {_ADVERBS}{_IN_PLACE}\b"),
         (Claim.CHANGE, rf"{_SUBJECT}{_IS} {_ADVERBS}(?!set|scheduled)(?:{_VERB}|{REMOVED})\b"),
         (Claim.CHANGE, rf"{_SUBJECT}{_IS} now (?:at|on|for|every|daily|off)\b"),
@@ -133,6 +136,7 @@ _TAG_QUESTION = re.compile(r"[,;] [^,;]{0,40}\?\W*$")
 _UNASSERTED = re.compile(
     r"\?\W*$|^\W*(?:just )?(?:once|tell me|give me|send me|let me know|say|reply|text)\b.*"
     r"(?:\band|\bthen|,) (?:i'll|i will|you'll|it'll)"
+    r"|^\W*(?:if|when|once|while) an? |^\W*an? (?:reminder|task|watch|job) is \w+ (?:with|by)\b"
     r"|\b(?:if|once|when|as soon as) you(?:'d| would)? "
     r"(?:like|want|wish|prefer|tell|give|send|say|confirm|pick|choose|connect|ask)\b"
 )

@@ -16,9 +16,13 @@ from tickler.chat.claim_wording import KEPT, PRONOUN, REMOVED, SETTING, SILENCED
 from tickler.domain.job import Job, Status
 
 # A draft, a job's own text or a piece of code is shown, not asserted.
-_SHOWN = re.compile(r'```.*?```|`[^`\n]+`|"[^"\n]+"|“[^”\n]+”|^>[^\n]*', re.DOTALL | re.MULTILINE)
-_SENTENCE = re.compile(r".+?(?:(?<![ap]\.m)(?<!^\d)[.!?]+(?=\s|$)|$)\s*", re.MULTILINE)
-_OURS = re.compile(rf"\b{KEPT}\b(?! (?:list|report|market|interview|offer))")
+_SHOWN = re.compile(r'```.*?```|`[^`\n]+`|"[^"\n]+"|“[^“”\n]+”|^>[^\n]*', re.DOTALL | re.MULTILINE)
+_SENTENCE = re.compile(r".+?(?:(?<![ap]\.m)(?<!^\d)[.!?](?=\s)|$)\s*", re.MULTILINE)
+_OURS = re.compile(rf"\b{KEPT}\b")
+_SOMEONE_ELSES = re.compile(
+    r"\b(?:storm|flood|weather|tornado|hurricane|fire|smoke|travel|ci|build|cron) \w+"
+    r"|\b\w+ (?:list|report|market|interview|offer)"
+)
 _POINTS_BACK = re.compile(
     rf"\W*(?:\w+ )?{PRONOUN}"
     r"(?:\W*$| (?:one|up|off|on|back|to|for|at|in|as|by|until|now|today|tonight|tomorrow)\b)"
@@ -29,12 +33,13 @@ _INQUIRY = re.compile(
     r"\W*(?:(?:so|and|wait|hey|sorry)\W+)?(?:what|when|which|why|how|is|are|was|were|am|did|do|does"
     r"|have|has|will(?! you (?:remind|set))|show|list|any\w*|(?:can you )?(?:check|confirm))\b"
 )
-_ASKS_FOR_A_JOB = re.compile(
-    r"\b(?:(?:remind|nudge|ping|wake) (?:me|us)(?! (?:again )?(?:wh\w+|how|of)\b)"
-    r"|don't let me forget|set (?:up )?(?:an? |another )(?:\w+ )?(?:reminder|alarm))"
+_ASKS_FOR_A_CHANGE = re.compile(
+    r"\b(?:(?:remind|ping|wake|text|alert|buzz) (?:me|us)(?! (?:again )?(?:wh[aoiye](?!n)|how|of))"
+    r"|nudge|reminder|forget|(?:tell me|let me know) (?:when|if)|every|daily|from now on"
+    r"|pause|resume|mute|snooze|skip|delete|cancel|reschedule)\b"
 )
-_LONGEST_BARE_AGREEMENT = 8
-_AGREEMENT = re.compile(r"\W*(?:ok|okay|sure|got it|on it|you got it|no problem|sounds good|\W*$)")
+_OWNS_UP = re.compile(r"\b(?:nothing|already|can't|cannot|couldn't|haven't|unable|need (?:a|to))\b")
+_LONGEST_INTERJECTION = 2
 
 
 @dataclass(frozen=True)
@@ -55,11 +60,21 @@ def without_false_claims(text: str, desk: Desk, basis: Basis) -> str:
     return _without(text, desk, basis, partial(_holds, desk, basis))
 
 
-def passes_for_agreement(text: str, desk: Desk) -> bool:
-    """A bare "Sure!" claims nothing, yet someone who asked for a reminder will rely on it."""
-    is_bare = len(text.split()) <= _LONGEST_BARE_AGREEMENT and "?" not in text
-    asked = _plain(desk.request.text)
-    return is_bare and bool(_AGREEMENT.match(_plain(text)) and _ASKS_FOR_A_JOB.search(asked))
+def may_pass_for_a_yes(text: str, desk: Desk, basis: Basis) -> bool:
+    """Whether someone who asked for a change could take this reply to mean that it was made.
+
+    No list of wordings is complete ("Leave it with me"), so this goes by what was asked.
+    """
+    request = _plain(desk.request.text)
+    names_a_time = claim_times.names_a_time(request) and not basis.read_sources
+    if _INQUIRY.match(request) or not (names_a_time or _ASKS_FOR_A_CHANGE.search(request)):
+        return False
+    said = [asserted for _, asserted in _sentences(text)]
+    statements = [sentence for sentence in said if not sentence.endswith("?")]
+    only_asks = statements != said and all(
+        len(statement.split()) <= _LONGEST_INTERJECTION for statement in statements
+    )
+    return not (only_asks or _OWNS_UP.search(" ".join(said)))
 
 
 def _without(text: str, desk: Desk, basis: Basis, holds: Callable[[Claim, str], bool]) -> str:
@@ -85,7 +100,7 @@ def _plain(text: str) -> str:
 
 def _is_ours(desk: Desk, basis: Basis, thing: str) -> bool:
     """After a look at a calendar or a page, "it" and "the dentist" are taken to be from there."""
-    if _OURS.search(thing) or _TO_CALENDAR.search(thing):
+    if _OURS.search(_SOMEONE_ELSES.sub("", thing)) or _TO_CALENDAR.search(thing):
         return True
     return not basis.read_sources and bool(_POINTS_BACK.match(thing) or _named(thing, desk.jobs()))
 

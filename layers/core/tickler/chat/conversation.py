@@ -57,7 +57,7 @@ class Proposal:
         prose = claims.without_false_claims(self.work.text, desk, self.basis)
         if not prose or prose != self.work.text:
             closing = f"{_NOTHING_CHANGED} {self.refusals[-1] if self.refusals else _TRY_AGAIN}"
-        elif self.refusals or claims.passes_for_agreement(prose, desk):
+        elif self.refusals or claims.may_pass_for_a_yes(prose, desk, self.basis):
             closing = _NOTHING_CHANGED
         else:
             closing = ""
