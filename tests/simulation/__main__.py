@@ -17,15 +17,16 @@ def main():
     parser.add_argument("--people", type=int, default=100, choices=range(1, 1001), metavar="N")
     parser.add_argument("--days", type=int, default=365, help="at least this many")
     parser.add_argument("--due-times", type=int, default=1_000_000, help="at least this many")
+    parser.add_argument("--severity", type=int, default=1, choices=range(11), help="of faults")
     options = parser.parse_args()
     again = (
         f"{parser.prog} --seed {options.seed} --people {options.people} "
-        f"--days {options.days} --due-times {options.due_times}"
+        f"--days {options.days} --due-times {options.due_times} --severity {options.severity}"
     )
     print(again, file=sys.stderr)
     # The table holds a great many objects, which the collector would keep walking.
     gc.set_threshold(200_000, 50, 1000)
-    simulation = Simulation(options.seed, options.people)
+    simulation = Simulation(options.seed, options.people, options.severity)
     try:
         days = run(simulation, options.days, options.due_times)
     except Violation as violation:

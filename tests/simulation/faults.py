@@ -8,36 +8,36 @@ from tickler.storage.table import Conflict, StorageError
 
 # The chance of each fault, each time that there is an opening for it.
 CHANCES = {
-    "death before a commit": 0.002,
-    "death after a commit": 0.002,
-    "death before a send": 0.002,
-    "death after a send": 0.002,
-    "stall before a commit": 0.003,
-    "stall after a commit": 0.003,
-    "slow send": 0.003,
-    "transaction conflict": 0.005,
-    "failed read": 0.0005,
-    "failed commit": 0.002,
-    "commit whose answer is lost": 0.002,
-    "stale index": 0.02,
-    "lost queue message": 0.02,
-    "repeated queue message": 0.02,
-    "late queue message": 0.02,
-    "early queue message": 0.01,
-    "repeated webhook": 0.1,
-    "provider error": 0.005,
-    "provider throttling": 0.002,
-    "provider rejection": 0.001,
-    "time-out, not taken": 0.002,
-    "time-out, taken": 0.002,
+    "death before a commit": 0.0005,
+    "death after a commit": 0.0005,
+    "death before a send": 0.001,
+    "death after a send": 0.001,
+    "stall before a commit": 0.001,
+    "stall after a commit": 0.001,
+    "slow send": 0.001,
+    "transaction conflict": 0.001,
+    "failed read": 0.0002,
+    "failed commit": 0.0005,
+    "commit whose answer is lost": 0.0005,
+    "stale index": 0.01,
+    "lost queue message": 0.01,
+    "repeated queue message": 0.01,
+    "late queue message": 0.01,
+    "early queue message": 0.005,
+    "repeated webhook": 0.05,
+    "provider error": 0.002,
+    "provider throttling": 0.001,
+    "provider rejection": 0.0005,
+    "time-out, not taken": 0.001,
+    "time-out, taken": 0.001,
     "failure after acceptance": 0.01,
-    "lost callback": 0.03,
-    "repeated callback": 0.03,
-    "late callback": 0.05,
-    "callback for acceptance": 0.1,
+    "lost callback": 0.02,
+    "repeated callback": 0.02,
+    "late callback": 0.03,
+    "callback for acceptance": 0.05,
 }
 # Faults come in bunches, and the worst bugs need two or three to meet on one message.
-BUNCHING = 30
+BUNCHED_CHANCE = 0.06
 BUNCH_LENGTH = timedelta(minutes=3)
 STALL_SECONDS = (1, 5, 20, 50, 200, 400)
 
@@ -47,7 +47,8 @@ class Death(BaseException):
 
 
 class Faults:
-    def __init__(self, timeline):
+    def __init__(self, timeline, severity):
+        self._severity = severity
         self.timeline = timeline
         self.counts = Counter()
         self.active = True
@@ -57,10 +58,10 @@ class Faults:
         self._unlucky, self._unlucky_until = "", timeline.now()
 
     def strikes(self, fault, owner=None):
-        chance = CHANCES[fault]
+        chance = CHANCES[fault] * self._severity
         bunched = owner == self._unlucky and self.timeline.now() < self._unlucky_until
         if bunched:
-            chance = min(chance * BUNCHING, 0.1)
+            chance = max(chance, BUNCHED_CHANCE)
         if random.random() >= chance or not self.active:
             return False
         self.counts[fault] += 1

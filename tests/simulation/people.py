@@ -55,7 +55,7 @@ def next_command(person, now, about=None):
 
 
 def _series():
-    if random.random() < 0.19:
+    if random.random() < 0.3:
         return OnTheClock(random.choice((30, 60, 60)))
     days = random.choice([*WEEKDAYS, "every day", "every day"])
     return Weekly(days, tuple(sorted(random.sample(TIMES, random.choice((1, 1, 2))))))

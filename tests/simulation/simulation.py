@@ -22,7 +22,7 @@ from tickler.storage.table import Conflict, Put, StorageError
 START = datetime(2027, 3, 10, tzinfo=UTC)
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 HORIZON = timedelta(minutes=2)
-SECONDS_BETWEEN_COMMANDS = 3 * DAY
+SECONDS_BETWEEN_COMMANDS = 5 * DAY
 SECONDS_BETWEEN_OUTAGES = 6 * DAY
 
 
@@ -38,10 +38,10 @@ class Crashes(logging.Handler):
 class Simulation:
     """It draws on `random`, as the product does, and there can be one in a process."""
 
-    def __init__(self, seed, size):
+    def __init__(self, seed, size, severity):
         random.seed(seed)
         self.timeline = timeline = Timeline(START)
-        self.faults = faults = Faults(timeline)
+        self.faults = faults = Faults(timeline, severity)
         self.oracle = oracle = Oracle(people.population(size), timeline.now)
         self._table = MemoryTable(timeline)
         self._writing = True

@@ -9,7 +9,7 @@ from collections import Counter
 from datetime import datetime, timedelta
 
 from tests.simulation.oracle.commands import Answer, Create
-from tests.simulation.oracle.runs import Message, Run
+from tests.simulation.oracle.runs import LONG, Message, Run
 from tests.simulation.oracle.wishes import require
 
 ON_TIME = timedelta(minutes=5)
@@ -68,7 +68,7 @@ class Oracle:
             if copy.part == "first":
                 require(words == [run.reminder.word], "the wrong text was sent", run)
                 stale = copy.at - run.due > ON_TIME + timedelta(minutes=1)
-                begun = any(each.taken and each.part != "first" for each in message.copies)
+                begun = LONG in run.reminder.word and len(message.copies) > 1
                 require(not stale or begun or "was due" in copy.text, "lateness was hidden", run)
 
     def taken(self, copy):

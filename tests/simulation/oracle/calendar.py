@@ -40,7 +40,7 @@ class Once:
 
 @dataclass(frozen=True)
 class OnTheClock:
-    """Whenever the minute hand passes, so twice in the hour that autumn repeats."""
+    """Whenever the minute hand passes, but not again in the hour that autumn repeats."""
 
     minutes: int
 
@@ -50,9 +50,11 @@ class OnTheClock:
     def after(self, moment, zone):
         # Every zone is a whole number of quarter hours from UTC.
         moment = moment.replace(minute=moment.minute // 15 * 15, second=0, microsecond=0)
-        while (moment := moment + 15 * MINUTE).astimezone(zone).minute % self.minutes:
-            pass
-        return moment
+        while True:
+            moment += 15 * MINUTE
+            local = moment.astimezone(zone)
+            if not local.minute % self.minutes and not local.fold:
+                return moment
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ class Resume(Command):
     WORDS, RECEIPT = "resume {word}", "^Resumed"
 
     def apply(self, answer):
-        self.reminder.retime(answer.at, status="active")
+        self.reminder.retime(answer.at, since=self.said_at, status="active")
         self._check_next_time(answer)
 
 

@@ -91,7 +91,7 @@ class Run:
         if outcome == "skipped_muted":
             asked = within(terms.mutes, self.due) or within(terms.mutes, now)
         elif outcome == "skipped_overlap" and self.cause == "repeat":
-            asked = reminder.last_opened > self.sequence
+            asked = reminder.last_opened > self.sequence or reminder.owed
         elif outcome == "skipped_overlap":
             overtaken = reminder.counted_to > self.due or (reminder.upcoming or now) <= now
             asked = overtaken and self._could_have_been_held()

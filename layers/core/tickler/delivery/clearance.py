@@ -27,7 +27,7 @@ def _run_cleared(message: Outgoing, occasion: Occasion) -> bool:
             occasion.run.held = True
             message.wait_until(until)
         case policy.Skip(outcome, reason):
-            outcome = Outcome.UNCONFIRMED if message.doubts() else outcome
+            outcome = Outcome.UNCONFIRMED if message.uncertain else outcome
             message.close(State.CANCELLED, reason)
             occasion.end(outcome, reason, tell_later=True)
         case policy.Send():

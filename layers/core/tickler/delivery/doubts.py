@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from tickler.channels.channel import Channel
 from tickler.domain.content import Parcel, Part
-from tickler.domain.outgoing import Outgoing
+from tickler.domain.outgoing import REPEAT_WARNING, Outgoing
 from tickler.storage.store import Unit
 
 _MESSAGES_COMPARED = 100
 # The provider may have taken another message this long after its attempt was committed.
 _SLOWEST_SEND = timedelta(minutes=2)
-_WARNING = "Possible repeat: you may have had the next part already."
 
 
 class Found(NamedTuple):
@@ -51,10 +50,10 @@ def mark_repeat(message: Outgoing, parcel: Parcel) -> None:
     if not doubts:
         return
     at = doubts[0].part
-    if any(part.text == _WARNING for part in parcel.parts[max(0, at - 1) : at + 1]):
+    if any(part.text == REPEAT_WARNING for part in parcel.parts[max(0, at - 1) : at + 1]):
         return
     # Where only a template may be sent, free text would be refused and end the whole message.
-    warning = Part(text=_WARNING, template=parcel.parts[at].template)
+    warning = Part(text=REPEAT_WARNING, template=parcel.parts[at].template)
     parts = (*parcel.parts[:at], warning, *parcel.parts[at:])
     message.parcel = parcel.model_copy(update={"parts": parts})
     for attempt in message.attempts:

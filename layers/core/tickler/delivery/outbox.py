@@ -120,7 +120,8 @@ class Outbox:
     def _prepare(self, settlement: Settlement) -> bool:
         """Until some of it has gone, each attempt is worded and routed afresh."""
         message, user, now = settlement.message, settlement.user, settlement.unit.now
-        if message.parcel and any(attempt.taken for attempt in message.attempts):
+        begun = any(each.taken or (each.part and each.in_doubt) for each in message.attempts)
+        if message.parcel and begun:
             doubts.mark_repeat(message, message.parcel)
             return True
         channel = self._channels.get(message.target.channel)

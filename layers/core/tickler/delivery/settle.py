@@ -57,7 +57,7 @@ class Settlement:
 
     def give_up(self, reason: str, *, permanent: bool = False) -> None:
         message = self.message
-        in_doubt = bool(message.doubts())
+        in_doubt = message.uncertain
         if message.purpose == "notice" and not message.released:
             notices.park(self.user, message)
             return

@@ -17,6 +17,7 @@ Purpose = Literal["reply", "run", "notice"]
 Progress = Literal["sending", "unknown", "accepted", "failed", "delivered"]
 # News arrives in any order, so an attempt only ever moves to the right.
 _PROGRESS: tuple[Progress, ...] = ("sending", "unknown", "accepted", "failed", "delivered")
+REPEAT_WARNING = "Possible repeat: you may have had the next part already."
 _WITHHELD = "(a private link)"
 
 
@@ -104,7 +105,7 @@ class Outgoing(Record):
 
     @staticmethod
     def chat_prefix(target: Target) -> str:
-        return hashlib.sha256(str(target).encode()).hexdigest()[:12] + "#"
+        return hashlib.sha256(target.transcript.encode()).hexdigest()[:12] + "#"
 
     @property
     def wait(self) -> Wait | None:
@@ -119,11 +120,15 @@ class Outgoing(Record):
     def last_sent_at(self) -> datetime:
         return self.attempts[-1].at if self.attempts else self.created_at
 
+    @property
+    def uncertain(self) -> bool:
+        """Some part that the provider is not known to have may have gone through."""
+        missing = self._missing_parts()
+        return any(attempt.in_doubt and attempt.part in missing for attempt in self.attempts)
+
     def next_part(self) -> int | None:
         """The first part that the provider does not have; None once it has them all."""
-        taken = {attempt.part for attempt in self.attempts if attempt.taken}
-        count = len(self.parcel.parts) if self.parcel else 1
-        return next((part for part in range(count) if part not in taken), None)
+        return min(self._missing_parts(), default=None)
 
     def doubts(self) -> list[Attempt]:
         """Attempts at the next part that may have gone through."""
@@ -132,7 +137,7 @@ class Outgoing(Record):
 
     def all_delivered(self) -> bool:
         delivered = {attempt.part for attempt in self.attempts if attempt.progress == "delivered"}
-        return self.parcel is not None and delivered.issuperset(range(len(self.parcel.parts)))
+        return self.parcel is not None and not self._parts_beyond(delivered)
 
     def wait_until(self, moment: datetime) -> None:
         self.state, self.next_run_at = State.QUEUED, moment
@@ -144,3 +149,16 @@ class Outgoing(Record):
             if self.parcel:
                 blanks = (Part(text=_WITHHELD),) * len(self.parcel.parts)
                 self.parcel = Parcel(target=self.parcel.target, parts=blanks)
+
+    def _missing_parts(self) -> list[int]:
+        return self._parts_beyond({attempt.part for attempt in self.attempts if attempt.taken})
+
+    def _parts_beyond(self, done: set[int]) -> list[int]:
+        """A warning is of no more use once the part that it warns of is done."""
+        if not self.parcel:
+            return [] if 0 in done else [0]
+        return [
+            number
+            for number, part in enumerate(self.parcel.parts)
+            if number not in done and not (part.text == REPEAT_WARNING and number + 1 in done)
+        ]
