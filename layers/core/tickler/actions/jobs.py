@@ -103,8 +103,11 @@ def update(
         job.prompt, job.reworded, job.may_share = prompt, True, False
     if reading:
         _reschedule(desk, job, reading)
+    was_shared = job.target.shared
     _apply(job, options)
     privacy = _keep_private(desk, job, options.delivery_mode)
+    if job.target.shared and not (was_shared or job.may_share):
+        job.memory = Memory()  # What it learned in private must not reach the room.
     urgency = "It is no longer urgent." if options.urgent is False else None
     notes = [*(reading.notes if reading else ()), privacy, urgency, waiting.release(desk, [job])]
     return _receipt(desk, job, "Updated:", notes)

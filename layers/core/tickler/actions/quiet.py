@@ -9,7 +9,7 @@ from tickler.actions.desk import Desk, Receipt, Refusal
 from tickler.actions.phrases import understanding
 from tickler.actions.stretches import Stretch, read_days, read_span
 from tickler.domain.job import ON_TIME, Job, Status
-from tickler.domain.policy import ignores_quiet_hours, quiet_until
+from tickler.domain.policy import ignores_quiet_hours, quiet_spells
 from tickler.domain.run import Run
 from tickler.domain.user import QuietHours
 from tickler.domain.value import Span, spans_before
@@ -118,8 +118,8 @@ def quiet_hours(desk: Desk) -> Receipt:
     held: list[Job] = []
     coming: list[Job] = []
     for job in desk.jobs():
-        week = Span(start=desk.now, end=(job.next_run_at or desk.now) + timedelta(days=7))
-        if due := next((due for due in _due_within(job, week) if quiet_until(user, due)), None):
+        week = quiet_spells(user, job.next_run_at or desk.now, days=8)
+        if due := next((due for spell in week for due in _due_within(job, spell)), None):
             (coming if ignores_quiet_hours(user, job, due) else held).append(job)
     text = wording.sentences(
         f"Quiet hours are {say_time(hours.start)} to {say_time(hours.end)} ({user.timezone}).",

@@ -52,7 +52,9 @@ def _revert(desk: Desk, job: Job) -> str:
     if "mutes" in undone:
         job.mutes = spans_before(was.mutes, said_at) + spans_after(job.mutes, said_at)
     if "skips" in undone:
-        job.skips = spans_before(was.skips, said_at) + spans_after(job.skips, said_at)
+        # A held message is still to come, though its time has passed.
+        since = run.due_at if (run := waiting.unfinished(desk, job)) and run.held else said_at
+        job.skips = spans_before(was.skips, since) + spans_after(job.skips, since)
     if job.status is Status.DELETED:
         job.next_run_at = None
         return f"Removed {wording.name(job)}."

@@ -1,11 +1,13 @@
 """Whether a run goes out now, later or never."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
+from tickler.domain.value import Span
 from tickler.schedule import say_time, to_instant
 
 _DAY = timedelta(days=1)
@@ -49,17 +51,22 @@ def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
 
 def quiet_until(user: User, now: datetime) -> datetime | None:
     """The end of the person's quiet hours, if they are in them."""
-    if not (hours := user.quiet_hours):
-        return None
-    today = now.astimezone(user.zone).date()
-    for day in (today - _DAY, today):
-        # As instants, so that the hour which repeats in autumn neither ends nor restarts them.
-        last_day = day + _DAY if hours.end <= hours.start else day
-        start = to_instant(datetime.combine(day, hours.start), user.zone)
-        end = to_instant(datetime.combine(last_day, hours.end), user.zone)
-        if start <= now < end:
-            return end
-    return None
+    return next((spell.end for spell in quiet_spells(user, now, days=1) if now in spell), None)
+
+
+def quiet_spells(user: User, since: datetime, days: int) -> Iterator[Span]:
+    """Each day's quiet hours as instants, which the repeated autumn hour cannot end or restart.
+
+    They begin with the day before, whose night may not be over.
+    """
+    if hours := user.quiet_hours:
+        for offset in range(-1, days):
+            day = since.astimezone(user.zone).date() + offset * _DAY
+            last_day = day + _DAY if hours.end <= hours.start else day
+            yield Span(
+                start=to_instant(datetime.combine(day, hours.start), user.zone),
+                end=to_instant(datetime.combine(last_day, hours.end), user.zone),
+            )
 
 
 def ignores_quiet_hours(user: User, job: Job, due: datetime) -> bool:

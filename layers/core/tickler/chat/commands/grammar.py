@@ -23,7 +23,10 @@ _CLOSING_COURTESY = re.compile(
 _EMOJI_VARIANTS = re.compile(rf"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff{_INVISIBLE}]")
 _APOSTROPHES = re.compile("[’‘ʼ`´]")
 _IN_QUOTES = re.compile(r"[\"“”']([^\"“”]+)[\"“”']")
-_STORES_TEXT = re.compile(r"remind\s(?!me\s+(?:again|later)\b)|remember\s|set\s+a\s+reminder", re.I)
+_STORES_TEXT = re.compile(
+    r"remind\s(?!me\s+(?:again|later)\b(?!.*\s(?:to|that|about)\s))|remember\s|set\s+a\s+reminder",
+    re.IGNORECASE | re.DOTALL,
+)
 # Only a reminder's or a note's own text can make a command longer than this.
 _LONGEST_PLAIN_COMMAND = 300
 
@@ -66,11 +69,11 @@ def command_form(message: str) -> str:
     if len(text) > _LONGEST_PLAIN_COMMAND:
         return ""
     # Receipts put commands in quotation marks, and people copy those too.
-    quoted = _IN_QUOTES.fullmatch(plain := tidy(text))
-    return tidy(quoted[1]) if quoted else plain
+    quoted = _IN_QUOTES.fullmatch(plain := _tidy(text))
+    return _tidy(quoted[1]) if quoted else plain
 
 
-def tidy(text: str) -> str:
+def _tidy(text: str) -> str:
     plain = " ".join(_APOSTROPHES.sub("'", _EMOJI_VARIANTS.sub("", text)).split())
     closing = next((m for m in _CLOSING_COURTESY.finditer(plain) if m.end() == len(plain)), None)
     if closing is None:

@@ -10,7 +10,8 @@ from tickler.domain.job import Job
 JOBS = r"(?:jobs|reminders|tasks|alerts|notifications)"
 EVERYTHING = rf"(?:everything|all|all (?:of )?(?:my |the )?{JOBS}|(?:my )?{JOBS})"
 THIS = r"(?:it|this|that|these|them|(?:this|that) one)"
-_OPENS_A_TIME = re.compile(r"(?:^| )(?:until|till?|for|from|between|in) |^(?:at |\d)", re.I)
+_OPENS_A_TIME = re.compile(r"(?:until|till?|for|from|between|in|at) |\d", re.I)
+_MOST_WORDS_OF_TIME = 20
 
 
 def named(desk: Desk, topic: str) -> list[Job]:
@@ -39,7 +40,7 @@ def split(desk: Desk, text: str, read_time: Callable[[str], object]) -> tuple[st
 
     unread: tuple[str, NotUnderstood] | None = None
     unmatched: tuple[str, str] | None = None
-    for at in range(len(words)):
+    for at in range(max(0, len(words) - _MOST_WORDS_OF_TIME), len(words)):
         topic, time = " ".join(words[:at]), " ".join(words[at:])
         try:
             read_time(time)

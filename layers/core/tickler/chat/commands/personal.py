@@ -2,8 +2,8 @@
 
 from tickler.actions import jobs, profile, travel, wording
 from tickler.actions.desk import Desk, NotUnderstood, Receipt
-from tickler.chat.commands.grammar import Grammar, tidy
-from tickler.schedule import find_region
+from tickler.chat.commands.grammar import Grammar
+from tickler.schedule import find_region, say_time
 
 grammar = Grammar()
 
@@ -43,7 +43,8 @@ def nod(desk: Desk) -> Receipt:
 
 @grammar.command(rf"(?:what(?:'s| is) )?(?:my )?(?:{_ZONE}|tz)")
 def show_zone(desk: Desk) -> Receipt:
-    now = f"Your time zone is {desk.user.timezone}, where it is {wording.when(desk, desk.now)}."
+    clock = say_time(desk.now.astimezone(desk.user.zone).time())
+    now = f"Your time zone is {desk.user.timezone}, where it is {clock}."
     return Receipt(wording.sentences(now, wording.zone_guess(desk)))
 
 
@@ -109,7 +110,7 @@ def set_prefix(desk: Desk, prefix: str) -> Receipt:
 def remember(desk: Desk, note: str) -> Receipt:
     if "remind" in note.lower():
         raise NotUnderstood('Send a note and a reminder as two messages: "remember that...".')
-    return profile.remember(desk, tidy(note))
+    return profile.remember(desk, note.rstrip(".! "))
 
 
 @grammar.command(r"(?:(?:show|list) )?(?:my )?notes|what do you (?:know|remember) about me")

@@ -13,15 +13,14 @@ from tickler.schedule import NoSchedule, Reading, parse_duration, say_duration, 
 grammar = Grammar()
 
 _JOIN = r"[,.;]?\s+(?:and\s+)?"
-_SAYING = r"(?:I\s+(?:say|reply|text)\s+|(?:I|it)['’]?(?:m|s|\s+am|\s+is)\s+)"
+_SAYING = r"(?:I\s+(?:say|reply|text)\s+|(?:I|(?P<it>it))['’]?(?:m|s|\s+am|\s+is)\s+)"
 _NAG = r"(?:keep\s+(?:at|on\s+at|reminding|nagging|bugging)\s+me|nag\s+me|repeat(?:\s+it)?)"
 _END = r"(?:\W+(?:please|thanks))?\W*$"
 _UNTIL_DONE = re.compile(rf"{_JOIN}(?:until|till?)\s+{_SAYING}?\W?done{_END}", re.I)
 _NAGGING = re.compile(rf"{_JOIN}{_NAG}$", re.I)
-_GAP = re.compile(
-    rf"{_JOIN}(?:then\s+)?every\s+(?P<gap>(?:\d+|(?:[\w-]+\s+){{0,2}})(?:m|min|minute|h|hr|hour)s?)\W*$",
-    re.I,
-)
+_EVERY = r"every\s+(?P<gap>(?:\d+|(?:[\w-]+\s+){0,2})(?:m|min|minute|h|hr|hour)s?)"
+_GAP = re.compile(rf"{_JOIN}(?:then\s+)?{_EVERY}\W*$", re.I)
+_OPENING_GAP = re.compile(rf"{_EVERY}\s+(?=to\b)", re.I)
 _LIMIT = re.compile(
     rf"{_JOIN}(?:up\s+to|at\s+most|max)\s+(?P<times>\d{{1,3}})\s+(?:more\s+)?times{_END}", re.I
 )
@@ -116,6 +115,10 @@ def _take_until_done(request: str, options: jobs.Options) -> tuple[str, jobs.Opt
         found[tail.re], request = tail, request[: tail.start()]
     if _UNTIL_DONE not in found:
         return None
+    if _GAP not in found and (opening := _OPENING_GAP.match(request)):
+        found[_GAP], request = opening, request[opening.end() :]
+    if found[_UNTIL_DONE]["it"] and len(found) == 1:
+        return None  # "Bake it until it's done" speaks of the cake.
     with understanding():
         gap = parse_duration(found[_GAP]["gap"]) if _GAP in found else None
     limit = int(found[_LIMIT]["times"]) if _LIMIT in found else None
