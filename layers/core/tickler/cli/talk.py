@@ -74,14 +74,16 @@ def say(sender: str, text: tuple[str, ...]) -> None:
 
 def _hand_over(app: App, sender: Address, text: str) -> None:
     """Return once the message has been answered, here or by another worker."""
+    # Loaded first, or a server on the same table takes the message, and prints a console answer.
+    answerer = app.answerer
     if not app.accept(Received(secrets.token_hex(8), sender, sender.private_chat, text)):
         raise click.ClickException(
             f"{sender} is not allowed. Add it to TICKLER_ALLOW, or run `tickler users invite`."
         )
-    app.answerer.drain(sender.user_id)
+    answerer.drain(sender.user_id)
     while app.store.begin().find(Incoming, sender.user_id):
         app.clock.sleep(_POLL_SECONDS)
-        app.answerer.drain(sender.user_id)
+        answerer.drain(sender.user_id)
 
 
 def _lines() -> Iterator[str]:
