@@ -1,6 +1,6 @@
 import stat
 from contextlib import closing
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -38,6 +38,22 @@ def source(tmp_path, clock):
 def file(source, tmp_path):
     export_table(source, tmp_path / "export.jsonl", quietly)
     return tmp_path / "export.jsonl"
+
+
+def test_what_waits_is_imported_after_all_that_a_worker_would_look_for(tmp_path, sqlite, memory):
+    waits = {"lane": Lane.WORK, "next_run_at": datetime(2027, 1, 1, tzinfo=UTC)}
+    needs = {"out#": "run#a#", "run#a#": "job#", "job#": "user#"}
+    for number in range(11):
+        waiting = (item(f"{kind}{number}", **waits) for kind in needs)
+        store(sqlite, *waiting, item(f"user#{number}"))
+    export_table(sqlite, tmp_path / "export.jsonl", quietly)
+
+    def nothing_is_an_orphan(_):
+        present = {found.key.sort for found in memory.scan()}
+        for kind, needed in needs.items():
+            assert all(f"{needed}{n}" in present for n in range(11) if f"{kind}{n}" in present)
+
+    assert import_table(memory, tmp_path / "export.jsonl", nothing_is_an_orphan).added == 44
 
 
 def test_everything_moves_to_dynamodb_and_back_with_progress(source, file, dynamodb, sqlite):

@@ -1,0 +1,1 @@
+"""Tickler as real processes, on the real clock."""

@@ -1,0 +1,75 @@
+"""python -m tests.simulation.mutants: take out each guard in turn, and see the simulation fail."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import tickler
+
+TESTS = Path(__file__).parents[1]
+OPTIONS = ("--seed=1", "--people=20", "--days=60", "--due-times=0", "--severity=10")
+
+
+class Mutant(NamedTuple):
+    guard: str
+    file: str
+    code: str
+    without: str
+
+
+MUTANTS = (
+    Mutant(
+        "a send is claimed only if its job has not changed since it was read",
+        "delivery/outbox.py",
+        "unit.guard(settlement.delivers.job)",
+        "pass",
+    ),
+    Mutant(
+        "a worker that wakes after its lease does not send",
+        "delivery/outbox.py",
+        "now + SEND_TIMEOUT > attempt.at + SEND_LEASE",
+        "False",
+    ),
+    Mutant(
+        "a second try after an unknown outcome is marked",
+        "delivery/compose.py",
+        "[POSSIBLE_REPEAT] if message.doubts() else []",
+        "[]",
+    ),
+    Mutant(
+        "news of an attempt only moves it forward",
+        "domain/outgoing.py",
+        "_PROGRESS.index(progress) <= _PROGRESS.index(self.progress)",
+        "progress == self.progress",
+    ),
+)
+
+
+def simulate(mutant):
+    """Run a copy of the package with the guard removed. Returns the oracle's complaint, if any."""
+    with tempfile.TemporaryDirectory() as folder:
+        package = shutil.copytree(Path(tickler.__file__).parent, Path(folder, "tickler"))
+        shutil.copytree(TESTS, Path(folder, "tests"))
+        source = (package / mutant.file).read_text(encoding="utf-8")
+        assert source.count(mutant.code) == 1, f"{mutant.file} no longer has that guard"
+        mutated = source.replace(mutant.code, mutant.without)
+        (package / mutant.file).write_text(mutated, encoding="utf-8")
+        command = [sys.executable, "-m", "tests.simulation", *OPTIONS]
+        result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return next((line for line in result.stderr.splitlines() if line.startswith("FAILED")), None)
+
+
+def main():
+    missed = 0
+    for mutant in MUTANTS:
+        complaint = simulate(mutant)
+        missed += complaint is None
+        print(f'Without "{mutant.guard}":\n  {complaint or "NOT NOTICED"}', flush=True)
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""Short runs. Each is a process of its own, so that its seed decides everything."""
+
+import ast
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import tickler
+from tests.simulation import mutants
+from tests.simulation.faults import CHANCES
+from tests.simulation.oracle import commands
+
+HERE = Path(__file__).parent
+
+
+def simulate(**options):
+    arguments = [f"--{name}={value}" for name, value in options.items()]
+    command = [sys.executable, "-m", "tests.simulation", "--due-times=0", *arguments]
+    result = subprocess.run(command, cwd=HERE.parents[1], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def test_nothing_is_lost_repeated_or_misdirected_whatever_goes_wrong():
+    report = simulate(seed=1, people=16, days=8, severity=8)
+
+    assert report["faults"].keys() == {*CHANCES, "outage", "provider outage"}
+    kinds = {kind.__name__ for kind in commands.Command.__subclasses__()}
+    assert all(report["seen"].get(kind) for kind in {*kinds, "Done", "marked repeats"})
+    outcomes = report["outcomes"]
+    assert outcomes["sent"] + outcomes["delivered"] > 0.75 * sum(outcomes.values())
+
+
+def test_a_seed_gives_the_same_run_again():
+    options = {"people": 3, "days": 1, "severity": 10}
+    assert simulate(seed=2, **options) == simulate(seed=2, **options)
+
+
+def test_the_oracle_imports_only_itself_and_the_standard_library():
+    trees = [ast.parse(file.read_bytes()) for file in HERE.glob("oracle/*.py")]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    names = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    names |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    outside = {name for name in names if not name.startswith("tests.simulation.oracle")}
+    assert outside and outside <= sys.stdlib_module_names
+
+
+def test_each_guard_that_the_mutants_remove_is_still_there():
+    for mutant in mutants.MUTANTS:
+        source = Path(tickler.__file__).parent / mutant.file
+        assert source.read_text(encoding="utf-8").count(mutant.code) == 1, mutant.guard
