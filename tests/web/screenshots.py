@@ -13,7 +13,7 @@ from tests.world.hosts import Laptop
 from tickler.actions import jobs
 from tickler.actions.phrases import read_schedule
 
-SIZES = {"phone": (390, 844), "desktop": (1180, 860)}
+SIZES = {"phone": (390, 844), "desktop": (1180, 884)}
 
 
 def live_a_week(world):

@@ -184,4 +184,5 @@ def test_jobs_with_too_many_times_to_draw_are_named_and_hide_no_other(laptop):
     page = week_of(laptop)
 
     assert page.agenda["Sun 10"] == ["12:00am water 24 times, until 11:00pm", "9:00am pills"]
-    assert "too often to draw" in page.html and "blink 0" in page.texts(".week + p")[0]
+    [note] = page.texts(".week + p")
+    assert "too often to draw" in note and "blink" in note and "water" not in note

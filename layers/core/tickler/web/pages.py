@@ -110,6 +110,7 @@ class Pages:
             token=visit.token,
             showing=secrets.token_hex(8),
             user=desk.user,
+            now=desk.now,
             job_count=len(jobs),
             damaged=damaged,
             timeline=Timeline(desk),
