@@ -7,11 +7,13 @@ from tickler.schedule.errors import NoSchedule, ScheduleError, ZoneError
 from tickler.schedule.instants import to_instant
 from tickler.schedule.model import Schedule
 from tickler.schedule.regions import find_region
+from tickler.schedule.tzdb import country_of
 from tickler.schedule.wording import say_duration, say_moment, say_time
 from tickler.schedule.zones import find_zone, zone_of_phone
 
 if TYPE_CHECKING:
     from tickler.schedule.reading import (
+        DayRange,
         Reading,
         parse,
         parse_days,
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
         parse_hours,
         parse_moment,
         read,
+        read_days,
         resolve,
     )
     from tickler.schedule.request import split_request
@@ -34,11 +37,13 @@ else:
 
 
 __all__ = [
+    "DayRange",
     "NoSchedule",
     "Reading",
     "Schedule",
     "ScheduleError",
     "ZoneError",
+    "country_of",
     "find_region",
     "find_zone",
     "parse",
@@ -47,6 +52,7 @@ __all__ = [
     "parse_hours",
     "parse_moment",
     "read",
+    "read_days",
     "resolve",
     "say_duration",
     "say_moment",

@@ -52,7 +52,8 @@ class Days(Part):
     """
 
     months: tuple[Annotated[int, Field(ge=1, le=12)], ...] = ()
-    weeks: tuple[Annotated[int, Field(ge=1, le=53)], ...] = ()
+    weeks: tuple[Annotated[int, Field(ge=-53, le=53)], ...] = ()
+    year_days: tuple[Annotated[int, Field(ge=-366, le=366)], ...] = ()
     month_days: tuple[Annotated[int, Field(ge=-31, le=31)], ...] = ()
     clamp: bool = False
     weekdays: tuple[Annotated[int, Field(ge=0, le=6)], ...] = ()
@@ -88,8 +89,21 @@ class Days(Part):
             numbers = [n for n in numbers if (first_weekday + n - 1) % 7 in self.weekdays]
         days = [date(year, month, n) for n in numbers]
         if self.weeks:
-            return [day for day in days if day.isocalendar().week in self.weeks]
+            days = [day for day in days if not _week_numbers(day).isdisjoint(self.weeks)]
+        if self.year_days:
+            days = [day for day in days if not _day_numbers(day).isdisjoint(self.year_days)]
         return days
+
+
+def _week_numbers(day: date) -> set[int]:
+    """A date's ISO week, counted from each end of its year."""
+    year, week, _ = day.isocalendar()
+    return {week, week - date(year, 12, 28).isocalendar().week - 1}
+
+
+def _day_numbers(day: date) -> set[int]:
+    """A date's place in its year, counted from each end."""
+    return {(day - date(day.year, 1, 1)).days + 1, (day - date(day.year, 12, 31)).days - 1}
 
 
 @lru_cache(maxsize=16)

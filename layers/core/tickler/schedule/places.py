@@ -9,6 +9,11 @@ America/New_York: charlotte, orlando, tampa, raleigh, cleveland, cincinnati, col
 America/New_York: buffalo, jacksonville, manhattan, massachusetts, new jersey, pennsylvania, ohio
 America/New_York: virginia, north carolina, south carolina, maryland, connecticut, maine, vermont
 America/New_York: new hampshire, rhode island, delaware, west virginia, florida
+America/New_York: knoxville, chattanooga, johnson city, kingsport, lexington, tallahassee
+America/Chicago: pensacola, destin, panama city beach, fort walton beach, evansville, gary
+America/Chicago: bowling green, paducah, owensboro, sioux falls, fargo
+America/Denver: rapid city, scottsbluff
+America/Los_Angeles: coeur dalene, spokane, reno, san fran
 America/Detroit: michigan
 America/Indiana/Indianapolis: indiana
 America/Kentucky/Louisville: kentucky
@@ -43,8 +48,10 @@ Europe/Dublin: irish, cork, galway
 Europe/Lisbon: western european, porto, portugal
 Europe/Paris: cet, cest, central european, french, lyon, marseille, toulouse, bordeaux
 Europe/Berlin: german, germany, munich, munchen, hamburg, frankfurt, cologne, stuttgart, dusseldorf
-Europe/Berlin: leipzig, dresden, bavaria
+Europe/Berlin: leipzig, dresden, bavaria, koln
 Europe/Madrid: spain, barcelona, seville, bilbao, malaga
+Atlantic/Canary: tenerife, canary islands, gran canaria, lanzarote
+Europe/Madrid: mallorca, majorca, ibiza, alicante
 Europe/Rome: milan, naples, florence, venice, turin
 Europe/Amsterdam: rotterdam, hague, utrecht
 Europe/Brussels: antwerp
@@ -75,8 +82,8 @@ Asia/Manila: pht
 Asia/Hong_Kong: hkt
 Asia/Shanghai: china, beijing, shenzhen, guangzhou, chengdu, wuhan, hangzhou
 Asia/Seoul: kst, busan
-Asia/Tokyo: jst, osaka, kyoto, yokohama, sapporo
-Australia/Sydney: aet, aest, aedt, australian eastern, canberra, new south wales
+Asia/Tokyo: jst, tokio, osaka, kyoto, yokohama, sapporo
+Australia/Sydney: aet, aest, aedt, australian eastern, canberra, new south wales, nsw
 Australia/Brisbane: queensland, gold coast
 Australia/Adelaide: acst, acdt, south australia
 Australia/Perth: awst, western australia
@@ -112,6 +119,7 @@ SHARED_NAMES = {
         "Cambridge, England": "Europe/London",
         "Cambridge, Massachusetts": "America/New_York",
     },
+    "cordoba": {"Spain": "Europe/Madrid", "Argentina": "America/Argentina/Buenos_Aires"},
     "san jose": {"San Jose, California": "America/Los_Angeles", "Costa Rica": "America/Costa_Rica"},
     "st petersburg": {"Moscow": "Europe/Moscow", "St Petersburg, Florida": "America/New_York"},
 }

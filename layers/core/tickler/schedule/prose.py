@@ -18,8 +18,9 @@ from tickler.schedule.grammar.clauses import (
     Step,
 )
 from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, UNITS
+from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, TIME_WORDS, UNITS
 from tickler.schedule.grammar.phrase import read_clause
+from tickler.schedule.grammar.repeats import ADVERBS
 from tickler.schedule.wording import quote
 
 MARKS = (":", ",", "-", ";")
@@ -33,13 +34,14 @@ QUALIFIERS = {
     *("is", "are", "was", "starts", *NEAR_DAYS),
 }
 # After these, a time describes something in the text: "the 3pm train", "tickets for Friday".
-_DESCRIBING = {
+_BEFORE_NOUNS = {
     *("the", "a", "an", "my", "your", "his", "her", "our", "their", "some"),
-    *("for", "about", "of"),
+    *("good", "happy", "merry"),
 }
+_DESCRIBING = {*_BEFORE_NOUNS, "for", "about", "of"}
 # Abbreviations and ordinals that are also ordinary words or names.
 _DOUBLE_LIVES = {"sun", "sat", "wed", "tomo", "tu", "second", "first"}
-_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
+_DAY_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
 _LONGEST_LENGTH = 7
 
 
@@ -98,13 +100,19 @@ def _brief_length(clause: Clause) -> timedelta | None:
 def belongs_to_text(cursor: Cursor, run: Run) -> bool:
     """Whether the run opens with a name, a noun or the length of what is to be done."""
     words = [typed_at(cursor, index) for index in range(run.start, min(run.end, run.start + 3))]
-    if (
-        cursor.tokens[run.start].text in MONTHS
-        and words[0][:3] == cursor.tokens[run.start].text[:3]
-    ):
-        following = cursor.tokens[run.start + 1 : run.end][:1]
-        return not any(t.kind in ("number", "ordinal") or t.text == "the" for t in following)
-    noun = ["the", "sun"] in (words[:2], words[1:]) or words[0] in ("eve", "aft")
+    opener, second, third = (*(token.text for token in cursor.tokens[run.start : run.end]), "", "")[
+        :3
+    ]
+    if opener in MONTHS and words[0][:3] == opener[:3]:
+        numbered = second and cursor.tokens[run.start + 1].kind in ("number", "ordinal")
+        return not (second == "the" or (numbered and third not in TIME_WORDS))
+    # "Merry Christmas", "the daily", "movie night".
+    before = typed_at(cursor, run.start - 1) if run.start else ""
+    named = before in _BEFORE_NOUNS and (opener in MONTHS or opener in ADVERBS)
+    compound = words[0] == "night" and second not in ("and", ",")
+    noun = (
+        named or compound or ["the", "sun"] in (words[:2], words[1:]) or words[0] in ("eve", "aft")
+    )
     ordinary = words[0] in _DOUBLE_LIVES or words[0] in PARTS_OF_DAY
     described = ordinary and is_described(cursor, run.start)
     return noun or described or _brief_length(run.clauses[0]) is not None
@@ -134,7 +142,7 @@ def _is_loose_time(cursor: Cursor, run: Run) -> bool:
         return False
     if run.clauses == [Every()]:
         return following.kind in ("number", "end") or following.text in ("few", "so", "now")
-    if _opens_clearly(cursor, run.start) or cursor.tokens[run.start].text in _ADVERBS:
+    if _opens_clearly(cursor, run.start) or cursor.tokens[run.start].text in _DAY_ADVERBS:
         return True
     # Before a noun, it is an adjective: "weekly report", "morning pills".
     return following.kind != "word" or following.text in (

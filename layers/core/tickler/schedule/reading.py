@@ -2,34 +2,33 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from tickler.schedule.cron_reader import is_cron, read_cron
+from tickler.schedule.day_ranges import find_days
 from tickler.schedule.errors import EXAMPLES, ScheduleError
-from tickler.schedule.grammar.clauses import Clause, Dates, Joint, Lasting, Length, Offset
-from tickler.schedule.grammar.clocks import RANGE_WORDS, read_window
+from tickler.schedule.grammar.clauses import Clause, Dates, Lasting, Length, Offset
+from tickler.schedule.grammar.clocks import read_window
 from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.dates import read_dates
 from tickler.schedule.grammar.lengths import read_length
-from tickler.schedule.grammar.limits import read_lasting, read_offset
+from tickler.schedule.grammar.limits import read_lasting
 from tickler.schedule.grammar.phrase import read_clauses, unread
 from tickler.schedule.grammar.tokens import tokenize
 from tickler.schedule.instants import fix
 from tickler.schedule.meaning.context import DEFAULT_TIME, Context, check_length
-from tickler.schedule.meaning.dating import Span, find_range, find_span
 from tickler.schedule.meaning.hours import window_ends
-from tickler.schedule.meaning.once import one_by_one
 from tickler.schedule.meaning.schedules import interpret
 from tickler.schedule.model import Schedule
 from tickler.schedule.rrule_reader import read_rrule
 from tickler.schedule.rrule_text import is_rrule
 from tickler.schedule.rules import MIDNIGHT, ONE_DAY, time_at
-from tickler.schedule.wording import quote, say_date
+from tickler.schedule.wording import quote
 
 LONGEST_PHRASE = 500
 _REST_OF_DAY = (
     *("for the rest of the day", "for the rest of today", "the rest of the day", "for today"),
-    *("for the day", "the end of the day", "the end of today", "end of day"),
+    *("for the day", "the end of the day", "the end of today", "end of day", "eod"),
 )
 
 
@@ -46,6 +45,14 @@ class Reading:
         if self.schedule.repeats:
             raise ScheduleError('That repeats. Give one time, such as "Friday at 5pm".')
         return fix(self.schedule.moments[0], self.schedule.zone)
+
+
+class DayRange(NamedTuple):
+    """Whole days, both ends included, with notes as in a `Reading`."""
+
+    first: date
+    last: date
+    notes: tuple[str, ...]
 
 
 def parse(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = None) -> Schedule:
@@ -67,23 +74,36 @@ def read(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = Non
 
 
 def parse_moment(
-    phrase: str, zone: ZoneInfo, now: datetime, *, default_time: time = DEFAULT_TIME
+    phrase: str,
+    zone: ZoneInfo,
+    now: datetime,
+    *,
+    default_time: time = DEFAULT_TIME,
+    region: str | None = None,
 ) -> Reading:
     """One time to come: "until Sunday", "for 2 hours", "20m", "next week"."""
-    return _one_moment(phrase, Context(zone, now, default_time=default_time, allows_periods=True))
+    context = Context(zone, now, region, default_time, allows_periods=True)
+    schedule = _read_loosely(phrase, context)
+    if schedule.repeats:
+        raise ScheduleError(f'{quote(phrase)} is more than one time. Try "Friday at 5pm".')
+    return Reading(schedule, tuple(context.notes))
 
 
-def resolve(phrase: str, zone: ZoneInfo, now: datetime) -> Reading:
-    """One time, which may be in the past."""
-    return _one_moment(phrase, Context(zone, now, allows_periods=True, allows_past=True))
+def resolve(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = None) -> Reading:
+    """One time, which may be in the past, or else a series."""
+    _check_size(phrase)
+    if is_rrule(phrase) or is_cron(phrase):
+        return read(phrase, zone, now, region=region)
+    context = Context(zone, now, region, allows_periods=True, allows_past=True)
+    return Reading(_read_loosely(phrase, context), tuple(context.notes))
 
 
-def _one_moment(phrase: str, context: Context) -> Reading:
+def _read_loosely(phrase: str, context: Context) -> Schedule:
+    """A schedule, where a bare length or the end of some days also names a moment."""
     cursor = _cursor(phrase)
-    cursor.take("until")
-    if " ".join(token.text for token in cursor.tokens[cursor.index :]) in _REST_OF_DAY:
-        midnight = datetime.combine(context.today + ONE_DAY, MIDNIGHT)
-        return Reading(Schedule(timezone=context.zone.key, moments=(midnight,)))
+    if last := _last_day(cursor, context):
+        midnight = datetime.combine(last + ONE_DAY, MIDNIGHT)
+        return Schedule(timezone=context.zone.key, moments=(midnight,))
     length = cursor.attempt(_read_whole_length)
     clauses: list[Clause] = [Offset(length)] if length else _all_clauses(cursor)
     # "The end of the month" would otherwise repeat.
@@ -91,10 +111,16 @@ def _one_moment(phrase: str, context: Context) -> Reading:
         replace(c, scope=None) if isinstance(c, Dates) and c.scope == "month" else c
         for c in clauses
     ]
-    schedule = interpret(clauses, context)
-    if schedule.repeats:
-        raise ScheduleError(f'{quote(phrase)} is more than one time. Try "Friday at 5pm".')
-    return Reading(schedule, tuple(context.notes))
+    return interpret(clauses, context)
+
+
+def _last_day(cursor: Cursor, context: Context) -> date | None:
+    """The day that "through Friday" or "the rest of the day" ends with. Passes any "until"."""
+    if cursor.peek().text == "through":
+        return find_days(cursor, context)[1]
+    cursor.take("until")
+    rest = " ".join(token.text for token in cursor.tokens[cursor.index :])
+    return context.today if rest in _REST_OF_DAY else None
 
 
 def _read_whole_length(cursor: Cursor) -> Length | None:
@@ -108,71 +134,15 @@ def _read_whole_length(cursor: Cursor) -> Length | None:
     return length if cursor.done else None
 
 
+def read_days(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = None) -> DayRange:
+    """The days of "Friday", "next week" or "from the 12th to the 19th"."""
+    context = Context(zone, now, region)
+    return DayRange(*find_days(_cursor(phrase), context), tuple(context.notes))
+
+
 def parse_days(phrase: str, zone: ZoneInfo, now: datetime) -> tuple[date, date]:
-    """The first and last day of "Friday", "next week" or "from the 12th to the 19th"."""
-    context, cursor = Context(zone, now), _cursor(phrase)
-    for reader in (_days_in_range, _days_listed, _days_counted):
-        cursor.index = 0
-        if span := reader(cursor, context):
-            if span[1] < context.today:
-                raise ScheduleError(f"{say_date(span[1])} is in the past.")
-            return max(span[0], context.today), span[1]
-    raise ScheduleError(
-        f'I couldn\'t read {quote(phrase)} as days. Try "Friday" or "the 12th to the 19th".'
-    )
-
-
-def _days_in_range(cursor: Cursor, context: Context) -> Span | None:
-    opener = cursor.take("from", "between", "until", "through", "for")
-    first = read_dates(cursor, single=True)
-    if first is None:
-        return None
-    if cursor.done:
-        start, end = find_span(first, context)
-        return (
-            None
-            if opener in ("from", "between")
-            else (context.today if opener in ("until", "through") else start, end)
-        )
-    last = (
-        read_dates(cursor, single=True)
-        if cursor.take_from(["and"] if opener == "between" else RANGE_WORDS)
-        else None
-    )
-    return find_range(first, last, context) if last and cursor.done else None
-
-
-def _days_listed(cursor: Cursor, context: Context) -> Span | None:
-    """Days that follow one another, as in "12-19 March" and "today and tomorrow"."""
-    cursor.take("from", "for")
-    clauses = [clause for clause in read_clauses(cursor) if not isinstance(clause, Joint)]
-    if not (cursor.done and clauses):
-        return None
-    days: set[date] = set()
-    for clause in clauses:
-        if not isinstance(clause, Dates):
-            return None
-        if clause.plural:
-            singles = [replace(clause, weekdays=(day,), plural=False) for day in clause.weekdays]
-        else:
-            singles = one_by_one(clause)
-        for single in singles:
-            first, last = find_span(single, context)
-            days.update(first + ONE_DAY * n for n in range((last - first).days + 1))
-    return (min(days), max(days)) if (max(days) - min(days)).days + 1 == len(days) else None
-
-
-def _days_counted(cursor: Cursor, context: Context) -> Span | None:
-    """As in "for 3 days", which begins today, and "in 3 days"."""
-    if (offset := cursor.attempt(read_offset)) and cursor.done and not offset.seconds:
-        day = context.shift(context.today, offset)
-        return day, day
-    cursor.index = 0
-    cursor.take_phrase("the next", "next")
-    length = _read_whole_length(cursor)
-    if length is None or length.seconds or not length.on_calendar:
-        return None
-    return context.today, context.shift(context.today, length) - ONE_DAY
+    """As `read_days`, without the notes."""
+    return read_days(phrase, zone, now)[:2]
 
 
 def parse_duration(phrase: str) -> timedelta:

@@ -4,6 +4,7 @@ The schedule may come before the text, after it, or on both sides. Where the tex
 words that could change the schedule, the request is refused.
 """
 
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from zoneinfo import ZoneInfo
@@ -12,8 +13,10 @@ from tickler.schedule.errors import NoSchedule, ScheduleError
 from tickler.schedule.grammar.clauses import (
     At,
     Clause,
+    Dates,
     Every,
     Joint,
+    PartOfDay,
     Zone,
 )
 from tickler.schedule.grammar.cursor import Cursor
@@ -34,10 +37,15 @@ from tickler.schedule.prose import (
     typed_at,
 )
 from tickler.schedule.reading import Reading
+from tickler.schedule.wording import quote
 
 _LONGEST_SCHEDULE = 60
 _LINKS = ("to", "that", "about", "of", "re")
 _TIME_WORDS = {*WEEKDAYS, *MONTHS, *UNITS, *PARTS_OF_DAY, "in", "on", "at", "during", "around"}
+# After one of these, a time is likely to be that of something else: "ask if it opens on Sunday".
+_REPORTING = ("that", "if", "whether", "is", "are", "was")
+# Zones that are also a scan and physiotherapy.
+_MEDICAL = ("ct", "pt")
 _VERBS_BEFORE_TO = ("go", "talk", "reply", "write", "head", "speak")
 
 
@@ -58,14 +66,39 @@ def split_request(
                 raise doubt(cursor, run.start, run.end)
     if not (head.clauses or tail.clauses):
         raise NoSchedule('When should I remind you? Try "tomorrow at 5pm" or "in 20 minutes".')
-    if tail.clauses and head.clauses and link == "that":
-        raise doubt(cursor, tail.start, tail.end)
     context = Context(zone, now, region)
+    if head.clauses and tail.clauses:
+        tail = _settle_tail(cursor, head, tail, context)
     schedule = interpret(head.clauses + tail.clauses, context)
     if tail.clauses:
         times = list(islice(schedule.occurrences(now), 2))
         check_border(cursor, first, tail, times[1] - times[0] if len(times) > 1 else None)
     return _text_between(cursor, first, tail), Reading(schedule, tuple(context.notes))
+
+
+def _settle_tail(cursor: Cursor, head: Run, tail: Run, context: Context) -> Run:
+    """With a time on each side of the text, say or ask which side the second belongs to."""
+    cursor.index = tail.end
+    said = quote(cursor.typed_since(tail.start))
+    between = {typed_at(cursor, index) for index in range(head.end, tail.start)}
+    reported = not between.isdisjoint(_REPORTING)
+    added = cursor.tokens[tail.start - 1].text in ("and", "or", "then", "again", "also", ",")
+    one_time = all(isinstance(clause, At | Dates | PartOfDay) for clause in tail.clauses)
+    if head.is_complete and one_time and not added and (reported or _clash(head, tail, context)):
+        context.note(f"I took {said} as part of the reminder, not of its time.")
+        return Run([], tail.end, tail.end)
+    if reported:
+        raise doubt(cursor, tail.start, tail.end)
+    context.note(f"I took {said} as part of the time, not of the reminder.")
+    return tail
+
+
+def _clash(head: Run, tail: Run, context: Context) -> bool:
+    try:
+        interpret(head.clauses + tail.clauses, replace(context, notes=[]))
+    except ScheduleError:
+        return True
+    return False
 
 
 def _read_head(cursor: Cursor) -> Run:
@@ -108,8 +141,11 @@ def _read_link(cursor: Cursor, head: Run) -> str | None:
         return link
     if ":" in passed:
         return ":"
-    if head.clauses and not cursor.done and not _begins_text(cursor):
-        raise unread(cursor)
+    if head.clauses and not cursor.done:
+        if not _begins_text(cursor):
+            raise unread(cursor)
+        if cursor.peek(-1).text in _MEDICAL:
+            raise doubt(cursor, cursor.index - 1, cursor.index)
     return None
 
 
@@ -143,6 +179,9 @@ def _read_tail(cursor: Cursor, first: int, head: Run) -> Run:
 def _may_open(cursor: Cursor) -> bool:
     """Whether a schedule can begin here. The "on" of "put the oven on tomorrow" is text."""
     word, following = cursor.peek().text, cursor.peek(1)
+    # One typed word, such as "Christmas", may be several tokens.
+    if cursor.peek(-1).start == cursor.peek().start:
+        return False
     if word in ("on", "in", "of", "around") and following.text in (
         *NEAR_DAYS,
         "every",

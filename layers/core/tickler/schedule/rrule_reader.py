@@ -1,18 +1,18 @@
 """The schedule of an iCalendar recurrence rule."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from tickler.schedule.cron_reader import as_steps
-from tickler.schedule.days import ALL_WEEK, Cycle, Days, Unit
 from tickler.schedule.errors import ScheduleError
 from tickler.schedule.instants import fix, to_wall
-from tickler.schedule.meaning.bounds import SECOND, as_wall, day_start, end_after, settle
+from tickler.schedule.meaning.bounds import NEVER, SECOND, as_wall, day_start, end_after, settle
 from tickler.schedule.meaning.context import Context
-from tickler.schedule.meaning.patterns import check_cycle, in_order
+from tickler.schedule.meaning.patterns import in_order
 from tickler.schedule.meaning.timing import TOO_OFTEN, step_minutes
 from tickler.schedule.model import Schedule
-from tickler.schedule.rrule_text import WEEKDAY_CODES, RuleText, read_stamp, split_rrule
+from tickler.schedule.rrule_days import UNITS, find_days
+from tickler.schedule.rrule_text import RuleText, read_stamp, split_rrule, unsupported
 from tickler.schedule.rules import (
     DAY_SECONDS,
     END_OF_DAY,
@@ -27,7 +27,6 @@ from tickler.schedule.rules import (
 )
 from tickler.schedule.zones import find_zone
 
-_UNITS: dict[str, Unit] = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _STEP_SECONDS = {"SECONDLY": 1, "MINUTELY": 60, "HOURLY": 3600}
 _MOST_NAMED_TIMES = 24
 _MOST_ENGLISH_ITEMS = 24
@@ -38,22 +37,20 @@ def read_rrule(phrase: str, context: Context) -> Schedule:
     start = _start(text, context)
     if len(text.numbers("BYSECOND")) > 1:
         raise ScheduleError(TOO_OFTEN)
-    timings = (
-        _timings(text, start) if text.parts["FREQ"] in _UNITS else _steps(text, start, context)
-    )
-    patterns = _patterns(text, start.date())
-    if "BYSETPOS" in text.parts and not (
-        isinstance(timings[0], Times) and len(timings[0].times) == 1
-    ):
-        raise _unsupported("BYSETPOS with several times a day")
+    timings = _timings(text, start) if text.parts["FREQ"] in UNITS else _steps(text, start, context)
+    rules = _rules(text, timings, start.date())
+    if not rules:
+        raise ScheduleError(NEVER)
     schedule = Schedule(
         timezone=context.zone.key,
         pinned=context.named_zone is not None,
-        rules=tuple(Rule(days=days, at=at) for at in timings for days in patterns),
+        rules=rules,
         start=start,
         end=_until(text),
     )
     before = fix(start, context.zone) - SECOND
+    if schedule.next_after(before) is None:
+        raise ScheduleError(NEVER)
     for count in text.numbers("COUNT"):
         schedule = end_after(schedule, count, before)
     # A description counts a cycle from its start, so the start has to be an occurrence.
@@ -63,16 +60,31 @@ def read_rrule(phrase: str, context: Context) -> Schedule:
     matters = unbounded.next_after(context.now) != schedule.next_after(context.now)
     schedule = schedule.model_copy(
         update={
-            "start": first if matters or patterns[0].cycle else None,
+            "start": first if matters or rules[0].days.cycle else None,
             "skip_dates": _skipped(text, schedule, context),
-            "rrule": None if _has_english(patterns, timings) else _standalone(text, start),
+            "rrule": None if _has_english(rules) else _standalone(text, start),
         }
     )
     return settle(schedule, context)
 
 
-def _unsupported(what: str) -> ScheduleError:
-    return ScheduleError(f"I can't follow an RRULE that has {what}. Try saying it in words.")
+def _rules(text: RuleText, timings: list[Timing], start: date) -> tuple[Rule, ...]:
+    positions = text.numbers("BYSETPOS")
+    if not positions:
+        return tuple(Rule(days=days, at=at) for at in timings for days in find_days(text, start))
+    if len(timings) > 1 or not isinstance(timings[0], Times):
+        raise unsupported("BYSETPOS and that many times a day")
+    # BYSETPOS counts through every time of every day, so a position names both a day and a time.
+    times = timings[0].times
+    by_time: dict[time, list[int]] = {}
+    for position in positions:
+        day, index = divmod(position - (position > 0), len(times))
+        by_time.setdefault(times[index], []).append(day + (position > 0))
+    return tuple(
+        Rule(days=days, at=Times(times=(clock,)))
+        for clock, picked in by_time.items()
+        for days in find_days(text, start, in_order(picked))
+    )
 
 
 def _start(text: RuleText, context: Context) -> datetime:
@@ -103,7 +115,7 @@ def _at(minutes: list[int], hours: list[int], text: RuleText, start: datetime) -
     (second,) = text.numbers("BYSECOND") or [start.second]
     if len(hours) * len(minutes) > _MOST_NAMED_TIMES:
         if second:
-            raise _unsupported("seconds and that many times a day")
+            raise unsupported("seconds and that many times a day")
         return [*as_steps(minutes, hours, through_changes=False)]
     seconds = (hour * 3600 + minute * 60 + second for hour in hours for minute in minutes)
     return [Times(times=tuple(map(time_at, seconds)))]
@@ -116,7 +128,7 @@ def _steps(text: RuleText, start: datetime, context: Context) -> list[Timing]:
     hourly = text.parts["FREQ"] == "HOURLY"
     narrowed = bool(hours or minutes or "BYSECOND" in text.parts)
     if narrowed and DAY_SECONDS % step:
-        raise _unsupported("BYHOUR or BYMINUTE and an interval that does not divide a day")
+        raise unsupported("BYHOUR or BYMINUTE and an interval that does not divide a day")
     if not narrowed:
         if DAY_SECONDS % step or start.second:
             return [Elapsed(minutes=step // 60, first=fix(start, context.zone))]
@@ -138,80 +150,6 @@ def _steps(text: RuleText, start: datetime, context: Context) -> list[Timing]:
     return [*as_steps(minutes, hours, through_changes=False)]
 
 
-def _patterns(text: RuleText, start: date) -> list[Days]:
-    unit = _UNITS.get(text.parts["FREQ"], "day")
-    months, weeks = tuple(text.numbers("BYMONTH")), tuple(text.numbers("BYWEEKNO"))
-    month_days, year_days = (
-        in_order(text.numbers("BYMONTHDAY")),
-        in_order(text.numbers("BYYEARDAY")),
-    )
-    positions, by_day = in_order(text.numbers("BYSETPOS")), text.weekdays()
-    cycle = _cycle(text, unit, start, [weekday for _, weekday in by_day])
-    if weeks and text.parts.get("WKST", "MO") != "MO":
-        raise _unsupported("BYWEEKNO and weeks that do not start on Monday")
-    if year_days:
-        if months or weeks or month_days or by_day or positions:
-            raise _unsupported("BYYEARDAY and another filter")
-        return [Days(positions=year_days, within="year", cycle=cycle)]
-    if not (weeks or month_days or by_day):
-        by_day = [(0, start.weekday())] if unit == "week" else []
-        month_days = (start.day,) if unit in ("month", "year") else ()
-        months = months or ((start.month,) if unit == "year" else ())
-    weekdays = tuple(sorted({weekday for nth, weekday in by_day if not nth}))
-    if positions and unit in ("day", "week"):
-        if unit == "day" or months or month_days:
-            raise _unsupported("BYSETPOS and that frequency")
-        weekdays, positions = _picked_weekdays(text, weekdays, positions), ()
-    if weeks and not (by_day or month_days) and cycle:
-        weekdays = ALL_WEEK
-    in_year = unit == "year" and (len(months) != 1 if positions else not months)
-    base = Days(months=months, weeks=weeks, month_days=month_days, cycle=cycle)
-    within = {"within": "year" if in_year else "month"}
-    patterns = []
-    if weekdays or not by_day:
-        shown = () if weekdays == ALL_WEEK and not cycle else weekdays
-        patterns.append(
-            base.model_copy(
-                update={"weekdays": shown, "positions": positions} | (within if positions else {})
-            )
-        )
-    for weekday in sorted({weekday for nth, weekday in by_day if nth}):
-        if positions or month_days or weeks or unit in ("day", "week"):
-            raise _unsupported("a numbered BYDAY and that frequency or filter")
-        order = in_order(nth for nth, day in by_day if nth and day == weekday)
-        patterns.append(
-            base.model_copy(update={"weekdays": (weekday,), "positions": order} | within)
-        )
-    return patterns
-
-
-def _week_start(text: RuleText) -> int:
-    return WEEKDAY_CODES.index(text.parts.get("WKST", "MO"))
-
-
-def _picked_weekdays(
-    text: RuleText, weekdays: tuple[int, ...], positions: tuple[int, ...]
-) -> tuple[int, ...]:
-    week = sorted(weekdays, key=lambda weekday: (weekday - _week_start(text)) % 7)
-    picked = {week[n - 1 if n > 0 else n] for n in positions if abs(n) <= len(week)}
-    if not picked:
-        raise ScheduleError("That would never happen: no week has that many of those days.")
-    return tuple(sorted(picked))
-
-
-def _cycle(text: RuleText, unit: Unit, start: date, weekdays: list[int]) -> Cycle | None:
-    (interval,) = text.numbers("INTERVAL") or [1]
-    if interval == 1 or text.parts["FREQ"] not in _UNITS:
-        return None
-    check_cycle(unit, interval)
-    if unit == "week":
-        start -= timedelta(days=(start.weekday() - _week_start(text)) % 7)
-        # Where none of the days comes before Monday, weeks that begin on Monday are the same.
-        if weekdays and max(weekdays) < start.weekday():
-            start += timedelta(days=7 - start.weekday())
-    return Cycle(unit=unit, count=interval, anchor=start)
-
-
 def _skipped(text: RuleText, schedule: Schedule, context: Context) -> tuple[tuple[date, date], ...]:
     days = set()
     for stamp in text.skipped:
@@ -219,15 +157,25 @@ def _skipped(text: RuleText, schedule: Schedule, context: Context) -> tuple[tupl
         upcoming = schedule.occurrences(fix(day_start(day), context.zone) - SECOND)
         first, second = next(upcoming, None), next(upcoming, None)
         if stamp.has_time and second and to_wall(second, context.zone).date() == day:
-            raise _unsupported("an EXDATE for one of several times in a day")
+            raise unsupported("an EXDATE for one of several times in a day")
         if not stamp.has_time or first == fix(stamp.moment, context.zone):
             days.add(day)
     return tuple((day, day) for day in sorted(days))
 
 
-def _has_english(patterns: list[Days], timings: list[Timing]) -> bool:
+def _has_english(rules: tuple[Rule, ...]) -> bool:
     """Whether the grammar can say the same, in a description of sensible length."""
+    patterns = list(dict.fromkeys(rule.days for rule in rules))
+    timings = list(dict.fromkeys(rule.at for rule in rules))
     days, cycle = patterns[0], patterns[0].cycle
+    if (
+        days.year_days
+        or min(days.weeks, default=0) < 0
+        or len(rules) < len(patterns) * len(timings)
+    ):
+        return False
+    if cycle and len(timings) > 1 and isinstance(timings[0], Times):
+        return False
     if cycle and cycle.unit == "week" and (cycle.anchor.weekday() or days.month_days):
         return False
     if cycle and (

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from tickler.schedule.errors import ScheduleError
+from tickler.schedule.instants import fix
 from tickler.schedule.model import YEARS
 from tickler.schedule.wording import quote
+from tickler.schedule.zones import find_zone
 
 WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 FREQUENCIES = ("SECONDLY", "MINUTELY", "HOURLY", "DAILY", "WEEKLY", "MONTHLY", "YEARLY")
@@ -18,7 +20,7 @@ _RANGES = {
     "BYHOUR": (0, 23),
     "BYMONTHDAY": (-31, 31),
     "BYYEARDAY": (-366, 366),
-    "BYWEEKNO": (1, 53),
+    "BYWEEKNO": (-53, 53),
     "BYMONTH": (1, 12),
     "BYSETPOS": (-366, 366),
 }
@@ -74,6 +76,10 @@ def invalid(text: str) -> ScheduleError:
     return ScheduleError(f"I couldn't read {quote(text)} in that RRULE. {_FORM}")
 
 
+def unsupported(what: str) -> ScheduleError:
+    return ScheduleError(f"I can't follow an RRULE that has {what}. Try saying it in words.")
+
+
 def split_rrule(phrase: str) -> RuleText:
     rule = RuleText({})
     text = re.sub(r"\s*([;,=:])\s*(?!RRULE|DTSTART)", r"\1", phrase.replace("\\n", "\n").upper())
@@ -81,7 +87,7 @@ def split_rrule(phrase: str) -> RuleText:
         if dated := _DATED.fullmatch(line.rstrip(";")):
             stamps = tuple(map(read_stamp, dated["stamps"].split(",")))
             if dated["name"] == "EXDATE":
-                rule.skipped += stamps
+                rule.skipped += tuple(_in_zone(stamp, dated["zone"]) for stamp in stamps)
             elif rule.start or len(stamps) > 1:
                 raise invalid(line)
             else:
@@ -96,6 +102,12 @@ def split_rrule(phrase: str) -> RuleText:
     if rule.parts.get("WKST", "MO") not in WEEKDAY_CODES:
         raise invalid(f"WKST={rule.parts['WKST']}")
     return rule
+
+
+def _in_zone(stamp: Stamp, zone: str | None) -> Stamp:
+    if zone is None or not stamp.has_time:
+        return stamp
+    return Stamp(fix(stamp.moment, find_zone(zone)), has_time=True)
 
 
 def _add_parts(rule: RuleText, line: str) -> None:

@@ -43,6 +43,8 @@ def find_zone(text: str) -> ZoneInfo:
 def zone_options(text: str) -> dict[str, str]:
     """The keys of the zones that a name could mean, by a label for each."""
     typed = " ".join(text.lower().replace("−", "-").replace("–", "-").split()).strip("\"'“”‘’.!? ")
+    # As Windows and calendars write it: "Pacific Time (US & Canada)".
+    typed = typed.removesuffix(" (us & canada)")
     if len(typed) > _LONGEST_NAME:
         return {}
     if offset := _OFFSET.fullmatch(typed):
@@ -91,7 +93,8 @@ def _qualified(text: str) -> dict[str, str]:
     words = text.split()
     for cut in range(1, len(words)):
         place, area = " ".join(words[:cut]), " ".join(words[cut:])
-        if set(_named(place).values()) & set(_named(area).values()):
+        areas = {*_named(area).values(), US_STATES.get(area)}
+        if areas.intersection(_named(place).values()):
             return _within(place, area)
     return {}
 

@@ -48,6 +48,7 @@ class Dates:
 
     `order` is "the second" of "the second Friday"; with `any_of`, it counts through all the
     weekdays together. `period` is ("week", 1) for "next week". `scope` is from "of the month".
+    `shift` moves the date, which then goes on the same way until it is on the weekday in `onto`.
     """
 
     weekdays: tuple[int, ...] = ()
@@ -62,13 +63,14 @@ class Dates:
     period: tuple[str, int] | None = None
     scope: Literal["month", "year"] | None = None
     shift: Length | None = None
+    onto: tuple[int, ...] = ()
     plural: bool = False
     weekend: bool = False
 
     def filled(self) -> set[str]:
         """The names of the parts that were said."""
         parts = vars(self).items()
-        return {name for name, value in parts if value and not isinstance(value, bool)}
+        return {name for name, value in parts if value and value is not True}
 
     def merge(self, other: "Dates") -> "Dates | None":
         """Both together, unless they both speak of the same part."""
@@ -195,7 +197,7 @@ class Zone:
 
 @dataclass(frozen=True)
 class Flag:
-    name: Literal["forever", "through_changes", "skip_short_months", "same_time"]
+    name: Literal["forever", "through_changes", "skip_short_months", "same_time", "vague"]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from tickler.schedule.grammar.clauses import At, Clause, Clock, MinutesPast, PartOfDay, Window
 from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.lexicon import MONTHS, PARTS_OF_DAY, UNITS
+from tickler.schedule.grammar.lengths import read_length
+from tickler.schedule.grammar.lexicon import MONTHS, NEAR_YEARS, PARTS_OF_DAY, UNITS
 
 RANGE_WORDS = ("-", "to", "until", "through")
 _PLURAL_PARTS = {f"{part}s": part for part in PARTS_OF_DAY}
@@ -13,8 +14,10 @@ COUNTED = {*UNITS, "workdays", "times", "occurrences", "x"}
 _NAMED_TIMES = {"noon": (12, "pm"), "lunchtime": (12, "pm"), "midnight": (0, "midnight")}
 # The most tokens in one end of a range.
 _LONGEST_END = 14
+_LUNCH_HOURS = (12, 1, 2)
+_HALF_DAY = 43_200
 _SPOKEN_MINUTES = (5, 10, 20, 25)
-CLOCK_OPENERS = {"<number>", "<decimal>", "<clock>", "half", "quarter", "a", *_NAMED_TIMES}
+CLOCK_OPENERS = {"<number>", "<decimal>", "<clock>", "half", "quarter", "a", "an", *_NAMED_TIMES}
 PART_OPENERS = {"in", "on", "the", "at", "during", "am", "pm", *PARTS_OF_DAY, *_PLURAL_PARTS}
 
 
@@ -42,6 +45,8 @@ def _follows_day(cursor: Cursor, clocks: list[Clock]) -> bool:
         digits = clocks[0].typed
         lone = len(cursor.tokens) == 1 and digits[0].isdigit()
         return lone and len(digits) > 2 and not digits.startswith("20")
+    if any(c.hour * 100 + c.minute in NEAR_YEARS and c.minute % 5 for c in clocks):
+        return False
     return all(clock.hour <= 12 or len(clock.typed) > 2 for clock in clocks)
 
 
@@ -64,15 +69,21 @@ def _read_marked_clock(cursor: Cursor) -> Clock | None:
 
 
 def read_clock(cursor: Cursor, *, introduced: bool = True, in_range: bool = False) -> Clock | None:
+    if cursor.peek(2).value in _LUNCH_HOURS or cursor.peek(2).kind in ("clock", "decimal"):
+        cursor.take_phrase("lunchtime at")
     start = cursor.index
     minutes = cursor.attempt(lambda c: _read_minutes_from(c, introduced and not in_range))
+    minutes = minutes or cursor.attempt(_read_length_from)
     if minutes and not cursor.sees(_read_face):
         cursor.index, minutes = start, None
     clock = _read_face(cursor)
-    if clock is None or (minutes and clock.minute):
+    if clock is None or (minutes and clock.minute and not clock.clue):
         return None
     if minutes:
-        clock = replace(clock, minute=max(minutes, 0), early=max(-minutes, 0))
+        on_dial = 0 < minutes < 60 and not clock.minute
+        clock = replace(clock, minute=minutes) if on_dial else replace(clock, early=-minutes)
+    if clock.clue is None and clock.hour in _LUNCH_HOURS and cursor.take("lunchtime"):
+        clock = replace(clock, clue="pm")
     part = cursor.attempt(_read_attached_part)
     typed = cursor.typed_since(start)
     cursor.skip("sharp", "ish", "exactly")
@@ -99,6 +110,15 @@ def _read_minutes_from(cursor: Cursor, introduced: bool) -> int | None:
     if cursor.take("past", "after"):
         return minutes
     return -minutes if clear and cursor.take("to", "before", "until") else None
+
+
+def _read_length_from(cursor: Cursor) -> int | None:
+    """The "an hour before" of "an hour before 6pm", as minutes after that time."""
+    length = None if cursor.prose else read_length(cursor)
+    if length is None or length.on_calendar or length.seconds % 60 or length.seconds > _HALF_DAY:
+        return None
+    side = cursor.take("before", "after")
+    return length.seconds // (-60 if side == "before" else 60) if side else None
 
 
 def _read_face(cursor: Cursor) -> Clock | None:
@@ -176,8 +196,9 @@ def _read_attached_part(cursor: Cursor) -> str | None:
 
 def read_part(cursor: Cursor) -> list[Clause] | None:
     start = cursor.index
-    # Without its "of", "the evening" may be a thing and not a time.
-    if not (cursor.take_phrase("on the", "the") and cursor.peek(1).text == "of"):
+    # In a sentence, "the evening" with no "of" may be a thing and not a time.
+    article = cursor.take_phrase("on the", "the")
+    if not (article and (cursor.peek(1).text == "of" or not cursor.prose)):
         cursor.index = start
         cursor.take_phrase("in the", "at", "during the")
     word = cursor.take(*PARTS_OF_DAY, *_PLURAL_PARTS)

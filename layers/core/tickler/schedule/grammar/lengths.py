@@ -24,7 +24,9 @@ LENGTH_OPENERS = {
 
 
 def read_length(cursor: Cursor) -> Length | None:
-    cursor.take("around")
+    cursor.take("around", "exactly", "just")
+    if cursor.peek(1).kind == "number":
+        cursor.take("another")
     term = cursor.attempt(read_term) if cursor.nears(_UNIT_WORDS, _LONGEST_TERM) else None
     if term is None:
         return None
@@ -42,6 +44,7 @@ def read_length(cursor: Cursor) -> Length | None:
             cursor.index, term = start, None
     if unit == "hour" and _minutes_follow(cursor):
         total += Length(seconds=60 * cursor.advance().value)
+    cursor.take_phrase("or so")
     return total
 
 

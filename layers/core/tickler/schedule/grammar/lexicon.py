@@ -6,8 +6,18 @@ WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAY_NAMES)}
 PLURAL_WEEKDAYS = {f"{name}s": number for name, number in WEEKDAYS.items()}
 MONTHS = {name.lower(): number for number, name in enumerate(MONTH_NAMES, start=1)}
 NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+# Too short to be days by themselves: they count only in a list or range, as in "M, W, F".
+WEEKDAY_CODES = {
+    **{name[:2]: name for name in WEEKDAYS},
+    "m": "monday",
+    "t": "tuesday",
+    "w": "wednesday",
+    "f": "friday",
+}
 # A number before one of these is a time.
 TIME_WORDS = ("am", "pm", "oclock", "past", "noon", "midnight")
+# Numbers that are likelier to be a year than a 24-hour time.
+NEAR_YEARS = range(2021, 2100)
 PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 UNITS = (
     "second",
@@ -45,10 +55,8 @@ mondays: mons
 fridays: fris
 saturdays: sats
 sundays: suns
-monday , wednesday , friday: mwf, m / w / f
-tuesday , thursday: tth, tuth, t / th, tu / th
-monday - friday: m - f, m to f
-monday - thursday: m - th
+monday , wednesday , friday: mwf
+tuesday , thursday: tth, tuth
 january: jan
 february: feb, febuary
 march: mar
@@ -66,6 +74,7 @@ december 26th: boxing day
 december 31st: new years eve, nye
 january 1st: new years day, new years
 february 14th: valentines day, valentines
+march 17th: st patricks day
 october 31st: halloween
 today: 2day, tdy
 tomorrow: tmrw, tmr, tmw, tmro, tmrow, tmoro, tomo, tomoz, tomoro, tomorow, tommorow, tommorrow
@@ -79,7 +88,7 @@ noon: midday, mid - day, mid day
 noon ish: noonish
 lunchtime: lunch time
 second: sec, secs, seconds
-minute: min, mins, minutes
+minute: min, mins, mn, minutes
 hour: hr, hrs, hours
 day: days
 week: wk, wks, weeks
@@ -96,11 +105,17 @@ weekends: wknds, wkends
 holidays: holiday, public holidays, public holiday, bank holidays, bank holiday, hols
 holidays: federal holidays, national holidays, statutory holidays
 every: each, evry, ev, evey, each and every, every single
-every day: everyday, evryday
+every day: everyday, evryday, every day of the week, 7 days a week, seven days a week
+every workday: all weekdays, every day of the work week, every day of the working week
+every hour: top of every hour, the top of every hour, at the top of every hour
+daily: on a daily basis
+weekly: on a weekly basis
+monthly: on a monthly basis
 every night: everynight
 every other: alternate, alternating, every alternate
 biweekly: bi - weekly, bi weekly
 bimonthly: bi - monthly, bi monthly
+semiannually: semi - annually, semi annually, half - yearly, half yearly
 yearly: annually, annual
 next: nxt
 coming: upcoming, this coming, this upcoming
@@ -111,6 +126,8 @@ through: thru
 starting: starts, commencing, as of, as from, effective
 ending: ends, stopping
 except: excluding, excl, exc, apart from, other than, but not, skipping, skip, save for
+except holidays: unless it is a holiday, unless its a holiday
+following: that follows
 occurrences: occurrence, occurences, occurances
 around: approx, approximately, roughly, about, abt, ~
 in around: in like
@@ -148,5 +165,13 @@ _LONG_WORDS = (
     "tonight",
     "midnight",
     *PARTS_OF_DAY,
+    *("minute", "minutes", "weekday", "weekdays", "weekend", "weekends", "weekly", "monthly"),
+    *("everyday", "fortnight", "starting", "except"),
 )
-SPELLINGS |= {(slip,): (word,) for word in _LONG_WORDS if len(word) > 5 for slip in _slips(word)}
+# Slips of those words that are words themselves.
+_REAL_WORDS = {"staring", "stating", "minuets", "hors"}
+SPELLINGS |= {
+    (slip,): SPELLINGS.get((word,), (word,))
+    for word in (*(word for word in _LONG_WORDS if len(word) > 5), "hours")
+    for slip in _slips(word) - _REAL_WORDS
+}

@@ -21,7 +21,10 @@ from tickler.schedule.grammar.clocks import RANGE_WORDS, has_range_ahead, is_mar
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.dates import read_dates
 from tickler.schedule.grammar.lengths import length_of, read_length, read_unit
-from tickler.schedule.grammar.lexicon import PARTS_OF_DAY, PLURAL_WEEKDAYS
+from tickler.schedule.grammar.lexicon import NEAR_YEARS, PARTS_OF_DAY, PLURAL_WEEKDAYS
+
+# In a sentence, these are more often ordinary words.
+LOOSE_EXCEPTS = ("bar", "minus", "without")
 
 
 def read_start(cursor: Cursor) -> list[Clause] | None:
@@ -43,7 +46,7 @@ def read_start(cursor: Cursor) -> list[Clause] | None:
 
 
 def read_end(cursor: Cursor) -> list[Clause] | None:
-    word = cursor.take("until", "through", "ending")
+    word = cursor.take("until", "through", "ending", *([] if cursor.prose else ["stop"]))
     if word is None:
         return None
     whole = cursor.take_phrase("and including") or word != "until"
@@ -60,7 +63,7 @@ def _read_point(cursor: Cursor) -> Point | None:
         return Point(Dates(period=("day", 0)), cursor.attempt(_read_time), "night")
     if cursor.take_phrase("the end of the week", "end of the week", "end of week"):
         return Point(Dates(period=("week", 0), weekdays=(6,)))
-    dates = _read_one_date(cursor)
+    dates = _read_one_date(cursor) or cursor.attempt(_read_lone_year)
     if dates is None and (offset := cursor.attempt(read_offset)):
         return Point(offset=offset)
     if dates:
@@ -73,6 +76,15 @@ def _read_point(cursor: Cursor) -> Point | None:
     if cursor.take("tonight"):
         return Point(Dates(period=("day", 0)), clock, "night")
     return Point(_read_one_date(cursor), clock)
+
+
+def _read_lone_year(cursor: Cursor) -> Dates | None:
+    """The year of "until 2030", which is half past eight in a phrase about hours or minutes."""
+    token = cursor.take_kind("number")
+    in_hours = any(each.text in ("hour", "hourly", "minute", "h") for each in cursor.tokens)
+    if token is None or token.value not in NEAR_YEARS or (in_hours and token.value % 5 == 0):
+        return None
+    return Dates(year=token.value)
 
 
 def _read_one_date(cursor: Cursor) -> Dates | None:
@@ -103,12 +115,18 @@ def read_offset(cursor: Cursor) -> Length | None:
     return length if opener or closer else None
 
 
+def read_rest_of(cursor: Cursor) -> Dates | None:
+    """The days of "for the rest of the week" or "the rest of March"."""
+    cursor.take("for")
+    if not cursor.take_phrase("the rest of", "rest of"):
+        return None
+    unit = cursor.take("the", "this") and cursor.take("day", "week", "month", "year")
+    return Dates(period=(unit, 0)) if unit else _read_one_date(cursor)
+
+
 def read_lasting(cursor: Cursor) -> list[Clause] | None:
-    if cursor.take_phrase("for the rest of"):
-        this = cursor.take("the", "this")
-        unit = cursor.take("day", "week", "month", "year") if this else None
-        dates = Dates(period=(unit, 0)) if unit else _read_one_date(cursor)
-        return [End(Point(dates))] if dates else None
+    if dates := cursor.attempt(read_rest_of):
+        return [End(Point(dates))]
     if not cursor.take("for", "over", "during"):
         return None
     coming = cursor.take_phrase("the next", "next", "the coming", "the following")
@@ -120,11 +138,13 @@ def read_lasting(cursor: Cursor) -> list[Clause] | None:
 
 
 def read_next_few(cursor: Cursor) -> list[Clause] | None:
-    """As in "for the next 3 Mondays" and "the next 5 nights"."""
-    cursor.take("for", "on")
-    cursor.take("the")
-    number = cursor.take_kind("number") if cursor.take("next") else None
+    """As in "the next 3 Mondays", "for 5 nights" and "3 mornings in a row"."""
+    opener = cursor.take("for", "on")
+    coming = cursor.take_phrase("the next", "next")
+    number = cursor.take_kind("number")
     name = cursor.advance().text
+    if not (cursor.take_phrase("in a row", "running") or coming or opener == "for"):
+        return None
     if number and name in PLURAL_WEEKDAYS:
         weeks = Lasting(Length(days=7 * number.value))
         return [Dates(weekdays=(PLURAL_WEEKDAYS[name],), plural=True), weeks]
@@ -134,8 +154,11 @@ def read_next_few(cursor: Cursor) -> list[Clause] | None:
 
 
 def read_count(cursor: Cursor) -> list[Clause] | None:
-    cursor.take_phrase("for a total of", "a total of", "for the next", "for", "stop after")
+    led = cursor.take_phrase("for a total of", "a total of", "for the next", "for", "stop after")
     cursor.take("just", "only")
+    if led and cursor.peek(1).text == "doses" and (doses := cursor.take_kind("number")):
+        cursor.advance()
+        return [Count(doses.value)]
     times = read_times_count(cursor)
     if times is None and cursor.take("x") and (token := cursor.take_kind("number")):
         times = token.value
@@ -160,7 +183,7 @@ def read_times_count(cursor: Cursor) -> int | None:
 def read_except(cursor: Cursor) -> list[Clause] | None:
     if cursor.take_phrase("except shorter month"):
         return [Flag("skip_short_months")]
-    if not cursor.take("except", "not", "but"):
+    if not cursor.take("except", "not", "but", *([] if cursor.prose else LOOSE_EXCEPTS)):
         return None
     first = _read_exception(cursor)
     if first is None:

@@ -21,6 +21,8 @@ from tickler.schedule.grammar.clauses import (
 from tickler.schedule.grammar.clocks import (
     CLOCK_OPENERS,
     PART_OPENERS,
+    is_marked,
+    read_clock,
     read_minutes_past,
     read_part,
     read_times,
@@ -31,6 +33,7 @@ from tickler.schedule.grammar.dates import DATE_OPENERS, read_dates
 from tickler.schedule.grammar.lengths import LENGTH_OPENERS
 from tickler.schedule.grammar.lexicon import PARTS_OF_DAY
 from tickler.schedule.grammar.limits import (
+    LOOSE_EXCEPTS,
     read_count,
     read_end,
     read_except,
@@ -191,6 +194,31 @@ def _read_filler(cursor: Cursor) -> list[Clause] | None:
     return None
 
 
+def _read_lead_in(cursor: Cursor) -> list[Clause] | None:
+    """Words that add nothing, but only where the whole phrase is known to be a time."""
+    if cursor.prose:
+        return None
+    if cursor.take_phrase("including holidays", "even on holidays", "say"):
+        return []
+    if cursor.index > 0:
+        return None
+    word = cursor.advance().text
+    if word == "now":
+        return [] if cursor.peek().text == "+" else None
+    return [] if word in ("for", "by") and _names_when(cursor) else None
+
+
+def _names_when(cursor: Cursor) -> bool:
+    clock = cursor.sees(lambda c: ((found := read_clock(c)) and is_marked(found)) or None)
+    return clock or cursor.sees(read_dates) or cursor.sees(_read_today)
+
+
+def _read_vague(cursor: Cursor) -> list[Clause] | None:
+    """Words such as "early", which only a stated time makes exact."""
+    found = not cursor.prose and cursor.take_phrase("early", "late", "later", "first thing")
+    return [Flag("vague")] if found else None
+
+
 _COUNTS = ("once", "twice", "thrice", "<number>")
 _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (_read_joint, ("and", ";", ",")),
@@ -202,20 +230,22 @@ _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (_read_through_changes, ("through",)),
     (_read_office_hours, ("during", "in", "business", "working", "work", "office")),
     (read_times_per, _COUNTS),
-    (read_adverb, ("half", "<number>", *ADVERBS)),
-    (read_next_few, ("for", "on", "the", "next")),
+    (read_adverb, ("half", "q", "<number>", *ADVERBS)),
+    (read_next_few, ("for", "on", "the", "next", "<number>")),
     (read_count, ("for", "a", "stop", "just", "only", "x", *_COUNTS)),
     (read_lasting, ("for", "over", "during")),
     (_read_offset, ("in", "after", "+", "within", *LENGTH_OPENERS)),
+    (_read_vague, ("early", "late", "later", "first")),
     (_read_date_span, DATE_OPENERS),
     (_read_days, DATE_OPENERS),
     (read_minutes_past, ("at", "on", "the", ":", "quarter", "half", "<number>")),
     (_read_hours, ("from", "between", *CLOCK_OPENERS)),
     (read_start, ("starting", "beginning", "start", "begin", "from", "between")),
-    (read_end, ("until", "through", "ending")),
+    (read_end, ("until", "through", "ending", "stop")),
     (read_times, ("at", "around", "by", "exactly", *CLOCK_OPENERS)),
     (read_part, PART_OPENERS),
     (_read_filler, ("please", "only", "-", "repeat", "repeating", "recurring", "repeats", "but")),
-    (read_except, ("except", "not", "but")),
+    (_read_lead_in, ("for", "by", "say", "now", "including", "even")),
+    (read_except, ("except", "not", "but", *LOOSE_EXCEPTS)),
     (_read_zone, ("<word>", "<zone>", "<offset>")),
 )

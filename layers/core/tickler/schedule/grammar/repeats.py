@@ -33,6 +33,7 @@ ADVERBS: dict[str, list[Clause]] = {
     "monthly": [Every("month")],
     "yearly": [Every("year")],
     "quarterly": [Every("month", 3, quarters=True)],
+    "semiannually": [Every("month", 6)],
     "biweekly": [Every("week", 2, note='I took "biweekly" as every 2 weeks, not twice a week.')],
     "bimonthly": [
         Every("month", 2, note='I took "bimonthly" as every 2 months, not twice a month.')
@@ -50,7 +51,10 @@ _ADVERB_UNITS = {
 def read_adverb(cursor: Cursor) -> list[Clause] | None:
     if cursor.take_phrase("half hourly", "half - hourly"):
         return [Step(1800, on_clock=True)]
-    # "4 hourly" is how doses are prescribed.
+    # "q6h" and "4 hourly" are how doses are prescribed.
+    if cursor.take("q"):
+        term = read_term(cursor)
+        return _repeat(*term) if term and term[1] == "hour" else None
     if cursor.peek().kind == "number" and cursor.index == 0:
         hours = cursor.advance().value
         cursor.take("-")
@@ -92,7 +96,7 @@ def _read_nth(cursor: Cursor) -> list[Clause] | None:
         cursor.index -= 1
         return [EveryNth(token.value)]
     if cursor.peek().text in (*PARTS_OF_DAY, "weekend"):
-        return [Every(count=token.value)]
+        return None if cursor.peek(1).text in ("of", "in") else [Every(count=token.value)]
     unit = cursor.take(*_UNITS, "hour", "minute")
     if unit is None or cursor.peek().text == "of":
         return None
@@ -125,6 +129,7 @@ def _read_counted(cursor: Cursor) -> list[Clause] | None:
         "last",
         "to",
         "workday",
+        "weekend",
         "-",
     ):
         return None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from tickler.schedule.grammar.lexicon import NUMBERS, ORDINALS, SPELLINGS
+from tickler.schedule.grammar.lexicon import NUMBERS, ORDINALS, SPELLINGS, WEEKDAY_CODES, WEEKDAYS
 
 
 class Token(NamedTuple):
@@ -35,7 +35,8 @@ _TOKEN = re.compile(
     rf"""
       (?P<instant>\d{{4}}-\d\d-\d\d
         (?:t\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d(?::?\d\d)?)?
-        |[ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z\b|[+-]\d\d:?\d\d)))
+        |[ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z\b|[+-]\d\d:?\d\d))
+        | \d{{8}}t\d{{4}}(?:\d\d)?z?)
     | (?P<date>(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?
         | \d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:\d{{4}}|\d\d)
         | \d\d?/\d\d?)(?![\d:]))
@@ -51,12 +52,13 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DECORATION = set(".!?\"'“”„«»()[]`…*_")
+_DAY_JOINTS = (",", "/", "-", "&", "+", "and", "to", "thru", "through")
 # By first word. Longer spellings come later, and so overwrite shorter ones.
 _LONGEST_SPELLING = {typed[0]: len(typed) for typed in sorted(SPELLINGS, key=len)}
 
 
 def tokenize(text: str) -> list[Token]:
-    return _join_numbers(_respell(_scan(text)))
+    return _join_hundreds(_join_numbers(_respell(_spell_weekdays(_scan(text)))))
 
 
 def _scan(text: str) -> list[Token]:
@@ -81,6 +83,37 @@ def _token(kind: str, text: str, start: int, end: int) -> Token:
     if text in ORDINALS:
         return Token("ordinal", text, start, end, ORDINALS[text])
     return Token(kind, text, start, end)
+
+
+def _spell_weekdays(tokens: list[Token]) -> list[Token]:
+    """Spell out each code for a weekday that has another weekday beside it."""
+    return [
+        token._replace(text=WEEKDAY_CODES[token.text])
+        if token.text in WEEKDAY_CODES and _is_listed_day(tokens, index)
+        else token
+        for index, token in enumerate(tokens)
+    ]
+
+
+def _is_listed_day(tokens: list[Token], index: int) -> bool:
+    def word(ahead: int) -> str:
+        return tokens[index + ahead].text if 0 <= index + ahead < len(tokens) else ""
+
+    # The "m" of "20m" is a unit.
+    if index and tokens[index - 1].end == tokens[index].start and word(-1).isdigit():
+        return False
+    # "T" is Tuesday only where Wednesday or Thursday follows.
+    if word(0) == "t":
+        return word(2 if word(1) in _DAY_JOINTS else 1) in ("w", "th")
+    for side in (-1, 1):
+        if word(side) in WEEKDAY_CODES:
+            return True
+        other = word(2 * side) if word(side) in _DAY_JOINTS else ""
+        named = SPELLINGS.get((other,), (other,))[0] in WEEKDAYS
+        # "On Friday, we leave" lists no days.
+        if other in WEEKDAY_CODES or (named and word(side) in ("-", "/") and word(0) != "we"):
+            return True
+    return False
 
 
 def _respell(tokens: list[Token]) -> list[Token]:
@@ -116,3 +149,21 @@ def _join_numbers(tokens: list[Token]) -> list[Token]:
         else:
             result.append(token)
     return result
+
+
+def _join_hundreds(tokens: list[Token]) -> list[Token]:
+    """Make one token, in digits, of "a hundred and twenty" and of "eighteen hundred"."""
+    for index in range(len(tokens) - 1, 0, -1):
+        if index >= len(tokens) or tokens[index].text != "hundred":
+            continue
+        count = tokens[index - 1]
+        if count.text == "a" or (count.kind == "number" and 0 < count.value < 24):
+            value, last = 100 * (count.value or 1), index
+            following = [*tokens[index + 1 : index + 3], END, END]
+            joined = following[0].text == "and"
+            rest = following[joined]
+            if rest.kind == "number" and rest.text.isalpha() and rest.value < 100:
+                value, last = value + rest.value, index + 1 + joined
+            whole = Token("number", str(value), count.start, tokens[last].end, value)
+            tokens[index - 1 : last + 1] = [whole]
+    return tokens

@@ -58,8 +58,7 @@ def _read_weekday_list(cursor: Cursor, between: bool = False) -> tuple[int, ...]
     days: set[int] = set()
     while True:
         start = cursor.index
-        if days:
-            cursor.skip(*_LIST_WORDS)
+        if days and cursor.skip(*_LIST_WORDS):
             cursor.take("on")
         run = _read_weekday_run(cursor, between)
         if run is None:
@@ -70,6 +69,8 @@ def _read_weekday_list(cursor: Cursor, between: bool = False) -> tuple[int, ...]
 
 def _read_weekday_run(cursor: Cursor, between: bool) -> tuple[int, ...] | None:
     if group := cursor.take_from(GROUPS):
+        if group == "weekend":
+            cursor.take("day")
         return GROUPS[group]
     name = cursor.take_from(DAY_NAMES)
     if name is None:
@@ -105,18 +106,31 @@ def _read_position(cursor: Cursor) -> int | None:
     return -token.value if cursor.take_phrase(*from_end) else token.value
 
 
+def _read_several(cursor: Cursor, end: int) -> tuple[int, ...] | None:
+    """The positions of "the first 3 days" or "the last two Fridays"; `end` is 1 or -1."""
+    number = cursor.take_kind("number")
+    counted = cursor.peek().text in ("day", "workdays", *PLURAL_WEEKDAYS)
+    if not (number and counted and cursor.peek(1).text in ("of", "in") and 1 < number.value < 29):
+        return None
+    return tuple(end * position for position in range(1, number.value + 1))
+
+
 def read_ordered(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     """As in "the 2nd and last Friday", "the last working day", "the first day"."""
     first = _read_position(cursor)
     if first is None:
         return None
     order = tuple([first] if single else cursor.more(first, _read_position, ",", "and"))
+    if order in ((1,), (-1,)) and not single:
+        order = cursor.attempt(lambda c: _read_several(c, first)) or order
     if cursor.take_phrase("instance of", "instance into the month of one of", "of one of"):
         cursor.take_phrase("one of")
     if cursor.take("day") or (min(order) < 0 and cursor.peek().text in ("of", "")):
         return Dates(month_days=order)
     if cursor.take_phrase("weekend day"):
         return Dates(order=order, weekdays=WEEKEND, any_of=True)
+    if cursor.take("weekend", "weekends"):
+        return Dates(order=order, weekdays=WEEKEND[:1], weekend=True)
     if cursor.take("workday", "workdays"):
         return Dates(order=order, weekdays=WORKDAYS, any_of=True)
     name = cursor.take_from(DAY_NAMES)

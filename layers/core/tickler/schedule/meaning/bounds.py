@@ -15,6 +15,7 @@ from tickler.schedule.model import YEARS, Schedule
 from tickler.schedule.rules import END_OF_DAY, MIDNIGHT, ONE_DAY, Elapsed, Rule, Steps, seconds_of
 from tickler.schedule.wording import say_date, say_time
 
+NEVER = "That would never happen: no date or time fits all of it."
 MOST_OCCURRENCES = 1000
 SECOND = timedelta(seconds=1)
 
@@ -100,7 +101,7 @@ def settle(schedule: Schedule, context: Context) -> Schedule:
     if schedule.next_after(context.now) is None:
         if end and not context.is_ahead(end):
             raise ScheduleError(f"That ended on {say_date(as_wall(end, context).date())}.")
-        raise ScheduleError("That would never happen: no date or time fits all of it.")
+        raise ScheduleError(NEVER)
     if any(isinstance(rule.at, Elapsed) for rule in schedule.rules):
         return schedule.model_copy(update={"start": None, "end": end and fix(end, zone)})
     # A description counts cycles from the start, so moving it must not pass any of the times.

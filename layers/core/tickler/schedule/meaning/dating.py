@@ -84,11 +84,23 @@ def find_span(dates: Dates, context: Context, fits: Test | None = None) -> Span:
 
 
 def find_range(first: Dates, last: Dates, context: Context) -> Span:
-    start = find_span(share_month(first, last), context)[0]
+    first = share_month(first, last)
+    since = _begun(first, last, context) or context.today
+    start = find_span(first, context, lambda day: day >= since)[0]
     end = find_span(last, context, lambda day: day >= start)[1]
     if end < start:
         raise ScheduleError(f"That ends on {say_date(end)}, before it starts.")
     return start, end
+
+
+def _begun(first: Dates, last: Dates, context: Context) -> date | None:
+    """The start of a range of dates that today falls within, and so is not next year's."""
+    if not ((first.months and first.month_days) or first.numeric):
+        return None
+    today, unheard = context.today, replace(context, notes=[])
+    start = find_span(first, unheard, lambda day: day >= today - _JUST_GONE)[0]
+    end = find_span(last, unheard, lambda day: day >= start)[1]
+    return start if start < today <= end else None
 
 
 def share_month(dates: Dates, later: Dates) -> Dates:
@@ -101,15 +113,22 @@ def share_month(dates: Dates, later: Dates) -> Dates:
 
 
 def _shifted(dates: Dates, shift: Length, context: Context, fits: Test) -> date:
-    base = replace(dates, shift=None)
+    base = replace(dates, shift=None, onto=())
     if not names_a_day(base) or (base.month_days and not (base.months or base.period)):
         raise ScheduleError('I can only count from one clear date, as in "2 days before 1 March".')
     by_weekday = not (base.month_days or base.order)
 
-    def lands(day: date) -> bool:
-        return fits(context.shift(day, shift)) and (day >= context.today or not by_weekday)
+    def moved(day: date) -> date:
+        day = context.shift(day, shift)
+        for weekday in dates.onto:
+            step = 1 if shift.days > 0 else -1
+            day += ONE_DAY * step * (step * (weekday - day.weekday()) % 7)
+        return day
 
-    return context.shift(find_span(base, context, lands)[0], shift)
+    def lands(day: date) -> bool:
+        return fits(moved(day)) and (day >= context.today or not by_weekday)
+
+    return moved(find_span(base, context, lands)[0])
 
 
 def _settle_which(dates: Dates, context: Context) -> Dates:

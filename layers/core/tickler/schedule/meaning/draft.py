@@ -112,6 +112,8 @@ def sort_clauses(clauses: list[Clause]) -> Draft:
     whole = Strand(clauses)
     if whole.has(Instant) and not all(isinstance(c, Instant | Zone | Joint) for c in clauses):
         raise two_of("times")
+    if whole.says("vague") and not whole.has(At):
+        raise ScheduleError('At what time? Try "tomorrow at 7am".')
     strands = [Strand(run) for run in _split(clauses)]
     for strand in strands[:-1]:
         said = [c for c in strand.clauses if isinstance(c, (*_ABOUT_DAYS, *_ABOUT_TIMES, *_LIMITS))]

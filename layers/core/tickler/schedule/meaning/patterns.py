@@ -11,7 +11,9 @@ from tickler.schedule.grammar.clauses import (
     Dates,
     Every,
     EveryNth,
+    Length,
     PartOfDay,
+    Start,
     Step,
     TimesPer,
     Window,
@@ -85,6 +87,7 @@ def _settle_nth(
 def _patterns(
     dates: Dates, every: Every, strand: Strand, context: Context, first_day: date
 ) -> list[Pattern]:
+    dates = _shifted_in_month(dates) or dates
     if dates.shift or dates.period or dates.which or dates.year:
         raise ScheduleError(
             'That mixes a repeat with a single date. Try "every Monday starting 3 March".'
@@ -95,7 +98,10 @@ def _patterns(
         context.note('I took that as every month, not just once ("of next month").')
     count, counted = every.count, bool(dates.month_days or dates.order)
     if every.quarters and count == 3 and counted and not dates.months:
-        dates, count = replace(dates, months=_quarter_months(dates, context)), 1
+        if strand.has(Start) and first_day.day in dates.month_days:
+            context.note("I took every 3 months from the start, not calendar quarters.")
+        else:
+            dates, count = replace(dates, months=_quarter_months(dates, context)), 1
     if not (dates.weekdays or counted):
         dates = _fill_days(dates, unit, strand, first_day)
     elif unit == "week" and counted:
@@ -106,6 +112,19 @@ def _patterns(
         name = WEEKDAY_NAMES[dates.weekdays[0]]
         raise ScheduleError(f'Which {name}? Try "the first {name} of every month".')
     return [Pattern(days, unit, count) for days in to_days(dates, unit, count, strand, context)]
+
+
+def _shifted_in_month(dates: Dates) -> Dates | None:
+    """Turn "2 days before the end of the month" into a day of each month, if every month has it."""
+    shift = dates.shift
+    if shift is None or dates.filled() - {"scope"} != {"month_days", "shift"}:
+        return None
+    # Day 0 is the last of the month before, so that the days can be counted without a gap.
+    said = dates.month_days[0]
+    day = said + (said < 0) + shift.days
+    if shift != Length(days=shift.days) or said > 28 or not -28 < day <= 28:
+        return None
+    return replace(dates, month_days=(day - (day <= 0),), shift=None)
 
 
 def _implied_unit(dates: Dates, every: Every, strand: Strand) -> Unit:
@@ -159,6 +178,8 @@ def to_days(dates: Dates, unit: Unit, count: int, strand: Strand, context: Conte
     skips = strand.says("skip_short_months")
     check_days_exist(dates, in_every_month=not skips)
     if dates.order:
+        if dates.weekend:
+            context.note("I took the weekend as its Saturday, not its Sunday.")
         groups = [dates.weekdays] if dates.any_of else [(weekday,) for weekday in dates.weekdays]
         order = in_order(dates.order)
         return [Days(months=dates.months, weekdays=group, positions=order) for group in groups]

@@ -96,7 +96,22 @@ def find_series(draft: Draft, context: Context) -> Schedule:
         schedule = schedule.model_copy(update={"end": end})
     if count := whole.one(Count):
         schedule = end_after(schedule, count.times, context.now)
+    _note_drift(schedule, context)
     return settle(schedule, context)
+
+
+def _note_drift(schedule: Schedule, context: Context) -> None:
+    """Doses "every 12 hours from 8pm" look like fixed clock times, until the clocks change."""
+    at, zone = schedule.rules[0].at, context.zone
+    if not isinstance(at, Elapsed) or at.minutes % 60 or at.minutes < 180 or 1440 % at.minutes:
+        return
+    last = fix(schedule.end, zone) if schedule.end else at.first + timedelta(days=365)
+    samples = (at.first + (last - at.first) * (n / 12) for n in range(13))
+    if len({moment.astimezone(zone).utcoffset() for moment in samples}) > 1:
+        context.note(
+            "I took those as elapsed hours, so the times will move when the clocks change. "
+            'For fixed times, name them: "every day at 8am and 8pm".'
+        )
 
 
 def _check_complete(draft: Draft) -> None:
@@ -113,7 +128,10 @@ def _check_complete(draft: Draft) -> None:
     says_how_often = whole.has(Every, EveryNth, Step, Dates) or any(
         p.plural for p in whole.all(PartOfDay)
     )
-    if not says_how_often and (only_start or not whole.has(At, PartOfDay)):
+    timed = whole.has(At, PartOfDay) or (
+        whole.has(Lasting) and any(start.point.clock for start in whole.all(Start))
+    )
+    if not says_how_often and (only_start or not timed):
         raise ScheduleError(f"That does not say how often. {EXAMPLES}")
 
 

@@ -1,5 +1,6 @@
 """When in the day a strand of a series fires."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tickler.schedule.errors import ScheduleError
@@ -32,12 +33,12 @@ def find_steps(
 ) -> Steps | Elapsed:
     """`timed_start` says that the start names its time, from which the steps then count."""
     minutes = step_minutes(step.seconds)
-    if strand.has(At, PartOfDay):
+    window, marks = strand.one(Window), strand.one(MinutesPast)
+    if strand.has(At) or (strand.has(PartOfDay) and not window):
         raise ScheduleError(
             'From when to when? Try "every 2 hours from 8am to noon" or '
             '"every 8 hours starting at 6am".'
         )
-    window, marks = strand.one(Window), strand.one(MinutesPast)
     past = marks.minutes if marks and marks.minutes != (0,) else ()
     if marks and (
         (minutes % 60 and (past or not step.on_clock))
@@ -48,6 +49,8 @@ def find_steps(
             'Minutes past the hour need hourly steps: "every hour at 15 minutes past".'
         )
     if window:
+        if part := strand.one(PartOfDay):
+            window = replace(window, first=replace(window.first, part=part.name))
         first, last = map(time_at, resolve_window(window, context))
         past = past or ((0,) if marks and first.minute and not minutes % 60 else ())
         return Steps(minutes=minutes, first=first, last=last, past=past)
