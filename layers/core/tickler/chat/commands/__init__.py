@@ -1,11 +1,13 @@
 """The command grammar: messages that code answers by itself, with no model and at no cost."""
 
+import re
+
 from tickler.actions.desk import Desk, NotUnderstood, Receipt
 from tickler.chat.commands import pages, personal, quieting, reminding, replying, scheduling
-from tickler.chat.commands.grammar import command_form
+from tickler.chat.commands.grammar import Handler, command_form
 
 # The first form that matches wins: "delete my data" must come before "delete" and a topic.
-_COMMANDS = [
+_COMMANDS: list[tuple[re.Pattern[str], Handler]] = [
     command
     for module in (pages, personal, quieting, replying, reminding, scheduling)
     for command in module.grammar.commands
