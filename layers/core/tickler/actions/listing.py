@@ -49,7 +49,7 @@ def explain(desk: Desk, jobs: Sequence[Job]) -> Receipt:
 
     def amiss(job: Job) -> bool:
         run = _last_run(desk, job)
-        stopped = job.status in (Status.PAUSED, Status.DELETED)
+        stopped = job.status in (Status.PAUSED, Status.DELETED) or _was_resumed(job)
         return stopped or (run is not None and not run.outcome.arrived)
 
     def last_event(job: Job) -> datetime:
@@ -94,9 +94,16 @@ def _explanation(desk: Desk, job: Job) -> str:
     name, run = wording.name(job), _last_run(desk, job)
     if job.status is Status.DELETED:
         return f"{name} was deleted {wording.when(desk, job.updated_at)}."
-    last = f"{name}, due {run_line(desk, job, run)}." if run else f"{name} has not been due yet."
+    last = f"{name}, due {run_line(desk, job, run)}." if run else f"{name} has not run yet."
     paused = "It is paused." if job.status is Status.PAUSED else None
+    if _was_resumed(job):
+        paused = f"It was paused until {wording.when(desk, job.updated_at)}."
     return wording.sentences(last, paused, wording.next_time(desk, [job]))
+
+
+def _was_resumed(job: Job) -> bool:
+    """A pause leaves no runs. Its only trace is what the job's last change replaced."""
+    return job.before.get("status") == Status.PAUSED
 
 
 def _entry(desk: Desk, job: Job) -> str:

@@ -20,7 +20,7 @@ def understanding() -> Iterator[None]:
 def region(desk: Desk) -> str | None:
     """Whose holidays and order of day and month apply. A trip changes neither."""
     user = desk.user
-    return user.region or (schedule.tzdb.country_of(user.trip.home) if user.trip else None)
+    return user.region or (schedule.country_of(user.trip.home) if user.trip else None)
 
 
 def read_schedule(desk: Desk, phrase: str) -> Reading:
@@ -33,4 +33,6 @@ def read_moment(
 ) -> Reading:
     with understanding():
         zone, since = desk.user.zone, after or desk.request.said_at
-        return schedule.parse_moment(phrase, zone, since, default_time=default_time)
+        return schedule.parse_moment(
+            phrase, zone, since, default_time=default_time, region=region(desk)
+        )

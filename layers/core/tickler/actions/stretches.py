@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tickler import schedule
 from tickler.actions.desk import Desk, NotUnderstood, Refusal
-from tickler.actions.phrases import read_moment, understanding
+from tickler.actions.phrases import read_moment, region, understanding
 from tickler.domain.value import Span
 
 MORNING = time(7)
@@ -84,9 +84,9 @@ def _as_said(desk: Desk, words: str, phrase: str) -> Stretch:
 def _days(desk: Desk, phrase: str) -> Stretch:
     said_at = desk.request.said_at
     with understanding():
-        first, last = schedule.parse_days(phrase, desk.user.zone, said_at)
-    start = max(_at(desk, first, time()), said_at)
-    return Stretch(Span(start=start, end=_at(desk, last + _DAY, time())))
+        days = schedule.read_days(phrase, desk.user.zone, said_at, region=region(desk))
+    start = max(_at(desk, days.first, time()), said_at)
+    return Stretch(Span(start=start, end=_at(desk, days.last + _DAY, time())), days.notes)
 
 
 def _between(desk: Desk, words: str, first: str, last: str) -> Stretch:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from tickler.actions import waiting, wording
 from tickler.actions.desk import Desk, Receipt
-from tickler.actions.phrases import understanding
+from tickler.actions.phrases import region, understanding
 from tickler.domain.job import Job, Status
 from tickler.domain.user import Trip
 from tickler.domain.value import Span, spans_after, spans_before
@@ -17,7 +17,7 @@ def set_zone(desk: Desk, name: str, until: str | None = None) -> Receipt:
     """For good or, with `until`, for a trip."""
     with understanding():
         zone, said_at = find_zone(name), desk.request.said_at
-        back = parse_moment(until, zone, said_at) if until else None
+        back = parse_moment(until, zone, said_at, region=region(desk)) if until else None
     user = desk.edit_user()
     if back and zone.key != _home(desk):
         return _travel(desk, zone, back.moment, back.notes)
