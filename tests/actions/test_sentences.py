@@ -59,8 +59,18 @@ MEANINGS = {
         "no trams from the 12th to the 19th"
     ],
     f"{TRAMS} from tomorrow at 12:00am until Thursday at 12:00am.": [
-        *("mute tram tomorrow", "no trams tomorrow", "mute tram for tomorrow", "mute on Wednesday")
+        *(
+            "mute tram tomorrow",
+            "no trams tomorrow",
+            "mute tram all day tomorrow",
+            "mute tram for tomorrow",
+            "mute on Wednesday",
+        )
     ],
+    f"{TRAMS} until Thursday at 8:10am.": ["mute tram for 2 days", "mute tram for two days"],
+    f"{TRAMS} until Saturday at 12:00am.": ["no trams through Friday"],
+    f"{TRAMS} until Friday at 7:00am.": ["mute tram from now until Friday"],
+    f"{TRAMS} from Monday at 12:00am until Mon 25 Jan": ["mute tram for 2 weeks from Monday"],
     f"{TRAMS} from Monday at 12:00am until Mon 18 Jan at 12:00am.": ["mute tram next week"],
     f"{TRAMS} from today at 2:00pm until today at 4:00pm. Nothing is due in that time.": [
         *("mute tram from 2pm to 4pm", "mute tram between 2 and 4")
@@ -157,7 +167,13 @@ def test_a_command_is_understood_as_people_type_it(say, sentence, receipt):
         *("cancel that", "delete the", "mute to", "skip a", "mute tram but not the last one"),
         *("run a search for X", "run a search for my keys", "urgent call from work"),
         *("no thanks for now", "nothing for now", "nothing today", "no pills today"),
-        *("no tram reminders today?", "stop for milk", "skip Fridays", "skip this one"),
+        *(
+            "no tram reminders today?",
+            "stop for milk",
+            "skip Fridays",
+            "mute pills on Mondays",
+            "skip this one",
+        ),
         *("taken my pills?", "done?", "not done", "took my pills ❌", "did the tram come"),
         *("I haven't taken my pills", "took my pills yesterday", "done with everything"),
         *("remind me what I have tomorrow", "remind me of my schedule every morning"),

@@ -126,3 +126,12 @@ def test_a_guessed_zone_is_called_one_and_correcting_it_moves_the_jobs(laptop):
 
     assert doses(laptop) == ["Mon 09:00"]
     assert "guess" not in laptop.text("list", ALICE)
+
+
+def test_the_note_that_ends_a_trip_is_not_held_by_quiet_hours(dosed):
+    dosed.text("quiet hours 6pm to 8am")
+    dosed.text("I'm in Tokyo until Wednesday")
+
+    dosed.run_until("2027-01-05T19:00")
+
+    assert any(text.startswith("Your trip is over") for text in dosed.deliveries())

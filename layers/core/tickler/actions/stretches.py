@@ -32,11 +32,11 @@ class Stretch(NamedTuple):
 
 def read_span(desk: Desk, phrase: str) -> Stretch:
     """Takes "until Friday", "for 2 hours", "on Friday", "from 2pm to 4pm", or a bare end."""
-    words = " ".join(phrase.lower().split()).rstrip(".!")
+    words = " ".join(phrase.lower().split()).rstrip(".!").removeprefix("from now ")
     if end := _customary_end(desk, words):
         stretch = Stretch(Span(start=desk.request.said_at, end=end))
     else:
-        stretch = _as_said(desk, words, phrase)
+        stretch = _as_said(desk, words)
     if stretch.span.end <= desk.now:
         raise Refusal("That time has passed, so nothing was muted.")
     return stretch
@@ -53,6 +53,14 @@ def read_days(desk: Desk, phrase: str) -> list[Stretch]:
         return [_days(desk, each) for each in listed]
 
 
+def is_length(phrase: str) -> bool:
+    try:
+        schedule.parse_duration(phrase)
+    except schedule.ScheduleError:
+        return False
+    return True
+
+
 def _customary_end(desk: Desk, words: str) -> datetime | None:
     local = desk.request.said_at.astimezone(desk.user.zone)
     if _REST_OF_DAY.fullmatch(words):
@@ -66,18 +74,18 @@ def _customary_end(desk: Desk, words: str) -> datetime | None:
     return _at(desk, local.date() + days * _DAY, MORNING)
 
 
-def _as_said(desk: Desk, words: str, phrase: str) -> Stretch:
+def _as_said(desk: Desk, words: str) -> Stretch:
     if _WHOLE_DAYS.fullmatch(words):
         try:
-            return _days(desk, words)
+            return _days(desk, words.removeprefix("on "))
         except NotUnderstood:
             if not (ends := _FROM_TO.fullmatch(words)):
                 raise
             return _between(desk, words, ends[1], ends[2])
-    if words.startswith("for ") and not re.match(r"for (\d|an? |the next )", words):
+    if words.startswith("for ") and not is_length(words):
         with suppress(NotUnderstood):
             return _days(desk, words)
-    reading = read_moment(desk, phrase, MORNING)
+    reading = read_moment(desk, words, MORNING)
     return Stretch(Span(start=desk.request.said_at, end=reading.moment), reading.notes)
 
 

@@ -6,11 +6,11 @@ from tickler.actions import deliveries, listing, quiet, stretches, topics
 from tickler.actions.desk import Desk, Receipt
 from tickler.chat.commands.grammar import Grammar
 from tickler.chat.commands.naming import EVERYTHING, JOBS, THIS, is_everything, named, split
-from tickler.schedule import ScheduleError, parse_duration, parse_hours
+from tickler.schedule import ScheduleError, parse_hours
 
 grammar = Grammar()
 
-_LIMITS = r"(?:until|till?|from|between) .+"
+_LIMITS = r"(?:until|till?|through|from|between) .+"
 _DAYS_AHEAD = r"(?:tomorrow|this weekend|next week(?:end)?|(?:on|over) .+)"
 _SPAN = rf"(?:{_LIMITS}|for .+|today|tonight|this week|{_DAYS_AHEAD})"
 _HUSH = r"(?:be quiet|quiet|shush|hush|shh+|silence|do not disturb|dnd)"
@@ -137,8 +137,4 @@ def _stretch(words: str | None) -> str:
         return quiet.FOR_TODAY
     if re.fullmatch(rf"{_LIMITS}|(?:for|on|over|during) .+|today|tonight|this week", words, re.I):
         return words
-    try:
-        parse_duration(words)
-    except ScheduleError:
-        return f"on {words}"
-    return f"for {words}"
+    return f"for {words}" if stretches.is_length(words) else f"on {words}"
