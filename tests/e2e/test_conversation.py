@@ -32,9 +32,9 @@ def behind_its_back(world, action):
     world.host.app.office.perform(Address.parse(ALICE), action)
 
 
-def test_the_receipt_is_written_by_code_and_the_models_own_claim_is_dropped(world):
+def test_the_receipt_is_written_by_code_and_the_models_own_claim_is_dropped(laptop):
     reply = chat(
-        world,
+        laptop,
         creates("Bins out", "today at 7pm", "reminder"),
         ending="I'll remind you at 8pm. Recycling is blue this week.",
     )
@@ -144,9 +144,17 @@ def test_the_model_can_read_history_learnings_and_dates_and_clear_learnings(lapt
 
 @pytest.mark.parametrize(
     ("phrase", "date"),
-    [("tomorrow", "2027-01-05"), ("today", "2027-01-04"), ("last Friday", "2027-01-01")],
+    [
+        ("tomorrow", "2027-01-05"),
+        ("today", "2027-01-04"),
+        ("last Friday", "2027-01-01"),
+        ("every Friday at noon", "2027-01-08"),
+        ("03/04", "2027-04-03"),
+    ],
 )
-def test_resolve_date_reads_days_past_and_to_come(laptop, phrase, date):
+def test_resolve_date_reads_days_as_the_person_would(laptop, phrase, date):
+    laptop.text("I live in Leeds, England")
+
     chat(laptop, calls("resolve_date", phrase=phrase))
 
     assert results(laptop)[0].startswith(date)
@@ -297,15 +305,17 @@ def test_three_failures_end_in_one_apology_and_nothing_staged_is_kept(laptop, ou
     assert (len(laptop.model.requests), laptop.jobs()) == (1 + 3, [])
 
 
-def test_a_short_outage_only_delays_the_answer_and_the_time_counts_from_the_message(world):
-    world.model.script(fails(529), fails(529), creates("Tea", "in 5 minutes", "reminder"), says(""))
+def test_a_short_outage_only_delays_the_answer_and_the_time_counts_from_the_message(laptop):
+    laptop.model.script(
+        fails(529), fails(529), creates("Tea", "in 5 minutes", "reminder"), says("")
+    )
 
-    world.text(ASK)
-    world.run_until("08:01")
+    laptop.text(ASK)
+    laptop.run_until("08:01")
 
-    [reply] = world.twilio.texts(ALICE)
+    [reply] = laptop.twilio.texts(ALICE)
     assert reply.startswith("Reminder set")
-    assert world.job().next_run_at == world.moment("08:05")
+    assert laptop.job().next_run_at == laptop.moment("08:05")
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,21 @@ def test_an_event_is_reported_when_the_rest_of_the_message_no_longer_applies(lap
     assert "Nothing else was set or changed." in only_reply(laptop, google)
 
 
+def test_an_event_that_google_never_confirmed_is_not_called_no_change(laptop, google):
+    answer = google.handle
+
+    def goes_down_once_it_has_the_event(request):
+        google.refusal = (503, "backendError") if google.events else None
+        return answer(request)
+
+    google.handle, google.lose_next_answer = goes_down_once_it_has_the_event, True
+    laptop.model.script(BOOKS, fails(401))
+
+    reply = laptop.text(ASK)
+
+    assert reply.startswith("An event may have been added") and "Nothing was set" not in reply
+
+
 def test_a_scheduled_run_cannot_add_an_event(laptop, google):
     set_task(laptop, "Plan my day")
     laptop.model.script(BOOKS, says("A quiet day."))

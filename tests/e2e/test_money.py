@@ -38,17 +38,17 @@ def test_each_model_call_and_message_is_costed_on_its_record(world):
     assert spent(world) == 10 * CENT
 
 
-def test_a_model_that_calls_tools_without_end_is_stopped_and_the_series_goes_on(world):
-    job = set_task(world, "Plan my day")
-    asked = len(world.model.requests)
-    world.model.always(costing(1, calls("resolve_date", phrase="tomorrow")))
+def test_a_model_that_calls_tools_without_end_is_stopped_and_the_series_goes_on(laptop):
+    job = set_task(laptop, "Plan my day")
+    asked = len(laptop.model.requests)
+    laptop.model.always(costing(1, calls("resolve_date", phrase="tomorrow")))
 
-    world.run_until("12:00")
-    assert len(world.model.requests) == asked + 12
-    world.model.always(says("A quiet day."))
-    world.run_until("09:00")
+    laptop.run_until("12:00")
+    assert len(laptop.model.requests) == asked + 12
+    laptop.model.always(says("A quiet day."))
+    laptop.run_until("09:00")
 
-    first, second = world.runs(job)
+    first, second = laptop.runs(job)
     assert (first.outcome, first.reason) == ("failed", "the work took too many steps")
     assert (first.cost, second.outcome) == (12 * CENT, "sent")
 
@@ -75,23 +75,23 @@ def test_a_run_is_stopped_at_its_limit_on_time(laptop):
     assert laptop.runs(job)[0].reason == "the work took too long"
 
 
-def test_over_a_persons_cap_tasks_are_skipped_with_one_notice_and_the_rest_works(world):
-    world.configure(TICKLER_USER_DAILY_CAP="0.50")
-    job = set_task(world, "Check the news", "every hour")
-    set_task(world, "Write a haiku", "daily at 11am", sender=BOB)
-    world.text("remind me at 11:30am to stretch")
-    world.model.script(costing(50, says("Big news.")), says("Frost."))
+def test_over_a_persons_cap_tasks_are_skipped_with_one_notice_and_the_rest_works(laptop):
+    laptop.configure(TICKLER_USER_DAILY_CAP="0.50")
+    job = set_task(laptop, "Check the news", "every hour")
+    set_task(laptop, "Write a haiku", "daily at 11am", sender=BOB)
+    laptop.text("remind me at 11:30am to stretch")
+    laptop.model.script(costing(50, says("Big news.")), says("Frost."))
 
-    world.run_until("12:00")
+    laptop.run_until("12:00")
 
-    news, notice, reminder = world.deliveries()
-    assert (news, reminder, world.deliveries(BOB)) == ("Big news.", "stretch", ["Frost."])
+    news, notice, reminder = laptop.deliveries()
+    assert (news, reminder, laptop.deliveries(BOB)) == ("Big news.", "stretch", ["Frost."])
     assert notice.startswith('I skipped "Check the news", because your daily limit')
-    assert world.outcomes(job) == ["sent", *["skipped_budget"] * 3]
-    asked = len(world.model.requests)
-    assert "daily limit" in world.text("what do you make of that")
-    assert world.text("pause news").startswith("Paused")
-    assert len(world.model.requests) == asked
+    assert laptop.outcomes(job) == ["sent", *["skipped_budget"] * 3]
+    asked = len(laptop.model.requests)
+    assert "daily limit" in laptop.text("what do you make of that")
+    assert laptop.text("pause news").startswith("Paused")
+    assert len(laptop.model.requests) == asked
 
 
 def test_a_cap_ends_at_midnight_utc(laptop):

@@ -26,15 +26,15 @@ def perform(world, action, **arguments):
     return world.host.app.office.perform(Address.parse(ALICE), partial(action, **arguments))
 
 
-def test_name_zone_and_place_are_stored_and_the_jobs_made_under_a_guess_move(world):
-    world.text("remind me daily at 9am to take my pills")
+def test_name_zone_and_place_are_stored_and_the_jobs_made_under_a_guess_move(laptop):
+    laptop.text("remind me daily at 9am to take my pills")
 
-    reply = chat(world, calls("set_user_config", name="Ada", timezone="Berlin", place="Potsdam"))
+    reply = chat(laptop, calls("set_user_config", name="Ada", timezone="Berlin", place="Potsdam"))
 
-    user = world.user()
+    user = laptop.user()
     assert (user.name, user.timezone, user.place) == ("Ada", "Europe/Berlin", "Potsdam")
     assert all(word in reply for word in ("Ada", "Europe/Berlin", "Potsdam"))
-    assert world.job().next_run_at == world.moment("2027-01-05T09:00+01:00")
+    assert laptop.job().next_run_at == laptop.moment("2027-01-05T09:00+01:00")
 
 
 def test_a_job_made_after_a_change_of_zone_in_the_same_message_uses_the_new_zone(laptop):

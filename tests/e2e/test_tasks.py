@@ -141,14 +141,14 @@ def test_an_overloaded_model_is_tried_again_no_sooner_than_it_asks(laptop):
     assert laptop.deliveries() == ["One review."]
 
 
-def test_a_failed_send_is_retried_with_the_same_text_and_no_second_model_call(world):
-    set_task(world, "Check my reviews")
-    asked = len(world.model.requests)
-    world.twilio.fail_next(429, 20429)
+def test_a_failed_send_is_retried_with_the_same_text_and_no_second_model_call(laptop):
+    set_task(laptop, "Check my reviews")
+    asked = len(laptop.model.requests)
+    laptop.twilio.fail_next(429, 20429)
 
-    run_once(world, says("One review."), until="09:02")
+    run_once(laptop, says("One review."), until="09:02")
 
-    assert (world.deliveries(), len(world.model.requests)) == (["One review."], asked + 1)
+    assert (laptop.deliveries(), len(laptop.model.requests)) == (["One review."], asked + 1)
 
 
 # The clean-up of text

@@ -59,17 +59,17 @@ def test_a_run_that_posts_in_a_room_is_not_told_the_notes_or_the_place(laptop):
 # Learnings
 
 
-def test_learnings_and_the_last_message_reach_the_next_run_of_that_job_alone(world):
-    set_task(world, "Check my reviews")
-    set_task(world, "Write a haiku", "daily at 10am")
+def test_learnings_and_the_last_message_reach_the_next_run_of_that_job_alone(laptop):
+    set_task(laptop, "Check my reviews")
+    set_task(laptop, "Write a haiku", "daily at 10am")
 
-    run_once(world, learns("Told them about PR 123"), says("One review is waiting."))
-    run_once(world, says("Frost."), until="10:00")
-    assert "PR 123" not in told(world)
-    run_once(world, says("Nothing new."))
+    run_once(laptop, learns("Told them about PR 123"), says("One review is waiting."))
+    run_once(laptop, says("Frost."), until="10:00")
+    assert "PR 123" not in told(laptop)
+    run_once(laptop, says("Nothing new."))
 
-    assert "<learnings>\nTold them about PR 123\n" in told(world)
-    assert "<last_delivered_message>\nOne review is waiting.\n" in told(world)
+    assert "<learnings>\nTold them about PR 123\n" in told(laptop)
+    assert "<last_delivered_message>\nOne review is waiting.\n" in told(laptop)
 
 
 def test_the_person_can_read_and_clear_learnings(laptop):
@@ -116,18 +116,18 @@ def test_a_message_that_was_never_sent_is_not_remembered(laptop):
     assert "123" not in told(laptop)
 
 
-def test_a_message_that_fails_by_a_late_callback_is_forgotten(world):
-    set_task(world, "Check my reviews")
-    run_once(world, learns("Told them about PR 122"), says("Number 122 waits."))
-    run_once(world, learns("Told them about PR 123"), says("Number 123 waits."))
+def test_a_message_that_fails_by_a_late_callback_is_forgotten(laptop):
+    set_task(laptop, "Check my reviews")
+    run_once(laptop, learns("Told them about PR 122"), says("Number 122 waits."))
+    run_once(laptop, learns("Told them about PR 123"), says("Number 123 waits."))
 
-    world.twilio.fail_next(429, 20429, times=3)
-    world.receive(world.twilio.status(world.twilio.sent[-1], code=UNDELIVERED))
-    world.run_until("12:00")
-    run_once(world, says("Still waiting."))
+    laptop.twilio.fail_next(429, 20429, times=3)
+    laptop.receive(laptop.twilio.status(laptop.twilio.sent[-1], code=UNDELIVERED))
+    laptop.run_until("12:00")
+    run_once(laptop, says("Still waiting."))
 
-    assert "PR 122" in told(world)
-    assert "123" not in told(world)
+    assert "PR 122" in told(laptop)
+    assert "123" not in told(laptop)
 
 
 def test_a_failure_that_is_heard_of_after_a_later_run_is_forgotten_too(laptop):

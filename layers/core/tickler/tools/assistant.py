@@ -84,7 +84,7 @@ class Assistant:
     def work(self, brief: Brief, tab: Tab) -> Work:
         """Raises ModelError, OverCap, or whatever the tab's `still_wanted` does."""
         reader, reading = brief.reader, brief.reading
-        tools = [*brief.tools, date_tool(reader.zone, reader.now), *reading.tools]
+        tools = [*brief.tools, date_tool(reader.zone, reader.now, tab.user.region), *reading.tools]
         answer = self._answer(brief, tools, tab)
         text = "" if answer.ended_by else self._polished(_message(answer), tools, tab)
         unread = {error.source: error for error in (*reading.unread, *answer.unread)}

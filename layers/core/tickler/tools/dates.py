@@ -10,12 +10,12 @@ from tickler.schedule import ScheduleError, resolve
 _LONG_AGO = datetime.fromisoformat("1970-01-02T00:00Z")
 
 
-def date_tool(zone: ZoneInfo, now: datetime) -> Tool:
+def date_tool(zone: ZoneInfo, now: datetime, region: str | None) -> Tool:
     def resolve_date(phrase: str) -> str:
         """Give the exact date and time that a phrase means for this person, such as "tomorrow",
         "last Friday" or "in 3 weeks at noon". For a repeating phrase, the next three."""
         try:
-            reading = resolve(phrase, zone, now)
+            reading = resolve(phrase, zone, now, region=region)
         except ScheduleError as error:
             raise ToolError(str(error)) from None
         schedule = reading.schedule

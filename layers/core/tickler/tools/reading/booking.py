@@ -18,6 +18,7 @@ from tickler.tools.reading.findings import Findings
 from tickler.tools.reading.reader import Reader
 
 USUAL_LENGTH = timedelta(hours=1)
+_IN_DOUBT = "An event may have been added to your calendar, but Google did not confirm it."
 
 
 class BookingTools:
@@ -110,6 +111,7 @@ class BookingTools:
             self._catch_up()
         self._unmentioned.clear()
         if not self._same_as(event):
+            self._findings.receipts.append(_IN_DOUBT)
             raise SourceError(SOURCE, "Google did not confirm the new event. Check if it is there.")
 
     def _catch_up(self) -> None:
@@ -122,6 +124,8 @@ class BookingTools:
     def _record(self, event: Event) -> None:
         zone = self._reader.zone
         self._added.append(event)
+        with suppress(ValueError):
+            self._findings.receipts.remove(_IN_DOUBT)
         in_zone = "" if event.all_day else f" ({zone.key})"
         self._findings.receipts.append(f"Added to your calendar{in_zone}: {describe(event, zone)}")
 
