@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 from statistics import median
+from time import process_time
 from timeit import repeat
 from zoneinfo import ZoneInfo
 
@@ -31,7 +32,8 @@ BAD_INPUT = (
 
 
 def milliseconds(work, runs=25):
-    return 1000 * median(repeat(work, number=1, repeat=runs))
+    """Processor time, which other work on the machine disturbs least."""
+    return 1000 * median(repeat(work, timer=process_time, number=1, repeat=runs))
 
 
 def next_time(phrase):

@@ -1,5 +1,7 @@
 """Phrases and their meanings, all model-labelled."""
 
+from zoneinfo import ZoneInfo
+
 import pytest
 
 from tests.schedule.moments import LONDON, NEW_YORK, NOW, table, walls
@@ -30,6 +32,38 @@ this time tomorrow                             | 02-11 14:20
 2027-03-01T09:00                               | 03-01 09:00
 Fri, 12 Feb 2027 18:00:00 -0800                | 02-12 21:00
 friday 14:00 UTC+2                             | 02-12 07:00
+sept 18 noon                                   | 09-18 12:00
+a quarter of eight tonight                     | 02-10 19:45
+10 minutes from right now                      | 02-10 14:30
+every fortnight on a Friday                    | 02-12 09:00, 02-26 09:00, 03-12 09:00
+each Friday after 12 Feb                       | 02-19 09:00, 02-26 09:00, 03-05 09:00
+daily before 13 Feb                            | 02-11 09:00, 02-12 09:00
+Fri 19 3pm                                     | 02-19 15:00
+at 12.30 lunchtime tomorrow                    | 02-11 12:30
+early tomorrow morning at 6                    | 02-11 06:00
+an hour before 6pm                             | 02-10 17:00
+eighteen hundred hours                         | 02-10 18:00
+in a hundred and ten minutes or so             | 02-10 16:10
+in 5 mintues                                   | 02-10 14:25
+by Friday                                      | 02-12 09:00
+the Friday before 4 July                       | 07-02 09:00
+the Monday after 1 March                       | 03-08 09:00
+20270704T083000                                | 07-04 08:30
+M, W, F at 6am                                 | 02-12 06:00, 02-15 06:00, 02-17 06:00
+Sa/Su                                          | 02-13 09:00, 02-14 09:00, 02-20 09:00
+each day bar Friday at 6am                     | 02-11 06:00, 02-13 06:00, 02-14 06:00
+every 3 weekends                               | 02-13 09:00, 02-14 09:00, 03-06 09:00
+first weekend of every month                   | 03-06 09:00, 04-03 09:00, 05-01 09:00
+the last two days of the month                 | 02-27 09:00, 02-28 09:00, 03-30 09:00
+2 days before the 1st of every month           | 02-27 09:00, 03-30 09:00, 04-29 09:00
+Tuesdays starting 2029, twice                  | 2029-01-02 09:00, 2029-01-09 09:00
+the first Tuesday after a Monday of each month | 03-02 09:00, 04-06 09:00, 05-04 09:00
+quarterly on the 15th starting 15 March        | 03-15 09:00, 06-15 09:00, 09-15 09:00
+q6h for 2 doses                                | 02-10 18:00, 02-11 00:00
+2 nights in a row at 9                         | 02-10 21:00, 02-11 21:00
+every 2 hours in the evening from 6 to 9       | 02-10 18:00, 02-10 20:00, 02-11 18:00
+FREQ=YEARLY;BYWEEKNO=-1;BYDAY=MO;COUNT=1       | 12-27 09:00
+FREQ=YEARLY;BYYEARDAY=1,100;BYMONTH=4;COUNT=1  | 04-10 09:00
 today and tomorrow at 6pm                      | 02-10 18:00, 02-11 18:00
 every morning at 8 and evening at 6            | 02-10 18:00, 02-11 08:00, 02-11 18:00
 weeknights at 10                               | 02-10 22:00, 02-11 22:00, 02-12 22:00
@@ -72,6 +106,9 @@ every second tuesday   | 02-16 09:00 | not the 2nd Tuesday of each month
 the 30th               | 02-28 09:00 | no 30th
 every 8 hours from 6am | 02-11 06:00 | not "today at 6:00am"
 every 8 hours          | 02-10 16:00 | from midnight
+every 12 hours from 8pm | 02-10 20:00 | will move when the clocks change
+every second workday   | 03-02 09:00 | in each month
+last weekend of May    | 05-29 09:00 | Saturday
 weekdays except holidays | 02-11 09:00 | United States
 """
 
@@ -104,6 +141,12 @@ FREQ=HOURLY;INTERVAL=2;BYHOUR=3     | never
 FREQ=MONTHLY;BYDAY=MO;BYSETPOS=6    | never
 FREQ=DAILY;COUNT=99999999           | up to 1000
 0 25 * * *                          | cron hour
+early tomorrow                      | At what time
+every weekday on Saturday           | two days
+every 3 business days               | Which days
+3 nights                            | couldn't read
+an hour before 12:30am on Friday    | the day before
+FREQ=DAILY;BYHOUR=8,9;BYSETPOS=3    | never
 in 9999 years                       | too far
 """
 
@@ -139,3 +182,17 @@ def test_a_phrase_over_500_characters_is_refused():
 def test_the_region_or_else_the_zone_orders_a_numeric_date():
     assert walls(parse("03/04", NEW_YORK, NOW, region="GB-SCT")) == "04-03 09:00"
     assert walls(parse("03/04", LONDON, NOW), zone=LONDON) == "04-03 09:00"
+
+
+def test_an_exdate_is_on_the_clock_of_its_own_zone():
+    rule = "RRULE:FREQ=DAILY EXDATE;TZID=Europe/London:20270212T140000"
+    assert walls(parse(rule, NEW_YORK, NOW)) == "02-11 09:00, 02-13 09:00, 02-14 09:00"
+
+
+def test_an_abbreviation_with_several_zones_is_the_persons_own_if_it_can_be():
+    assert parse("9am IST", ZoneInfo("Europe/Dublin"), NOW).timezone == "Europe/Dublin"
+
+
+def test_an_abbreviation_that_the_person_shares_with_another_clock_is_noted():
+    reading = read("daily at 9am AEST", ZoneInfo("Australia/Brisbane"), NOW)
+    assert reading.notes == ('I took "AEST" as Sydney time, not Brisbane time.',)

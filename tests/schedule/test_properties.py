@@ -23,7 +23,8 @@ DAYS = """every day|every other day|every 5 days|weekdays|weekends|every other t
 every 3 weeks|monthly|every 2 months on the 30th|the 2nd and last thu of every month|yearly
 last workday of the month|every 29 feb|every friday the 13th|the 1st and last day of every month
 every monday in may and june|every 3 years on the 2nd sunday of may|every day in august
-first mon and last fri of every month|end of every quarter|every year on the 200th day"""
+first mon and last fri of every month|end of every quarter|every year on the 200th day
+second weekend of every month|first 3 workdays of the month|the fri after the 15th of each month"""
 TIMES = """|at 2:30am|at 8 and 8|at midnight|in the evening|every 20 minutes|every 7 hours
 every 90 min from 9 to 5|hourly from 10pm to 3am|every hour at :10 and :40|at 6pm Tokyo time"""
 LIMITS = """||starting next month|until next december|for 5 weeks|7 times|except sundays
@@ -62,7 +63,10 @@ WEEKLY;BYDAY=SU;WKST=SU|WEEKLY;BYDAY=MO,FR,SA|WEEKLY;BYDAY=SA,SU;WKST=TH|MONTHLY
 MONTHLY;BYDAY=2TU,-1FR|MONTHLY;BYMONTHDAY=31,-2|MONTHLY;BYDAY=MO,TU,SA;BYSETPOS=-1,2|YEARLY
 MONTHLY;BYDAY=SA;BYMONTHDAY=7,8,9|YEARLY;BYMONTH=3,9|YEARLY;BYDAY=-3TH|YEARLY;BYMONTHDAY=5
 YEARLY;BYMONTH=4;BYDAY=1MO|YEARLY;BYYEARDAY=60,-1|YEARLY;BYWEEKNO=9,30;BYDAY=TU|YEARLY;BYDAY=SU
-YEARLY;BYMONTH=5,6;BYDAY=FR;BYSETPOS=6|HOURLY|HOURLY;BYMINUTE=5,50|MINUTELY;BYHOUR=4,5""",
+YEARLY;BYMONTH=5,6;BYDAY=FR;BYSETPOS=6|HOURLY|HOURLY;BYMINUTE=5,50|MINUTELY;BYHOUR=4,5
+YEARLY;BYWEEKNO=-2,-30;BYDAY=WE|YEARLY;BYYEARDAY=40,100,-9;BYMONTH=4,12
+DAILY;BYHOUR=8,9,20;BYSETPOS=2
+MONTHLY;BYDAY=FR;BYHOUR=9,17;BYSETPOS=-1,3|MONTHLY;BYDAY=2MO;BYMONTHDAY=7,8,9,10""",
     )
     extra = pick(rng, "||;COUNT=40|;UNTIL=20330101T000000")
     start = f"2026{rng.randint(1, 12):02}{rng.randint(1, 28):02}T{rng.randint(0, 23):02}1500"
@@ -141,7 +145,7 @@ def test_a_daily_time_fires_once_a_day_across_two_years_of_clock_changes(name):
 
 def try_everything(text):
     zone = ZoneInfo("Europe/London")
-    for reader in (api.parse, api.split_request, api.parse_moment, api.resolve, api.parse_days):
+    for reader in (api.parse, api.split_request, api.parse_moment, api.resolve, api.read_days):
         with suppress(ScheduleError):
             reader(text, zone, EARLIEST)
     for reader in (api.parse_duration, api.parse_hours, api.find_zone):

@@ -1,4 +1,4 @@
-from datetime import time, timedelta
+from datetime import date, time, timedelta
 
 import pytest
 
@@ -18,6 +18,9 @@ from tickler.schedule import ScheduleError
     next week               | 02-15 07:00
     until March             | 03-01 07:00
     until the end of the month | 02-28 07:00
+    through Friday          | 02-13 00:00
+    until the morning       | 02-11 09:00
+    another 10 minutes      | 02-10 14:30
     for the rest of the day | 02-11 00:00
     """),
 )
@@ -60,17 +63,36 @@ def test_resolving_allows_the_past(phrase, expected):
     Friday to Monday          | 02-12 02-15
     until Friday              | 02-10 02-12
     today and tomorrow        | 02-10 02-11
+    for 2 weeks from Monday   | 02-15 02-28
+    2 weeks from Monday       | 03-01 03-01
+    the rest of the month     | 02-10 02-28
+    Feb 8 to Feb 15           | 02-10 02-15
     the next 3 days           | 02-10 02-12
     """),
 )
 def test_a_run_of_days(phrase, expected):
-    assert " ".join(f"{day:%m-%d}" for day in api.parse_days(phrase, NEW_YORK, NOW)) == expected
+    first, last, _ = api.read_days(phrase, NEW_YORK, NOW)
+    assert f"{first} {last}".replace("2027-", "") == expected
 
 
-@pytest.mark.parametrize("phrase", ["yesterday", "Friday and Monday", "Friday at 5pm", "soon"])
+def test_days_and_moments_follow_the_region_and_note_the_doubt():
+    days = api.read_days("03/04", NEW_YORK, NOW, region="GB")
+    moment = api.parse_moment("until 03/04", NEW_YORK, NOW, region="GB")
+    assert days.first == moment.moment.date() == date(2027, 4, 3)
+    assert days.notes == moment.notes == ('I took "3/4" as 3 April, not 4 March.',)
+
+
+@pytest.mark.parametrize("phrase", ["every Friday", "0 9 * * 5", "FREQ=WEEKLY;BYDAY=FR"])
+def test_resolving_allows_a_series(phrase):
+    assert walls(api.resolve(phrase, NEW_YORK, NOW).schedule, 2) == "02-12 09:00, 02-19 09:00"
+
+
+@pytest.mark.parametrize(
+    "phrase", ["yesterday", "Friday and Monday", "Friday at 5pm", "soon", "Fridays", "from Friday"]
+)
 def test_days_that_are_past_or_not_a_run_are_refused(phrase):
     with pytest.raises(ScheduleError):
-        api.parse_days(phrase, NEW_YORK, NOW)
+        api.read_days(phrase, NEW_YORK, NOW)
 
 
 def test_lengths_of_time():

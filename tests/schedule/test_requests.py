@@ -29,6 +29,14 @@ at 5pm to buy tickets for Friday          | buy tickets for Friday   | 02-10 17:
 about Friday's party tomorrow at 9        | Friday's party           | 02-11 09:00
 to buy eggs, and milk (tomorrow at 9), pls | buy eggs, and milk      | 02-11 09:00
 tomorrow at 5pm call Mum                  | call Mum                 | 02-11 17:00
+to call Jan 5pm                           | call Jan                 | 02-10 17:00
+at 5pm 2 pills                            | 2 pills                  | 02-10 17:00
+to plan date night on Friday              | plan date night          | 02-12 09:00
+to wish Al merry Christmas at 5pm         | wish Al merry Christmas  | 02-10 17:00
+to join the daily at 9:30am tomorrow      | join the daily           | 02-11 09:30
+to go to the bar Friday at 6pm            | go to the bar            | 02-12 18:00
+in an hour to say it is tomorrow          | say it is tomorrow       | 02-10 15:20
+tomorrow at 8am to cancel it on Friday    | cancel it on Friday      | 02-11 08:00
 friday at 9am that the exam is at 3pm     | the exam is at 3pm       | 02-12 09:00
 """
 
@@ -50,6 +58,9 @@ to stretch every few hours
 tomorrow at 9 to call Bob every day
 that the meeting is at 3pm
 to call Mum sat at 5pm
+at 4pm CT scan
+at 8pm to ask if the shop opens on Sunday
+tomorrow at 9am to take a pill and at 5pm
 at 5pm Narnia time to call Mum
 tomorrow at 5pm
 """
@@ -77,3 +88,8 @@ def test_a_request_with_no_time_says_so(request_):
 def test_a_long_text_is_kept_letter_for_letter():
     text = "Pack 2 shirts,\n  the Café map and sun cream. " * 100 + "Go"
     assert split_request(f"to {text} tomorrow at 5pm", NEW_YORK, NOW)[0] == text
+
+
+def test_a_time_on_both_sides_of_the_text_is_noted():
+    _, reading = split_request("tomorrow about the meeting at 3pm", NEW_YORK, NOW)
+    assert reading.notes == ('I took "at 3pm" as part of the time, not of the reminder.',)

@@ -26,6 +26,7 @@ _MACROS = {
 _LINE = re.compile(
     r"(?:(?:CRON_)?TZ=(?P<zone>\S+) )?(?P<named>cron\b:? ?)?(?P<line>.*)", re.IGNORECASE
 )
+_MAYBE_CRON = re.compile(r"[*@]|cron|tz=|[\d?,/-]\s+[\d?,/-]", re.IGNORECASE)
 _NUMERIC_FIELD = re.compile(r"[\d*/,?-]+")
 _RANGE = re.compile(
     r"(?:(?P<all>[*?])|(?P<first>\w{1,3})(?:-(?P<last>\w{1,3}))?)(?:/(?P<step>[0-9]{1,3}))?"
@@ -50,13 +51,10 @@ class _Field:
         if match is None or int(match["step"] or 1) == 0:
             raise self.refusal(term)
         first = self.low if match["all"] else self.value(match["first"])
-        last = (
-            self.value(match["last"])
-            if match["last"]
-            else self.high
-            if match["all"] or match["step"]
-            else first
-        )
+        if match["last"]:
+            last = self.value(match["last"])
+        else:
+            last = self.high if match["all"] or match["step"] else first
         if self.name == "weekday" and last == 0 < first:
             last = 7
         if last < first:
@@ -84,6 +82,8 @@ _WEEKDAY = _Field("weekday", 0, 7, ("sun", "mon", "tue", "wed", "thu", "fri", "s
 
 
 def is_cron(phrase: str) -> bool:
+    if not _MAYBE_CRON.search(phrase):
+        return False
     named, line = _split(phrase)[1:]
     fields = line.split()
     if named or (re.fullmatch("@[a-z]+", line) and line not in ("@noon", "@midday")):

@@ -18,12 +18,10 @@ from tickler.schedule.meaning.once import one_by_one
 from tickler.schedule.rules import ONE_DAY
 from tickler.schedule.wording import quote, say_date
 
-_PLURALS = {*PLURAL_WEEKDAYS, "weekends", "workdays"}
-
 
 def find_days(cursor: Cursor, context: Context) -> Span:
     """The first and last day that a whole phrase names, less any that have gone."""
-    if cursor.nears(_PLURALS, len(cursor.tokens)):
+    if cursor.mentions(*PLURAL_WEEKDAYS, "weekends", "workdays"):
         raise ScheduleError(
             f'{quote(cursor.text)} repeats. Name one day or a run of days, such as "Friday".'
         )

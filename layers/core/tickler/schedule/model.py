@@ -96,7 +96,7 @@ class Schedule(Part):
             latest = max(latest, fix(self.start, zone) - timedelta(microseconds=1))
         end = fix(self.end, zone) if self.end else None
         moments = sorted(fix(moment, zone) for moment in self.moments)
-        for instant in heapq.merge(moments, *(self._fire(rule, latest) for rule in self.rules)):
+        for instant in moments or heapq.merge(*(self._fire(rule, latest) for rule in self.rules)):
             if end and instant > end:
                 return
             if instant > latest:

@@ -21,6 +21,7 @@ from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, TIME_WORDS, UNITS
 from tickler.schedule.grammar.phrase import read_clause
 from tickler.schedule.grammar.repeats import ADVERBS
+from tickler.schedule.grammar.tokens import END
 from tickler.schedule.wording import quote
 
 MARKS = (":", ",", "-", ";")
@@ -42,6 +43,7 @@ _DESCRIBING = {*_BEFORE_NOUNS, "for", "about", "of"}
 # Abbreviations and ordinals that are also ordinary words or names.
 _DOUBLE_LIVES = {"sun", "sat", "wed", "tomo", "tu", "second", "first"}
 _DAY_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
+_NOT_NOUNS = {*QUALIFIERS, "with", "in", "on", "at", "around"}
 _LONGEST_LENGTH = 7
 
 
@@ -99,23 +101,30 @@ def _brief_length(clause: Clause) -> timedelta | None:
 
 def belongs_to_text(cursor: Cursor, run: Run) -> bool:
     """Whether the run opens with a name, a noun or the length of what is to be done."""
+    opener = cursor.tokens[run.start].text
+    if opener in MONTHS and typed_at(cursor, run.start)[:3] == opener[:3]:
+        return not _opens_with_date(cursor, run)
+    return _opens_with_noun(cursor, run) or _brief_length(run.clauses[0]) is not None
+
+
+def _opens_with_date(cursor: Cursor, run: Run) -> bool:
+    """Whether a month's name is that of "May 5" and not of "call May" or "call May 5pm"."""
+    day, after = (*cursor.tokens[run.start + 1 : run.end], END, END)[:2]
+    return day.text == "the" or (day.kind in ("number", "ordinal") and after.text not in TIME_WORDS)
+
+
+def _opens_with_noun(cursor: Cursor, run: Run) -> bool:
+    """As in "in the sun", "pick up Eve", "movie night", "merry Christmas" and "the daily"."""
     words = [typed_at(cursor, index) for index in range(run.start, min(run.end, run.start + 3))]
-    opener, second, third = (*(token.text for token in cursor.tokens[run.start : run.end]), "", "")[
-        :3
-    ]
-    if opener in MONTHS and words[0][:3] == opener[:3]:
-        numbered = second and cursor.tokens[run.start + 1].kind in ("number", "ordinal")
-        return not (second == "the" or (numbered and third not in TIME_WORDS))
-    # "Merry Christmas", "the daily", "movie night".
+    if ["the", "sun"] in (words[:2], words[1:]) or words[0] in ("eve", "aft"):
+        return True
+    if words[0] == "night" and words[1:2] not in (["and"], [","]):
+        return True
+    if words[0] in _DOUBLE_LIVES or words[0] in PARTS_OF_DAY:
+        return is_described(cursor, run.start)
+    opener = cursor.tokens[run.start].text
     before = typed_at(cursor, run.start - 1) if run.start else ""
-    named = before in _BEFORE_NOUNS and (opener in MONTHS or opener in ADVERBS)
-    compound = words[0] == "night" and second not in ("and", ",")
-    noun = (
-        named or compound or ["the", "sun"] in (words[:2], words[1:]) or words[0] in ("eve", "aft")
-    )
-    ordinary = words[0] in _DOUBLE_LIVES or words[0] in PARTS_OF_DAY
-    described = ordinary and is_described(cursor, run.start)
-    return noun or described or _brief_length(run.clauses[0]) is not None
+    return before in _BEFORE_NOUNS and (opener in MONTHS or opener in ADVERBS)
 
 
 def times_inside(cursor: Cursor, first: int, end: int) -> list[Run]:
@@ -145,14 +154,7 @@ def _is_loose_time(cursor: Cursor, run: Run) -> bool:
     if _opens_clearly(cursor, run.start) or cursor.tokens[run.start].text in _DAY_ADVERBS:
         return True
     # Before a noun, it is an adjective: "weekly report", "morning pills".
-    return following.kind != "word" or following.text in (
-        *QUALIFIERS,
-        "with",
-        "in",
-        "on",
-        "at",
-        "around",
-    )
+    return following.kind != "word" or following.text in _NOT_NOUNS
 
 
 def check_border(cursor: Cursor, first: int, tail: Run, gap: timedelta | None) -> None:

@@ -124,7 +124,7 @@ def _last_day(cursor: Cursor, context: Context) -> date | None:
 
 
 def _read_whole_length(cursor: Cursor) -> Length | None:
-    if cursor.take_phrase("now", "right now"):
+    if cursor.take("now"):
         length: Length | None = Length()
     elif lasting := cursor.attempt(read_lasting):
         length = lasting[0].length if isinstance(lasting[0], Lasting) else None
@@ -138,11 +138,6 @@ def read_days(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None 
     """The days of "Friday", "next week" or "from the 12th to the 19th"."""
     context = Context(zone, now, region)
     return DayRange(*find_days(_cursor(phrase), context), tuple(context.notes))
-
-
-def parse_days(phrase: str, zone: ZoneInfo, now: datetime) -> tuple[date, date]:
-    """As `read_days`, without the notes."""
-    return read_days(phrase, zone, now)[:2]
 
 
 def parse_duration(phrase: str) -> timedelta:

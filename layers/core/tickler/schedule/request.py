@@ -46,6 +46,7 @@ _TIME_WORDS = {*WEEKDAYS, *MONTHS, *UNITS, *PARTS_OF_DAY, "in", "on", "at", "dur
 _REPORTING = ("that", "if", "whether", "is", "are", "was")
 # Zones that are also a scan and physiotherapy.
 _MEDICAL = ("ct", "pt")
+_TAKE_NO_PREPOSITION = (*NEAR_DAYS, "every", "this", "next", "at", "tonight")
 _VERBS_BEFORE_TO = ("go", "talk", "reply", "write", "head", "speak")
 
 
@@ -152,6 +153,9 @@ def _read_link(cursor: Cursor, head: Run) -> str | None:
 def _begins_text(cursor: Cursor) -> bool:
     """Whether the text plainly starts here, though no "to" or "that" says so."""
     word = cursor.peek()
+    # "At 5pm 2 pills" is plain, but "at 5 30 pills" is not.
+    if word.kind == "number" and cursor.peek(-1).text in ("am", "pm"):
+        word = cursor.peek(1)
     if word.kind != "word" or word.text in QUALIFIERS or word.text in _TIME_WORDS:
         return False
     # A link just ahead suggests that the words before it were meant as part of the time.
@@ -182,14 +186,7 @@ def _may_open(cursor: Cursor) -> bool:
     # One typed word, such as "Christmas", may be several tokens.
     if cursor.peek(-1).start == cursor.peek().start:
         return False
-    if word in ("on", "in", "of", "around") and following.text in (
-        *NEAR_DAYS,
-        "every",
-        "this",
-        "next",
-        "at",
-        "tonight",
-    ):
+    if word in ("on", "in", "of", "around") and following.text in _TAKE_NO_PREPOSITION:
         return False
     return word not in ("please", "only", "-", "but", "repeat", "of")
 

@@ -6,7 +6,15 @@ from zoneinfo import ZoneInfo
 from tickler.schedule.cron_reader import as_steps
 from tickler.schedule.errors import ScheduleError
 from tickler.schedule.instants import fix, to_wall
-from tickler.schedule.meaning.bounds import NEVER, SECOND, as_wall, day_start, end_after, settle
+from tickler.schedule.meaning.bounds import (
+    NEVER,
+    SECOND,
+    as_wall,
+    check_days_come,
+    day_start,
+    end_after,
+    settle,
+)
 from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.patterns import in_order
 from tickler.schedule.meaning.timing import TOO_OFTEN, step_minutes
@@ -49,8 +57,7 @@ def read_rrule(phrase: str, context: Context) -> Schedule:
         end=_until(text),
     )
     before = fix(start, context.zone) - SECOND
-    if schedule.next_after(before) is None:
-        raise ScheduleError(NEVER)
+    check_days_come(schedule, before)
     for count in text.numbers("COUNT"):
         schedule = end_after(schedule, count, before)
     # A description counts a cycle from its start, so the start has to be an occurrence.

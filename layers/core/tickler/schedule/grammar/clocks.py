@@ -14,6 +14,8 @@ COUNTED = {*UNITS, "workdays", "times", "occurrences", "x"}
 _NAMED_TIMES = {"noon": (12, "pm"), "lunchtime": (12, "pm"), "midnight": (0, "midnight")}
 # The most tokens in one end of a range.
 _LONGEST_END = 14
+_DIGITS = ("number", "decimal", "clock")
+_BEFORE_A_FACE = {"half", "past", "after", "to", "before", "until"}
 _LUNCH_HOURS = (12, 1, 2)
 _HALF_DAY = 43_200
 _SPOKEN_MINUTES = (5, 10, 20, 25)
@@ -27,9 +29,8 @@ def read_times(cursor: Cursor) -> list[Clause] | None:
     if first is None:
         return None
     clocks = cursor.more(first, _read_listed_clock, ",", "and", "/", "then", "again")
-    while introduced or first.clue:
-        if (clock := cursor.attempt(_read_marked_clock)) is None:
-            break
+    # "8am 2pm" needs no comma, but the "19" of "19 3pm" is no time.
+    while is_marked(clocks[-1]) and (clock := cursor.attempt(_read_marked_clock)):
         clocks.append(clock)
     # A bare number is a time only with a sign of it somewhere in its list.
     if not (introduced or any(map(is_marked, clocks)) or _follows_day(cursor, clocks)):
@@ -39,7 +40,7 @@ def read_times(cursor: Cursor) -> list[Clause] | None:
 
 def _follows_day(cursor: Cursor, clocks: list[Clock]) -> bool:
     """As in "tomorrow 5" and "11 tonight". Alone, or in a sentence, it could be anything."""
-    if cursor.prose:
+    if cursor.prose or (len(cursor.tokens) == 2 and cursor.peek().text in _PLURAL_PARTS):
         return False
     if all(token.kind in ("number", "decimal", "other") for token in cursor.tokens):
         digits = clocks[0].typed
@@ -69,11 +70,15 @@ def _read_marked_clock(cursor: Cursor) -> Clock | None:
 
 
 def read_clock(cursor: Cursor, *, introduced: bool = True, in_range: bool = False) -> Clock | None:
-    if cursor.peek(2).value in _LUNCH_HOURS or cursor.peek(2).kind in ("clock", "decimal"):
+    if cursor.peek().text not in CLOCK_OPENERS and cursor.peek().kind not in _DIGITS:
+        return None
+    if cursor.peek(2).kind in _DIGITS:
         cursor.take_phrase("lunchtime at")
     start = cursor.index
-    minutes = cursor.attempt(lambda c: _read_minutes_from(c, introduced and not in_range))
-    minutes = minutes or cursor.attempt(_read_length_from)
+    minutes = None
+    if cursor.nears(_BEFORE_A_FACE, _LONGEST_END):
+        minutes = cursor.attempt(lambda c: _read_minutes_from(c, introduced and not in_range))
+        minutes = minutes or cursor.attempt(_read_length_from)
     if minutes and not cursor.sees(_read_face):
         cursor.index, minutes = start, None
     clock = _read_face(cursor)
@@ -109,6 +114,9 @@ def _read_minutes_from(cursor: Cursor, introduced: bool) -> int | None:
         return None
     if cursor.take("past", "after"):
         return minutes
+    # American: "a quarter of eight".
+    if cursor.peek(-1).text == "quarter" and cursor.take("of"):
+        return -minutes
     return -minutes if clear and cursor.take("to", "before", "until") else None
 
 

@@ -31,6 +31,10 @@ class Cursor:
         """Whether any of these words is among the next few."""
         return not words.isdisjoint(self._words[self.index : self.index + within])
 
+    def mentions(self, *words: str) -> bool:
+        """Whether any of these words is anywhere in the phrase."""
+        return any(word in self._words for word in words)
+
     def peek(self, ahead: int = 0) -> Token:
         index = self.index + ahead
         return self.tokens[index] if 0 <= index < len(self.tokens) else END
@@ -56,8 +60,10 @@ class Cursor:
 
     def take_phrase(self, *phrases: str) -> bool:
         """Pass the first of these runs of words that comes next."""
-        first = self.peek().text
-        for phrase in phrases if first else ():
+        if self.index >= len(self._words):
+            return False
+        first = self._words[self.index]
+        for phrase in phrases:
             if not phrase.startswith(first):
                 continue
             words = phrase.split()
@@ -111,12 +117,13 @@ class Choice(Generic[T]):
 
     def __init__(self, *options: tuple[T, Iterable[str]]) -> None:
         self.openers = {opener for _, openers in options for opener in openers}
-        self._readers = [reader for reader, _ in options]
-        self._ranks: dict[str, set[int]] = {opener: set() for opener in self.openers}
-        for rank, (_, openers) in enumerate(options):
-            for opener in openers:
-                self._ranks[opener].add(rank)
+        self._options = [(reader, set(openers)) for reader, openers in options]
+        self._chosen: dict[tuple[str, str], list[T]] = {}
 
     def at(self, token: Token) -> list[T]:
-        ranks = {*self._ranks.get(token.text, ()), *self._ranks.get(f"<{token.kind}>", ())}
-        return [self._readers[rank] for rank in sorted(ranks)]
+        key = (token.text if token.text in self.openers else "", f"<{token.kind}>")
+        if key not in self._chosen:
+            self._chosen[key] = [
+                reader for reader, openers in self._options if not openers.isdisjoint(key)
+            ]
+        return self._chosen[key]

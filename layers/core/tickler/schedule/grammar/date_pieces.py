@@ -10,6 +10,7 @@ from tickler.schedule.grammar.cursor import Choice, Cursor
 from tickler.schedule.grammar.lexicon import (
     MONTHS,
     NEAR_DAYS,
+    REPEAT_WORDS,
     TIME_WORDS,
 )
 from tickler.schedule.grammar.weekdays import (
@@ -29,6 +30,13 @@ def read_piece(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     if cursor.peek(1 + (cursor.peek(1).text == "the")).text in ("weekend", "weekends"):
         cursor.take("at", "over")
     cursor.take("on", "in", "of", "during")
+    # "Every fortnight on a Wednesday"
+    if (
+        cursor.peek(-1).text == "on"
+        and cursor.peek(1).text in DAY_NAMES
+        and cursor.mentions(*REPEAT_WORDS)
+    ):
+        cursor.take("a")
     for reader in _PIECES.at(cursor.peek()):
         start = cursor.index
         if piece := reader(cursor, single, before):
@@ -119,7 +127,9 @@ def _read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | Non
         days += range(days[-1] + 1, min(day, 32) + 1) if through else [day]
     if ranged and (len(days) < 2 or not _scope_follows(cursor)):
         return None
-    if not (is_ordinal or announced or beside_month or _month_follows(cursor)):
+    after_weekday = before.filled() == {"weekdays"} and not before.plural and len(days) == 1
+    dated = beside_month or _month_follows(cursor) or (after_weekday and _time_follows(cursor))
+    if not (is_ordinal or announced or dated):
         return None
     if cursor.tokens[start].text == "second" and not (
         announced or beside_month or cursor.peek().text == "of"
@@ -137,6 +147,14 @@ def _scope_follows(cursor: Cursor) -> bool:
     return cursor.peek().text == "of" and "month" in (cursor.peek(2).text, cursor.peek(3).text)
 
 
+def _time_follows(cursor: Cursor) -> bool:
+    """As after "Fri 19" in "Fri 19 3pm". The "30" of "Fri 7 30 pm" is minutes."""
+    introduced = cursor.peek().text == "at"
+    token, unit = cursor.peek(introduced), cursor.peek(introduced + 1)
+    hour = token.kind == "number" and (introduced or (token.value < 10 and unit.text in TIME_WORDS))
+    return token.kind == "clock" or (hour and not token.text.startswith("0"))
+
+
 def _month_follows(cursor: Cursor) -> bool:
     return cursor.peek(cursor.peek().text in ("of", "-", "/")).text in MONTHS
 
@@ -146,6 +164,8 @@ def _read_day_number(cursor: Cursor) -> int | None:
     if token is None or token.kind == "ordinal":
         return token.value if token else None
     following = cursor.peek().text
+    if following in ("noon", "midnight"):
+        return None if token.value == 12 else token.value
     is_time = following in TIME_WORDS or (cursor.glued and following in ("a", "p", "h"))
     is_amount = following in COUNTED or (token.text.isdigit() and len(token.text) > 2)
     return None if is_time or is_amount else token.value

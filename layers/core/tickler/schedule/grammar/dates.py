@@ -6,7 +6,7 @@ from tickler.schedule.grammar.clauses import Dates, Length
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.date_pieces import PIECE_OPENERS, read_piece
 from tickler.schedule.grammar.lengths import LENGTH_OPENERS, read_length
-from tickler.schedule.grammar.lexicon import NEAR_DAYS, WEEKDAYS
+from tickler.schedule.grammar.lexicon import NEAR_DAYS, REPEAT_WORDS, WEEKDAYS
 
 DATE_OPENERS = {*PIECE_OPENERS, *LENGTH_OPENERS}
 _NOTHING = Dates()
@@ -76,7 +76,7 @@ def _read_weekday_beside(cursor: Cursor) -> Dates | None:
         return None
     if any_one:
         base = replace(base, order=(1,))
-    repeats = any(token.text in ("every", "monthly", "yearly") for token in cursor.tokens)
+    repeats = cursor.mentions(*REPEAT_WORDS)
     if base.scope == "month" or (repeats and (base.order or base.filled() == {"month_days"})):
         return _week_of_dates(base, weekday, step)
     return replace(base, shift=Length(days=step), onto=(weekday,))

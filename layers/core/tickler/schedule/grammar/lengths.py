@@ -8,7 +8,7 @@ from tickler.schedule.grammar.lexicon import UNITS
 
 _LETTERS = {"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week", "y": "year"}
 _UNIT_WORDS = {*UNITS, "workdays", *_LETTERS}
-_LONGEST_TERM = 7
+_LONGEST_TERM = 8
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
@@ -24,10 +24,12 @@ LENGTH_OPENERS = {
 
 
 def read_length(cursor: Cursor) -> Length | None:
+    if not cursor.nears(_UNIT_WORDS, _LONGEST_TERM):
+        return None
     cursor.take("around", "exactly", "just")
     if cursor.peek(1).kind == "number":
         cursor.take("another")
-    term = cursor.attempt(read_term) if cursor.nears(_UNIT_WORDS, _LONGEST_TERM) else None
+    term = cursor.attempt(read_term)
     if term is None:
         return None
     total = Length()

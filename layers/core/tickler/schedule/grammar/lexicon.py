@@ -18,6 +18,7 @@ WEEKDAY_CODES = {
 TIME_WORDS = ("am", "pm", "oclock", "past", "noon", "midnight")
 # Numbers that are likelier to be a year than a 24-hour time.
 NEAR_YEARS = range(2021, 2100)
+REPEAT_WORDS = ("every", "daily", "nightly", "weekly", "fortnightly", "monthly", "yearly")
 PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 UNITS = (
     "second",
@@ -80,9 +81,9 @@ today: 2day, tdy
 tomorrow: tmrw, tmr, tmw, tmro, tmrow, tmoro, tomo, tomoz, tomoro, tomorow, tommorow, tommorrow
 tomorrow: 2moro, 2morrow, 2mrw, 2mro, 2morow, tomm, tomorro, tomrw
 tonight: tonite, 2nite, 2night, tnite, this night
-morning: morn
+morning: morn, mornin
 afternoon: arvo, aft
-evening: eve
+evening: eve, evenin
 night: nite, nighttime
 noon: midday, mid - day, mid day
 noon ish: noonish
@@ -133,6 +134,7 @@ around: approx, approximately, roughly, about, abt, ~
 in around: in like
 in the morning: in the am
 end of every month: every month end, each month end
+now: right now
 at: @
 and: &, plus
 oclock: o clock

@@ -21,7 +21,7 @@ from tickler.schedule.grammar.clocks import RANGE_WORDS, has_range_ahead, is_mar
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.dates import read_dates
 from tickler.schedule.grammar.lengths import length_of, read_length, read_unit
-from tickler.schedule.grammar.lexicon import NEAR_YEARS, PARTS_OF_DAY, PLURAL_WEEKDAYS
+from tickler.schedule.grammar.lexicon import NEAR_YEARS, PARTS_OF_DAY, PLURAL_WEEKDAYS, REPEAT_WORDS
 
 # In a sentence, these are more often ordinary words.
 LOOSE_EXCEPTS = ("bar", "minus", "without")
@@ -56,8 +56,18 @@ def read_end(cursor: Cursor) -> list[Clause] | None:
     return [End(point, bool(cursor.take("inclusive")) or whole)] if point else None
 
 
+def read_open_bound(cursor: Cursor) -> list[Clause] | None:
+    """The "after 2 July" or "before 2 July" of a series, which leaves that date out."""
+    side = cursor.take("after", "before")
+    dates = _read_one_date(cursor) if cursor.mentions(*REPEAT_WORDS) and not cursor.prose else None
+    if dates is None or dates.shift or not ((dates.month_days and dates.months) or dates.numeric):
+        return None
+    point = Point(replace(dates, shift=Length(days=1 if side == "after" else -1)))
+    return [Start(point) if side == "after" else End(point)]
+
+
 def _read_point(cursor: Cursor) -> Point | None:
-    if cursor.take_phrase("now", "right now"):
+    if cursor.take("now"):
         return Point(offset=Length())
     if cursor.take("tonight"):
         return Point(Dates(period=("day", 0)), cursor.attempt(_read_time), "night")
@@ -81,7 +91,7 @@ def _read_point(cursor: Cursor) -> Point | None:
 def _read_lone_year(cursor: Cursor) -> Dates | None:
     """The year of "until 2030", which is half past eight in a phrase about hours or minutes."""
     token = cursor.take_kind("number")
-    in_hours = any(each.text in ("hour", "hourly", "minute", "h") for each in cursor.tokens)
+    in_hours = cursor.mentions("hour", "hourly", "minute", "h")
     if token is None or token.value not in NEAR_YEARS or (in_hours and token.value % 5 == 0):
         return None
     return Dates(year=token.value)

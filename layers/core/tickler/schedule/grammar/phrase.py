@@ -40,6 +40,7 @@ from tickler.schedule.grammar.limits import (
     read_lasting,
     read_next_few,
     read_offset,
+    read_open_bound,
     read_span,
     read_start,
 )
@@ -242,6 +243,7 @@ _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (_read_hours, ("from", "between", *CLOCK_OPENERS)),
     (read_start, ("starting", "beginning", "start", "begin", "from", "between")),
     (read_end, ("until", "through", "ending", "stop")),
+    (read_open_bound, ("after", "before")),
     (read_times, ("at", "around", "by", "exactly", *CLOCK_OPENERS)),
     (read_part, PART_OPENERS),
     (_read_filler, ("please", "only", "-", "repeat", "repeating", "recurring", "repeats", "but")),

@@ -39,6 +39,12 @@ ADVERBS: dict[str, list[Clause]] = {
         Every("month", 2, note='I took "bimonthly" as every 2 months, not twice a month.')
     ],
 }
+_COUNTABLE_DAYS = {
+    *(*WEEKDAYS, *PLURAL_WEEKDAYS, "weekends", "workdays"),
+    *(f"{part}s" for part in PARTS_OF_DAY),
+}
+# "Every second" is a step, but "every second of the month" and "every second last" are not.
+_AFTER_A_POSITION = ("of", "and", ",", "last", "to", "weekend", "-")
 _ADVERB_UNITS = {
     "hourly": "hour",
     "daily": "day",
@@ -92,7 +98,7 @@ def _read_nth(cursor: Cursor) -> list[Clause] | None:
     token = cursor.take_kind("ordinal")
     if token is None:
         return None
-    if cursor.peek().text in WEEKDAYS:
+    if cursor.peek().text in (*WEEKDAYS, "workday"):
         cursor.index -= 1
         return [EveryNth(token.value)]
     if cursor.peek().text in (*PARTS_OF_DAY, "weekend"):
@@ -104,11 +110,7 @@ def _read_nth(cursor: Cursor) -> list[Clause] | None:
 
 
 def _read_counted(cursor: Cursor) -> list[Clause] | None:
-    if cursor.peek().kind == "number" and cursor.peek(1).text in (
-        *WEEKDAYS,
-        *PLURAL_WEEKDAYS,
-        "nights",
-    ):
+    if cursor.peek().kind == "number" and cursor.peek(1).text in _COUNTABLE_DAYS:
         return [Every(count=cursor.advance().value)]
     start = cursor.index
     if term := cursor.attempt(read_term):
@@ -121,17 +123,7 @@ def _read_counted(cursor: Cursor) -> list[Clause] | None:
         if not length.seconds:
             return [Every("day", length.days)]
         return [Step(length.days * 86_400 + length.seconds, on_clock=False)]
-    # "every second" is a step, but "every second of the month" and "every second last" are not.
-    if cursor.peek().text == "second" and cursor.peek(1).text in (
-        "of",
-        "and",
-        ",",
-        "last",
-        "to",
-        "workday",
-        "weekend",
-        "-",
-    ):
+    if cursor.peek().text == "second" and cursor.peek(1).text in _AFTER_A_POSITION:
         return None
     unit = cursor.take(*_UNITS, "hour", "minute", "second")
     return _repeat(1 + (cursor.attempt(read_and_fraction) or Fraction(0)), unit) if unit else None

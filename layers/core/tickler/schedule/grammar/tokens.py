@@ -58,7 +58,10 @@ _LONGEST_SPELLING = {typed[0]: len(typed) for typed in sorted(SPELLINGS, key=len
 
 
 def tokenize(text: str) -> list[Token]:
-    return _join_hundreds(_join_numbers(_respell(_spell_weekdays(_scan(text)))))
+    tokens = _scan(text)
+    for rewrite in (_spell_weekdays, _respell, _join_numbers, _join_hundreds):
+        tokens = rewrite(tokens)
+    return tokens
 
 
 def _scan(text: str) -> list[Token]:
@@ -138,12 +141,14 @@ def _join_numbers(tokens: list[Token]) -> list[Token]:
     """Make one token of "twenty five" and of "twenty-first"."""
     result: list[Token] = []
     for token in tokens:
-        is_unit = 1 <= token.value <= 9 and token.text.isalpha()
+        if not (result and 1 <= token.value <= 9 and token.text.isalpha()):
+            result.append(token)
+            continue
         back = 2 if len(result) > 1 and result[-1].text == "-" else 1
-        tens = result[-back] if result else END
+        tens = result[-back]
         # "thirty seconds" is a length of time; "the twenty second" is a date.
         is_seconds = token.text == "second" and token.end - token.start != len("second")
-        if is_unit and tens.text in NUMBERS and tens.value >= 20 and not is_seconds:
+        if tens.text in NUMBERS and tens.value >= 20 and not is_seconds:
             text, value = tens.text + token.text, tens.value + token.value
             result[-back:] = [Token(token.kind, text, tens.start, token.end, value)]
         else:

@@ -92,12 +92,20 @@ def end_after(schedule: Schedule, count: int, since: datetime) -> Schedule:
     return schedule.model_copy(update={"end": found[-1]})
 
 
+def check_days_come(schedule: Schedule, since: datetime) -> None:
+    """Refuse days that never come, with one search for all the rules that share them."""
+    rules = tuple({rule.days: rule for rule in schedule.rules}.values())
+    if schedule.model_copy(update={"rules": rules, "end": None}).next_after(since) is None:
+        raise ScheduleError(NEVER)
+
+
 def settle(schedule: Schedule, context: Context) -> Schedule:
     """The schedule as it is stored, refused if it never fires.
 
     Its bounds become whole days where that changes nothing, since those read and travel better.
     """
     zone, start, end = context.zone, schedule.start, schedule.end
+    check_days_come(schedule, context.now)
     if schedule.next_after(context.now) is None:
         if end and not context.is_ahead(end):
             raise ScheduleError(f"That ended on {say_date(as_wall(end, context).date())}.")

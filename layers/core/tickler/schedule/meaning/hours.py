@@ -121,6 +121,8 @@ def _fits(seconds: int, part: str) -> bool:
 
 def _less_early(seconds: int, clock: Clock) -> int:
     seconds -= clock.early * 60
+    if seconds < 0 and (clock.minute or clock.early >= 60):
+        raise ScheduleError(f"{quote(clock.typed)} is on the day before. Name the time itself.")
     return seconds + DAY_SECONDS if seconds < 0 else seconds
 
 

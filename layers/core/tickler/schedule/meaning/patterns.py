@@ -75,6 +75,9 @@ def _settle_nth(
     if nth is None or dates.months or dates.scope or every.unit or len(dates.order) != 1:
         return dates, every
     name, position = WEEKDAY_NAMES[dates.weekdays[0]], say_ordinal(nth.position)
+    if dates.any_of:
+        context.note(f"I took that as the {position} of those days in each month.")
+        return dates, every
     by_month, by_weeks = f"the {position} {name} of each month", f"every {nth.position} weeks"
     if nth.position == 2 or nth.position > 5:
         context.note(f'I took "every {position} {name}" as {by_weeks}, not {by_month}.')

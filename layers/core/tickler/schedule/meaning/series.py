@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, datetime, timedelta
-from itertools import pairwise
 
-from tickler.schedule.days import ALL_WEEK, Cycle, Days
 from tickler.schedule.errors import EXAMPLES, ScheduleError
 from tickler.schedule.grammar.clauses import (
     At,
@@ -25,9 +23,8 @@ from tickler.schedule.grammar.clauses import (
     Step,
     Window,
 )
-from tickler.schedule.instants import fix, to_wall
+from tickler.schedule.instants import fix
 from tickler.schedule.meaning.bounds import (
-    SECOND,
     as_wall,
     day_start,
     end_after,
@@ -40,25 +37,18 @@ from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.dating import Span, find_span
 from tickler.schedule.meaning.draft import Draft, Strand, two_of
 from tickler.schedule.meaning.exceptions import with_exceptions
-from tickler.schedule.meaning.patterns import Pattern, check_times_per, find_patterns
-from tickler.schedule.meaning.times import named_times
-from tickler.schedule.meaning.timing import TOO_OFTEN, find_steps
+from tickler.schedule.meaning.plans import find_plans, tie_cycles
 from tickler.schedule.model import Schedule
 from tickler.schedule.rules import (
-    DAY_SECONDS,
     END_OF_DAY,
     ONE_DAY,
     Elapsed,
-    Rule,
     Steps,
-    Times,
-    Timing,
-    seconds_of,
-    time_at,
 )
 from tickler.schedule.wording import WEEKDAY_NAMES
 
 _END_OF_DAY = Clock("11:59pm", 23, 59, clue="24h")
+_DOSE_MINUTES = {hours * 60 for hours in (3, 4, 6, 8, 12, 24)}
 _PART_STARTS = {
     part: Clock(part, hour, clue="24h")
     for part, hour in {"morning": 0, "afternoon": 12, "evening": 17, "night": 17}.items()
@@ -81,9 +71,9 @@ def find_series(draft: Draft, context: Context) -> Schedule:
     plans = [
         plan
         for strand in draft.strands
-        for plan in _plans(strand, start, timed, first_day, context)
+        for plan in find_plans(strand, start, timed, first_day, context)
     ]
-    schedule = _tie_cycles(_joined(plans), start, context)
+    schedule = tie_cycles(plans, start, context)
     schedule = with_exceptions(schedule, whole, context)
 
     ends = [find_end(closing, start, context)] if closing else []
@@ -103,7 +93,7 @@ def find_series(draft: Draft, context: Context) -> Schedule:
 def _note_drift(schedule: Schedule, context: Context) -> None:
     """Doses "every 12 hours from 8pm" look like fixed clock times, until the clocks change."""
     at, zone = schedule.rules[0].at, context.zone
-    if not isinstance(at, Elapsed) or at.minutes % 60 or at.minutes < 180 or 1440 % at.minutes:
+    if not isinstance(at, Elapsed) or at.minutes not in _DOSE_MINUTES:
         return
     last = fix(schedule.end, zone) if schedule.end else at.first + timedelta(days=365)
     samples = (at.first + (last - at.first) * (n / 12) for n in range(13))
@@ -223,94 +213,3 @@ def _end_of_days(last: date, schedule: Schedule) -> datetime:
     if isinstance(at, Steps) and at.overnight:
         return datetime.combine(last + ONE_DAY, at.last)
     return datetime.combine(last, END_OF_DAY)
-
-
-Plan = tuple[Pattern, Timing]
-
-
-def _plans(
-    strand: Strand, start: datetime | None, timed: bool, first_day: date, context: Context
-) -> list[Plan]:
-    patterns = find_patterns(strand, context, first_day)
-    through_changes = strand.says("through_changes")
-    if step := strand.one(Step):
-        at = find_steps(strand, step, start, timed, context)
-        if isinstance(at, Steps):
-            at = at.model_copy(update={"through_changes": through_changes})
-        marks = strand.one(MinutesPast)
-        check_times_per(strand, patterns, len(marks.minutes) if marks else 1)
-        return [(pattern, at) for pattern in patterns]
-    times = named_times(strand, context) or [seconds_of(context.default_time)]
-    check_times_per(strand, patterns, len(times))
-    if any(later - earlier < 60 for earlier, later in pairwise(times)):
-        raise ScheduleError(TOO_OFTEN)
-    return [
-        (
-            _night_after(pattern, seconds, context) if seconds >= DAY_SECONDS else pattern,
-            Times(times=(time_at(seconds % DAY_SECONDS),), through_changes=through_changes),
-        )
-        for pattern in patterns
-        for seconds in times
-    ]
-
-
-def _night_after(pattern: Pattern, seconds: int, context: Context) -> Pattern:
-    """The dates on which the small hours of a pattern's nights fall."""
-    days = pattern.days
-    if days.month_days or days.positions:
-        if seconds > DAY_SECONDS:
-            raise ScheduleError(
-                "That night runs into the next date. Name the date on which it falls."
-            )
-        context.note('I took "midnight" as the start of that day, not its end.')
-        return pattern
-    if days.weekdays in ((), ALL_WEEK):
-        return pattern
-    name = WEEKDAY_NAMES[days.weekdays[0]]
-    context.note(f"I took that as the night after each day ({name} night), not the night before.")
-    weekdays = tuple(sorted((weekday + 1) % 7 for weekday in days.weekdays))
-    return replace(pattern, days=days.model_copy(update={"weekdays": weekdays}))
-
-
-def _joined(plans: list[Plan]) -> list[Plan]:
-    """One plan for all the times of the same days."""
-    joined: list[Plan] = []
-    for pattern, at in plans:
-        for index, (other, known) in enumerate(joined):
-            if other == pattern and isinstance(at, Times) and isinstance(known, Times):
-                times = tuple(sorted({*known.times, *at.times}))
-                joined[index] = pattern, at.model_copy(update={"times": times})
-                break
-        else:
-            joined.append((pattern, at))
-    if len({at for _, at in joined}) > 1 and any(isinstance(at, Elapsed) for _, at in joined):
-        raise two_of("ways to repeat")
-    return joined
-
-
-def _tie_cycles(plans: list[Plan], start: datetime | None, context: Context) -> Schedule:
-    """A schedule in which each "every other" counts from its first matching time."""
-    zone = context.zone
-    schedule = Schedule(
-        timezone=zone.key,
-        pinned=context.named_zone is not None,
-        rules=tuple(Rule(days=pattern.days, at=at) for pattern, at in plans),
-    )
-    if start is None and any(pattern.count > 1 for pattern, _ in plans):
-        start = day_start(to_wall(schedule.next_after(context.now) or context.now, zone).date())
-    at = plans[0][1]
-    if start and isinstance(at, Steps) and at.overnight and start == day_start(start.date()):
-        start = datetime.combine(start.date(), at.first)
-    rules = list(schedule.rules)
-    for index, (pattern, at) in enumerate(plans):
-        if start and pattern.count > 1:
-            alone = schedule.model_copy(update={"rules": (rules[index],)})
-            first = alone.next_after(fix(start, zone) - SECOND) or context.now
-            rules[index] = Rule(days=_in_cycle(pattern, to_wall(first, zone).date()), at=at)
-    return schedule.model_copy(update={"rules": tuple(rules), "start": start})
-
-
-def _in_cycle(pattern: Pattern, first: date) -> Days:
-    anchor = first - timedelta(days=first.weekday()) if pattern.unit == "week" else first
-    cycle = Cycle(unit=pattern.unit, count=pattern.count, anchor=anchor)
-    return pattern.days.model_copy(update={"cycle": cycle})
