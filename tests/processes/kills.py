@@ -14,7 +14,7 @@ from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
-from tests.processes.rig import PEOPLE, Rig, wait_for
+from tests.processes.rig import PEOPLE, Rig, errand_word, wait_for
 from tickler.domain.job import Job
 from tickler.domain.run import Run
 
@@ -48,7 +48,7 @@ class Crowd:
 
     def _compose(self):
         number = next(self._numbers)
-        person, errand = PEOPLE[number % len(PEOPLE)], f"errand{number}x"
+        person, errand = PEOPLE[number % len(PEOPLE)], errand_word(number)
         self.asked[errand] = person, self._rig.clock.now()
         return self._rig.twilio.text(person, f"remind me in {DELAY.seconds} seconds to {errand}")
 
@@ -118,7 +118,7 @@ def _check_series(job, runs):
 def _check_phones(rig, crowd):
     copies = defaultdict(list)
     for sent in rig.twilio.sent:
-        if errand := re.search(r"errand\d+x", sent.text):
+        if errand := re.search(r"errand[a-j]+", sent.text):
             copies[errand[0], sent.text.startswith("⏰")].append(sent)
     for errand, (person, asked_at) in crowd.asked.items():
         receipts, reminders = copies[errand, False], copies[errand, True]

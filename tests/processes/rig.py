@@ -24,6 +24,11 @@ PEOPLE = [f"+1415555{n:04}" for n in range(100, 200)]
 PATIENCE = 90
 
 
+def errand_word(number):
+    """A word of its own for each reminder, with no digit that could be read as a time."""
+    return "errand" + "".join("abcdefghij"[int(digit)] for digit in str(number))
+
+
 def wait_for(condition, seconds=PATIENCE):
     give_up_at = time.monotonic() + seconds
     while not (result := condition()):

@@ -9,7 +9,7 @@ import pytest
 
 from tests.fakes.aws import ministack
 from tests.processes import kills
-from tests.processes.rig import PATIENCE, PEOPLE, Rig, wait_for
+from tests.processes.rig import PATIENCE, PEOPLE, Rig, errand_word, wait_for
 from tickler.domain.job import Job
 from tickler.domain.run import Run
 
@@ -68,7 +68,7 @@ def test_being_killed_under_load_loses_nothing_and_repeats_nothing_unmarked(rig)
 @pytest.mark.parametrize("table", ["rig", "rig_on_dynamodb"])
 def test_two_servers_on_one_table_share_the_work_and_send_each_reminder_once(table, request):
     rig = request.getfixturevalue(table)
-    errands = [f"errand{number}x" for number in range(60)]
+    errands = [errand_word(number) for number in range(60)]
     make_due(rig, errands)
     both_at_work = threading.Event()
 
