@@ -15,7 +15,7 @@ _NAMED_TIMES = {"noon": (12, "pm"), "lunchtime": (12, "pm"), "midnight": (0, "mi
 # The most tokens in one end of a range.
 _LONGEST_END = 14
 _DIGITS = ("number", "decimal", "clock")
-_BEFORE_A_FACE = {"half", "past", "after", "to", "before", "until"}
+_BEFORE_A_FACE = {"half", "past", "after", "to", "before", "until", "of"}
 _LUNCH_HOURS = (12, 1, 2)
 _HALF_DAY = 43_200
 _SPOKEN_MINUTES = (5, 10, 20, 25)
@@ -115,7 +115,7 @@ def _read_minutes_from(cursor: Cursor, introduced: bool) -> int | None:
     if cursor.take("past", "after"):
         return minutes
     # American: "a quarter of eight".
-    if cursor.peek(-1).text == "quarter" and cursor.take("of"):
+    if cursor.peek(-1).text == "quarter" and 0 < cursor.peek(1).value <= 12 and cursor.take("of"):
         return -minutes
     return -minutes if clear and cursor.take("to", "before", "until") else None
 
