@@ -9,6 +9,7 @@ from tickler.actions import jobs as actions
 from tickler.actions import quiet, topics
 from tickler.actions.desk import Desk, Receipt
 from tickler.actions.phrases import read_schedule, understanding
+from tickler.actions.stretches import read_span
 from tickler.app import App
 from tickler.cli.job_data import job_data, job_table, run_data
 from tickler.cli.opening import known_person, open_app
@@ -157,7 +158,7 @@ def mute(job_id: str, user: str | None, until: str) -> None:
 
 @_job_command
 def unmute(job_id: str, user: str | None) -> None:
-    """Lift a job's mutes and skips."""
+    """Lift a job's mutes."""
     _act(job_id, user, lambda desk, job: quiet.unmute(desk, [job]))
 
 
@@ -182,7 +183,7 @@ def mute_pattern(pattern: str, until: str, user: str | None, all_users: bool) ->
 
     # A time that is past in one person's zone must stop the command before anything changes.
     for person in people.values():
-        quiet.read_span(app.office.view(person), until)
+        read_span(app.office.view(person), until)
     receipts = [app.office.perform(person, mute_matches) for person in people.values()]
     muted, now = [job for receipt in receipts for job in receipt.jobs], app.clock.now()
     text = "\n".join(receipt.text for receipt in receipts if receipt.jobs)
