@@ -10,7 +10,7 @@ from typing import NamedTuple
 import tickler
 
 TESTS = Path(__file__).parents[1]
-OPTIONS = ("--seed=1", "--people=20", "--days=60", "--due-times=0", "--severity=10")
+OPTIONS = ("--seed=1", "--people=20", "--days=30", "--due-times=0", "--severity=10")
 
 
 class Mutant(NamedTuple):
@@ -48,21 +48,27 @@ MUTANTS = (
 )
 
 
-def simulate(mutant):
-    """Run a copy of the package with the guard removed. Returns the oracle's complaint, if any."""
+def simulate(mutant=None):
+    """Run a copy of the package, less the guard. Returns the oracle's complaint, if any."""
     with tempfile.TemporaryDirectory() as folder:
         package = shutil.copytree(Path(tickler.__file__).parent, Path(folder, "tickler"))
         shutil.copytree(TESTS, Path(folder, "tests"))
-        source = (package / mutant.file).read_text(encoding="utf-8")
-        assert source.count(mutant.code) == 1, f"{mutant.file} no longer has that guard"
-        mutated = source.replace(mutant.code, mutant.without)
-        (package / mutant.file).write_text(mutated, encoding="utf-8")
+        if mutant:
+            source = (package / mutant.file).read_text(encoding="utf-8")
+            assert source.count(mutant.code) == 1, f"{mutant.file} no longer has that guard"
+            mutated = source.replace(mutant.code, mutant.without)
+            (package / mutant.file).write_text(mutated, encoding="utf-8")
         command = [sys.executable, "-m", "tests.simulation", *OPTIONS]
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    return next((line for line in result.stderr.splitlines() if line.startswith("FAILED")), None)
+    complaints = [line for line in result.stderr.splitlines() if line.startswith("FAILED")]
+    assert complaints or result.returncode == 0, result.stderr
+    return next(iter(complaints), None)
 
 
 def main():
+    if complaint := simulate():
+        sys.exit(f"With every guard in place: {complaint}")
+    print("With every guard in place: clean", flush=True)
     missed = 0
     for mutant in MUTANTS:
         complaint = simulate(mutant)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from tests.simulation.oracle import commands
 from tests.simulation.oracle.calendar import WEEKDAYS, Once, OnTheClock, Weekly
 from tests.simulation.oracle.runs import LONG
-from tests.simulation.oracle.wishes import Hours, Person, Reminder, Terms
+from tests.simulation.oracle.wishes import Hours, Person, Reminder, Terms, within
 
 FIRST_ZONE = "America/New_York"
 ZONES = [
@@ -68,11 +68,12 @@ def _create(person, now, schedule):
 
 
 def _about(person, now, reminder):
+    if within(reminder.terms.mutes, now) and random.random() < 0.4:
+        return commands.Unmute(person, now, reminder)
     minutes = random.choice((3, 10, 45, 120))
     options = [
         commands.Mute(person, now, reminder, random.choice((5, 45, 200, 1500))),
         commands.Mute(person, now, reminder, minutes),
-        commands.Unmute(person, now, reminder),
         commands.Skip(person, now, reminder),
         commands.Snooze(person, now, reminder, minutes),
         commands.Done(person, now, reminder),

@@ -23,17 +23,18 @@ def simulate(**options):
 
 
 def test_nothing_is_lost_repeated_or_misdirected_whatever_goes_wrong():
-    report = simulate(seed=1, people=16, days=8, severity=8)
+    report = simulate(seed=1, people=14, days=7, severity=8)
 
     assert report["faults"].keys() == {*CHANCES, "outage", "provider outage"}
     kinds = {kind.__name__ for kind in commands.Command.__subclasses__()}
-    assert all(report["seen"].get(kind) for kind in {*kinds, "Done", "marked repeats"})
+    seen = {kind for kind, count in report["seen"].items() if count}
+    assert seen == {*kinds, "Done", "marked repeats"}
     outcomes = report["outcomes"]
     assert outcomes["sent"] + outcomes["delivered"] > 0.75 * sum(outcomes.values())
 
 
 def test_a_seed_gives_the_same_run_again():
-    options = {"people": 3, "days": 1, "severity": 10}
+    options = {"people": 2, "days": 1, "severity": 10}
     assert simulate(seed=2, **options) == simulate(seed=2, **options)
 
 

@@ -25,8 +25,8 @@ class Answer:
     text: str
     at: datetime
     runs: list
+    """Those that it wrote, as stored; and so for `jobs`."""
     jobs: list
-    """Those that it wrote, as stored."""
 
 
 @dataclass
