@@ -1,5 +1,6 @@
 import json
 import socket
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
@@ -37,6 +38,11 @@ class FakeServer:
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
     block_on_close = False
+
+    def handle_error(self, request, client_address):
+        """A client that is killed in a test leaves its connections broken."""
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
 
 
 class _Handler(BaseHTTPRequestHandler):
