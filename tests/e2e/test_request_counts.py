@@ -1,0 +1,138 @@
+"""What each thing asks of DynamoDB and SQS. docs/costs.md is worked out from these figures."""
+
+from collections import Counter
+from math import ceil
+
+import pytest
+
+from tests.fakes.anthropic import calls, says
+from tickler.domain.lane import Lane
+from tickler.storage.table import MAX_WRITES
+
+TABLETS = "remind me every day at 9am to take the morning tablets"
+# Lambda's poller makes these, and here the test stands in for it.
+POLLING = ("ReceiveMessage", "DeleteMessage")
+
+
+def usage(world, work):
+    """The requests that the work makes, and the table's write units that they take."""
+    world.host.aws.requests.clear()
+    work()
+    requests = [call for call in world.host.aws.requests if call.operation not in POLLING]
+    return Counter(call.operation for call in requests), sum(map(write_units, requests))
+
+
+def write_units(call):
+    """One for each KB of an item, and double in a transaction."""
+    if call.operation == "TransactWriteItems":
+        actions = call.parameters["TransactItems"]
+        return 2 * sum(kilobytes(write) for action in actions for write in action.values())
+    is_write = call.operation in ("PutItem", "UpdateItem", "DeleteItem")
+    return kilobytes(call.parameters) if is_write else 0
+
+
+def kilobytes(write):
+    """A write that does not carry its item is counted as one."""
+    texts = (
+        name + text for name, value in write.get("Item", {}).items() for text in value.values()
+    )
+    return max(1, ceil(len("".join(texts).encode()) / 1024))
+
+
+@pytest.fixture
+def known(cloud):
+    cloud.text("help")
+    return cloud
+
+
+def test_a_reminder_is_two_reads_and_two_transactions(known):
+    known.text(TABLETS)
+    known.jump_to("09:00")
+    known.host.tick()
+
+    assert usage(known, known.work) == ({"GetItem": 2, "TransactWriteItems": 2}, 16)
+    assert known.deliveries() == ["take the morning tablets"]
+
+
+def test_a_second_copy_of_a_key_is_one_read(known):
+    known.text(TABLETS)
+    known.jump_to("09:00")
+    known.host.tick()
+    [handle] = known.host.take(Lane.WORK)
+    handle()
+
+    assert usage(known, handle) == ({"GetItem": 1}, 0)
+
+
+def test_a_status_callback_writes_only_when_it_brings_news(known):
+    known.text(TABLETS)
+    known.run_until("09:00")
+    reply, reminder = known.twilio.sent[-2:]
+
+    def report(message, status):
+        return usage(known, lambda: known.receive(known.twilio.status(message, status)))
+
+    assert report(reminder, "sent") == ({"GetItem": 4}, 0)
+    assert report(reminder, "delivered") == ({"GetItem": 4, "TransactWriteItems": 1}, 6)
+    assert report(reply, "sent") == ({"GetItem": 2}, 0)
+    assert report(reply, "delivered") == ({"GetItem": 2, "PutItem": 1}, 2)
+
+
+def test_a_message_that_is_a_command(known):
+    requests, units = usage(known, lambda: known.text(TABLETS))
+
+    assert requests == {
+        "GetItem": 7,
+        "Query": 4,
+        "PutItem": 2,
+        "TransactWriteItems": 2,
+        "SendMessageBatch": 1,
+    }
+    assert units == 19
+    assert known.job().prompt == "take the morning tablets"
+
+
+def test_a_message_that_takes_two_model_calls(known):
+    bins = calls("create_scheduled_job", prompt="Bins", schedule="today at 7pm", kind="reminder")
+    known.model.script(bins, says("Will do."))
+
+    requests, units = usage(known, lambda: known.text("the bins mustn't slip my mind at 7 tonight"))
+
+    assert requests == {
+        "GetItem": 21,
+        "Query": 11,
+        "PutItem": 2,
+        "UpdateItem": 4,
+        "TransactWriteItems": 2,
+        "SendMessageBatch": 1,
+    }
+    assert units == 23
+    assert known.job().prompt == "Bins"
+
+
+def test_a_tick_sends_ten_keys_in_one_request(known):
+    store_copies_of_a_job(known, 20)
+    known.jump_to("08:59")
+
+    assert usage(known, known.host.tick) == (
+        {"Query": 24, "UpdateItem": 1, "SendMessageBatch": 2},
+        1,
+    )
+
+
+@pytest.mark.parametrize("jobs", [1, MAX_WRITES])
+def test_an_empty_tick_is_the_same_however_many_jobs_are_stored(known, jobs):
+    store_copies_of_a_job(known, jobs)
+
+    assert usage(known, known.host.tick) == ({"Query": 24, "UpdateItem": 1}, 1)
+    queries = [call.parameters for call in known.host.aws.requests if call.operation == "Query"]
+    assert all(query["IndexName"] and "FilterExpression" not in query for query in queries)
+
+
+def store_copies_of_a_job(world, count):
+    """Alice's, and the same for other people until there are `count`."""
+    world.text(TABLETS)
+    job, unit = world.job(), world.host.app.store.begin()
+    for person in range(1, count):
+        unit.add(job.model_copy(update={"owner": f"console:{person}"}))
+    unit.commit()
