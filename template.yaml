@@ -81,6 +81,7 @@ Globals:
       Variables:
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
         POWERTOOLS_METRICS_NAMESPACE: Tickler
+        PYDANTIC_DISABLE_PLUGINS: __all__  # Looking for them slows a cold start.
         TICKLER_TABLE: !Ref Table
         TICKLER_INBOX_QUEUE: !Ref InboxQueue
         TICKLER_WORK_QUEUE: !Ref WorkQueue

@@ -135,3 +135,12 @@ def test_usage_adds_up_model_calls_and_messages(cli, twilio, model, monkeypatch)
     assert (usage["modelCalls"], usage["modelDollars"], usage["messages"]) == (2, 0.22, 1)
     assert usage["messageDollars"] > 0
     assert cli.json("usage")["messages"] == 2
+
+
+@pytest.mark.parametrize("cap", ["nan", "-1", "lots"])
+def test_a_daily_cap_must_be_an_amount(cli, cap):
+    say(cli, "list")
+
+    result = cli.run("users", "set", "--user", "console:me", "--daily-cap", cap, status=2)
+
+    assert "--daily-cap" in result.stderr

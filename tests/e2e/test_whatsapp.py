@@ -114,3 +114,20 @@ def test_stop_is_honoured_though_twilio_would_let_messages_through(laptop):
     laptop.run_until(NEXT_DAY)
 
     assert len(laptop.twilio.sent) == 1
+
+
+def test_someone_who_writes_after_stop_is_told_once_how_to_come_back(laptop):
+    laptop.text("list", WHATSAPP)
+    laptop.text("stop", WHATSAPP)
+
+    assert "Send START" in laptop.text("where are my reminders?", WHATSAPP)
+    assert laptop.text("hello?", WHATSAPP) == ""
+    assert laptop.model.requests == []
+
+
+@pytest.mark.parametrize(("word", "sender"), [("cancel", WHATSAPP), ("Cancel.", ALICE)])
+def test_a_word_that_no_carrier_acts_on_does_not_end_every_reminder(laptop, word, sender):
+    laptop.configure(ANTHROPIC_API_KEY="")
+
+    assert laptop.text(word, sender)
+    assert not laptop.user().opted_out

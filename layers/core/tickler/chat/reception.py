@@ -7,7 +7,9 @@ from functools import partial
 from tickler.channels.events import ConsentChanged, Received, RoomMoved
 from tickler.chat import rooms
 from tickler.domain.address import Address
+from tickler.domain.content import Block, Content
 from tickler.domain.incoming import MAX_MESSAGE_LENGTH, Incoming, Seen
+from tickler.domain.outgoing import Outgoing
 from tickler.domain.record import stamp
 from tickler.domain.user import User
 from tickler.domain.value import well_formed
@@ -56,9 +58,22 @@ class Reception:
             # Carriers take a bare YES as opting back in.
             if event.text.strip().rstrip(".!").lower() == "yes":
                 user.opt_in(sender, unit.now)
+            elif sender.channel == "whatsapp" and not user.told_of_opt_out:
+                _explain_opt_out(user, event, unit)
         else:
             unit.add(_incoming(event, unit))
         return True
+
+
+def _explain_opt_out(user: User, event: Received, unit: Unit) -> None:
+    """On SMS the carrier says how to come back. On WhatsApp nobody else will."""
+    user.told_of_opt_out = True
+    user.heard_from(event.target, unit.now)
+    text = "You sent STOP, so all of your reminders are off. Send START to turn them back on."
+    content = Content(blocks=(Block(text=text),))
+    unit.add(
+        Outgoing.new(user.owner, "reply", event.target, content, unit.now)
+    ).despite_opt_out = True
 
 
 def _incoming(event: Received, unit: Unit) -> Incoming:

@@ -53,6 +53,6 @@ def _progress(verb: str) -> Iterator[Callable[[int], None]]:
             status.update(f"{verb}: {count:,} records")
             if not console.is_terminal and count - logged >= _LOGGED_EVERY:
                 logged = count
-                click.echo(f"{verb}: {count:,} records", err=True)
+                click.echo(f"{verb}: at record {count:,}", err=True)
 
         yield report

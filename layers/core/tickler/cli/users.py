@@ -1,5 +1,6 @@
 """`tickler users`."""
 
+import math
 from typing import get_args
 
 import click
@@ -82,6 +83,8 @@ def set_user(
     user: str, zone: str | None, name: str | None, place: str | None, daily_cap: float | None
 ) -> None:
     """Change someone's settings."""
+    if daily_cap is not None and math.isnan(daily_cap):
+        raise click.BadParameter("give a number of dollars", param_hint="--daily-cap")
     app = open_app()
 
     def change(desk: Desk) -> tuple[User, list[Receipt]]:

@@ -15,7 +15,7 @@ def cleared(settlement: Settlement) -> bool:
     if settlement.delivers:
         return _run_cleared(message, settlement.delivers)
     orphaned = message.purpose == "run" or (user.erasure and message.purpose == "notice")
-    if user.opted_out or orphaned:
+    if (user.opted_out and not message.despite_opt_out) or orphaned:
         message.close(State.CANCELLED)
         return False
     return message.purpose == "reply" or _notice_cleared(settlement)

@@ -82,6 +82,7 @@ class Outgoing(Record):
     failures: int = 0
     throttles: int = 0
     window_closed: bool = False
+    despite_opt_out: bool = False
     released: bool = False
     """It was parked, and the person has since written."""
     cost: int = 0

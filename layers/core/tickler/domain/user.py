@@ -82,6 +82,7 @@ class User(Undoable):
     told_of_cap_on: date | None = None
 
     opted_out: bool = False
+    told_of_opt_out: bool = False
     last_heard: dict[str, Instant] = {}
     """By channel."""
     unreachable: dict[str, str] = {}
@@ -121,7 +122,7 @@ class User(Undoable):
         self.opted_out, self.parked = True, []
 
     def opt_in(self, address: Address, now: datetime) -> None:
-        self.opted_out = False
+        self.opted_out = self.told_of_opt_out = False
         self.heard_from(address.private_chat, now)
 
     def heard_from(self, chat: Target, moment: datetime) -> None:

@@ -22,7 +22,9 @@ INBOUND_PATH = "/twilio/inbound"
 STATUS_PATH = "/twilio/status"
 REFERENCE = "ref"
 
-_STOP_WORDS = {"STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"}
+_STOP_WORDS = {"STOP", "STOPALL", "UNSUBSCRIBE", "REVOKE", "OPTOUT"}
+# These may mean only one reminder, so they count just where the carrier acts on them and says so.
+_CARRIER_STOP_WORDS = {"CANCEL", "END", "QUIT"}
 _START_WORDS = {"START", "UNSTOP"}
 _TAKEN = {"accepted", "scheduled", "queued", "sending", "sent", "partially_delivered"}
 _DELIVERED = {"delivered", "read"}
@@ -91,7 +93,8 @@ def _event(form: Mapping[str, str], sender: Address) -> Event:
     sid, text = form["MessageSid"], form.get("Body", "")
     word = text.strip().rstrip(".!").upper()
     opt_out_type = form.get("OptOutType", "").upper()
-    if word in _STOP_WORDS or opt_out_type == "STOP":
+    carrier_stops = sender.channel == "sms" and text.strip().upper() in _CARRIER_STOP_WORDS
+    if word in _STOP_WORDS or carrier_stops or opt_out_type == "STOP":
         return ConsentChanged(sid, sender, opted_out=True)
     # Twilio counts YES as START, but far more often it answers a question.
     if word in _START_WORDS or (opt_out_type == "START" and word != "YES"):
