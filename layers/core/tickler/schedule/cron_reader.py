@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from tickler.schedule.days import ALL_WEEK, Days
+from tickler.schedule.days import ALL_WEEK, WORKDAYS, Days
 from tickler.schedule.errors import ScheduleError
 from tickler.schedule.meaning.bounds import settle
 from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.patterns import in_order
 from tickler.schedule.model import Schedule
 from tickler.schedule.rules import LAST_MINUTE, Rule, Steps, Times, time_at
-from tickler.schedule.wording import MONTH_NAMES, quote
+from tickler.schedule.wording import MONTH_NAMES, WEEKDAY_NAMES, quote
 from tickler.schedule.zones import find_zone
 
 _MACROS = {
@@ -33,7 +33,11 @@ _RANGE = re.compile(
 )
 _NTH_WEEKDAY = re.compile(r"(?P<day>\w{1,3})#(?P<nth>[1-5])|(?P<last>\w{1,3})l|l(?P<first>[0-7])")
 _FORM = 'A cron line has five fields (minute, hour, day, month, weekday), as in "30 8 * * 1-5".'
+_FROM_LAST = re.compile(r"l(?:-(?P<before>[12]?[0-9]))?")
+_FULL_NAME = re.compile("|".join((*MONTH_NAMES, *WEEKDAY_NAMES)).lower())
 _MOST_NAMED_TIMES = 12
+# Every month has the Monday after a Sunday of this date.
+_LATEST_NEAREST = 27
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class _Field:
     def expand(self, terms: list[str]) -> list[int]:
         return sorted({value for term in terms for value in self._expand_term(term)})
 
-    def _expand_term(self, term: str) -> range:
+    def _expand_term(self, term: str) -> list[int]:
         match = _RANGE.fullmatch(term)
         if match is None or int(match["step"] or 1) == 0:
             raise self.refusal(term)
@@ -57,9 +61,12 @@ class _Field:
             last = self.high if match["all"] or match["step"] else first
         if self.name == "weekday" and last == 0 < first:
             last = 7
+        values = list(range(first, last + 1))
         if last < first:
-            raise self.refusal(term)
-        return range(first, last + 1, int(match["step"] or 1))
+            # The range wraps round. Sunday is both 7 and 0, and must be counted once.
+            top = 6 if self.name == "weekday" else self.high
+            values = [*range(first, top + 1), *range(self.low, last + 1)]
+        return values[:: int(match["step"] or 1)]
 
     def value(self, text: str) -> int:
         if text in self.words:
@@ -90,6 +97,9 @@ def is_cron(phrase: str) -> bool:
         return True
     numeric = [bool(_NUMERIC_FIELD.fullmatch(field)) for field in fields]
     starred = any(field.startswith("*") for field in fields)
+    # "15 / 3 / 2027" is a date.
+    if "/" in fields or "-" in fields:
+        return False
     return len(fields) > 2 and all(numeric[:2]) and (starred or (len(fields) >= 5 and numeric[2]))
 
 
@@ -106,7 +116,7 @@ def _split(phrase: str) -> tuple[str | None, bool, str]:
 def read_cron(phrase: str, context: Context) -> Schedule:
     zone, _, line = _split(phrase)
     context.named_zone = find_zone(zone) if zone else None
-    fields = _MACROS.get(line, line).split()
+    fields = _FULL_NAME.sub(lambda name: name[0][:3], _MACROS.get(line, line)).split()
     if len(fields) != 5:
         raise ScheduleError(f"I couldn't read {quote(line)} as cron. {_FORM}")
     minute, hour, day, month, weekday = fields
@@ -163,9 +173,12 @@ def as_steps(minutes: list[int], hours: list[int], *, through_changes: bool) -> 
 def _patterns(day: str, month: str, weekday: str, context: Context) -> list[Days]:
     months = tuple(_MONTH.expand(month.split(",")))
     months = () if len(months) == 12 else months
-    terms = day.split(",")
-    numbers = _DAY.expand([term for term in terms if term != "l"])
-    month_days = () if len(numbers) == 31 else in_order(numbers + [-1] * ("l" in terms))
+    if day.endswith("w") and weekday in ("*", "?"):
+        return _nearest_workday(day.removesuffix("w"), months)
+    terms = {term: _FROM_LAST.fullmatch(term) for term in day.split(",")}
+    numbers = _DAY.expand([term for term, last in terms.items() if last is None])
+    from_end = [-1 - int(last["before"] or 0) for last in terms.values() if last]
+    month_days = () if len(numbers) == 31 else in_order(numbers + from_end)
     by_weekday = _weekday_patterns(weekday, months)
     # Debian's cron counts a field that begins with a star as unrestricted, so both must match.
     if day[0] in "*?" or weekday[0] in "*?":
@@ -177,6 +190,17 @@ def _patterns(day: str, month: str, weekday: str, context: Context) -> list[Days
     )
     either = [Days(months=months, month_days=month_days), *by_weekday]
     return [Days(months=months)] if Days(months=months) in either else either
+
+
+def _nearest_workday(day: str, months: tuple[int, ...]) -> list[Days]:
+    """The days of "15W" or "LW", which never leave their month."""
+    if day in ("1", "l"):
+        return [Days(months=months, weekdays=WORKDAYS, positions=(1 if day == "1" else -1,))]
+    number = _DAY.value(day)
+    if number > _LATEST_NEAREST:
+        raise ScheduleError(f'I can follow "W" up to day {_LATEST_NEAREST}. Try "LW".')
+    moves = {number: WORKDAYS, number - 1: (4,), number + 1: (0,)}
+    return [Days(months=months, month_days=(n,), weekdays=days) for n, days in moves.items()]
 
 
 def _weekday_patterns(field: str, months: tuple[int, ...]) -> list[Days]:

@@ -127,7 +127,7 @@ def _read_whole_length(cursor: Cursor) -> Length | None:
     if cursor.take("now"):
         length: Length | None = Length()
     elif lasting := cursor.attempt(read_lasting):
-        length = lasting[0].length if isinstance(lasting[0], Lasting) else None
+        length = lasting[-1].length if isinstance(lasting[-1], Lasting) else None
     else:
         length = read_length(cursor)
     cursor.take("please")

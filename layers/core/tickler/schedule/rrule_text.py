@@ -28,7 +28,8 @@ _MARK = re.compile(r"\b(RRULE|DTSTART|FREQ ?=)", re.IGNORECASE)
 _DATED = re.compile(
     r"(?P<name>DTSTART|EXDATE)(?:;VALUE=DATE(?:-TIME)?)?(?:;TZID=(?P<zone>[^:;]+))?[:=](?P<stamps>[\dTZ,]+)"
 )
-_STAMP = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(Z)?)?")
+_STAMP = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)?(Z)?)?")
+_PUNCTUATED_STAMP = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d)?)?")
 _BYDAY = re.compile(rf"([+-]?[0-9]{{1,2}})?({'|'.join(WEEKDAY_CODES)})")
 _FORM = 'An RRULE looks like "FREQ=WEEKLY;BYDAY=MO,TH;BYHOUR=8;BYMINUTE=30".'
 
@@ -83,6 +84,8 @@ def unsupported(what: str) -> ScheduleError:
 def split_rrule(phrase: str) -> RuleText:
     rule = RuleText({})
     text = re.sub(r"\s*([;,=:])\s*(?!RRULE|DTSTART)", r"\1", phrase.replace("\\n", "\n").upper())
+    text = _PUNCTUATED_STAMP.sub(lambda stamp: re.sub("[-:]", "", stamp[0]), text)
+    text = re.sub('TZID="([^"]*)"', r"TZID=\1", text)
     for line in text.strip("`\"'“”‘’. \n").split():
         if dated := _DATED.fullmatch(line.rstrip(";")):
             stamps = tuple(map(read_stamp, dated["stamps"].split(",")))

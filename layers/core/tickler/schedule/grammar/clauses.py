@@ -49,6 +49,8 @@ class Dates:
     `order` is "the second" of "the second Friday"; with `any_of`, it counts through all the
     weekdays together. `period` is ("week", 1) for "next week". `scope` is from "of the month".
     `shift` moves the date, which then goes on the same way until it is on the weekday in `onto`.
+    `in_week` picks weekdays from the date's week. `ranged` days were said as "12-15". `doubt` is
+    a note for the person.
     """
 
     weekdays: tuple[int, ...] = ()
@@ -64,13 +66,17 @@ class Dates:
     scope: Literal["month", "year"] | None = None
     shift: Length | None = None
     onto: tuple[int, ...] = ()
+    in_week: tuple[int, ...] = ()
+    feast: str | None = None
     plural: bool = False
     weekend: bool = False
+    ranged: bool = False
+    doubt: str | None = None
 
     def filled(self) -> set[str]:
         """The names of the parts that were said."""
         parts = vars(self).items()
-        return {name for name, value in parts if value and value is not True}
+        return {name for name, value in parts if value and value is not True} - {"doubt"}
 
     def merge(self, other: "Dates") -> "Dates | None":
         """Both together, unless they both speak of the same part."""
@@ -80,7 +86,7 @@ class Dates:
 
 
 def _claims(parts: set[str]) -> set[str]:
-    if "numeric" in parts:
+    if "numeric" in parts or "feast" in parts:
         return parts | {"month_days", "months"}
     return parts | {"month_days"} if "order" in parts else parts
 
@@ -187,6 +193,7 @@ class Except:
     dates: tuple[Dates, ...] = ()
     spans: tuple[tuple[Dates, Dates], ...] = ()
     clocks: tuple[Clock, ...] = ()
+    window: Window | None = None
     holidays: bool = False
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tickler.schedule.grammar.clauses import At, Clause, Clock, MinutesPast, PartOfDay, Window
+from tickler.schedule.grammar.clauses import At, Clause, Clock, Flag, MinutesPast, PartOfDay, Window
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.lengths import read_length
 from tickler.schedule.grammar.lexicon import MONTHS, NEAR_YEARS, PARTS_OF_DAY, UNITS
@@ -19,12 +19,24 @@ _BEFORE_A_FACE = {"half", "past", "after", "to", "before", "until", "of"}
 _LUNCH_HOURS = (12, 1, 2)
 _HALF_DAY = 43_200
 _SPOKEN_MINUTES = (5, 10, 20, 25)
-CLOCK_OPENERS = {"<number>", "<decimal>", "<clock>", "half", "quarter", "a", "an", *_NAMED_TIMES}
+CLOCK_OPENERS = {
+    "<number>",
+    "<decimal>",
+    "<clock>",
+    "half",
+    "quarter",
+    "a",
+    "an",
+    "oh",
+    *_NAMED_TIMES,
+}
 PART_OPENERS = {"in", "on", "the", "at", "during", "am", "pm", *PARTS_OF_DAY, *_PLURAL_PARTS}
 
 
 def read_times(cursor: Cursor) -> list[Clause] | None:
     introduced = cursor.skip("at", "around", "by", "exactly")
+    if introduced and cursor.take_phrase("hour", "the hour of"):
+        return _read_numbered_hours(cursor)
     first = read_clock(cursor, introduced=introduced)
     if first is None:
         return None
@@ -36,6 +48,12 @@ def read_times(cursor: Cursor) -> list[Clause] | None:
     if not (introduced or any(map(is_marked, clocks)) or _follows_day(cursor, clocks)):
         return None
     return [At(tuple(clocks))]
+
+
+def _read_numbered_hours(cursor: Cursor) -> list[Clause] | None:
+    """As after "at hours" in "at hours 9 and 17"."""
+    first = read_clock(cursor)
+    return [At(tuple(cursor.more(first, read_clock, ",", "and")))] if first else None
 
 
 def _follows_day(cursor: Cursor, clocks: list[Clock]) -> bool:
@@ -135,18 +153,20 @@ def _read_face(cursor: Cursor) -> Clock | None:
     if name := cursor.take_from(_NAMED_TIMES):
         hour, clue = _NAMED_TIMES[name]
         return Clock(name, hour, clue=clue)
+    zeroed = cursor.peek(1).value > 0 and cursor.take("oh", "zero")
+    after_at = cursor.peek(-1).text == "at"
     digits = _read_digits(cursor)
     if digits is None:
         return None
     hours, minute, second = digits
     on_the_hour = cursor.take("oclock")
-    letter = cursor.glued and cursor.take("a", "p")
+    letter = (cursor.glued or cursor.peek(1).kind == "end") and cursor.take("a", "p")
     meridiem = f"{letter}m" if letter else cursor.take("am", "pm")
-    military = (
-        len(cursor.peek(-1).text) >= 4
-        and cursor.peek(-1).kind != "word"
-        and cursor.take("hour", "h")
-    )
+    long = len(cursor.peek(-1).text) >= 4 and cursor.peek(-1).kind != "word"
+    # "At 7h" and "at 17 hours" are times, but "at 2 hours before" is not.
+    told = after_at and not meridiem and (int(hours) > 12 or cursor.peek().text == "h")
+    told = told and cursor.peek(1).text not in ("before", "after", "from")
+    military = ((long or told) and cursor.take("hour", "h")) or zeroed
     if not (meridiem or on_the_hour or military) and _is_amount(cursor):
         return None
     is_24h = military or hours.startswith("0") or int(hours) > 12
@@ -209,13 +229,15 @@ def read_part(cursor: Cursor) -> list[Clause] | None:
     if not (article and (cursor.peek(1).text == "of" or not cursor.prose)):
         cursor.index = start
         cursor.take_phrase("in the", "at", "during the")
+    vague = cursor.index > start and cursor.take("early", "late")
     word = cursor.take(*PARTS_OF_DAY, *_PLURAL_PARTS)
     if word is None and cursor.peek(-1).text.endswith(("day", "tomorrow")):
         word = {"am": "morning", "pm": "afternoon"}.get(cursor.take("am", "pm") or "")
-    if word is None:
+    # "The eve of 3 March" is the day before.
+    if word is None or cursor.typed_since(start).lower().endswith("the eve"):
         return None
     part = PartOfDay(_PLURAL_PARTS.get(word, word), plural=word in _PLURAL_PARTS)
-    return [part]
+    return [part, Flag("vague")] if vague else [part]
 
 
 def has_range_ahead(cursor: Cursor) -> bool:
@@ -223,6 +245,8 @@ def has_range_ahead(cursor: Cursor) -> bool:
 
 
 def read_window(cursor: Cursor) -> Window | None:
+    if cursor.take_phrase("during the"):
+        return _read_whole_hour(cursor)
     opener = cursor.take("from", "between")
     if not (opener or has_range_ahead(cursor)):
         return None
@@ -237,6 +261,14 @@ def read_window(cursor: Cursor) -> Window | None:
     return Window(first, last) if last else None
 
 
+def _read_whole_hour(cursor: Cursor) -> Window | None:
+    """The "9am hour" of "during the 9am hour"."""
+    clock = read_clock(cursor)
+    if clock is None or clock.minute or clock.early or not cursor.take("hour"):
+        return None
+    return Window(clock, replace(clock, minute=59))
+
+
 def read_minutes_past(cursor: Cursor) -> list[Clause] | None:
     """The minutes at which an hourly series fires: "on the half hour", "at :15 and :45"."""
     cursor.take("at", "on")
@@ -245,7 +277,7 @@ def read_minutes_past(cursor: Cursor) -> list[Clause] | None:
         return [MinutesPast((0, 30) if both else (0,))]
     if cursor.take_phrase("the half hour", "the half - hour"):
         return [MinutesPast((30,))]
-    colon = cursor.peek().text == ":" and not cursor.glued
+    colon = cursor.take("minute") or (cursor.peek().text == ":" and not cursor.glued)
     first = _read_mark(cursor)
     if first is None:
         return None

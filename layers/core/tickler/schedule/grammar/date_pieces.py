@@ -4,37 +4,45 @@ import re
 from collections.abc import Callable
 
 from tickler.schedule.days import WEEKEND
-from tickler.schedule.grammar.clauses import Dates
+from tickler.schedule.grammar.clauses import Dates, Length
 from tickler.schedule.grammar.clocks import COUNTED
 from tickler.schedule.grammar.cursor import Choice, Cursor
 from tickler.schedule.grammar.lexicon import (
     MONTHS,
     NEAR_DAYS,
+    NEAR_YEARS,
     REPEAT_WORDS,
     TIME_WORDS,
 )
+from tickler.schedule.grammar.month_days import read_day_number, read_month_days
 from tickler.schedule.grammar.weekdays import (
     DAY_NAMES,
     GROUPS,
     WHICH,
     read_ordered,
+    read_week_edge,
     read_week_on,
     read_weekdays,
 )
 
-_EDGES = {"beginning": 1, "start": 1, "end": -1}
+_EDGES = {"beginning": 1, "start": 1, "middle": 15, "mid": 15, "end": -1}
 _YEARS = range(1900, 2100)
+# Too large to be an hour, so these can be a year's last two digits.
+_SHORT_YEARS = range(25, 100)
+_FEASTS = (
+    *("easter", "thanksgiving", "mothers day", "fathers day"),
+    *("memorial day", "labor day", "independence day"),
+)
+_FROM_EASTER = {"good friday": -2, "easter monday": 1}
 
 
 def read_piece(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     if cursor.peek(1 + (cursor.peek(1).text == "the")).text in ("weekend", "weekends"):
         cursor.take("at", "over")
     cursor.take("on", "in", "of", "during")
-    # "Every fortnight on a Wednesday"
-    if (
-        cursor.peek(-1).text == "on"
-        and cursor.peek(1).text in DAY_NAMES
-        and cursor.mentions(*REPEAT_WORDS)
+    # "Every fortnight on a Wednesday" and "15 March, a Monday"
+    if cursor.peek(1).text in DAY_NAMES and (
+        before.month_days or (cursor.peek(-1).text == "on" and cursor.mentions(*REPEAT_WORDS))
     ):
         cursor.take("a")
     for reader in _PIECES.at(cursor.peek()):
@@ -56,6 +64,9 @@ def _read_period(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     cursor.take("the")
     which = cursor.take_from(WHICH)
     unit = cursor.take("week", "month", "year", "weekend")
+    if unit is None and before.month_days + before.order and cursor.take("quarter"):
+        repeats = which is None and cursor.mentions(*REPEAT_WORDS, "quarterly")
+        return None if repeats else Dates(period=("quarter", WHICH[which or "this"]))
     # "The last weekend of May" is counted, like "the last Friday of May".
     if unit is None or (which == "last" and cursor.peek().text in ("of", "in")):
         return None
@@ -83,92 +94,25 @@ def _read_edge(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     cursor.take("the")
     if cursor.take_phrase("month end", "month - end"):
         return Dates(month_days=(-1,), scope="month")
+    if cursor.take_phrase("year end", "year - end"):
+        return Dates(month_days=(-1,), months=(12,))
     edge = cursor.take_from(_EDGES)
-    if edge is None or cursor.peek().text != "of":
+    if edge is None or (edge != "mid" and cursor.peek().text != "of"):
         return None
-    if cursor.take_phrase("of the year", "of year"):
+    following = {cursor.peek(ahead).text for ahead in range(4)}
+    if edge.startswith("mid"):
+        cursor.take("-")
+        middle = Dates(month_days=(15,), doubt="I took the middle of the month as the 15th.")
+        if edge == "mid" and cursor.take("month"):
+            return middle
+        return None if following.isdisjoint({"month", *MONTHS}) else middle
+    if cursor.take_phrase("of the year", "of year") or (
+        cursor.peek(1).value in NEAR_YEARS and cursor.take("of")
+    ):
         return Dates(month_days=(_EDGES[edge],), months=(1 if _EDGES[edge] > 0 else 12,))
-    following = {cursor.peek(ahead).text for ahead in (1, 2, 3)}
     if following.isdisjoint({"month", "quarter", "year", *MONTHS}):
         return None
     return Dates(month_days=(_EDGES[edge],))
-
-
-def _read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
-    beside_month = cursor.peek(-1).text in MONTHS or (
-        cursor.glued and cursor.peek(-2).text in MONTHS
-    )
-    ranged = not single and not before.filled() and cursor.take("from")
-    announced = cursor.take("the") or cursor.take("day")
-    start = cursor.index
-    first = _read_day_number(cursor)
-    if first is None:
-        return None
-    is_ordinal = cursor.peek(-1).kind == "ordinal"
-    days = [first]
-    while not single:
-        mark = cursor.index
-        through = cursor.take("-", "to", "through")
-        if not (through or cursor.skip(",", "and")):
-            break
-        cursor.take("on")
-        worded = cursor.take("the")
-        day = None if cursor.sees(_read_ordered_weekday) else _read_day_number(cursor)
-        # After "March 3rd," a plain number is more likely a time than another day.
-        loose = is_ordinal and not worded and cursor.peek(-1).kind == "number"
-        if (
-            day is None
-            or loose
-            or (beside_month and _month_follows(cursor))
-            or (through and day <= days[-1])
-        ):
-            cursor.index = mark
-            break
-        days += range(days[-1] + 1, min(day, 32) + 1) if through else [day]
-    if ranged and (len(days) < 2 or not _scope_follows(cursor)):
-        return None
-    after_weekday = before.filled() == {"weekdays"} and not before.plural and len(days) == 1
-    dated = beside_month or _month_follows(cursor) or (after_weekday and _time_follows(cursor))
-    if not (is_ordinal or announced or dated):
-        return None
-    if cursor.tokens[start].text == "second" and not (
-        announced or beside_month or cursor.peek().text == "of"
-    ):
-        return None
-    return Dates(month_days=tuple(days))
-
-
-def _read_ordered_weekday(cursor: Cursor) -> Dates | None:
-    dates = read_ordered(cursor, True, Dates())
-    return dates if dates and dates.order else None
-
-
-def _scope_follows(cursor: Cursor) -> bool:
-    return cursor.peek().text == "of" and "month" in (cursor.peek(2).text, cursor.peek(3).text)
-
-
-def _time_follows(cursor: Cursor) -> bool:
-    """As after "Fri 19" in "Fri 19 3pm". The "30" of "Fri 7 30 pm" is minutes."""
-    introduced = cursor.peek().text == "at"
-    token, unit = cursor.peek(introduced), cursor.peek(introduced + 1)
-    hour = token.kind == "number" and (introduced or (token.value < 10 and unit.text in TIME_WORDS))
-    return token.kind == "clock" or (hour and not token.text.startswith("0"))
-
-
-def _month_follows(cursor: Cursor) -> bool:
-    return cursor.peek(cursor.peek().text in ("of", "-", "/")).text in MONTHS
-
-
-def _read_day_number(cursor: Cursor) -> int | None:
-    token = cursor.take_kind("ordinal", "number")
-    if token is None or token.kind == "ordinal":
-        return token.value if token else None
-    following = cursor.peek().text
-    if following in ("noon", "midnight"):
-        return None if token.value == 12 else token.value
-    is_time = following in TIME_WORDS or (cursor.glued and following in ("a", "p", "h"))
-    is_amount = following in COUNTED or (token.text.isdigit() and len(token.text) > 2)
-    return None if is_time or is_amount else token.value
 
 
 def _read_months(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
@@ -184,7 +128,7 @@ def _read_months(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
         through = cursor.take("-", "to", "through")
         joined = through or cursor.skip(",", "and")
         name = cursor.take_from(MONTHS)
-        if not (joined and name) or (not before.month_days and cursor.sees(_read_day_number)):
+        if not (joined and name) or (not before.month_days and cursor.sees(read_day_number)):
             cursor.index = mark
             break
         steps = range(1, (MONTHS[name] - months[-1]) % 12 + 1)
@@ -195,10 +139,17 @@ def _read_months(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
 
 
 def _read_year(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
-    dated = before.months or before.numeric or before.weeks or cursor.peek(-1).text in ("in", "of")
+    previous = cursor.peek(-1)
+    dated = bool(before.months or before.numeric or before.weeks or before.feast)
+    dated = dated or previous.text in ("in", "of")
     token = cursor.take_kind("number")
     if token is None or cursor.peek().text in (*TIME_WORDS, "hour"):
         return None
+    # "2028 March 15" and "Mar 15 16:00 2028"
+    if token.value in NEAR_YEARS and not dated:
+        leads = cursor.peek(cursor.peek().text in ("-", "/", ",")).text in MONTHS
+        timed = any(t.kind == "clock" or t.text in ("am", "pm") for t in cursor.tokens)
+        dated = leads or (timed and cursor.done and cursor.mentions(*MONTHS))
     # "3 March 2130" is half past nine, unless a time follows or the date bounds a series.
     distant = 2100 <= token.value < 2300 and (single or cursor.peek().text == "at")
     if dated and (token.value in _YEARS or distant):
@@ -207,20 +158,49 @@ def _read_year(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     abbreviated = re.search(
         r"([^\W\d][-/]|['’‘])$", cursor.text[max(token.start - 2, 0) : token.start]
     )
-    if before.months and before.month_days and abbreviated and len(token.text) == 2:
-        return Dates(year=2000 + token.value)
-    return None
+    if not (before.months and before.month_days and len(token.text) == 2):
+        return None
+    # "3 Mar 27"
+    trails = previous.text in MONTHS and token.value in _SHORT_YEARS
+    counts = cursor.peek().text in COUNTED or cursor.peek().text in MONTHS
+    return Dates(year=2000 + token.value) if abbreviated or (trails and not counts) else None
+
+
+def _read_feast(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    for name, days in _FROM_EASTER.items():
+        if cursor.take_phrase(name):
+            return Dates(feast="easter", shift=Length(days=days))
+    feast = next((name for name in _FEASTS if cursor.take_phrase(name)), None)
+    # Easter Island has a time zone.
+    return Dates(feast=feast) if feast and cursor.peek().text not in ("time", "island") else None
+
+
+def _read_dashed(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    """The "3-15" or "15.3" of a date, which would be hours but for an "on" or a time after it."""
+    start, introduced = cursor.index, cursor.peek(-1).text == "on"
+    if cursor.advance().kind == "number" and cursor.take("-"):
+        cursor.advance()
+    match = re.fullmatch(r"(\d\d?)[-.](\d\d?)", cursor.typed_since(start))
+    if match is None or before.filled() - {"weekdays"}:
+        return None
+    placed = cursor.peek().text == "at" or (introduced and cursor.done)
+    if not placed or cursor.mentions(*REPEAT_WORDS, "hourly", "month", *MONTHS):
+        return None
+    return Dates(numeric=(int(match[1]), int(match[2])))
 
 
 def _read_weeks(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
-    if not cursor.take("week"):
-        return None
+    if token := cursor.take_kind("week"):
+        digits = re.sub(r"\D", "", token.text)
+        weekdays = tuple(int(digit) - 1 for digit in digits[6:])
+        return Dates(year=int(digits[:4]) or 1, weeks=(int(digits[4:6]),), weekdays=weekdays)
+    cursor.take("week")
     cursor.take("number")
-    first = _read_day_number(cursor)
+    first = read_day_number(cursor)
     return (
         None
         if first is None
-        else Dates(weeks=tuple(cursor.more(first, _read_day_number, ",", "and")))
+        else Dates(weeks=tuple(cursor.more(first, read_day_number, ",", "and")))
     )
 
 
@@ -229,7 +209,8 @@ def _read_numeric(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     token = cursor.take_kind("date")
     if token is None:
         return None
-    parts = re.split("[-/.]", token.text)
+    text = token.text
+    parts = [text[:4], text[4:6], text[6:]] if text.isdigit() else re.split("[-/.]", text)
     first, second, *rest = map(int, parts)
     if len(parts[0]) == 4:
         if not first:
@@ -242,13 +223,16 @@ def _read_numeric(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
 _PIECES: Choice[Callable[[Cursor, bool, Dates], Dates | None]] = Choice(
     (_read_near_day, NEAR_DAYS),
     (_read_period, ("the", "week", "month", "year", "weekend", *WHICH)),
+    (read_week_edge, ("at", "the", "start", "beginning", "first", "last")),
     (read_ordered, ("the", "last", "<ordinal>")),
     (read_weekdays, ("from", "between", "the", *WHICH, *DAY_NAMES, *GROUPS)),
-    (_read_edge, ("at", "the", "month", *_EDGES)),
+    (_read_edge, ("at", "the", "month", "year", *_EDGES)),
     (_read_numeric, ("the", "<date>")),
     (_read_months, ("from", "the", "this", "next", "coming", *MONTHS)),
     (_read_year, ("<number>",)),
-    (_read_month_days, ("from", "the", "day", "<number>", "<ordinal>")),
-    (_read_weeks, ("week",)),
+    (_read_dashed, ("<number>", "<decimal>")),
+    (read_month_days, ("from", "between", "the", "day", "<number>", "<ordinal>")),
+    (_read_weeks, ("week", "<week>")),
+    (_read_feast, {name.split()[0] for name in (*_FEASTS, *_FROM_EASTER)}),
 )
 PIECE_OPENERS = {"on", "in", "of", "during", "over", *_PIECES.openers}

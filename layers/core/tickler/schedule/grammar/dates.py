@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+from tickler.schedule.days import ALL_WEEK
 from tickler.schedule.grammar.clauses import Dates, Length
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.date_pieces import PIECE_OPENERS, read_piece
 from tickler.schedule.grammar.lengths import LENGTH_OPENERS, read_length
-from tickler.schedule.grammar.lexicon import NEAR_DAYS, REPEAT_WORDS, WEEKDAYS
+from tickler.schedule.grammar.lexicon import NEAR_DAYS, PLURAL_WEEKDAYS, REPEAT_WORDS, WEEKDAYS
 
 DATE_OPENERS = {*PIECE_OPENERS, *LENGTH_OPENERS}
 _NOTHING = Dates()
 _SHORTEST_MONTH = 28
+# A date that is counted from another has one of these among its first words.
+_RELATING = {"from", "after", "before", "following", "week", "fortnight", "month", "year"}
+_LONGEST_RELATION = 14
 
 
 def read_dates(cursor: Cursor, *, single: bool = False) -> Dates | None:
@@ -18,8 +22,10 @@ def read_dates(cursor: Cursor, *, single: bool = False) -> Dates | None:
 
     With `single` the run names one date or period, so it stops at a list, range or plural.
     """
-    if shifted := cursor.attempt(_read_shifted) or cursor.attempt(_read_weekday_beside):
-        return shifted
+    if cursor.nears(_RELATING, _LONGEST_RELATION):
+        for reader in (_read_shifted, _read_weekday_beside, _read_week_of, _read_weekdays_ahead):
+            if related := cursor.attempt(reader):
+                return related
     dates: Dates | None = None
     while not cursor.done:
         start = cursor.index
@@ -33,7 +39,15 @@ def read_dates(cursor: Cursor, *, single: bool = False) -> Dates | None:
             cursor.index = start
             break
         dates = merged
+    if dates and (length := cursor.attempt(_read_added)):
+        return replace(dates, shift=(dates.shift or Length()) + length)
     return dates
+
+
+def _read_added(cursor: Cursor) -> Length | None:
+    """The "+ 2 days" of "tomorrow + 2 days"."""
+    length = read_length(cursor) if cursor.take("+") else None
+    return None if length is None or length.seconds else length
 
 
 def _read_shifted(cursor: Cursor) -> Dates | None:
@@ -45,19 +59,53 @@ def _read_shifted(cursor: Cursor) -> Dates | None:
     else:
         length = read_length(cursor)
         direction = cursor.take("from", "after", "before")
-        british = (
-            length and length.days in (7, 14) and cursor.peek(-1).text in ("week", "fortnight")
-        )
-        if british and not direction and (cursor.peek().text in NEAR_DAYS or cursor.take("on")):
+        if length and not direction and _is_british(cursor):
             direction = "from"
     if not (length and direction) or length.seconds:
         return None
+    if (
+        cursor.peek(1).text in ("", ",", "at")
+        and cursor.peek(-2).text == "day"
+        and cursor.take("next")
+    ):
+        return Dates(period=("day", 1), shift=length) if direction == "after" else None
     base = read_dates(cursor, single=True)
     if base is None:
         return None
     return replace(
         base, shift=(base.shift or Length()) + (-length if direction == "before" else length)
     )
+
+
+def _is_british(cursor: Cursor) -> bool:
+    """Whether the length just read is that of "a month today" or "3 weeks on Friday"."""
+    unit, following = cursor.peek(-1).text, cursor.peek().text
+    if unit in ("week", "fortnight"):
+        return following in (*NEAR_DAYS, *WEEKDAYS, "on")
+    return unit in ("month", "year") and following in NEAR_DAYS
+
+
+def _read_weekdays_ahead(cursor: Cursor) -> Dates | None:
+    """As in "two Fridays from now"."""
+    count, name = cursor.take_kind("number"), cursor.take_from(PLURAL_WEEKDAYS)
+    if not (count and count.value > 1 and name and cursor.take_phrase("from now", "from today")):
+        return None
+    weeks = Length(days=7 * (count.value - 1))
+    return Dates(weekdays=(PLURAL_WEEKDAYS[name],), which="coming", shift=weeks)
+
+
+def _read_week_of(cursor: Cursor) -> Dates | None:
+    """As in "the week of 15 March" and "Tuesday of the week of 15 March"."""
+    cursor.take("on")
+    name = cursor.take_from(WEEKDAYS)
+    cursor.take("of", "in", "during", ",")
+    article = cursor.take("the")
+    if not ((article or name) and cursor.take_phrase("week of", "week starting", "week beginning")):
+        return None
+    base = read_dates(cursor, single=True)
+    if base is None or base.shift or not (base.month_days or base.numeric or base.feast):
+        return None
+    return replace(base, in_week=(WEEKDAYS[name],) if name else ALL_WEEK)
 
 
 def _read_weekday_beside(cursor: Cursor) -> Dates | None:

@@ -11,7 +11,7 @@ _UNIT_WORDS = {*UNITS, "workdays", *_LETTERS}
 _LONGEST_TERM = 8
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14}
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+_MONTHS = {"month": 1, "quarter": 3, "year": 12, "decade": 120}
 _FRACTIONS = {
     **dict.fromkeys(("1/2", "½"), Fraction(1, 2)),
     **dict.fromkeys(("1/4", "¼"), Fraction(1, 4)),
@@ -27,6 +27,9 @@ def read_length(cursor: Cursor) -> Length | None:
     if not cursor.nears(_UNIT_WORDS, _LONGEST_TERM):
         return None
     cursor.take("around", "exactly", "just")
+    if cursor.peek(1).text in ("hour", "h") and cursor.peek(-1).text in ("in", "every", "for"):
+        if length := cursor.attempt(_read_hours_and_minutes):
+            return length
     if cursor.peek(1).kind == "number":
         cursor.take("another")
     term = cursor.attempt(read_term)
@@ -48,6 +51,16 @@ def read_length(cursor: Cursor) -> Length | None:
         total += Length(seconds=60 * cursor.advance().value)
     cursor.take_phrase("or so")
     return total
+
+
+def _read_hours_and_minutes(cursor: Cursor) -> Length | None:
+    """As in "1:30 hours"."""
+    token = cursor.take_kind("clock")
+    if token is None or token.text.count(":") > 1:
+        return None
+    cursor.advance()
+    hours, minutes = map(int, token.text.split(":"))
+    return Length(seconds=hours * 3600 + minutes * 60) if minutes < 60 else None
 
 
 def _minutes_follow(cursor: Cursor) -> bool:

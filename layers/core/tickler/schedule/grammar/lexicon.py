@@ -31,6 +31,7 @@ UNITS = (
     "month",
     "quarter",
     "year",
+    "decade",
 )
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -77,7 +78,12 @@ january 1st: new years day, new years
 february 14th: valentines day, valentines
 march 17th: st patricks day
 october 31st: halloween
+easter: easter sunday, easter day
+thanksgiving: thanksgiving day
+labor day: labour day
 today: 2day, tdy
+tomorrow: the morrow, morrow
+the day after tomorrow: overmorrow
 tomorrow: tmrw, tmr, tmw, tmro, tmrow, tmoro, tomo, tomoz, tomoro, tomorow, tommorow, tommorrow
 tomorrow: 2moro, 2morrow, 2mrw, 2mro, 2morow, tomm, tomorro, tomrw
 tonight: tonite, 2nite, 2night, tnite, this night
@@ -85,7 +91,7 @@ morning: morn, mornin
 afternoon: arvo, aft
 evening: eve, evenin
 night: nite, nighttime
-noon: midday, mid - day, mid day
+noon: high noon, noontime, midday, mid - day, mid day
 noon ish: noonish
 lunchtime: lunch time
 second: sec, secs, seconds
@@ -97,6 +103,7 @@ fortnight: fortnights
 month: mo, mos, mth, mths, months
 quarter: qtr, quarters
 year: yr, yrs, years
+decade: decades
 workday: weekday, week day, work day, working day, business day, wkday
 workdays: weekdays, week days, work days, working days, business days, wkdays
 workdays night: weeknights
@@ -105,7 +112,7 @@ weekend: wknd, wkend
 weekends: wknds, wkends
 holidays: holiday, public holidays, public holiday, bank holidays, bank holiday, hols
 holidays: federal holidays, national holidays, statutory holidays
-every: each, evry, ev, evey, each and every, every single
+every: each, ea, evry, ev, evey, each and every, every single
 every day: everyday, evryday, every day of the week, 7 days a week, seven days a week
 every workday: all weekdays, every day of the work week, every day of the working week
 every hour: top of every hour, the top of every hour, at the top of every hour
@@ -116,6 +123,7 @@ every night: everynight
 every other: alternate, alternating, every alternate
 biweekly: bi - weekly, bi weekly
 bimonthly: bi - monthly, bi monthly
+semimonthly: semi - monthly, semi monthly
 semiannually: semi - annually, semi annually, half - yearly, half yearly
 yearly: annually, annual
 next: nxt
@@ -126,6 +134,8 @@ until: til, till, untill, up to, up until, up till
 through: thru
 starting: starts, commencing, as of, as from, effective
 ending: ends, stopping
+before: up to but not including, until but not including
+except: with the exception of, excepting, aside from, omitting
 except: excluding, excl, exc, apart from, other than, but not, skipping, skip, save for
 except holidays: unless it is a holiday, unless its a holiday
 following: that follows
@@ -133,10 +143,13 @@ occurrences: occurrence, occurences, occurances
 around: approx, approximately, roughly, about, abt, ~
 in around: in like
 in the morning: in the am
+pm: in the pm
+february 29th: leap day
 end of every month: every month end, each month end
 now: right now
 at: @
-and: &, plus
+and: &, plus, as well as
+on: that falls on, which falls on, falling on, that fall on
 oclock: o clock
 please: pls, plz, thanks, thx, thank you, ty
 forty: fourty

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from tickler.schedule.days import WEEKEND
 from tickler.schedule.grammar.clauses import (
     Clause,
     Clock,
@@ -17,14 +18,21 @@ from tickler.schedule.grammar.clauses import (
     Point,
     Start,
 )
-from tickler.schedule.grammar.clocks import RANGE_WORDS, has_range_ahead, is_marked, read_clock
+from tickler.schedule.grammar.clocks import (
+    RANGE_WORDS,
+    has_range_ahead,
+    is_marked,
+    read_clock,
+    read_window,
+)
 from tickler.schedule.grammar.cursor import Cursor
+from tickler.schedule.grammar.date_pieces import read_piece
 from tickler.schedule.grammar.dates import read_dates
 from tickler.schedule.grammar.lengths import length_of, read_length, read_unit
 from tickler.schedule.grammar.lexicon import NEAR_YEARS, PARTS_OF_DAY, PLURAL_WEEKDAYS, REPEAT_WORDS
 
 # In a sentence, these are more often ordinary words.
-LOOSE_EXCEPTS = ("bar", "minus", "without")
+LOOSE_EXCEPTS = ("bar", "minus", "without", "save")
 
 
 def read_start(cursor: Cursor) -> list[Clause] | None:
@@ -39,10 +47,21 @@ def read_start(cursor: Cursor) -> list[Clause] | None:
     if cursor.peek().text == "on" and cursor.peek(1).text in ("", ",", "at", "every"):
         cursor.advance()
     joints = ("and",) if opener == "between" else ("-", "to")
-    last = cursor.attempt(lambda c: _read_point(c) if c.take(*joints) else None)
+    last = cursor.attempt(lambda c: _read_last_point(c, point) if c.take(*joints) else None)
     if last:
+        cursor.take("inclusive")
         return [Start(point), End(last)]
     return None if opener == "between" else [Start(point)]
+
+
+def _read_last_point(cursor: Cursor, first: Point) -> Point | None:
+    """The end of a range. In "from March 12 to 15", a bare number is a day and not an hour."""
+    start = cursor.index
+    last = _read_point(cursor)
+    bare = cursor.index == start + 1 and cursor.peek(-1).kind == "number"
+    if bare and first.dates and first.dates.month_days and not first.clock and last and last.clock:
+        return Point(Dates(month_days=(cursor.peek(-1).value,)))
+    return last
 
 
 def read_end(cursor: Cursor) -> list[Clause] | None:
@@ -51,8 +70,15 @@ def read_end(cursor: Cursor) -> list[Clause] | None:
         return None
     whole = cursor.take_phrase("and including") or word != "until"
     if cursor.take("after"):
+        if length := cursor.attempt(read_length):
+            return [Lasting(length)]
         return read_count(cursor)
+    if word == "until" and (count := cursor.attempt(read_count)):
+        return count
     point = _read_point(cursor)
+    if point and point.dates and not point.clock and cursor.take("exclusive"):
+        shift = (point.dates.shift or Length()) + Length(days=-1)
+        return [End(Point(replace(point.dates, shift=shift)))]
     return [End(point, bool(cursor.take("inclusive")) or whole)] if point else None
 
 
@@ -71,8 +97,8 @@ def _read_point(cursor: Cursor) -> Point | None:
         return Point(offset=Length())
     if cursor.take("tonight"):
         return Point(Dates(period=("day", 0)), cursor.attempt(_read_time), "night")
-    if cursor.take_phrase("the end of the week", "end of the week", "end of week"):
-        return Point(Dates(period=("week", 0), weekdays=(6,)))
+    if sunday := cursor.attempt(_read_end_of_week):
+        return Point(sunday)
     dates = _read_one_date(cursor) or cursor.attempt(_read_lone_year)
     if dates is None and (offset := cursor.attempt(read_offset)):
         return Point(offset=offset)
@@ -86,6 +112,13 @@ def _read_point(cursor: Cursor) -> Point | None:
     if cursor.take("tonight"):
         return Point(Dates(period=("day", 0)), clock, "night")
     return Point(_read_one_date(cursor), clock)
+
+
+def _read_end_of_week(cursor: Cursor) -> Dates | None:
+    if not cursor.take_phrase("the end of", "end of"):
+        return None
+    ahead = int(cursor.take("the", "this", "next") == "next")
+    return Dates(period=("week", ahead), weekdays=(6,)) if cursor.take("week") else None
 
 
 def _read_lone_year(cursor: Cursor) -> Dates | None:
@@ -116,9 +149,15 @@ def _read_time(cursor: Cursor) -> Clock | None:
 def read_offset(cursor: Cursor) -> Length | None:
     """As in "in 20 minutes", "2 days from now", "+15min" and "an hour ago"."""
     opener = cursor.take("in", "after", "+", "within")
+    if opener == "within" and cursor.take_phrase("the hour", "the next hour"):
+        return Length(seconds=3600)
+    if opener in ("in", "within"):
+        cursor.take_phrase("the next")
     length = read_length(cursor)
     if length is None:
         return None
+    if not (opener or cursor.prose) and cursor.take("out", "ahead", "away"):
+        return length
     if not opener and cursor.take("ago"):
         return -length
     closer = cursor.take_phrase("from now", "later", "hence") or (opener and cursor.take("time"))
@@ -137,13 +176,17 @@ def read_rest_of(cursor: Cursor) -> Dates | None:
 def read_lasting(cursor: Cursor) -> list[Clause] | None:
     if dates := cursor.attempt(read_rest_of):
         return [End(Point(dates))]
-    if not cursor.take("for", "over", "during"):
-        return None
+    opener = cursor.take("for", "over", "during", "in", "lasting")
     coming = cursor.take_phrase("the next", "next", "the coming", "the following")
+    if opener is None or (opener == "in" and not (coming and cursor.mentions(*REPEAT_WORDS))):
+        return None
+    cursor.take_phrase("a total of", "a period of", "until")
     length = cursor.attempt(read_length)
     if length is None and coming and (unit := read_unit(cursor)):
         length = length_of(Fraction(1), unit)
     cursor.take_phrase("straight", "running", "in a row")
+    if length and length.workdays:
+        return [Except(dates=(Dates(weekdays=WEEKEND, plural=True),)), Lasting(length)]
     return [Lasting(length)] if length else None
 
 
@@ -165,14 +208,14 @@ def read_next_few(cursor: Cursor) -> list[Clause] | None:
 
 def read_count(cursor: Cursor) -> list[Clause] | None:
     led = cursor.take_phrase("for a total of", "a total of", "for the next", "for", "stop after")
-    cursor.take("just", "only")
+    cursor.take_phrase("just", "only", "at most", "no more than", "a maximum of", "max")
     if led and cursor.peek(1).text == "doses" and (doses := cursor.take_kind("number")):
         cursor.advance()
         return [Count(doses.value)]
     times = read_times_count(cursor)
     if times is None and cursor.take("x") and (token := cursor.take_kind("number")):
         times = token.value
-    cursor.take_phrase("in total", "total", "in all")
+    cursor.take_phrase("in total", "total", "in all", "max", "maximum", "at most")
     return None if times is None else [Count(times)]
 
 
@@ -183,7 +226,7 @@ def read_times_count(cursor: Cursor) -> int | None:
     if cursor.peek().kind != "number":
         return None
     ahead = 2 if cursor.peek(1).text == "more" else 1
-    if cursor.peek(ahead).text not in ("times", "time", "x", "occurrences"):
+    if cursor.peek(ahead).text not in ("times", "time", "x", "occurrences", "repeats"):
         return None
     times = cursor.peek().value
     cursor.index += ahead + 1
@@ -195,10 +238,18 @@ def read_except(cursor: Cursor) -> list[Clause] | None:
         return [Flag("skip_short_months")]
     if not cursor.take("except", "not", "but", *([] if cursor.prose else LOOSE_EXCEPTS)):
         return None
+    # In "monthly except July on the 1st", the day is that of the series.
+    if cursor.peek(-2).text in ("month", "monthly") and (months := cursor.attempt(_read_months_on)):
+        return [Except(dates=(months,))]
     first = _read_exception(cursor)
     if first is None:
         return None
     return [*cursor.more(first, _read_exception, ",", "and", "or", "nor")]
+
+
+def _read_months_on(cursor: Cursor) -> Dates | None:
+    dates = read_piece(cursor, False, Dates())
+    return dates if dates and dates.months and cursor.peek().text == "on" else None
 
 
 def _read_exception(cursor: Cursor) -> Except | None:
@@ -215,6 +266,8 @@ def _read_exception(cursor: Cursor) -> Except | None:
     # A time counts as an exception only directly after the word, or after another time.
     if cursor.peek(-1).text == ",":
         return None
+    if window := cursor.attempt(read_window):
+        return Except(window=window)
     introduced = cursor.take("at")
     clock = read_clock(cursor)
     if clock is None or not (introduced or is_marked(clock)):

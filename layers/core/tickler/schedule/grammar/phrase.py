@@ -1,6 +1,7 @@
 """A whole phrase as clauses. Every word is used, or the phrase is refused."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from tickler.schedule.errors import EXAMPLES, ScheduleError
 from tickler.schedule.grammar.clauses import (
@@ -8,9 +9,11 @@ from tickler.schedule.grammar.clauses import (
     Clock,
     Dates,
     End,
+    Every,
     Flag,
     Instant,
     Joint,
+    Length,
     Offset,
     PartOfDay,
     Point,
@@ -31,7 +34,14 @@ from tickler.schedule.grammar.clocks import (
 from tickler.schedule.grammar.cursor import Choice, Cursor
 from tickler.schedule.grammar.dates import DATE_OPENERS, read_dates
 from tickler.schedule.grammar.lengths import LENGTH_OPENERS
-from tickler.schedule.grammar.lexicon import PARTS_OF_DAY
+from tickler.schedule.grammar.lexicon import (
+    MONTHS,
+    NEAR_DAYS,
+    PARTS_OF_DAY,
+    PLURAL_WEEKDAYS,
+    REPEAT_WORDS,
+    WEEKDAYS,
+)
 from tickler.schedule.grammar.limits import (
     LOOSE_EXCEPTS,
     read_count,
@@ -44,13 +54,21 @@ from tickler.schedule.grammar.limits import (
     read_span,
     read_start,
 )
-from tickler.schedule.grammar.repeats import ADVERBS, read_adverb, read_every, read_times_per
+from tickler.schedule.grammar.repeats import (
+    ADVERBS,
+    read_adverb,
+    read_every,
+    read_interval,
+    read_odd_or_even,
+    read_times_per,
+)
 from tickler.schedule.wording import quote
 from tickler.schedule.zones import may_begin_zone, zone_options
 
 _LONGEST_PLACE = 7
 _LONGEST_QUOTE = 12
 _COMPASS_ZONES = ("eastern", "central", "mountain", "pacific")
+_OTHER_DAYS = (*WEEKDAYS, *MONTHS, *NEAR_DAYS, "tonight", "every", "and", "in", "on")
 _OFFICE_HOURS = Window(Clock("9am", 9, clue="am"), Clock("5pm", 5, clue="pm"), assumed=True)
 
 
@@ -84,7 +102,7 @@ def unread(cursor: Cursor) -> ScheduleError:
 
 
 def _read_joint(cursor: Cursor) -> list[Clause] | None:
-    if cursor.take("and", ";"):
+    if cursor.take("and", ";") or (not cursor.prose and cursor.index and cursor.take("then")):
         cursor.skip("then", "also", "again")
         return [Joint(weak=False)]
     return [Joint(weak=True)] if cursor.take(",") else None
@@ -105,6 +123,38 @@ def _read_today(cursor: Cursor) -> list[Clause] | None:
         return [Dates(period=("day", -1)), PartOfDay("night")]
     part = cursor.take("this") and cursor.take_from(PARTS_OF_DAY)
     return [Dates(period=("day", 0)), PartOfDay(part)] if part else None
+
+
+def _read_next_day(cursor: Cursor) -> list[Clause] | None:
+    """With no other day to follow, "the next day" and "the following morning" are tomorrow."""
+    cursor.take("the")
+    word = cursor.take("next", "following") and cursor.take("day", *PARTS_OF_DAY)
+    if not word or cursor.prose or cursor.mentions(*_OTHER_DAYS):
+        return None
+    tomorrow = Dates(period=("day", 1))
+    return [tomorrow] if word == "day" else [tomorrow, PartOfDay(word)]
+
+
+def _read_part_beside(cursor: Cursor) -> list[Clause] | None:
+    """As in "the night before 3 March"."""
+    part = cursor.take_phrase("on the", "the") and cursor.take_from(PARTS_OF_DAY)
+    side = part and cursor.take("before", "after")
+    base = read_dates(cursor, single=True) if side else None
+    if not (part and base) or base.shift:
+        return None
+    return [replace(base, shift=Length(days=1 if side == "after" else -1)), PartOfDay(part)]
+
+
+def _read_all_of(cursor: Cursor) -> list[Clause] | None:
+    """As in "all next week at 8am"."""
+    if cursor.prose or not cursor.take_phrase("all of", "all through", "all", "throughout"):
+        return None
+    dates = read_dates(cursor)
+    if dates is None or not dates.filled() <= {"period", "months", "year"}:
+        return None
+    if cursor.mentions(*REPEAT_WORDS, "hourly", *PLURAL_WEEKDAYS, "workdays", "weekends"):
+        return [dates]
+    return [Every("day"), dates] if dates.period and dates.period[0] != "day" else None
 
 
 def _read_same_time(cursor: Cursor) -> list[Clause] | None:
@@ -144,7 +194,8 @@ def _read_offset(cursor: Cursor) -> list[Clause] | None:
 
 def _read_forever(cursor: Cursor) -> list[Clause] | None:
     phrases = ("forever", "indefinitely", "until further notice", "from now on", "going forward")
-    return [Flag("forever")] if cursor.take_phrase(*phrases) else None
+    later = () if cursor.prose else ("thereafter", "after that", "from then on")
+    return [Flag("forever")] if cursor.take_phrase(*phrases, *later) else None
 
 
 def _read_through_changes(cursor: Cursor) -> list[Clause] | None:
@@ -199,11 +250,19 @@ def _read_lead_in(cursor: Cursor) -> list[Clause] | None:
     """Words that add nothing, but only where the whole phrase is known to be a time."""
     if cursor.prose:
         return None
-    if cursor.take_phrase("including holidays", "even on holidays", "say"):
+    if cursor.take_phrase("including holidays", "even on holidays", "say", "both", "inclusive"):
+        return []
+    word, following = cursor.peek().text, cursor.peek(1).text
+    plural = following in (*PLURAL_WEEKDAYS, "weekends", "workdays")
+    if word == ":" or (word, following) == ("at", "every") or (word == "all" and plural):
+        cursor.advance()
+        return []
+    if word == "on" and following in ("all", "both"):
+        cursor.advance()
         return []
     if cursor.index > 0:
         return None
-    word = cursor.advance().text
+    cursor.advance()
     if word == "now":
         return [] if cursor.peek().text == "+" else None
     return [] if word in ("for", "by") and _names_when(cursor) else None
@@ -222,32 +281,53 @@ def _read_vague(cursor: Cursor) -> list[Clause] | None:
 
 _COUNTS = ("once", "twice", "thrice", "<number>")
 _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
-    (_read_joint, ("and", ";", ",")),
+    (_read_joint, ("and", ";", ",", "then")),
     (read_every, ("every", "of", "on", "in")),
     (_read_instant, ("at", "on", "<instant>")),
     (_read_today, ("later", "tonight", "last", "this")),
+    (_read_next_day, ("the", "next", "following")),
+    (read_interval, ("at", "in", "per", "intervals", "<number>")),
+    (read_odd_or_even, ("on", "in", "of", "odd", "even")),
+    (_read_part_beside, ("on", "the")),
+    (_read_all_of, ("all", "throughout")),
     (_read_same_time, ("this", "at", "same", "the")),
-    (_read_forever, ("forever", "indefinitely", "until", "from", "going")),
+    (_read_forever, ("forever", "indefinitely", "until", "from", "going", "thereafter", "after")),
     (_read_through_changes, ("through",)),
     (_read_office_hours, ("during", "in", "business", "working", "work", "office")),
     (read_times_per, _COUNTS),
     (read_adverb, ("half", "q", "<number>", *ADVERBS)),
     (read_next_few, ("for", "on", "the", "next", "<number>")),
-    (read_count, ("for", "a", "stop", "just", "only", "x", *_COUNTS)),
-    (read_lasting, ("for", "over", "during")),
+    (read_count, ("for", "a", "stop", "just", "only", "x", "at", "no", "max", *_COUNTS)),
+    (read_lasting, ("for", "over", "during", "in", "lasting")),
     (_read_offset, ("in", "after", "+", "within", *LENGTH_OPENERS)),
     (_read_vague, ("early", "late", "later", "first")),
     (_read_date_span, DATE_OPENERS),
     (_read_days, DATE_OPENERS),
     (read_minutes_past, ("at", "on", "the", ":", "quarter", "half", "<number>")),
-    (_read_hours, ("from", "between", *CLOCK_OPENERS)),
+    (_read_hours, ("from", "between", "during", *CLOCK_OPENERS)),
     (read_start, ("starting", "beginning", "start", "begin", "from", "between")),
     (read_end, ("until", "through", "ending", "stop")),
     (read_open_bound, ("after", "before")),
     (read_times, ("at", "around", "by", "exactly", *CLOCK_OPENERS)),
     (read_part, PART_OPENERS),
     (_read_filler, ("please", "only", "-", "repeat", "repeating", "recurring", "repeats", "but")),
-    (_read_lead_in, ("for", "by", "say", "now", "including", "even")),
+    (
+        _read_lead_in,
+        (
+            "for",
+            "by",
+            "say",
+            "now",
+            "including",
+            "even",
+            "both",
+            "inclusive",
+            "all",
+            ":",
+            "at",
+            "on",
+        ),
+    ),
     (read_except, ("except", "not", "but", *LOOSE_EXCEPTS)),
     (_read_zone, ("<word>", "<zone>", "<offset>")),
 )

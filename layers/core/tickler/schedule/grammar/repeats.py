@@ -3,7 +3,18 @@
 from fractions import Fraction
 
 from tickler.schedule.days import Unit
-from tickler.schedule.grammar.clauses import Clause, Every, EveryNth, PartOfDay, Step, TimesPer
+from tickler.schedule.grammar.clauses import (
+    Clause,
+    Clock,
+    Dates,
+    Every,
+    EveryNth,
+    Flag,
+    PartOfDay,
+    Step,
+    TimesPer,
+    Window,
+)
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.lengths import (
     length_of,
@@ -33,6 +44,8 @@ ADVERBS: dict[str, list[Clause]] = {
     "monthly": [Every("month")],
     "yearly": [Every("year")],
     "quarterly": [Every("month", 3, quarters=True)],
+    "biennially": [Every("year", 2)],
+    "semimonthly": [Every("month"), TimesPer(2, "month")],
     "semiannually": [Every("month", 6)],
     "biweekly": [Every("week", 2, note='I took "biweekly" as every 2 weeks, not twice a week.')],
     "bimonthly": [
@@ -93,6 +106,39 @@ def read_every(cursor: Cursor) -> list[Clause] | None:
     return cursor.attempt(_read_nth) or cursor.attempt(_read_counted) or [Every()]
 
 
+def read_interval(cursor: Cursor) -> list[Clause] | None:
+    """As in "at 30-minute intervals", "at intervals of 2 hours" and "per day"."""
+    if not cursor.prose and cursor.take("per"):
+        return _read_counted(cursor)
+    if not cursor.mentions("intervals"):
+        return None
+    cursor.take("at", "in")
+    led = cursor.take_phrase("intervals of")
+    repeat = cursor.attempt(_read_counted) or read_adverb(cursor)
+    return repeat if led or cursor.take("intervals") else None
+
+
+def read_odd_or_even(cursor: Cursor) -> list[Clause] | None:
+    """As in "on odd days of the month", "in even weeks" and "odd-numbered months"."""
+    cursor.take("on", "in", "of")
+    parity = cursor.take("odd", "even")
+    cursor.take_phrase("- numbered", "numbered")
+    unit = cursor.take("hour", "day", "dates", "week", "month")
+    if not (parity and unit):
+        return None
+    first = 1 if parity == "odd" else 2
+    if unit == "hour":
+        odd_hours = Window(Clock("1am", 1, clue="am"), Clock("11pm", 11, clue="pm"))
+        return [Step(7200, on_clock=True), *([odd_hours] if parity == "odd" else [])]
+    if unit == "week":
+        doubt = "I counted weeks by their ISO numbers."
+        return [Every(), Dates(weeks=tuple(range(first, 54, 2)), doubt=doubt)]
+    if unit == "month":
+        return [Every(), Dates(months=tuple(range(first, 13, 2)))]
+    cursor.take_phrase("of the month")
+    return [Every(), Dates(month_days=tuple(range(first, 32, 2))), Flag("skip_short_months")]
+
+
 def _read_nth(cursor: Cursor) -> list[Clause] | None:
     """As in "every 3rd day", unless it goes on "of the month"."""
     token = cursor.take_kind("ordinal")
@@ -113,6 +159,8 @@ def _read_counted(cursor: Cursor) -> list[Clause] | None:
     if cursor.peek().kind == "number" and cursor.peek(1).text in _COUNTABLE_DAYS:
         return [Every(count=cursor.advance().value)]
     start = cursor.index
+    if cursor.peek().kind == "clock" and (length := cursor.attempt(read_length)):
+        return [Step(length.seconds, on_clock=False)]
     if term := cursor.attempt(read_term):
         simple, cursor.index = cursor.index, start
         length = read_length(cursor)

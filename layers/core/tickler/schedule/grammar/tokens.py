@@ -4,7 +4,15 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from tickler.schedule.grammar.lexicon import NUMBERS, ORDINALS, SPELLINGS, WEEKDAY_CODES, WEEKDAYS
+from tickler.schedule.grammar.lexicon import (
+    NUMBERS,
+    ORDINALS,
+    SPELLINGS,
+    TIME_WORDS,
+    UNITS,
+    WEEKDAY_CODES,
+    WEEKDAYS,
+)
 
 
 class Token(NamedTuple):
@@ -37,21 +45,35 @@ _TOKEN = re.compile(
         (?:t\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d(?::?\d\d)?)?
         |[ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z\b|[+-]\d\d:?\d\d))
         | \d{{8}}t\d{{4}}(?:\d\d)?z?)
+    | (?P<week>\d{{4}}-?w\d\d(?:-?[1-7])?(?!\d))
     | (?P<date>(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?
+        | 20\d\d[01]\d[0-3]\d
+        | \d\d?(?P<spaced>[ ]/[ ]|[ ]-[ ]|\.[ ])\d\d?(?P=spaced)20\d\d
         | \d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:\d{{4}}|\d\d)
         | \d\d?/\d\d?)(?![\d:]))
     | (?P<offset>(?:(?<=:\d\d[ ])\+ | (?<=:\d\d:\d\d[ ])-)(?:0\d|1[0-4]):?\d\d(?![\d:]))
-    | (?P<clock>\d\d?:\d\d(?::\d\d)?(?!\d))
-    | (?P<decimal>\d{{1,9}}\.\d{{1,9}}(?!\d) | (?<![\w.])\.\d{{1,9}}(?!\d))
+    | (?P<clock>(?:t[ ]?(?=\d\d:))?\d\d?:\d\d(?::\d\d)?(?!\d)
+        | \d\d?(?:;|:[ ]|[ ]:[ ]?)(?:00|1[3-9]|[2-5]\d)(?=[ ]?[ap]\.?m\b))
+    | (?P<decimal>\d{{1,9}}\.\d{{1,9}}(?!\d) | (?<![\w.])\.\d{{1,9}}(?!\d)
+        | (?<=\bin[ ])\d\d?,\d(?=[ ]?h))
     | (?P<ordinal>\d{{1,3}}(?:st|nd|rd|th)(?![a-z]))
     | (?P<zone>(?:utc|gmt)[ ]?[+-][ ]?\d\d?(?::?\d\d)?(?!\d) | (?:{_AREAS})/[\w/+-]+)
     | (?P<word>[ap]\.[ ]?m\b | 2(?:m[or]|nit|nig|day\b)[a-z]* | [^\W\d_]+(?:'[^\W\d_]+)*)
-    | (?P<number>\d{{1,9}}(?!\d))
+    | (?P<number>\d{{1,3}},000(?!\d) | \d{{1,9}}(?!\d))
     | (?P<other>\d+|\S)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _DECORATION = set(".!?\"'“”„«»()[]`…*_")
+# For each kind of token, its marks as the grammar reads them.
+_PLAIN_MARKS = {
+    "word": str.maketrans("", "", "'. "),
+    "date": str.maketrans("", "", " "),
+    "clock": str.maketrans(";", ":", "t "),
+    "decimal": str.maketrans(",", "."),
+    "number": str.maketrans("", "", ","),
+}
+_MULTIPLES = {"dozen": 12, "hundred": 100, "hundredth": 100, "thousand": 1000}
 _DAY_JOINTS = (",", "/", "-", "&", "+", "and", "to", "thru", "through")
 # By first word. Longer spellings come later, and so overwrite shorter ones.
 _LONGEST_SPELLING = {typed[0]: len(typed) for typed in sorted(SPELLINGS, key=len)}
@@ -59,7 +81,7 @@ _LONGEST_SPELLING = {typed[0]: len(typed) for typed in sorted(SPELLINGS, key=len
 
 def tokenize(text: str) -> list[Token]:
     tokens = _scan(text)
-    for rewrite in (_spell_weekdays, _respell, _join_numbers, _join_hundreds):
+    for rewrite in (_spell_weekdays, _respell, _join_numbers, _join_multiples, _join_years):
         tokens = rewrite(tokens)
     return tokens
 
@@ -72,8 +94,8 @@ def _scan(text: str) -> list[Token]:
             word in _DECORATION or unicodedata.category(word[0]) in ("So", "Sk")
         ):
             continue
-        if kind == "word":
-            word = word.replace("'", "").replace(".", "").replace(" ", "")
+        if kind in _PLAIN_MARKS and not word.isalnum():
+            word = word.translate(_PLAIN_MARKS[kind])
         tokens.append(_token(kind, word, *match.span()))
     return tokens
 
@@ -156,19 +178,34 @@ def _join_numbers(tokens: list[Token]) -> list[Token]:
     return result
 
 
-def _join_hundreds(tokens: list[Token]) -> list[Token]:
-    """Make one token, in digits, of "a hundred and twenty" and of "eighteen hundred"."""
+def _join_multiples(tokens: list[Token]) -> list[Token]:
+    """Make one token, in digits, of "a dozen", "a hundred and twenty" and "eighteen hundred"."""
     for index in range(len(tokens) - 1, 0, -1):
-        if index >= len(tokens) or tokens[index].text != "hundred":
+        if index >= len(tokens) or tokens[index].text not in _MULTIPLES:
             continue
-        count = tokens[index - 1]
+        count, word = tokens[index - 1], tokens[index].text
         if count.text == "a" or (count.kind == "number" and 0 < count.value < 24):
-            value, last = 100 * (count.value or 1), index
+            value, last = _MULTIPLES[word] * (count.value or 1), index
+            kind = "ordinal" if word == "hundredth" else "number"
             following = [*tokens[index + 1 : index + 3], END, END]
             joined = following[0].text == "and"
             rest = following[joined]
-            if rest.kind == "number" and rest.text.isalpha() and rest.value < 100:
-                value, last = value + rest.value, index + 1 + joined
-            whole = Token("number", str(value), count.start, tokens[last].end, value)
+            if word in ("hundred", "thousand") and rest.text.isalpha() and rest.value:
+                kind, value, last = rest.kind, value + rest.value, index + 1 + joined
+            whole = Token(kind, str(value), count.start, tokens[last].end, value)
             tokens[index - 1 : last + 1] = [whole]
+    return tokens
+
+
+def _join_years(tokens: list[Token]) -> list[Token]:
+    """Make 2028 of "twenty twenty-eight", though not of "twenty twenty-five minutes"."""
+    for index in range(len(tokens) - 2, -1, -1):
+        if tokens[index].text != "twenty":
+            continue
+        rest, following = [*tokens[index + 1 : index + 3], END][:2]
+        spoken = rest.kind == "number" and rest.text.isalpha() and rest.value > 20
+        if spoken and following.text not in (*UNITS, *TIME_WORDS, "to", "times", "workdays"):
+            year = 2000 + rest.value
+            whole = Token("number", str(year), tokens[index].start, rest.end, year)
+            tokens[index : index + 2] = [whole]
     return tokens

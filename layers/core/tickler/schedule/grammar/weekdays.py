@@ -6,11 +6,17 @@ from tickler.schedule.days import WEEKEND, WORKDAYS
 from tickler.schedule.grammar.clauses import Dates, Length
 from tickler.schedule.grammar.clocks import RANGE_WORDS
 from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.lexicon import PLURAL_WEEKDAYS, TIME_WORDS, WEEKDAYS
+from tickler.schedule.grammar.lexicon import MONTHS, PLURAL_WEEKDAYS, TIME_WORDS, WEEKDAYS
 
 WHICH = {"this": 0, "coming": 1, "next": 1, "following": 1, "last": -1}
 GROUPS = {"workday": WORKDAYS, "workdays": WORKDAYS, "weekend": WEEKEND, "weekends": WEEKEND}
 DAY_NAMES = WEEKDAYS | PLURAL_WEEKDAYS
+_WEEKS_OF_MONTH = ((1,), (2,), (3,), (4,), (-1,))
+_WEEK_EDGES = {
+    **dict.fromkeys(("start", "beginning", "first day", "first workday"), 0),
+    "last workday": 4,
+    "last day": 6,
+}
 _LIST_WORDS = (",", "and", "/", "+")
 
 
@@ -115,18 +121,55 @@ def _read_several(cursor: Cursor, end: int) -> tuple[int, ...] | None:
     return tuple(end * position for position in range(1, number.value + 1))
 
 
+def _read_more_positions(cursor: Cursor, first: int) -> tuple[int, ...]:
+    """The rest of "1st and 3rd", "1st/3rd" or "1st to 3rd"."""
+    last = cursor.attempt(lambda c: _read_position(c) if c.take("-", "to", "through") else None)
+    if last is None:
+        return tuple(cursor.more(first, _read_position, ",", "and", "/"))
+    return tuple(range(first, last + 1)) if 0 < first < last else ()
+
+
+def _numbered_week(cursor: Cursor, order: tuple[int, ...], before: Dates) -> Dates | None:
+    """As in "the 20th week of the year" and "weekdays in the first week of the month"."""
+    if not cursor.mentions("month", "monthly", *MONTHS):
+        if not cursor.mentions("year", "yearly") or min(order) < 0:
+            return None
+        cursor.take_phrase("of the year")
+        return Dates(weeks=order)
+    if not before.weekdays or cursor.peek().text != "of" or order not in _WEEKS_OF_MONTH:
+        return None
+    doubt = "I counted the month's weeks in sevens from its first or last day, not from Mondays."
+    return Dates(order=order, doubt=doubt)
+
+
+def read_week_edge(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+    """The weekday of "the start of next week" or "the last working day of the week"."""
+    cursor.take_phrase("at the", "the")
+    edge = next((edge for edge in _WEEK_EDGES if cursor.take_phrase(edge)), None)
+    if edge is None or cursor.peek().text != "of" or cursor.peek(2).text != "week":
+        return None
+    cursor.take_phrase("of the week")
+    doubt = None if "workday" in edge else "I took weeks as Monday to Sunday."
+    return Dates(weekdays=(_WEEK_EDGES[edge],), doubt=doubt)
+
+
 def read_ordered(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     """As in "the 2nd and last Friday", "the last working day", "the first day"."""
     first = _read_position(cursor)
     if first is None:
         return None
-    order = tuple([first] if single else cursor.more(first, _read_position, ",", "and"))
+    order = (first,) if single else _read_more_positions(cursor, first)
+    if not order:
+        return None
     if order in ((1,), (-1,)) and not single:
         order = cursor.attempt(lambda c: _read_several(c, first)) or order
     if cursor.take_phrase("instance of", "instance into the month of one of", "of one of"):
         cursor.take_phrase("one of")
     if cursor.take("day") or (min(order) < 0 and cursor.peek().text in ("of", "")):
-        return Dates(month_days=order)
+        yearly = [cursor.peek(ahead).text for ahead in range(3)] == ["of", "every", "year"]
+        return Dates(month_days=order, scope="year" if yearly else None)
+    if cursor.take("week"):
+        return _numbered_week(cursor, order, before)
     if cursor.take_phrase("weekend day"):
         return Dates(order=order, weekdays=WEEKEND, any_of=True)
     if cursor.take("weekend", "weekends"):

@@ -10,6 +10,7 @@ from tickler.schedule.errors import ScheduleError
 from tickler.schedule.grammar.clauses import Dates, Length
 from tickler.schedule.instants import to_wall
 from tickler.schedule.meaning.context import Context
+from tickler.schedule.meaning.feasts import easters, spell_feast
 from tickler.schedule.model import SEARCH_YEARS, YEARS
 from tickler.schedule.rules import ONE_DAY
 from tickler.schedule.wording import (
@@ -32,6 +33,14 @@ _SMALL_HOURS_END = 4
 
 def spell_out(dates: Dates, context: Context) -> Dates:
     """The same dates with 03/04 as a month and a day, refused if there is no such day."""
+    if dates.doubt:
+        context.note(dates.doubt)
+    dates = spell_feast(dates, context)
+    if dates.period and dates.period[0] == "quarter":
+        ahead = 3 * dates.period[1] - (context.today.month - 1) % 3
+        dates = replace(
+            dates, period=("month", ahead + 2 * (min(dates.month_days + dates.order) < 0))
+        )
     if dates.numeric:
         first, second = dates.numeric
         month_first = second > 12 or (first <= 12 and context.country in (None, *_MONTH_FIRST))
@@ -67,7 +76,8 @@ def check_days_exist(dates: Dates, *, in_every_month: bool = True) -> None:
 
 def names_a_day(dates: Dates) -> bool:
     by_period = dates.period is not None and dates.period[0] == "day"
-    return bool(dates.weekdays or dates.month_days or dates.numeric or by_period)
+    named = dates.weekdays or dates.month_days or dates.numeric or dates.feast or by_period
+    return bool(named) and len(dates.in_week) < 2
 
 
 def find_span(dates: Dates, context: Context, fits: Test | None = None) -> Span:
@@ -77,10 +87,35 @@ def find_span(dates: Dates, context: Context, fits: Test | None = None) -> Span:
     if dates.shift:
         day = _shifted(dates, dates.shift, context, fits)
         return day, day
+    if dates.in_week:
+        return _in_week(dates, context, fits)
+    if dates.feast:
+        day = _easter(dates, context, fits)
+        return day, day
     if not names_a_day(dates):
         return _period(dates, context, fits)
     day = _find_day(_settle_which(dates, context), context, fits)
     return day, day + ONE_DAY * (dates.weekend and day.weekday() == 5)
+
+
+def _in_week(dates: Dates, context: Context, fits: Test) -> Span:
+    def around(day: date) -> Span:
+        # Those who name a week by a Sunday mean the one that it begins.
+        monday = day - ONE_DAY * ((day.weekday() + 1) % 7 - 1)
+        return monday + ONE_DAY * dates.in_week[0], monday + ONE_DAY * dates.in_week[-1]
+
+    day = find_span(replace(dates, in_week=()), context, lambda day: fits(around(day)[1]))[0]
+    if day.weekday() == 6:
+        context.note(f"I took the week that begins on Monday {say_date(day + ONE_DAY)}.")
+    return around(day)
+
+
+def _easter(dates: Dates, context: Context, fits: Test) -> date:
+    if dates.filled() - {"feast", "year", "period"} or (dates.period or ("year",))[0] != "year":
+        raise ScheduleError('Which day? Try "Easter Sunday" or "2 days before Easter".')
+    first, last = stated_period(dates, context) or (context.today, context.today + 105 * _WEEK)
+    days = easters(range(first.year, last.year + 1), context)
+    return next(filter(fits, days), days[-1])
 
 
 def find_range(first: Dates, last: Dates, context: Context) -> Span:
@@ -106,7 +141,7 @@ def _begun(first: Dates, last: Dates, context: Context) -> date | None:
 def share_month(dates: Dates, later: Dates) -> Dates:
     """In "the 12th to the 19th of March", the month is said once for both."""
     counted = dates.month_days or dates.order
-    if not counted or dates.months or dates.period or dates.scope:
+    if not counted or dates.in_week or dates.months or dates.period or dates.scope:
         return dates
     period = later.period if later.period and later.period[0] != "day" else None
     return replace(dates, months=later.months, year=later.year, period=period, scope=later.scope)

@@ -87,14 +87,14 @@ class Draft:
                 case Count(times) if times != 1:
                     return True
         dates = [dates for strand in self.strands for dates in strand.dates]
-        return any(map(_recurs, dates)) or _lists_weekdays(dates)
+        return any(map(recurs, dates)) or _lists_weekdays(dates)
 
 
 def _lists_weekdays(dates: list[Dates]) -> bool:
     return len({d.weekdays for d in dates}) > 1 and all(d.filled() == {"weekdays"} for d in dates)
 
 
-def _recurs(dates: Dates) -> bool:
+def recurs(dates: Dates) -> bool:
     if dates.period or dates.which or dates.year:
         return dates.plural and not dates.month_days
     several = len(dates.month_days) > 1 or len(dates.order) > 1
@@ -168,7 +168,7 @@ def _begins_strand(current: Strand, joint: Clause | None, rest: list[Clause]) ->
 def _share_between(strands: list[Strand], whole: Strand) -> None:
     """Lend a strand the time or the frequency that is said once for it and its neighbour."""
     for earlier, later in pairwise(strands):
-        if not later.has(Every, EveryNth, Step) and not any(map(_recurs, later.all(Dates))):
+        if not later.has(Every, EveryNth, Step) and not any(map(recurs, later.all(Dates))):
             later.clauses[:0] = earlier.all(Every)
     for strand in strands:
         strand.clauses += [flag for flag in whole.all(Flag) if flag.name != "same_time"]

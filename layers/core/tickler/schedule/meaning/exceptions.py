@@ -8,13 +8,16 @@ from tickler.schedule.grammar.clauses import Dates, Except
 from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.dating import Span, find_range, find_span, spell_out
 from tickler.schedule.meaning.draft import Strand
-from tickler.schedule.meaning.hours import resolve_clocks
+from tickler.schedule.meaning.hours import resolve_clocks, resolve_window
 from tickler.schedule.meaning.once import one_by_one
 from tickler.schedule.meaning.patterns import to_days
 from tickler.schedule.model import Schedule
 from tickler.schedule.regions import REGION_CODE, public_holidays, say_region
 from tickler.schedule.rules import DAY_SECONDS, Rule, Steps, time_at
 from tickler.schedule.wording import MONTH_NAMES, quote, say_date
+
+# More would not fit in a description that can be read back.
+_MOST_SKIPPED = 12
 
 
 def with_exceptions(schedule: Schedule, whole: Strand, context: Context) -> Schedule:
@@ -30,6 +33,10 @@ def with_exceptions(schedule: Schedule, whole: Strand, context: Context) -> Sche
                 patterns += to_days(dates, "month", 1, whole, context)
             else:
                 spans += _spans(dates, context)
+        if exception.window:
+            first, last = resolve_window(exception.window, context)
+            rules = tuple(_without_hours(rule, first, last) for rule in rules)
+            context.note("I left out the times at both ends of those hours too.")
         for clock in exception.clocks:
             rules = _without_time(rules, resolve_clocks([clock], context)[0], clock.typed)
     weekdays = {
@@ -58,7 +65,7 @@ def with_exceptions(schedule: Schedule, whole: Strand, context: Context) -> Sche
 
 
 def _is_pattern(dates: Dates) -> bool:
-    if dates.period or dates.which or dates.year or dates.shift:
+    if dates.filled() & {"period", "which", "year", "shift", "in_week", "feast"}:
         return False
     return dates.plural or not (dates.month_days and (dates.months or dates.weekdays))
 
@@ -94,6 +101,23 @@ def _without_time(rules: tuple[Rule, ...], seconds: int, typed: str) -> tuple[Ru
     return tuple(
         Rule(days=rule.days, at=at.model_copy(update={"skip": tuple(sorted({*at.skip, clock}))}))
         for rule, at in zip(rules, steps, strict=True)
+    )
+
+
+def _without_hours(rule: Rule, first: int, last: int) -> Rule:
+    """Steps that begin later or end sooner, or else that skip a few times in the middle."""
+    at = rule.at
+    if isinstance(at, Steps) and not (at.past or at.skip):
+        span = (last - first) % DAY_SECONDS
+        kept = [second for second in at.seconds() if (second - first) % DAY_SECONDS > span]
+        if kept and kept[0] < DAY_SECONDS:
+            gap = sorted(map(time_at, set(range(kept[0], kept[-1], at.minutes * 60)) - set(kept)))
+            ends = {"first": time_at(kept[0]), "last": time_at(kept[-1]), "skip": tuple(gap)}
+            if len(kept) > 1 and len(gap) <= _MOST_SKIPPED:
+                return Rule(days=rule.days, at=at.model_copy(update=ends))
+    raise ScheduleError(
+        "I can't leave those hours out of that. Name the hours that you want, as in "
+        '"every 15 minutes from 9am to noon and from 2pm to 5pm".'
     )
 
 

@@ -3,6 +3,7 @@
 Times are seconds after the day's midnight. Those of a night's small hours exceed a day.
 """
 
+import re
 from collections.abc import Sequence
 
 from tickler.schedule.errors import ScheduleError
@@ -18,6 +19,8 @@ PART_TIMES = {"morning": 9 * HOUR, "afternoon": 15 * HOUR, "evening": 18 * HOUR,
 _PART_HOURS = {"morning": (0, 12), "afternoon": (12, 20), "evening": (15, 25), "night": (17, 30)}
 # A bare hour below this is likelier in the afternoon.
 _EARLIEST_MORNING = 7 * HOUR
+# As in "15.03", where the minutes are no round number and could be a month.
+_DOTTED_DATE = re.compile(r"\d\d?\.(0[1-46-9]|1[12])")
 
 
 def resolve_clocks(
@@ -38,8 +41,14 @@ def resolve_clocks(
             _note_guess(clock, seconds - clock.early * 60, context)
         elif clock.typed.lower().startswith("lunch"):
             context.note('I took "lunchtime" as 12:00pm. Name a time if yours is later.')
+        if _DOTTED_DATE.fullmatch(clock.typed):
+            context.note(f"I took {quote(clock.typed)} as a time, not a date.")
         times.append(seconds)
     return [_less_early(seconds, clock) for seconds, clock in zip(times, clocks, strict=True)]
+
+
+def may_be_in(clock: Clock, part: str) -> bool:
+    return _fits(_certain(clock, part, is_24h=False) or 0, part)
 
 
 def resolve_window(window: Window, context: Context) -> tuple[int, int]:

@@ -50,6 +50,8 @@ def _moments(strand: Strand, context: Context) -> list[datetime]:
         return [context.add(context.now, length) for length in offsets]
     if offsets:
         dates = [_offset_dates(offsets, dates, context)]
+    if strand.says("same_time"):
+        dates = [_same_day_of(period) for period in dates]
     about_today = not dates or dates == [_TODAY]
     times = named_times(strand, context, seconds_of(context.wall.time()) if about_today else None)
     if not (dates or times):
@@ -100,6 +102,15 @@ def _offset_dates(offsets: list[Length], dates: list[Dates], context: Context) -
     ):
         return replace(dates[0], period=("month", length.months))
     raise two_of("days")
+
+
+def _same_day_of(dates: Dates) -> Dates:
+    """The "next week" of "this time next week" is a week from today."""
+    if dates.period is None or dates.filled() != {"period"} or dates.period[0] == "day":
+        return dates
+    unit, ahead = dates.period
+    months = {"month": ahead, "year": 12 * ahead}.get(unit, 0)
+    return replace(_TODAY, shift=Length(months=months, days=7 * ahead * (unit == "week")))
 
 
 def one_by_one(dates: Dates) -> list[Dates]:

@@ -91,7 +91,9 @@ def _patterns(
     dates: Dates, every: Every, strand: Strand, context: Context, first_day: date
 ) -> list[Pattern]:
     dates = _shifted_in_month(dates) or dates
-    if dates.shift or dates.period or dates.which or dates.year:
+    if dates.feast:
+        raise ScheduleError("Easter moves each year, so I can only set it for one year at a time.")
+    if dates.shift or dates.period or dates.which or dates.year or dates.in_week:
         raise ScheduleError(
             'That mixes a repeat with a single date. Try "every Monday starting 3 March".'
         )
@@ -120,13 +122,20 @@ def _patterns(
 def _shifted_in_month(dates: Dates) -> Dates | None:
     """Turn "2 days before the end of the month" into a day of each month, if every month has it."""
     shift = dates.shift
-    if shift is None or dates.filled() - {"scope"} != {"month_days", "shift"}:
+    if shift is None or dates.filled() - {"scope", "months", "onto"} != {"month_days", "shift"}:
         return None
     # Day 0 is the last of the month before, so that the days can be counted without a gap.
     said = dates.month_days[0]
     day = said + (said < 0) + shift.days
     if shift != Length(days=shift.days) or said > 28 or not -28 < day <= 28:
         return None
+    if dates.months and (day > 0) != (said > 0):
+        return None
+    if dates.onto:
+        first = day if shift.days > 0 else day - 6
+        week = tuple(range(first, first + 7))
+        moved = replace(dates, month_days=week, weekdays=dates.onto, shift=None, onto=())
+        return moved if 1 <= first <= 22 else None
     return replace(dates, month_days=(day - (day <= 0),), shift=None)
 
 

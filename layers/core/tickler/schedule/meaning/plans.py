@@ -7,8 +7,10 @@ from itertools import pairwise
 from tickler.schedule.days import ALL_WEEK, Cycle, Days
 from tickler.schedule.errors import ScheduleError
 from tickler.schedule.grammar.clauses import (
+    Joint,
     MinutesPast,
     Step,
+    Window,
 )
 from tickler.schedule.instants import fix, to_wall
 from tickler.schedule.meaning.bounds import (
@@ -39,6 +41,12 @@ Plan = tuple[Pattern, Timing]
 def find_plans(
     strand: Strand, start: datetime | None, timed: bool, first_day: date, context: Context
 ) -> list[Plan]:
+    if len(windows := strand.all(Window)) > 1 and strand.has(Joint):
+        rest = [clause for clause in strand.clauses if not isinstance(clause, Window)]
+        parts = (Strand([*rest, window], strand.dates) for window in windows)
+        return [
+            plan for part in parts for plan in find_plans(part, start, timed, first_day, context)
+        ]
     patterns = find_patterns(strand, context, first_day)
     through_changes = strand.says("through_changes")
     if step := strand.one(Step):

@@ -7,6 +7,7 @@ from tickler.schedule.grammar.clauses import Clause, Zone
 from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.draft import sort_clauses, two_of
 from tickler.schedule.meaning.once import find_moments
+from tickler.schedule.meaning.openings import with_opening
 from tickler.schedule.meaning.series import find_series
 from tickler.schedule.model import Schedule
 from tickler.schedule.zones import find_zone, say_zone, zone_options
@@ -17,7 +18,7 @@ def interpret(clauses: list[Clause], context: Context) -> Schedule:
     if len(zones) > 1:
         raise two_of("time zones")
     context.named_zone = zones.pop() if zones else None
-    draft = sort_clauses(clauses)
+    draft = sort_clauses(with_opening(clauses, context))
     if draft.repeats:
         return find_series(draft, context)
     moments = find_moments(draft, context)

@@ -34,9 +34,10 @@ from tickler.schedule.meaning.bounds import (
     settle,
 )
 from tickler.schedule.meaning.context import Context
-from tickler.schedule.meaning.dating import Span, find_span
+from tickler.schedule.meaning.dating import Span, find_range, find_span
 from tickler.schedule.meaning.draft import Draft, Strand, two_of
 from tickler.schedule.meaning.exceptions import with_exceptions
+from tickler.schedule.meaning.hours import may_be_in
 from tickler.schedule.meaning.plans import find_plans, tie_cycles
 from tickler.schedule.model import Schedule
 from tickler.schedule.rules import (
@@ -143,7 +144,10 @@ def _lend_times(
     strand = draft.strands[-1]
     if strand.has(Step):
         return _lend_window(strand, start, end)
-    timed = strand.has(At, PartOfDay) or (start is not None and _names_time(start.point))
+    clock = end and end.point.clock
+    # The "at 10" of "every night until Sunday at 10" says when in the night.
+    other_part = any(not (clock and may_be_in(clock, p.name)) for p in strand.all(PartOfDay))
+    timed = strand.has(At) or other_part or (start is not None and _names_time(start.point))
     if end and end.point.dates and _names_time(end.point) and not timed:
         strand.clauses += _time_clauses(end.point)
         end = replace(end, point=Point(end.point.dates))
@@ -186,6 +190,12 @@ def _take_span(draft: Draft, context: Context) -> Span | None:
     if len(draft.strands) > 1 or len(strand.dates) != 1:
         return None
     dates = strand.dates[0]
+    if _is_run_of_dates(dates, strand):
+        strand.dates = [Dates(weekdays=dates.weekdays, plural=True)] if dates.weekdays else []
+        first, last = (
+            replace(dates, weekdays=(), month_days=(dates.month_days[end],)) for end in (0, -1)
+        )
+        return find_range(first, last, context)
     stepping = strand.has(Step) and not strand.has(Every)
     one_date = bool(dates.numeric) or len(dates.month_days) == len(dates.months) == 1
     day_period = dates.period is not None and dates.period[0] == "day"
@@ -206,6 +216,13 @@ def _take_span(draft: Draft, context: Context) -> Span | None:
     strand.dates = [replace(dates, period=None, year=None)]
     months = dates.months if len(dates.months) == 1 else ()
     return find_span(Dates(period=dates.period, year=dates.year, months=months), context)
+
+
+def _is_run_of_dates(dates: Dates, strand: Strand) -> bool:
+    """Whether "12-15 March" bounds a series, as it does after "daily" but not after "yearly"."""
+    units = {every.unit for every in strand.all(Every)} - {None}
+    dated = dates.ranged and (len(dates.months) == 1 or dates.period is not None)
+    return dated and units <= {"day", "week"} and bool(units or dates.weekdays or strand.has(Step))
 
 
 def _end_of_days(last: date, schedule: Schedule) -> datetime:

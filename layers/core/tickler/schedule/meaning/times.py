@@ -44,7 +44,9 @@ def _groups(strand: Strand) -> list[tuple[str | None, tuple[Clock, ...]]]:
             continue
         part, clocks = groups[-1] if groups else (None, ())
         taken = bool(clocks) if isinstance(clause, At) else part not in (None, clause.name)
-        if not groups or (joint and (taken or not joint.weak)):
+        # "Morning, noon and night" are three times.
+        apart = isinstance(clause, At) and clause.clocks[0].typed.lower() == "noon"
+        if not groups or (joint and (taken or apart or not joint.weak)):
             part, clocks = None, ()
             groups.append((part, clocks))
         elif taken:
