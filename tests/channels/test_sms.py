@@ -130,7 +130,6 @@ def test_with_no_public_url_no_status_is_asked_for(rig):
     ("text", "fields", "opted_out"),
     [
         (" stop ", {}, True),
-        ("Cancel", {}, True),
         ("Stop.", {}, True),
         ("ARRET", {"OptOutType": "STOP"}, True),
         ("unstop", {}, False),
@@ -140,6 +139,13 @@ def test_with_no_public_url_no_status_is_asked_for(rig):
 def test_opt_out_words_change_consent(rig, text, fields, opted_out):
     event = rig.receive(rig.says(text, **fields))
     assert event == ConsentChanged(event.id, rig.person, opted_out)
+
+
+@pytest.mark.parametrize(
+    ("rig", "opts_out"), [("sms", True), ("whatsapp", False)], indirect=["rig"]
+)
+def test_cancel_opts_out_only_where_the_carrier_acts_on_it(rig, opts_out):
+    assert isinstance(rig.receive(rig.says("Cancel")), ConsentChanged) == opts_out
 
 
 @pytest.mark.parametrize(

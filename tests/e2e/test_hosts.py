@@ -3,11 +3,15 @@
 import json
 
 import pytest
+from werkzeug.test import Client
 
 from tests.fakes.aws import LambdaContext, sqs_event
+from tests.fakes.clock import FakeClock
 from tests.world import ALICE, PREFIX
 from tickler.domain.address import Address
 from tickler.hosts.aws import AwsHost
+from tickler.hosts.local import LocalHost
+from tickler.settings import Settings
 from tickler.storage.table import SHARDS, shard_of
 
 
@@ -94,3 +98,18 @@ def test_the_cron_route_runs_a_tick(world):
 
     assert json.loads(answer.text) == {"enqueued": 1}
     assert world.deliveries() == ["stretch"]
+
+
+def test_health_fails_while_the_local_scheduler_is_stalled(tmp_path):
+    clock = FakeClock()
+    host = LocalHost(Settings.read({"TICKLER_DB": str(tmp_path / "tickler.db")}), clock)
+    browser = Client(host.app.site(tick=host.tick, trouble=host.trouble))
+    host.tick()
+    assert browser.get("/health").status_code == 200
+
+    clock.advance(seconds=31)
+    stalled = browser.get("/health")
+    assert stalled.status_code == 503
+    assert "31 s" in stalled.json["trouble"]
+    host.tick()
+    assert browser.get("/health").status_code == 200

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from tickler.channels.events import ConsentChanged, Received, RoomMoved
-from tickler.chat import rooms
+from tickler.delivery import rooms
 from tickler.domain.address import Address
 from tickler.domain.content import Block, Content
 from tickler.domain.incoming import MAX_MESSAGE_LENGTH, Incoming, Seen
@@ -71,9 +71,8 @@ def _explain_opt_out(user: User, event: Received, unit: Unit) -> None:
     user.heard_from(event.target, unit.now)
     text = "You sent STOP, so all of your reminders are off. Send START to turn them back on."
     content = Content(blocks=(Block(text=text),))
-    unit.add(
-        Outgoing.new(user.owner, "reply", event.target, content, unit.now)
-    ).despite_opt_out = True
+    reply = unit.add(Outgoing.new(user.owner, "reply", event.target, content, unit.now))
+    reply.despite_opt_out = True
 
 
 def _incoming(event: Received, unit: Unit) -> Incoming:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from tickler.channels import errors
-from tickler.delivery import notices
+from tickler.channels.events import RoomMoved
+from tickler.delivery import notices, rooms
 from tickler.delivery.occasion import Occasion, occasion_of
-from tickler.domain.job import Job
 from tickler.domain.outgoing import Attempt, Outgoing, State
 from tickler.domain.retry import NOTICE_BACKOFF, SEND_BACKOFF, next_try
 from tickler.domain.run import Outcome
@@ -151,13 +151,10 @@ class Settlement:
             self._follow(error.chat)
 
     def _follow(self, chat: str) -> None:
-        unit, user, message = self.unit, self.user, self.message
-        former, moved = str(message.target), message.target.model_copy(update={"chat": chat})
-        message.target = moved
+        message = self.message
+        former = message.target
+        message.target = former.model_copy(update={"chat": chat})
         if message.parcel:
-            message.parcel = message.parcel.model_copy(update={"target": moved})
-        for job in unit.find(Job, user.owner):
-            if job.live and str(job.asked_in) == former:
-                job.asked_in = moved.model_copy(update={"thread": None})
-        if former in user.rooms and (membership := user.join(moved)):
-            unit.add(membership)
+            message.parcel = message.parcel.model_copy(update={"target": message.target})
+        room = message.target.model_copy(update={"thread": None})
+        rooms.move_jobs(RoomMoved(former, room), message.owner, self.unit)

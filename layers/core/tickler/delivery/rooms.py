@@ -11,10 +11,10 @@ from tickler.storage.store import Store, Unit
 def follow(store: Store, move: RoomMoved) -> None:
     """One commit a member, each of which can be repeated."""
     for member in store.begin().find(Membership, Membership.partition(str(move.former))):
-        store.transact(partial(_move_jobs, move, member.id))
+        store.transact(partial(move_jobs, move, member.id))
 
 
-def _move_jobs(move: RoomMoved, owner: str, unit: Unit) -> None:
+def move_jobs(move: RoomMoved, owner: str, unit: Unit) -> None:
     user = unit.get_if_readable(User, owner, "")
     if user is None or user.erasure:
         return
