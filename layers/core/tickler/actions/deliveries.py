@@ -7,6 +7,7 @@ from tickler.actions import answered, quiet, topics, waiting, wording
 from tickler.actions.desk import Desk, NotUnderstood, Receipt, Refusal
 from tickler.actions.jobs import require_room
 from tickler.actions.phrases import read_moment
+from tickler.domain import policy
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Run
 
@@ -48,7 +49,15 @@ def snooze(desk: Desk, pattern: str | None, until: str | None) -> Receipt:
     run = desk.unit.add(job.run_again(earlier, "snooze", reading.moment, desk.now))
     job.snooze, job.done = run.sequence, min(job.done, earlier.occurrence - 1)
     again = f"Snoozed {wording.name(job)} until {wording.when_and_zone(desk, reading.moment)}."
-    return Receipt(wording.sentences(again, *reading.notes), [job])
+    return Receipt(wording.sentences(again, _beside_series(desk, job, run), *reading.notes), [job])
+
+
+def _beside_series(desk: Desk, job: Job, snoozed: Run) -> str | None:
+    if own := policy.doubled_time(desk.user, job, snoozed):
+        return f"It comes {wording.when(desk, own)} anyway, so you will get just that one."
+    if (own := job.next_delivery()) and own < snoozed.due_at:
+        return f"Its own time comes first, {wording.when(desk, own)}."
+    return None
 
 
 def skip(desk: Desk, jobs: Sequence[Job], *, only_this: bool = False) -> Receipt:
@@ -93,7 +102,7 @@ def _done_by_name(desk: Desk, jobs: Sequence[Job]) -> Receipt:
         raise Refusal("That is an older message, so nothing changed. Answer the latest one.")
     answering = nagging or old or answered.quoted_delivery(desk)
     if soonest and not answering and _is_early(desk, *soonest, last):
-        return _done_early(desk, *soonest)
+        return _done_early(desk, *soonest, has_run=last is not None)
     if last:
         return _mark_done(desk, *last)
     raise Refusal(
@@ -111,16 +120,16 @@ def _is_early(desk: Desk, job: Job, due: datetime, last: tuple[Job, Run] | None)
     if last is None:
         following = job.schedule.next_after(due)
         return following is None or ahead <= (following - due) / 2
-    last_job, run = last
-    behind = desk.now - run.due_at
-    return ahead < (behind if last_job.done >= run.occurrence else behind / 3)
+    return ahead < (desk.now - last[1].due_at) / 3
 
 
-def _done_early(desk: Desk, job: Job, due: datetime) -> Receipt:
+def _done_early(desk: Desk, job: Job, due: datetime, *, has_run: bool) -> Receipt:
     if job.next_delivery() != due:
         silent = f"{wording.name(job)} was already not going to come {wording.when(desk, due)}."
         return Receipt(wording.sentences(silent, wording.next_time(desk, [job])), [job])
-    return Receipt(f"Done early. {quiet.skip_next(desk, [job], done=True).text}", [job])
+    skipping = quiet.skip_next(desk, [job], done=True).text
+    doubt = 'If you meant the earlier one, say "undo".' if has_run else None
+    return Receipt(wording.sentences("Done early.", skipping, doubt), [job])
 
 
 def _mark_done(desk: Desk, job: Job, run: Run) -> Receipt:
@@ -128,8 +137,8 @@ def _mark_done(desk: Desk, job: Job, run: Run) -> Receipt:
     if run.done_at is None or job.done < run.occurrence:
         run.done_at = desk.request.said_at
     desk.edit(job).done = max(job.done, run.occurrence)
-    stale = desk.now - run.due_at > _JUST_NOW
-    which = f", due {wording.when(desk, run.due_at)}" if stale else ""
+    due = (desk.run(job, run.original) or run).due_at
+    which = f", due {wording.when(desk, due)}" if desk.now - due > _JUST_NOW else ""
     text = wording.sentences(f"Done: {wording.name(job)}{which}.", wording.next_time(desk, [job]))
     return Receipt(text, [job])
 

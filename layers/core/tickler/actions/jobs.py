@@ -19,6 +19,8 @@ MAX_LIVE_JOBS = 90
 MAX_REPEATS = 12
 _MAX_REQUEST_LENGTH = 500
 _GAPS_CHECKED = 200
+# "In 20 minutes", sent again because the reply was slow, is not quite the same moment.
+_SAME_TIME = timedelta(minutes=2)
 
 NO_MODEL = (
     "Tasks need a model, and ANTHROPIC_API_KEY is not set here. "
@@ -80,9 +82,10 @@ def create(
     _check_pace(desk, job)
     _apply(job, options)
     privacy = _keep_private(desk, job, options.delivery_mode)
+    twice = _already_set(desk, job)
     desk.add_job(job)
     opening = f"{'Watch' if watch else kind.capitalize()} set:"
-    return _receipt(desk, job, opening, [*reading.notes, privacy])
+    return _receipt(desk, job, opening, [twice, *reading.notes, privacy])
 
 
 def update(
@@ -101,15 +104,14 @@ def update(
     desk.edit(job)
     if prompt is not None and (prompt := checked_prompt(prompt)) != job.prompt:
         job.prompt, job.reworded, job.may_share = prompt, True, False
-    if reading:
-        _reschedule(desk, job, reading)
+    moved = _reschedule(desk, job, reading) if reading else ()
     was_shared = job.target.shared
     _apply(job, options)
     privacy = _keep_private(desk, job, options.delivery_mode)
     if job.target.shared and not (was_shared or job.may_share):
         job.memory = Memory()  # What it learned in private must not reach the room.
     urgency = "It is no longer urgent." if options.urgent is False else None
-    notes = [*(reading.notes if reading else ()), privacy, urgency, waiting.release(desk, [job])]
+    notes = [*moved, privacy, urgency, waiting.release(desk, [job])]
     return _receipt(desk, job, "Updated:", notes)
 
 
@@ -200,17 +202,35 @@ def checked_prompt(prompt: str) -> str:
     return prompt
 
 
-def _reschedule(desk: Desk, job: Job, reading: Reading) -> None:
+def _already_set(desk: Desk, job: Job) -> str | None:
+    for other in desk.jobs():
+        alike = other.prompt.casefold() == job.prompt.casefold() and other.target == job.target
+        due, theirs = job.next_run_at, other.next_run_at
+        if alike and due and theirs and abs(due - theirs) < _SAME_TIME:
+            return (
+                f"You already have the same one [{other.id}], so it will come twice. "
+                'Say "undo" to remove the new one.'
+            )
+    return None
+
+
+def _reschedule(desk: Desk, job: Job, reading: Reading) -> list[str | None]:
+    """Returns what the receipt must say besides the new time."""
     if not job.live:
         require_room(desk)
         job.status = Status.ACTIVE
     job.open_due(desk.now)
+    was_due, owed = job.next_delivery(), waiting.run_of(desk, job)
+    if not job.schedule.repeats:
+        job.snooze = None
     job.schedule, job.set_despite, job.reworded = reading.schedule, desk.user.quiet_hours, True
     if job.status is Status.ACTIVE:
         job.start_after(desk.now if job.schedule.repeats else desk.request.said_at)
         if job.next_run_at is None:
             raise Refusal("That time has passed.")
     _check_pace(desk, job)
+    gap = wording.changed_gap(job, was_due) if job.last_run_at else None
+    return [gap, waiting.fate(desk, job, owed) if owed else None, *reading.notes]
 
 
 def _check_pace(desk: Desk, job: Job) -> None:

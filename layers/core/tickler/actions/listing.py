@@ -1,7 +1,9 @@
 """Saying what jobs there are and what became of their runs. Nothing here changes anything."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import islice
 
 from tickler.actions import waiting, wording
 from tickler.actions.desk import Desk, Receipt, Refusal
@@ -9,6 +11,7 @@ from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 
 _HISTORY_LENGTH = 10
+_RUNS_TO_A_LINE = 5
 _JOBS_EXPLAINED = 3
 _LATELY = timedelta(days=2)
 _OUTCOME_WORDS = {
@@ -24,6 +27,7 @@ _CAUSE_WORDS = {"snooze": "snooze", "repeat": "repeat", "trigger": "run now", "p
 
 def list_jobs(desk: Desk, *, muted_only: bool = False) -> Receipt:
     jobs = [job for job in desk.jobs() if not muted_only or job.mute_in_force(desk.now)]
+    jobs.sort(key=lambda job: (job.next_run_at is None, job.next_run_at or job.created_at))
     damaged = len(desk.unit.unreadable)
     damage = f"{wording.counted(damaged, 'stored job')} could not be read." if damaged else None
     if not jobs:
@@ -36,8 +40,16 @@ def list_jobs(desk: Desk, *, muted_only: bool = False) -> Receipt:
 
 
 def history(desk: Desk, job: Job, length: int = _HISTORY_LENGTH) -> Receipt:
-    past = (run for run in desk.runs(job, length) if run.due_at <= desk.now)
-    lines = [f"- {run_line(desk, job, run)}" for run in past]
+    """Repeats are counted on their first message's line, unless one failed or was answered."""
+    runs = desk.runs(job, length * _RUNS_TO_A_LINE if job.until_done else length)
+    past = [run for run in runs if run.due_at <= desk.now]
+    repeats = Counter(run.original for run in past if run.cause == "repeat" and run.outcome.arrived)
+    shown = (run for run in past if run.cause != "repeat" or run.done_at or run.outcome.went_wrong)
+    lines = []
+    for run in islice(shown, length):
+        count = repeats[run.sequence]
+        again = f"; repeated {wording.counted(count, 'time')}" if count else ""
+        lines.append(f"- {run_line(desk, job, run)}{again}")
     heading = waiting.outlook(desk, job)
     return Receipt("\n".join([heading, *(lines or ["It has not run yet."])]), [job])
 
@@ -81,6 +93,8 @@ def outcome_words(run: Run) -> str:
 
 
 def run_line(desk: Desk, job: Job, run: Run) -> str:
+    if run.missed and (line := _partly_silenced(desk, job, run)):
+        return line
     cause = f" ({_CAUSE_WORDS[run.cause]})" if run.cause in _CAUSE_WORDS else ""
     # A silent watch's reason is the model's own, and may speak of private things.
     hidden = run.outcome is Outcome.SILENT and desk.request.chat.shared
@@ -88,6 +102,19 @@ def run_line(desk: Desk, job: Job, run: Run) -> str:
     was_done = run.done_at if job.done >= run.occurrence else None
     done = f"; done {wording.when(desk, was_done)}" if was_done else ""
     return f"{wording.when(desk, run.due_at)}{cause}: {outcome}{done}"
+
+
+def _partly_silenced(desk: Desk, job: Job, run: Run) -> str | None:
+    """An outage is not the reason for times that the person had asked not to hear of."""
+    spans = [span for span in job.mutes + job.skips if span.end > run.due_at]
+    times = list(islice(job.due_times(run.due_at - timedelta.resolution), run.missed * bool(spans)))
+    wanted = [due for due in times if not any(due in span for span in spans)]
+    if len(wanted) == len(times) or times[0] != run.due_at:
+        return None
+    if not wanted:
+        return f"{wording.when(desk, run.due_at)}: skipped because you had muted or skipped it"
+    missed = f"Tickler was not running, and missed {wording.counted(len(wanted), 'time')}"
+    return f"{wording.when(desk, wanted[0])}: skipped because {missed}"
 
 
 def _explanation(desk: Desk, job: Job) -> str:
@@ -120,6 +147,8 @@ def _entry(desk: Desk, job: Job) -> str:
 def _what_is_coming(desk: Desk, job: Job) -> Iterator[str]:
     if job.status is Status.PAUSED:
         yield "paused"
+        if not job.schedule.repeats:
+            yield f"was set for {wording.schedule_words(desk, job)}"
     elif upcoming := job.next_delivery():
         if job.next_run_at and any(job.next_run_at in span for span in job.skips):
             yield f"skipping {wording.when(desk, job.next_run_at)}"

@@ -9,7 +9,7 @@ from tickler.actions.desk import Desk, Receipt, Refusal
 from tickler.actions.phrases import understanding
 from tickler.actions.stretches import Stretch, read_days, read_span
 from tickler.domain.job import ON_TIME, Job, Status
-from tickler.domain.policy import ignores_quiet_hours, quiet_spells
+from tickler.domain.policy import ignores_quiet_hours, lands_on, quiet_spells
 from tickler.domain.run import Run
 from tickler.domain.user import QuietHours
 from tickler.domain.value import Span, spans_before
@@ -65,6 +65,9 @@ def skip_next(desk: Desk, jobs: Sequence[Job], *, done: bool = False) -> Receipt
     due, job = min(upcoming, key=lambda pair: pair[0])
     span = Span(start=due, end=due + _INSTANT, done_at=desk.request.said_at if done else None)
     desk.edit(job).skips = _with(job.skips, span, desk.now)
+    # A snooze that had given way to this time must not come in its place.
+    if (snoozed := desk.run(job, job.snooze)) and lands_on(snoozed, due):
+        job.snooze = None
     skipping = f"Skipping {wording.name(job)} {wording.when(desk, due)}."
     return Receipt(wording.sentences(skipping, _after(desk, jobs)), [job])
 

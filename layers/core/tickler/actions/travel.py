@@ -7,7 +7,9 @@ from zoneinfo import ZoneInfo
 from tickler.actions import waiting, wording
 from tickler.actions.desk import Desk, Receipt
 from tickler.actions.phrases import region, understanding
+from tickler.domain.content import Block, Content
 from tickler.domain.job import Job, Status
+from tickler.domain.outgoing import Outgoing
 from tickler.domain.user import Trip
 from tickler.domain.value import Span, spans_after, spans_before
 from tickler.schedule import find_zone, parse_moment, to_instant
@@ -60,20 +62,30 @@ def _move(desk: Desk, zone: ZoneInfo, *, correcting: bool) -> Sequence[str]:
     if former == zone.key:
         return []
     visible = {job.id for job in desk.jobs()}
-    lines, unmoved = [], []
+    lines, private_lines, unmoved = [], [], []
     for job in desk.own_jobs():
         if job.schedule.timezone == zone.key:
             continue
         stays = job.schedule.pinned or (job.target.shared and not correcting)
         line = None if stays or job.schedule.timezone != former else _move_job(desk, job, zone)
-        if job.id in visible and line:
-            lines.append(line)
+        if line:
+            (lines if job.id in visible else private_lines).append(line)
         elif job.id in visible:
             unmoved.append(job)
+    if private_lines:
+        _tell_privately(desk, [f"Your time zone is now {zone.key}.", *private_lines])
     if unmoved:
         lines.append(f"Not moved: {wording.names(unmoved)}.")
     released = waiting.release(desk, desk.jobs(), written=len(desk.own_jobs()))
     return [*lines, released] if released else lines
+
+
+def _tell_privately(desk: Desk, lines: Sequence[str]) -> None:
+    """A room must not hear of these jobs, and their owner must, even in quiet hours."""
+    user, content = desk.user, Content(blocks=(Block(text="\n".join(lines)),))
+    notice = Outgoing.new(user.owner, "notice", desk.request.asker.private_chat, content, desk.now)
+    notice.heading, notice.urgent = user.prefix, True
+    desk.unit.add(notice)
 
 
 def _move_job(desk: Desk, job: Job, zone: ZoneInfo) -> str | None:

@@ -32,6 +32,15 @@ def noun(run: Run) -> str:
     return {"snooze": "snooze", "repeat": "repeats"}.get(run.cause, "waiting message")
 
 
+def fate(desk: Desk, job: Job, owed: Run) -> str | None:
+    """What a change has done to the run that was waiting before it."""
+    if run_of(desk, job) is None:
+        return f"That drops its {noun(owed)}."
+    if owed.due_at > desk.now:
+        return f"The last one still comes again {wording.when(desk, owed.due_at)}."
+    return None
+
+
 def outlook(desk: Desk, job: Job) -> str:
     """The job's summary, with anything that it still owes and any mute."""
     summary, owed = wording.summary(desk, job), None

@@ -116,7 +116,7 @@ def persistence(job: Job) -> str | None:
 
 
 def changed_gap(job: Job, was_due: datetime | None) -> str | None:
-    """What a change of zone does to the wait for a series' next time."""
+    """What a change of zone or schedule does to the wait for a series' next time."""
     upcoming, last = job.next_delivery(), job.last_run_at
     if not (upcoming and was_due and job.schedule.repeats) or upcoming == was_due:
         return None

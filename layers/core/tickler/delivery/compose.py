@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from tickler.actions.wording import counted
+from tickler.actions.wording import counted, sentences
 from tickler.domain.content import Block, Button, Content
 from tickler.domain.job import ON_TIME, Job
 from tickler.domain.outgoing import Outgoing
@@ -15,8 +15,8 @@ POSSIBLE_REPEAT = "Possible repeat: you may have had this already."
 
 def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
     blocks = list(run.result or [Block(text=job.prompt, style="verbatim")])
-    if job.until_done and not run.by_hand:
-        blocks.append(Block(text=_until_done_line(job, run)))
+    if line := sentences(_not_new(user, job, run, now), _until_done_line(job, run)):
+        blocks.append(Block(text=line))
     if job.missed and run.cause == "schedule":
         run.mentions_missed = job.missed
         times = counted(job.missed, "earlier time")
@@ -44,7 +44,19 @@ def as_sent_now(message: Outgoing, user: User, run: Run | None, now: datetime) -
     return message.content.model_copy(update={"blocks": (*opening, *message.content.blocks)})
 
 
-def _until_done_line(job: Job, run: Run) -> str:
+def _not_new(user: User, job: Job, run: Run, now: datetime) -> str | None:
+    """What keeps a message that comes again from being taken for the next dose."""
+    if run.cause == "repeat":
+        return "This is a repeat, not a new reminder."
+    if run.cause == "snooze" and (job.latest_occurrence or 0) > run.occurrence:
+        snoozed = say_moment(run.opened_at, user.zone, now)
+        return f"This is not a new one. It is the one that you snoozed {snoozed}."
+    return None
+
+
+def _until_done_line(job: Job, run: Run) -> str | None:
+    if not job.until_done or run.by_hand:
+        return None
     if job.next_repeat(run):
         return 'Reply "done" when it is done.'
     return 'I have not heard "done". This is the last reminder for it; I am giving up.'

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from tickler.domain.job import Job, Status
+from tickler.domain.job import ON_TIME, Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
 from tickler.domain.value import Span
 from tickler.schedule import say_time, to_instant
 
 _DAY = timedelta(days=1)
+_INSTANT = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
         return Skip(Outcome.SKIPPED_BY_USER, "you had opted out of messages")
     if skip := _silenced(job, run, now) or _skipped(user, job, run) or _replaced(job, run, now):
         return skip
+    if doubled_time(user, job, run):
+        return Skip(Outcome.SKIPPED_OVERLAP, "the job's own time came then anyway")
     if reason := user.unreachable.get(str(run.target or job.target)):
         return Skip(Outcome.FAILED, reason)
     until = quiet_until(user, now)
@@ -47,6 +50,25 @@ def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
         return Send()
     # It gives way only once the next time has come, as the quiet hours may be lifted before then.
     return Hold(min(until, job.next_run_at or until))
+
+
+def doubled_time(user: User, job: Job, run: Run) -> datetime | None:
+    """The reminder's own time that this snooze lands on. Both together would read as two doses."""
+    if run.cause != "snooze" or job.kind != "reminder":
+        return None
+    times = [job.last_run_at]
+    if job.next_run_at:
+        times.append(job.schedule.next_after(max(job.next_run_at, run.due_at - ON_TIME) - _INSTANT))
+    for due in filter(None, times):
+        silent = any(due in span for span in job.mutes + job.skips)
+        held = quiet_until(user, due) and not ignores_quiet_hours(user, job, due)
+        if lands_on(run, due) and not (silent or held):
+            return due
+    return None
+
+
+def lands_on(snooze: Run, due: datetime) -> bool:
+    return due > snooze.opened_at and abs(due - snooze.due_at) <= ON_TIME
 
 
 def quiet_until(user: User, now: datetime) -> datetime | None:
@@ -107,6 +129,8 @@ def _replaced(job: Job, run: Run, now: datetime) -> Skip | None:
         return Skip(Outcome.SKIPPED_BY_USER, "the job no longer repeats until done")
     if run.cause == "repeat" and job.latest_run != run.sequence:
         return Skip(Outcome.SKIPPED_OVERLAP, "a snooze or the next occurrence replaced it")
+    if (run.cause == "repeat" or run.held) and job.next_run_at and not job.schedule.repeats:
+        return Skip(Outcome.SKIPPED_OVERLAP, "it was moved to a new time")
     next_is_due = job.next_run_at is not None and job.next_run_at <= now
     overtaken = next_is_due or job.latest_occurrence != run.sequence
     if run.held and run.cause == "schedule" and overtaken:

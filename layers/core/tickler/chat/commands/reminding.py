@@ -14,10 +14,16 @@ grammar = Grammar()
 
 _JOIN = r"[,.;]?\s+(?:and\s+)?"
 _SAYING = r"(?:I\s+(?:say|reply|text)\s+|(?:I|(?P<it>it))['’]?(?:m|s|\s+am|\s+is)\s+)"
-_NAG = r"(?:keep\s+(?:at|on\s+at|reminding|nagging|bugging)\s+me|nag\s+me|repeat(?:\s+it)?)"
+_NAG = r"(?:keep\s+(?:at|on\s+at|(?:on\s+)?(?:reminding|nagging|bugging))\s+me|nag\s+me)"
+_ANSWERING = (
+    r"I(?:['’]ve|\s+have)?\s+"
+    r"(?:reply|answer|respond|confirm|(?:take|taken|do|done)\s+(?:it|them|this|that))"
+)
 _END = r"(?:\W+(?:please|thanks))?\W*$"
-_UNTIL_DONE = re.compile(rf"{_JOIN}(?:until|till?)\s+{_SAYING}?\W?done{_END}", re.I)
-_NAGGING = re.compile(rf"{_JOIN}{_NAG}$", re.I)
+_UNTIL_DONE = re.compile(
+    rf"{_JOIN}(?:until|till?)\s+(?:{_SAYING}?\W?done|{_ANSWERING}){_END}", re.I
+)
+_NAGGING = re.compile(rf"(?P<join>{_JOIN})(?:(?P<nag>{_NAG})|repeat(?:\s+it)?){_END}", re.I)
 _EVERY = r"every\s+(?P<gap>(?:\d+|(?:[\w-]+\s+){0,2})(?:m|min|minute|h|hr|hour)s?)"
 _GAP = re.compile(rf"{_JOIN}(?:then\s+)?{_EVERY}\W*$", re.I)
 _OPENING_GAP = re.compile(rf"{_EVERY}\s+(?=to\b)", re.I)
@@ -113,11 +119,13 @@ def _take_until_done(request: str, options: jobs.Options) -> tuple[str, jobs.Opt
         if (tail := next(filter(None, tails), None)) is None:
             break
         found[tail.re], request = tail, request[: tail.start()]
-    if _UNTIL_DONE not in found:
+    # Alone, it must be a clause of its own: not "ask Jo to nag me", nor "rinse and repeat".
+    nagging = found.get(_NAGGING)
+    if _UNTIL_DONE not in found and not (nagging and nagging["nag"] and nagging["join"].strip()):
         return None
     if _GAP not in found and (opening := _OPENING_GAP.match(request)):
         found[_GAP], request = opening, request[opening.end() :]
-    if found[_UNTIL_DONE]["it"] and len(found) == 1:
+    if found.keys() == {_UNTIL_DONE} and found[_UNTIL_DONE]["it"]:
         return None  # "Bake it until it's done" speaks of the cake.
     with understanding():
         gap = parse_duration(found[_GAP]["gap"]) if _GAP in found else None
