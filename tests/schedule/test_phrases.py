@@ -91,6 +91,69 @@ daily except from 12 feb to 20 feb             | 02-11 09:00, 02-21 09:00, 02-22
 0 7 * * 2L                                     | 02-23 07:00, 03-30 07:00, 04-27 07:00
 freq=monthly;bymonthday=31                     | 03-31 09:00, 05-31 09:00, 07-31 09:00
 RRULE:FREQ=DAILY;COUNT=4 EXDATE:20270212T090000 | 02-11 09:00, 02-13 09:00
+the fifteenth of March twenty twenty-eight     | 2028-03-15 09:00
+15 March two thousand and twenty eight         | 2028-03-15 09:00
+2028-Mar-15                                    | 2028-03-15 09:00
+15Mar28                                        | 2028-03-15 09:00
+20270315                                       | 03-15 09:00
+15 / 3 / 2027                                  | 03-15 09:00
+3-15 at 4pm                                    | 03-15 16:00
+Mon Mar 15 16:00:00 EDT 2027                   | 03-15 16:00
+2027-W12-2                                     | 03-23 09:00
+March 5: 10 am                                 | 03-05 10:00
+8.10 at night                                  | 02-10 20:10
+T10:00                                         | 02-11 10:00
+3 March 5pm, 2030                              | 2030-03-03 17:00
+weekdays 5-8 of next month                     | 03-05 09:00, 03-08 09:00
+tomorrow T17:00                                | 02-11 17:00
+tomorrow at 17 hours                           | 02-11 17:00
+oh eight hundred                               | 02-11 08:00
+5;30pm                                         | 02-10 17:30
+twenty-to-four pm                              | 02-10 15:40
+within the hour                                | 02-10 15:20
+in 1:30 hours                                  | 02-10 15:50
+in an hour twenty                              | 02-10 15:40
+three weeks on Friday                          | 03-05 09:00
+two Fridays from now                           | 02-19 09:00
+this time next week                            | 02-17 14:20
+tomorrow + 2 days                              | 02-13 09:00
+the following morning                          | 02-11 09:00
+the night before March 3                       | 03-02 20:00
+48 hours before March 5 at 3pm                 | 03-03 15:00
+the start of next quarter                      | 04-01 09:00
+the last working day of this week              | 02-12 09:00
+Tuesday of the week of March 17                | 03-16 09:00
+Easter Sunday                                  | 03-28 09:00
+Good Friday 2028                               | 2028-04-14 09:00
+every Thanksgiving                             | 11-25 09:00, 2028-11-23 09:00, 2029-11-22 09:00
+daily from Feb 12-13                           | 02-12 09:00, 02-13 09:00
+Mondays from 1 to 10 March                     | 03-01 09:00, 03-08 09:00
+every year on 12-13 Feb                        | 02-12 09:00, 02-13 09:00, 2028-02-12 09:00
+March 1 at 8am, repeat monthly                 | 03-01 08:00, 04-01 08:00, 05-01 08:00
+tomorrow at 8am and then every 2 days          | 02-11 08:00, 02-13 08:00, 02-15 08:00
+in 10 minutes and then every hour              | 02-10 14:30, 02-10 15:30, 02-10 16:30
+Jan, Apr and Oct 1st every year                | 04-01 09:00, 10-01 09:00, 2028-01-01 09:00
+monthly except March and May on the 1st        | 04-01 09:00, 06-01 09:00, 07-01 09:00
+yearly on the first Tuesday after Nov 1        | 11-02 09:00, 2028-11-07 09:00, 2029-11-06 09:00
+every year on day 100 and 200                  | 04-10 09:00, 07-19 09:00, 2028-04-09 09:00
+the last day of each year                      | 12-31 09:00, 2028-12-31 09:00, 2029-12-31 09:00
+1st/3rd Thursday of the month                  | 02-18 09:00, 03-04 09:00, 03-18 09:00
+odd days starting 26 Feb                       | 02-27 09:00, 03-01 09:00, 03-03 09:00
+daily for the next 3 weekdays                  | 02-11 09:00, 02-12 09:00, 02-15 09:00
+every night through Thursday at 10pm           | 02-10 22:00, 02-11 22:00
+daily up to 2 times                            | 02-11 09:00, 02-12 09:00
+daily until Feb 13 exclusive                   | 02-11 09:00, 02-12 09:00
+morning, noon and night every day              | 02-10 20:00, 02-11 09:00, 02-11 12:00
+at 30-minute intervals                         | 02-10 14:30, 02-10 15:00, 02-10 15:30
+hourly from 9 to 10am and 2 to 3pm             | 02-10 15:00, 02-11 09:00, 02-11 10:00
+hourly except between 4pm and 6am              | 02-10 15:00, 02-11 07:00, 02-11 08:00
+daily at 6, 12 and 6                           | 02-10 18:00, 02-11 06:00, 02-11 12:00
+0 23-1 * * *                                   | 02-10 23:00, 02-11 00:00, 02-11 01:00
+0 9 * * FRIDAY-TUESDAY/2                       | 02-12 09:00, 02-14 09:00, 02-16 09:00
+0 9 L-2 * *                                    | 02-26 09:00, 03-29 09:00, 04-28 09:00
+0 9 14W * *                                    | 02-15 09:00, 03-15 09:00, 04-14 09:00
+0 9 LW * *                                     | 02-26 09:00, 03-31 09:00, 04-30 09:00
+FREQ=WEEKLY;BYDAY=MO;UNTIL=2027-02-22          | 02-15 09:00, 02-22 09:00
 """
 
 DOUBTS = """
@@ -110,6 +173,15 @@ every 12 hours from 8pm | 02-10 20:00 | will move when the clocks change
 every second workday   | 03-02 09:00 | in each month
 last weekend of May    | 05-29 09:00 | Saturday
 weekdays except holidays | 02-11 09:00 | United States
+Mar 15, 28             | 03-15 09:00 | not as the year
+Monday 15.03           | 02-15 15:03 | as a time, not a date
+mid March              | 03-15 09:00 | as the 15th
+20 mins                | 02-10 14:40 | not as a repeat
+monthly on 1 March     | 03-01 09:00 | the first of the series
+every 3 months         | 03-10 09:00 | "starting in 3 months"
+daily at 6 and 6       | 02-10 18:00 | as 6:00am and 6:00pm
+Mon and Wed at 9am     | 02-15 09:00 | every week, not once
+daily from Thu to Sat  | 02-11 09:00 | "starting Thursday until Saturday"
 """
 
 REFUSALS = """
@@ -148,6 +220,16 @@ every 3 business days               | Which days
 an hour before 12:30am on Friday    | the day before
 FREQ=DAILY;BYHOUR=8,9;BYSETPOS=3    | never
 in 9999 years                       | too far
+every day at 9pm, 10pm on weekends  | which times go with which days
+every day at 8am, Sundays 10am      | which times go with which days
+every day and twice on Sundays      | which times go with which days
+daily at 6, 6 and 6                 | am and which pm
+once in 3 days                      | one time or a repeat
+every Easter                        | one year at a time
+the eve of March 3                  | couldn't read
+in twenty twenty-five minutes       | couldn't read
+2 hours before Friday               | from what time
+0 9 30W * *                         | up to day 27
 """
 
 

@@ -38,6 +38,24 @@ to go to the bar Friday at 6pm            | go to the bar            | 02-12 18:
 in an hour to say it is tomorrow          | say it is tomorrow       | 02-10 15:20
 tomorrow at 8am to cancel it on Friday    | cancel it on Friday      | 02-11 08:00
 friday at 9am that the exam is at 3pm     | the exam is at 3pm       | 02-12 09:00
+every weekday at 8:30 last tram           | last tram                | 02-11 08:30
+tomorrow at 8am take Sam to school        | take Sam to school       | 02-11 08:00
+tomorrow at 9am not to eat                | not to eat               | 02-11 09:00
+daily at 8am morning pills                | morning pills            | 02-11 08:00
+tomorrow at noon $20 for Lee              | $20 for Lee              | 02-11 12:00
+to log my hours every friday at 4pm       | log my hours             | 02-12 16:00
+to leave early on friday at 3pm           | leave early              | 02-12 15:00
+to take pills at 8am with food            | take pills with food     | 02-11 08:00
+tomorrow to call Mum at 5pm about rent    | call Mum about rent      | 02-11 17:00
+to go at 8am every day. It's important    | go. It's important       | 02-11 08:00
+at 8pm to take 1/2                        | take 1/2                 | 02-10 20:00
+to take 1/2 at 8pm                        | take 1/2                 | 02-10 20:00
+to call Mum on Mother's Day at 9am        | call Mum                 | 05-09 09:00
+to call Mr Daly at 5pm                    | call Mr Daly             | 02-10 17:00
+to wish Jo happy birthday at 9am          | wish Jo happy birthday   | 02-11 09:00
+to take my night meds every day at 10     | take my night meds       | 02-10 22:00
+to wake up tomorrow at 5:30               | wake up                  | 02-11 05:30
+💊 9pm                                    | 💊                       | 02-10 21:00
 """
 
 DOUBTFUL = """
@@ -47,7 +65,6 @@ at 5pm unless it rains
 to water the plants at 5pm unless it rains
 to book a table for tomorrow at 7pm
 to call Mum tomorrow about the party at 5pm
-tomorrow to call Mum at 5pm about the rent
 at 5pm to call Mum at 6pm
 to call Mum before 5pm
 to call Mum at 5 or 6
@@ -63,6 +80,19 @@ at 8pm to ask if the shop opens on Sunday
 tomorrow at 9am to take a pill and at 5pm
 at 5pm Narnia time to call Mum
 tomorrow at 5pm
+at 5pm Narnia time call Mum
+at 9am first day of term to pack
+at 5pm, no 6pm, to call Jo
+to take pills 8-9pm
+to pay Jo on payday at 9am
+at 7am to pack lunch on school days
+to call Jo on 15 at 5pm
+to always take my pills at 9pm
+to take pills with breakfast and dinner daily
+to take pills daily with breakfast
+to take pills at 8am with food for 5 days
+to call Jo tomorrow about 5 ok
+every day at 8am on shift eat
 """
 
 
@@ -93,3 +123,26 @@ def test_a_long_text_is_kept_letter_for_letter():
 def test_a_time_on_both_sides_of_the_text_is_noted():
     _, reading = split_request("tomorrow about the meeting at 3pm", NEW_YORK, NOW)
     assert reading.notes == ('I took "at 3pm" as part of the time, not of the reminder.',)
+
+
+@pytest.mark.parametrize(
+    ("request_", "words"),
+    [
+        ("monday at 9am weekly report", "weekly"),
+        ("to plan next week on friday", "next week on friday"),
+        ("to call Jo on Diwali at 9am", "on Diwali"),
+        ("tomorrow at 7am early shift", "early shift"),
+    ],
+)
+def test_words_that_could_be_time_or_text_are_noted(request_, words):
+    _, reading = split_request(request_, NEW_YORK, NOW)
+    assert f'I took "{words}" as part of' in " ".join(reading.notes)
+
+
+@pytest.mark.parametrize(
+    ("request_", "words"),
+    [("in 5 to check the oven", "in 5"), ("to read at bedtime", "at bedtime")],
+)
+def test_a_time_that_cannot_be_read_is_named(request_, words):
+    with pytest.raises(NoSchedule, match=f'couldn\'t read "{words}"'):
+        split_request(request_, NEW_YORK, NOW)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import pairwise
 
 from tickler.schedule.errors import ScheduleError
 from tickler.schedule.grammar.clauses import (
@@ -22,8 +23,11 @@ from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, TI
 from tickler.schedule.grammar.phrase import read_clause
 from tickler.schedule.grammar.repeats import ADVERBS
 from tickler.schedule.grammar.tokens import END
+from tickler.schedule.meaning.context import Context
 from tickler.schedule.wording import quote
 
+# In tokens.
+LONGEST_SCHEDULE = 60
 MARKS = (":", ",", "-", ";")
 # Beside a schedule, these change its meaning.
 QUALIFIERS = {
@@ -34,16 +38,17 @@ QUALIFIERS = {
     *("am", "pm", "oclock", "noon", "midnight", "tonight", "weekend", "times", "except"),
     *("is", "are", "was", "starts", *NEAR_DAYS),
 }
+_POSSESSIVES = ("my", "your", "his", "her", "our", "their")
+DETERMINERS = {"the", "a", "an", "some", *_POSSESSIVES}
 # After these, a time describes something in the text: "the 3pm train", "tickets for Friday".
-_BEFORE_NOUNS = {
-    *("the", "a", "an", "my", "your", "his", "her", "our", "their", "some"),
-    *("good", "happy", "merry"),
-}
+_BEFORE_NOUNS = {*DETERMINERS, "good", "happy", "merry"}
 _DESCRIBING = {*_BEFORE_NOUNS, "for", "about", "of"}
 # Abbreviations and ordinals that are also ordinary words or names.
 _DOUBLE_LIVES = {"sun", "sat", "wed", "tomo", "tu", "second", "first"}
 _DAY_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
 _NOT_NOUNS = {*QUALIFIERS, "with", "in", "on", "at", "around"}
+_DOSING = ("take", "give", "add", "use", "eat", "drink", "inject")
+_DOSES = ("1/2", "1/3", "2/3", "1/4", "3/4")
 _LONGEST_LENGTH = 7
 
 
@@ -77,6 +82,12 @@ def doubt(cursor: Cursor, start: int, end: int) -> ScheduleError:
         f"I can't tell whether {quote(cursor.typed_since(start))} is part of the time or of the "
         'reminder. Put the whole time first, as in "tomorrow at 5pm to call Mum".'
     )
+
+
+def note_side(cursor: Cursor, run: Run, context: Context, *, of_time: bool) -> None:
+    said = quote(cursor.text[cursor.tokens[run.start].start : cursor.tokens[run.end - 1].end])
+    sides = "the time, not of the reminder" if of_time else "the reminder, not of its time"
+    context.note(f"I took {said} as part of {sides}.")
 
 
 def typed_at(cursor: Cursor, index: int) -> str:
@@ -124,6 +135,8 @@ def _opens_with_noun(cursor: Cursor, run: Run) -> bool:
         return is_described(cursor, run.start)
     opener = cursor.tokens[run.start].text
     before = typed_at(cursor, run.start - 1) if run.start else ""
+    if before in _DOSING and opener in _DOSES:
+        return True
     return before in _BEFORE_NOUNS and (opener in MONTHS or opener in ADVERBS)
 
 
@@ -163,7 +176,8 @@ def check_border(cursor: Cursor, first: int, tail: Run, gap: timedelta | None) -
     while cursor.index > first + 1 and cursor.peek(-1).text in MARKS:
         cursor.index -= 1
     edge, before = cursor.index, cursor.peek(-1)
-    if before.text in ("hour", "minute") or (
+    owned = cursor.peek(-2).text in _POSSESSIVES
+    if (before.text in ("hour", "minute") and not owned) or (
         before.text in UNITS and cursor.peek(-2).kind != "word"
     ):
         # "Walk for 20 minutes every day" is too short to be the length of the series.
@@ -192,10 +206,16 @@ def _leans_on_tail(cursor: Cursor, tail: Run) -> bool:
         # "Things to look for at 5pm" ends on a preposition; "a table for tomorrow" does not.
         if before.text in ("to", "for", "of", "by", "around", "at"):
             return not _opens_clearly(cursor, tail.start)
+        # An exact time leaves nothing for these to change: "leave early on Friday at 3pm".
+        if before.text in ("early", "late", "half") and _opens_clearly(cursor, tail.start):
+            return not tail.has(At)
         return before.text in QUALIFIERS
-    glued = before.end == cursor.tokens[tail.start].start
+    # Marks may lie between, as in "8-9pm".
+    touching = cursor.tokens[cursor.index - 1 : tail.start + 1]
+    glued = all(left.end == right.start for left, right in pairwise(touching))
     introduced = cursor.peek(-2).text in ("at", "every", "in")
-    return glued or introduced or before.kind in ("clock", "date", "instant")
+    dated = before.kind in ("clock", "date", "instant") and before.text not in _DOSES
+    return glued or introduced or dated
 
 
 def _check_events(cursor: Cursor, first: int, edge: int, *, timed: bool) -> None:

@@ -69,8 +69,22 @@ def read(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = Non
     elif is_cron(phrase):
         schedule = read_cron(phrase, context)
     else:
-        schedule = interpret(_all_clauses(_cursor(phrase)), context)
+        schedule = interpret(_english_clauses(_cursor(phrase), context), context)
     return Reading(schedule, tuple(context.notes))
+
+
+def _english_clauses(cursor: Cursor, context: Context) -> list[Clause]:
+    """The clauses of a phrase. A bare length that is no time of day counts from now."""
+    clauses = read_clauses(cursor)
+    if cursor.done:
+        return clauses
+    refusal, cursor.index = unread(cursor), 0
+    length = read_length(cursor)
+    cursor.take("time")
+    if length is None or not cursor.done:
+        raise refusal
+    context.note("I took that as once, that long from now, not as a repeat.")
+    return [Offset(length)]
 
 
 def parse_moment(

@@ -4,50 +4,52 @@ The schedule may come before the text, after it, or on both sides. Where the tex
 words that could change the schedule, the request is refused.
 """
 
+import re
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from tickler.schedule.errors import NoSchedule, ScheduleError
+from tickler.schedule.errors import ScheduleError
 from tickler.schedule.grammar.clauses import (
     At,
     Clause,
     Dates,
-    Every,
     Joint,
     PartOfDay,
     Zone,
 )
 from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, UNITS, WEEKDAYS
-from tickler.schedule.grammar.phrase import read_clause, read_clauses, unread
+from tickler.schedule.grammar.lexicon import NEAR_DAYS
+from tickler.schedule.grammar.phrase import read_clause, read_clauses
 from tickler.schedule.grammar.tokens import tokenize
 from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.schedules import interpret
 from tickler.schedule.prose import (
+    LONGEST_SCHEDULE,
     MARKS,
-    QUALIFIERS,
     Run,
     belongs_to_text,
     check_border,
     doubt,
     is_described,
+    note_side,
     times_inside,
     typed_at,
 )
 from tickler.schedule.reading import Reading
-from tickler.schedule.wording import quote
+from tickler.schedule.request_head import read_head, read_link
+from tickler.schedule.text_clues import check_nothing_unread, half_day, no_schedule, possible_day
 
-_LONGEST_SCHEDULE = 60
-_LINKS = ("to", "that", "about", "of", "re")
-_TIME_WORDS = {*WEEKDAYS, *MONTHS, *UNITS, *PARTS_OF_DAY, "in", "on", "at", "during", "around"}
 # After one of these, a time is likely to be that of something else: "ask if it opens on Sunday".
 _REPORTING = ("that", "if", "whether", "is", "are", "was")
-# Zones that are also a scan and physiotherapy.
-_MEDICAL = ("ct", "pt")
+# After a time in mid-sentence, these begin words that leave it as it is.
+_ASIDES = ("with", "about", "regarding", "because", "so", "ok", "okay", "lol", "x", "xx", "xxx")
+_CONDITIONS = {
+    *("unless", "if", "when", "until", "except", "before", "after", "every", "each", "or", "not"),
+    *("but", "only", "again", "twice", "for", "starting", "days", "weeks", "time"),
+}
 _TAKE_NO_PREPOSITION = (*NEAR_DAYS, "every", "this", "next", "at", "tonight")
-_VERBS_BEFORE_TO = ("go", "talk", "reply", "write", "head", "speak")
 
 
 def split_request(
@@ -55,43 +57,57 @@ def split_request(
 ) -> tuple[str, Reading]:
     """The reminder's text, exactly as typed, and the reading of its schedule."""
     cursor = Cursor(text, tokenize(text), prose=True)
-    head = _read_head(cursor)
-    link = _read_link(cursor, head)
+    context = Context(zone, now, region)
+    head = read_head(cursor, context)
+    link = read_link(cursor, head, context)
     first, end = cursor.index, len(cursor.tokens)
     quoted = head.is_complete and link in ("that", "about", ":")
     tail = Run([], end, end) if quoted else _read_tail(cursor, first, head)
+    if not (tail.clauses or quoted):
+        tail = _read_middle(cursor, first, head)
     if tail.clauses or not head.is_complete:
         for run in times_inside(cursor, first, tail.start):
             # A second time of day cannot change the head's, so it is the text's own.
             if tail.clauses or not (head.has(At) and run.has(At)):
                 raise doubt(cursor, run.start, run.end)
     if not (head.clauses or tail.clauses):
-        raise NoSchedule('When should I remind you? Try "tomorrow at 5pm" or "in 20 minutes".')
-    context = Context(zone, now, region)
+        raise no_schedule(cursor)
     if head.clauses and tail.clauses:
         tail = _settle_tail(cursor, head, tail, context)
-    schedule = interpret(head.clauses + tail.clauses, context)
+    elif tail.end < end or (tail.start == first + 1 and _opens_with_period(tail)):
+        # In "plan next week on Friday", the week may be what is to be planned.
+        note_side(cursor, tail, context, of_time=True)
+    words, whole = range(first, tail.start), Run(head.clauses + tail.clauses, 0, end)
+    check_nothing_unread(cursor, words, whole)
+    check_nothing_unread(cursor, range(tail.end, end), whole)
+    if day := possible_day(cursor, words, whole):
+        note_side(cursor, day, context, of_time=False)
+    context.half_day = half_day(cursor, range(first, end))
+    schedule = interpret(whole.clauses, context)
     if tail.clauses:
         times = list(islice(schedule.occurrences(now), 2))
         check_border(cursor, first, tail, times[1] - times[0] if len(times) > 1 else None)
-    return _text_between(cursor, first, tail), Reading(schedule, tuple(context.notes))
+    return _text_around(cursor, first, tail), Reading(schedule, tuple(context.notes))
 
 
 def _settle_tail(cursor: Cursor, head: Run, tail: Run, context: Context) -> Run:
     """With a time on each side of the text, say or ask which side the second belongs to."""
-    cursor.index = tail.end
-    said = quote(cursor.typed_since(tail.start))
     between = {typed_at(cursor, index) for index in range(head.end, tail.start)}
     reported = not between.isdisjoint(_REPORTING)
     added = cursor.tokens[tail.start - 1].text in ("and", "or", "then", "again", "also", ",")
     one_time = all(isinstance(clause, At | Dates | PartOfDay) for clause in tail.clauses)
     if head.is_complete and one_time and not added and (reported or _clash(head, tail, context)):
-        context.note(f"I took {said} as part of the reminder, not of its time.")
-        return Run([], tail.end, tail.end)
+        note_side(cursor, tail, context, of_time=False)
+        return Run([], len(cursor.tokens), len(cursor.tokens))
     if reported:
         raise doubt(cursor, tail.start, tail.end)
-    context.note(f"I took {said} as part of the time, not of the reminder.")
+    note_side(cursor, tail, context, of_time=True)
     return tail
+
+
+def _opens_with_period(run: Run) -> bool:
+    first = run.clauses[0] if run.clauses else None
+    return isinstance(first, Dates) and first.period is not None and first.period[0] != "day"
 
 
 def _clash(head: Run, tail: Run, context: Context) -> bool:
@@ -102,71 +118,10 @@ def _clash(head: Run, tail: Run, context: Context) -> bool:
     return False
 
 
-def _read_head(cursor: Cursor) -> Run:
-    """The schedule at the start, up to its last clause that says something."""
-    clauses: list[Clause] = []
-    end = 0
-    pending: list[Clause] = []
-    while not cursor.done and cursor.index < _LONGEST_SCHEDULE:
-        opener = typed_at(cursor, cursor.index)
-        is_link = opener in ("about", "of") and not _reads_to_link(cursor)
-        found = None if is_link else read_clause(cursor)
-        if found is None:
-            break
-        pending += found
-        if found and not isinstance(found[0], Joint):
-            clauses, pending, end = clauses + pending, [], cursor.index
-    head = Run(clauses, 0, end)
-    cursor.index = end if head.says_when else 0
-    return head if head.says_when else Run([], 0, 0)
-
-
-def _reads_to_link(cursor: Cursor) -> bool:
-    """Whether "about" is that of "about 5pm to call", not of "about 5 invoices"."""
-    start = cursor.index
-    found = read_clause(cursor)
-    linked = cursor.peek().text in ("to", "that") or (found and isinstance(found[0], Every))
-    cursor.index = start
-    return bool(found and linked)
-
-
-def _read_link(cursor: Cursor, head: Run) -> str | None:
-    """Pass the words between the head and the text."""
-    start = cursor.index
-    cursor.skip(*MARKS, "please")
-    passed = [token.text for token in cursor.tokens[start : cursor.index]]
-    link = typed_at(cursor, cursor.index) if not cursor.done else None
-    if link in _LINKS and ":" not in passed:
-        cursor.advance()
-        cursor.take(":")
-        return link
-    if ":" in passed:
-        return ":"
-    if head.clauses and not cursor.done:
-        if not _begins_text(cursor):
-            raise unread(cursor)
-        if cursor.peek(-1).text in _MEDICAL:
-            raise doubt(cursor, cursor.index - 1, cursor.index)
-    return None
-
-
-def _begins_text(cursor: Cursor) -> bool:
-    """Whether the text plainly starts here, though no "to" or "that" says so."""
-    word = cursor.peek()
-    # "At 5pm 2 pills" is plain, but "at 5 30 pills" is not.
-    if word.kind == "number" and cursor.peek(-1).text in ("am", "pm"):
-        word = cursor.peek(1)
-    if word.kind != "word" or word.text in QUALIFIERS or word.text in _TIME_WORDS:
-        return False
-    # A link just ahead suggests that the words before it were meant as part of the time.
-    linked = any(cursor.peek(ahead).text in ("to", "that") for ahead in (1, 2, 3))
-    return not linked or word.text in _VERBS_BEFORE_TO
-
-
 def _read_tail(cursor: Cursor, first: int, head: Run) -> Run:
     """The longest schedule that ends the request."""
     end = len(cursor.tokens)
-    for start in range(max(first + 1, end - _LONGEST_SCHEDULE), end):
+    for start in range(max(first + 1, end - LONGEST_SCHEDULE), end):
         cursor.index = start
         tail = Run(read_clauses(cursor) if _may_open(cursor) else [], start, end)
         if not (cursor.done and tail.clauses) or isinstance(tail.clauses[0], Joint | Zone):
@@ -180,6 +135,44 @@ def _read_tail(cursor: Cursor, first: int, head: Run) -> Run:
     return Run([], end, end)
 
 
+def _read_middle(cursor: Cursor, first: int, head: Run) -> Run:
+    """The one time inside a text that goes on with an aside: "take pills at 8am with food"."""
+    end = len(cursor.tokens)
+    nothing = Run([], end, end)
+    runs = [] if head.is_complete else times_inside(cursor, first, end)
+    if not runs or runs[0].start == first or (head.has(At) and runs[0].has(At)):
+        return nothing
+    cursor.index = runs[0].start
+    middle = _read_run(cursor)
+    # As in "tomorrow about 5", which may be a time.
+    if middle.end == end or runs[-1].end > middle.end or cursor.sees(read_clause):
+        return nothing
+    rest = [typed_at(cursor, index) for index in range(middle.end, end)]
+    gap = cursor.text[cursor.tokens[middle.end - 1].end : cursor.tokens[middle.end].start]
+    ends_sentence = re.search(r"[.!?]\s", gap) and not typed_at(cursor, middle.end - 1).endswith(
+        ".m"
+    )
+    before = {typed_at(cursor, index) for index in range(first, middle.start)}
+    aside = ends_sentence or next((word for word in rest if word not in MARKS), "") in _ASIDES
+    plain = before.isdisjoint(_REPORTING) and _CONDITIONS.isdisjoint(rest)
+    return middle if aside and plain else nothing
+
+
+def _read_run(cursor: Cursor) -> Run:
+    """The clauses at the cursor, up to any "about" and less any joints at their end."""
+    start = end = cursor.index
+    clauses: list[Clause] = []
+    while not cursor.done and typed_at(cursor, cursor.index) != "about":
+        found = read_clause(cursor)
+        if found is None:
+            break
+        clauses += found
+        end = cursor.index if found and not isinstance(found[0], Joint) else end
+    while clauses and isinstance(clauses[-1], Joint):
+        clauses.pop()
+    return Run(clauses, start, end)
+
+
 def _may_open(cursor: Cursor) -> bool:
     """Whether a schedule can begin here. The "on" of "put the oven on tomorrow" is text."""
     word, following = cursor.peek().text, cursor.peek(1)
@@ -191,14 +184,18 @@ def _may_open(cursor: Cursor) -> bool:
     return word not in ("please", "only", "-", "but", "repeat", "of")
 
 
-def _text_between(cursor: Cursor, first: int, tail: Run) -> str:
+def _text_around(cursor: Cursor, first: int, tail: Run) -> str:
     start = cursor.tokens[first - 1].end if first else 0
     if tail.clauses:
         text = cursor.text[start : cursor.tokens[tail.start].start].rstrip().rstrip(",;:-–—([ ")
+        if tail.end < len(cursor.tokens):
+            text += cursor.text[cursor.tokens[tail.end - 1].end :]
     else:
         text = cursor.text[start:]
     # The full stop of "5 p.m." is no token, and so is left at the start of the text.
     text = text.removeprefix(".").strip()
+    # Emoji are no tokens either, and may be all the text there is.
+    text = text or cursor.text[: cursor.tokens[0].start].strip(" \"'“([*_")
     if not text:
         raise ScheduleError('What should I remind you about? Try "tomorrow at 5pm to call Mum".')
     return text

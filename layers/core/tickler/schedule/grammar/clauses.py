@@ -151,6 +151,13 @@ class Offset:
 
 
 @dataclass(frozen=True)
+class Lead:
+    """The "2 hours before" of "2 hours before Friday at 3pm", which is negative."""
+
+    length: Length
+
+
+@dataclass(frozen=True)
 class Instant:
     iso: str
 
@@ -225,6 +232,7 @@ Clause = (
     | Window
     | MinutesPast
     | Offset
+    | Lead
     | Instant
     | Start
     | End

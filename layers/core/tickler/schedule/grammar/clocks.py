@@ -78,6 +78,10 @@ def is_marked(clock: Clock) -> bool:
 
 
 def _read_listed_clock(cursor: Cursor) -> Clock | None:
+    # The year of "3 March 5pm, 2030"
+    closes = cursor.peek(-1).text == "," and cursor.peek(1).kind == "end"
+    if closes and cursor.peek(-2).text in ("am", "pm") and cursor.peek().value in NEAR_YEARS:
+        return None
     introduced = cursor.skip("at", "around")
     return read_clock(cursor, introduced=introduced)
 
@@ -119,7 +123,8 @@ def _read_minutes_from(cursor: Cursor, introduced: bool) -> int | None:
     """The "twenty past" or "quarter to" before an hour, as minutes after it."""
     if cursor.take("half"):
         cursor.take("-")
-        cursor.take("past")
+        if cursor.take("past"):
+            cursor.take("-")
         return 30
     if cursor.take_phrase("a quarter", "quarter"):
         minutes, clear = 15, True
@@ -130,12 +135,18 @@ def _read_minutes_from(cursor: Cursor, introduced: bool) -> int | None:
         clear = bool(cursor.take("minute")) or spoken
     else:
         return None
+    if cursor.peek(1).text in ("past", "to"):
+        cursor.take("-")
     if cursor.take("past", "after"):
+        cursor.take("-")
         return minutes
     # American: "a quarter of eight".
     if cursor.peek(-1).text == "quarter" and 0 < cursor.peek(1).value <= 12 and cursor.take("of"):
         return -minutes
-    return -minutes if clear and cursor.take("to", "before", "until") else None
+    if not (clear and cursor.take("to", "before", "until")):
+        return None
+    cursor.take("-")
+    return -minutes
 
 
 def _read_length_from(cursor: Cursor) -> int | None:
@@ -155,6 +166,7 @@ def _read_face(cursor: Cursor) -> Clock | None:
         return Clock(name, hour, clue=clue)
     zeroed = cursor.peek(1).value > 0 and cursor.take("oh", "zero")
     after_at = cursor.peek(-1).text == "at"
+    is_iso = cursor.peek().kind == "clock" and cursor.text[cursor.peek().start] in "tT"
     digits = _read_digits(cursor)
     if digits is None:
         return None
@@ -169,7 +181,7 @@ def _read_face(cursor: Cursor) -> Clock | None:
     military = ((long or told) and cursor.take("hour", "h")) or zeroed
     if not (meridiem or on_the_hour or military) and _is_amount(cursor):
         return None
-    is_24h = military or hours.startswith("0") or int(hours) > 12
+    is_24h = military or is_iso or hours.startswith("0") or int(hours) > 12
     return Clock("", int(hours), minute, second, meridiem or ("24h" if is_24h else None))
 
 

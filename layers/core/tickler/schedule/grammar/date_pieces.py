@@ -11,6 +11,7 @@ from tickler.schedule.grammar.lexicon import (
     MONTHS,
     NEAR_DAYS,
     NEAR_YEARS,
+    PARTS_OF_DAY,
     REPEAT_WORDS,
     TIME_WORDS,
 )
@@ -128,7 +129,9 @@ def _read_months(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
         through = cursor.take("-", "to", "through")
         joined = through or cursor.skip(",", "and")
         name = cursor.take_from(MONTHS)
-        if not (joined and name) or (not before.month_days and cursor.sees(read_day_number)):
+        if not (joined and name) or (
+            (through or before.month_days) and cursor.sees(read_day_number)
+        ):
             cursor.index = mark
             break
         steps = range(1, (MONTHS[name] - months[-1]) % 12 + 1)
@@ -183,7 +186,11 @@ def _read_dashed(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     match = re.fullmatch(r"(\d\d?)[-.](\d\d?)", cursor.typed_since(start))
     if match is None or before.filled() - {"weekdays"}:
         return None
-    placed = cursor.peek().text == "at" or (introduced and cursor.done)
+    timed = "." in match[0] and (
+        cursor.peek().kind == "clock" or cursor.peek(1).text in ("am", "pm")
+    )
+    at_time = cursor.peek().text == "at" and cursor.peek(1).text not in PARTS_OF_DAY
+    placed = timed or at_time or (introduced and cursor.done)
     if not placed or cursor.mentions(*REPEAT_WORDS, "hourly", "month", *MONTHS):
         return None
     return Dates(numeric=(int(match[1]), int(match[2])))

@@ -81,7 +81,7 @@ def _is_british(cursor: Cursor) -> bool:
     """Whether the length just read is that of "a month today" or "3 weeks on Friday"."""
     unit, following = cursor.peek(-1).text, cursor.peek().text
     if unit in ("week", "fortnight"):
-        return following in (*NEAR_DAYS, *WEEKDAYS, "on")
+        return following in (*NEAR_DAYS, *WEEKDAYS, "on", "next", "this", "coming")
     return unit in ("month", "year") and following in NEAR_DAYS
 
 

@@ -27,9 +27,8 @@ def read_length(cursor: Cursor) -> Length | None:
     if not cursor.nears(_UNIT_WORDS, _LONGEST_TERM):
         return None
     cursor.take("around", "exactly", "just")
-    if cursor.peek(1).text in ("hour", "h") and cursor.peek(-1).text in ("in", "every", "for"):
-        if length := cursor.attempt(_read_hours_and_minutes):
-            return length
+    if cursor.peek().kind == "clock":
+        return _read_hours_and_minutes(cursor)
     if cursor.peek(1).kind == "number":
         cursor.take("another")
     term = cursor.attempt(read_term)
@@ -55,10 +54,13 @@ def read_length(cursor: Cursor) -> Length | None:
 
 def _read_hours_and_minutes(cursor: Cursor) -> Length | None:
     """As in "1:30 hours"."""
-    token = cursor.take_kind("clock")
-    if token is None or token.text.count(":") > 1:
+    opener, token = cursor.peek(-1).text, cursor.advance()
+    if (
+        opener not in ("in", "every", "for")
+        or token.text.count(":") > 1
+        or not cursor.take("hour", "h")
+    ):
         return None
-    cursor.advance()
     hours, minutes = map(int, token.text.split(":"))
     return Length(seconds=hours * 3600 + minutes * 60) if minutes < 60 else None
 
@@ -66,7 +68,9 @@ def _read_hours_and_minutes(cursor: Cursor) -> Length | None:
 def _minutes_follow(cursor: Cursor) -> bool:
     """As in "1h30", or "1 hr 15" at the end of a phrase."""
     token = cursor.peek()
-    two_digits = token.kind == "number" and len(token.text) == 2 and token.value < 60
+    two_digits = token.kind == "number" and len(token.text) >= 2 and token.value < 60
+    if token.text.isalpha():
+        two_digits = two_digits and token.value >= 10
     return two_digits and (cursor.glued or cursor.peek(1).kind == "end")
 
 
@@ -76,7 +80,7 @@ def read_term(cursor: Cursor) -> tuple[Fraction, str] | None:
     if amount is None:
         return None
     lettered = cursor.peek(-1).kind in ("number", "decimal")
-    cursor.take("more", "-")
+    cursor.take("more", "-", "consecutive", "straight", "full", "whole")
     unit = read_unit(cursor) or (lettered and _LETTERS.get(cursor.take_from(_LETTERS) or ""))
     if not unit:
         return None
@@ -88,7 +92,7 @@ def read_unit(cursor: Cursor) -> str | None:
 
 
 def read_and_fraction(cursor: Cursor) -> Fraction | None:
-    if cursor.take_phrase("and a half", "and half"):
+    if cursor.take_phrase("and a half", "and half", "and 1/2", "and ½"):
         return Fraction(1, 2)
     return Fraction(1, 4) if cursor.take_phrase("and a quarter") else None
 

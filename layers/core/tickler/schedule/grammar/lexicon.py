@@ -82,6 +82,14 @@ easter: easter sunday, easter day
 thanksgiving: thanksgiving day
 labor day: labour day
 today: 2day, tdy
+this afternoon: this pm
+this morning: this am
+today at noon: this noon
+every morning: every am, everymorning
+every afternoon: every pm, everyafternoon
+every evening: everyevening
+every week: everyweek
+every month: everymonth
 tomorrow: the morrow, morrow
 the day after tomorrow: overmorrow
 tomorrow: tmrw, tmr, tmw, tmro, tmrow, tmoro, tomo, tomoz, tomoro, tomorow, tommorow, tommorrow
@@ -116,8 +124,8 @@ every: each, ea, evry, ev, evey, each and every, every single
 every day: everyday, evryday, every day of the week, 7 days a week, seven days a week
 every workday: all weekdays, every day of the work week, every day of the working week
 every hour: top of every hour, the top of every hour, at the top of every hour
-daily: on a daily basis
-weekly: on a weekly basis
+daily: on a daily basis, dialy, dayly, dailly, daliy, daiy
+weekly: on a weekly basis, weekley
 monthly: on a monthly basis
 every night: everynight
 every other: alternate, alternating, every alternate

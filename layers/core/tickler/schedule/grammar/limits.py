@@ -195,9 +195,12 @@ def read_next_few(cursor: Cursor) -> list[Clause] | None:
     opener = cursor.take("for", "on")
     coming = cursor.take_phrase("the next", "next")
     number = cursor.take_kind("number")
+    coming = coming or bool(cursor.take("consecutive"))
     name = cursor.advance().text
     if not (cursor.take_phrase("in a row", "running") or coming or opener == "for"):
         return None
+    if number and name == "weekends":
+        return [Dates(weekdays=WEEKEND, plural=True), Lasting(Length(days=7 * number.value))]
     if number and name in PLURAL_WEEKDAYS:
         weeks = Lasting(Length(days=7 * number.value))
         return [Dates(weekdays=(PLURAL_WEEKDAYS[name],), plural=True), weeks]

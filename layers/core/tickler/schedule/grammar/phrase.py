@@ -1,21 +1,17 @@
 """A whole phrase as clauses. Every word is used, or the phrase is refused."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from tickler.schedule.errors import EXAMPLES, ScheduleError
 from tickler.schedule.grammar.clauses import (
     Clause,
     Clock,
-    Dates,
     End,
-    Every,
     Flag,
     Instant,
     Joint,
-    Length,
+    Lead,
     Offset,
-    PartOfDay,
     Point,
     Start,
     Window,
@@ -33,14 +29,16 @@ from tickler.schedule.grammar.clocks import (
 )
 from tickler.schedule.grammar.cursor import Choice, Cursor
 from tickler.schedule.grammar.dates import DATE_OPENERS, read_dates
-from tickler.schedule.grammar.lengths import LENGTH_OPENERS
+from tickler.schedule.grammar.day_idioms import (
+    read_all_of,
+    read_next_day,
+    read_part_beside,
+    read_same_time,
+    read_today,
+)
+from tickler.schedule.grammar.lengths import LENGTH_OPENERS, read_length
 from tickler.schedule.grammar.lexicon import (
-    MONTHS,
-    NEAR_DAYS,
-    PARTS_OF_DAY,
     PLURAL_WEEKDAYS,
-    REPEAT_WORDS,
-    WEEKDAYS,
 )
 from tickler.schedule.grammar.limits import (
     LOOSE_EXCEPTS,
@@ -68,7 +66,6 @@ from tickler.schedule.zones import may_begin_zone, zone_options
 _LONGEST_PLACE = 7
 _LONGEST_QUOTE = 12
 _COMPASS_ZONES = ("eastern", "central", "mountain", "pacific")
-_OTHER_DAYS = (*WEEKDAYS, *MONTHS, *NEAR_DAYS, "tonight", "every", "and", "in", "on")
 _OFFICE_HOURS = Window(Clock("9am", 9, clue="am"), Clock("5pm", 5, clue="pm"), assumed=True)
 
 
@@ -114,57 +111,6 @@ def _read_instant(cursor: Cursor) -> list[Clause] | None:
     return [Instant(token.text.upper())] if token else None
 
 
-def _read_today(cursor: Cursor) -> list[Clause] | None:
-    """The words that name a day and a part of it at once."""
-    cursor.take("later")
-    if cursor.take("tonight"):
-        return [Dates(period=("day", 0)), PartOfDay("night")]
-    if cursor.take_phrase("last night"):
-        return [Dates(period=("day", -1)), PartOfDay("night")]
-    part = cursor.take("this") and cursor.take_from(PARTS_OF_DAY)
-    return [Dates(period=("day", 0)), PartOfDay(part)] if part else None
-
-
-def _read_next_day(cursor: Cursor) -> list[Clause] | None:
-    """With no other day to follow, "the next day" and "the following morning" are tomorrow."""
-    cursor.take("the")
-    word = cursor.take("next", "following") and cursor.take("day", *PARTS_OF_DAY)
-    if not word or cursor.prose or cursor.mentions(*_OTHER_DAYS):
-        return None
-    tomorrow = Dates(period=("day", 1))
-    return [tomorrow] if word == "day" else [tomorrow, PartOfDay(word)]
-
-
-def _read_part_beside(cursor: Cursor) -> list[Clause] | None:
-    """As in "the night before 3 March"."""
-    part = cursor.take_phrase("on the", "the") and cursor.take_from(PARTS_OF_DAY)
-    side = part and cursor.take("before", "after")
-    base = read_dates(cursor, single=True) if side else None
-    if not (part and base) or base.shift:
-        return None
-    return [replace(base, shift=Length(days=1 if side == "after" else -1)), PartOfDay(part)]
-
-
-def _read_all_of(cursor: Cursor) -> list[Clause] | None:
-    """As in "all next week at 8am"."""
-    if cursor.prose or not cursor.take_phrase("all of", "all through", "all", "throughout"):
-        return None
-    dates = read_dates(cursor)
-    if dates is None or not dates.filled() <= {"period", "months", "year"}:
-        return None
-    if cursor.mentions(*REPEAT_WORDS, "hourly", *PLURAL_WEEKDAYS, "workdays", "weekends"):
-        return [dates]
-    return [Every("day"), dates] if dates.period and dates.period[0] != "day" else None
-
-
-def _read_same_time(cursor: Cursor) -> list[Clause] | None:
-    if cursor.take_phrase(
-        "this time", "at this time", "same time", "the same time", "at the same time"
-    ):
-        return [Flag("same_time")]
-    return None
-
-
 def _read_days(cursor: Cursor) -> list[Clause] | None:
     dates = read_dates(cursor)
     return [dates] if dates else None
@@ -190,6 +136,14 @@ def _read_offset(cursor: Cursor) -> list[Clause] | None:
     if length is None or cursor.peek().text in ("from", "after", "before"):
         return None
     return [Offset(length)]
+
+
+def _read_lead(cursor: Cursor) -> list[Clause] | None:
+    length = None if cursor.prose else read_length(cursor)
+    side = cursor.take("before", "after", "from")
+    if not (length and length.seconds and side and cursor.sees(read_dates)):
+        return None
+    return [Lead(-length if side == "before" else length)]
 
 
 def _read_forever(cursor: Cursor) -> list[Clause] | None:
@@ -270,7 +224,7 @@ def _read_lead_in(cursor: Cursor) -> list[Clause] | None:
 
 def _names_when(cursor: Cursor) -> bool:
     clock = cursor.sees(lambda c: ((found := read_clock(c)) and is_marked(found)) or None)
-    return clock or cursor.sees(read_dates) or cursor.sees(_read_today)
+    return clock or cursor.sees(read_dates) or cursor.sees(read_today)
 
 
 def _read_vague(cursor: Cursor) -> list[Clause] | None:
@@ -284,13 +238,13 @@ _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (_read_joint, ("and", ";", ",", "then")),
     (read_every, ("every", "of", "on", "in")),
     (_read_instant, ("at", "on", "<instant>")),
-    (_read_today, ("later", "tonight", "last", "this")),
-    (_read_next_day, ("the", "next", "following")),
+    (read_today, ("later", "tonight", "last", "this")),
+    (read_next_day, ("the", "next", "following")),
     (read_interval, ("at", "in", "per", "intervals", "<number>")),
     (read_odd_or_even, ("on", "in", "of", "odd", "even")),
-    (_read_part_beside, ("on", "the")),
-    (_read_all_of, ("all", "throughout")),
-    (_read_same_time, ("this", "at", "same", "the")),
+    (read_part_beside, ("on", "the")),
+    (read_all_of, ("all", "throughout")),
+    (read_same_time, ("this", "at", "same", "the")),
     (_read_forever, ("forever", "indefinitely", "until", "from", "going", "thereafter", "after")),
     (_read_through_changes, ("through",)),
     (_read_office_hours, ("during", "in", "business", "working", "work", "office")),
@@ -300,6 +254,7 @@ _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (read_count, ("for", "a", "stop", "just", "only", "x", "at", "no", "max", *_COUNTS)),
     (read_lasting, ("for", "over", "during", "in", "lasting")),
     (_read_offset, ("in", "after", "+", "within", *LENGTH_OPENERS)),
+    (_read_lead, LENGTH_OPENERS),
     (_read_vague, ("early", "late", "later", "first")),
     (_read_date_span, DATE_OPENERS),
     (_read_days, DATE_OPENERS),

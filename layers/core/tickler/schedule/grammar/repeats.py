@@ -83,6 +83,9 @@ def read_adverb(cursor: Cursor) -> list[Clause] | None:
 
 
 def read_times_per(cursor: Cursor) -> list[Clause] | None:
+    number = cursor.peek()
+    if number.kind == "number" and cursor.take_phrase(f"{number.text} day a week"):
+        return [Every("week"), TimesPer(number.value, "week")]
     times = read_times_count(cursor)
     if times is None:
         return None
@@ -124,7 +127,7 @@ def read_odd_or_even(cursor: Cursor) -> list[Clause] | None:
     parity = cursor.take("odd", "even")
     cursor.take_phrase("- numbered", "numbered")
     unit = cursor.take("hour", "day", "dates", "week", "month")
-    if not (parity and unit):
+    if not (parity and unit) or cursor.mentions("other"):
         return None
     first = 1 if parity == "odd" else 2
     if unit == "hour":

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from tickler.schedule.grammar.lexicon import (
@@ -66,7 +67,7 @@ _TOKEN = re.compile(
 )
 _DECORATION = set(".!?\"'“”„«»()[]`…*_")
 # For each kind of token, its marks as the grammar reads them.
-_PLAIN_MARKS = {
+_PLAIN_MARKS: dict[str, Mapping[int, int | None]] = {
     "word": str.maketrans("", "", "'. "),
     "date": str.maketrans("", "", " "),
     "clock": str.maketrans(";", ":", "t "),

@@ -6,11 +6,19 @@ from tickler.schedule.days import WEEKEND, WORKDAYS
 from tickler.schedule.grammar.clauses import Dates, Length
 from tickler.schedule.grammar.clocks import RANGE_WORDS
 from tickler.schedule.grammar.cursor import Cursor
-from tickler.schedule.grammar.lexicon import MONTHS, PLURAL_WEEKDAYS, TIME_WORDS, WEEKDAYS
+from tickler.schedule.grammar.lexicon import (
+    MONTHS,
+    PLURAL_WEEKDAYS,
+    REPEAT_WORDS,
+    TIME_WORDS,
+    WEEKDAYS,
+)
 
 WHICH = {"this": 0, "coming": 1, "next": 1, "following": 1, "last": -1}
 GROUPS = {"workday": WORKDAYS, "workdays": WORKDAYS, "weekend": WEEKEND, "weekends": WEEKEND}
 DAY_NAMES = WEEKDAYS | PLURAL_WEEKDAYS
+# With one of these, a phrase says for itself how many weeks it covers.
+_WEEKLY_OR_NOT = ("week", "weekly", "month", "until", "starting", "times", "except")
 _WEEKS_OF_MONTH = ((1,), (2,), (3,), (4,), (-1,))
 _WEEK_EDGES = {
     **dict.fromkeys(("start", "beginning", "first day", "first workday"), 0),
@@ -51,13 +59,29 @@ def read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     weekend = words == ["weekend"]
     plural = not weekend and (len(days) > 1 or words[0] in PLURAL_WEEKDAYS)
     dates = Dates(weekdays=days, which=which, plural=plural, weekend=weekend)
-    if plural or which:
-        return dates
+    if which:
+        return (
+            replace(dates, which="coming") if which == "this" and cursor.take("coming") else dates
+        )
+    if plural:
+        return replace(dates, doubt=_doubt_weekly(cursor, words, ranged=bool(between)))
     if cursor.take_phrase("after next"):
         return replace(dates, which="after next")
     if cursor.peek(1).text in ("", ",", "at") and (which := cursor.take("next", "coming")):
         return replace(dates, which=which)
     return replace(dates, shift=read_week_on(cursor))
+
+
+def _doubt_weekly(cursor: Cursor, words: list[str], *, ranged: bool) -> str | None:
+    """A note where "Monday and Wednesday" or "daily from Wednesday to Friday" may mean one week."""
+    if words[0] not in WEEKDAYS or cursor.mentions(*_WEEKLY_OR_NOT):
+        return None
+    first, last = words[0].title(), words[-1].title()
+    if ranged and cursor.mentions("daily", "day") and (first, last) != ("Monday", "Friday"):
+        return f'I took that as every week, not once ("starting {first} until {last}").'
+    if "and" in words and not ranged and not cursor.mentions(*REPEAT_WORDS):
+        return f'I took that as every week, not once ("this {first} and {last}").'
+    return None
 
 
 def _read_weekday_list(cursor: Cursor, between: bool = False) -> tuple[int, ...] | None:

@@ -110,7 +110,9 @@ def settle(schedule: Schedule, context: Context) -> Schedule:
         if end and not context.is_ahead(end):
             raise ScheduleError(f"That ended on {say_date(as_wall(end, context).date())}.")
         raise ScheduleError(NEVER)
-    if any(isinstance(rule.at, Elapsed) for rule in schedule.rules):
+    if isinstance(at := schedule.rules[0].at, Elapsed):
+        if end and not at.first.second and as_wall(end, context).time() != END_OF_DAY:
+            end = end.replace(second=0)
         return schedule.model_copy(update={"start": None, "end": end and fix(end, zone)})
     # A description counts cycles from the start, so moving it must not pass any of the times.
     daily = Schedule(timezone=zone.key, rules=tuple(Rule(at=rule.at) for rule in schedule.rules))

@@ -16,7 +16,10 @@ LONGEST_YEARS = 100
 
 @dataclass
 class Context:
-    """`zone` is the clock that the phrase follows, which starts as the person's own."""
+    """`zone` is the clock that the phrase follows, which starts as the person's own.
+
+    `half_day` is "am" or "pm" where a reminder's text suggests one, as "breakfast" does.
+    """
 
     home: ZoneInfo
     now: datetime
@@ -24,6 +27,7 @@ class Context:
     default_time: time = DEFAULT_TIME
     allows_past: bool = False
     allows_periods: bool = False
+    half_day: str | None = None
     named_zone: ZoneInfo | None = None
     notes: list[str] = field(default_factory=list)
 

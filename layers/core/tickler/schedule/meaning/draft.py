@@ -18,6 +18,7 @@ from tickler.schedule.grammar.clauses import (
     Instant,
     Joint,
     Lasting,
+    Lead,
     MinutesPast,
     Offset,
     PartOfDay,
@@ -96,7 +97,7 @@ def _lists_weekdays(dates: list[Dates]) -> bool:
 
 def recurs(dates: Dates) -> bool:
     if dates.period or dates.which or dates.year:
-        return dates.plural and not dates.month_days
+        return dates.plural and (dates.ranged or not dates.month_days)
     several = len(dates.month_days) > 1 or len(dates.order) > 1
     return dates.plural or dates.scope == "month" or (several and not dates.months)
 
@@ -112,6 +113,10 @@ def sort_clauses(clauses: list[Clause]) -> Draft:
     whole = Strand(clauses)
     if whole.has(Instant) and not all(isinstance(c, Instant | Zone | Joint) for c in clauses):
         raise two_of("times")
+    if any(a == Count(1) and isinstance(b, Offset) for a, b in pairwise(clauses)):
+        raise ScheduleError('Is that one time or a repeat? Try "in 3 days" or "every 3 days".')
+    if whole.has(Lead) and not whole.has(At):
+        raise ScheduleError('Counted from what time? Try "2 hours before Friday at 3pm".')
     if whole.says("vague") and not whole.has(At):
         raise ScheduleError('At what time? Try "tomorrow at 7am".')
     strands = [Strand(run) for run in _split(clauses)]
@@ -126,6 +131,7 @@ def sort_clauses(clauses: list[Clause]) -> Draft:
         _share_between(strands, whole)
     for strand in strands:
         _check_exceptions(strand)
+        _check_every_day_stands(strand)
         strand.dates = _gather_dates(strand.clauses)
     return Draft(whole, strands)
 
@@ -191,6 +197,29 @@ def _check_exceptions(strand: Strand) -> None:
                 "I can skip whole days, but not one time on one day. For other times on some "
                 'days, try "Monday to Saturday at 8am and Sundays at 10am".'
             )
+
+
+def _check_every_day_stands(strand: Strand) -> None:
+    """Refuse "every day at 9pm, 10pm on weekends", where the weekend must not replace every day."""
+    clauses = strand.clauses
+    index = next((i for i, c in enumerate(clauses) if isinstance(c, Dates) and c.weekdays), 0)
+    before, after = Strand(clauses[:index]), Strand(clauses[index:])
+    if not (Every("day") in before.clauses or (before.has(Every) and before.has(PartOfDay))):
+        return
+    times = sum(len(at.clocks) for at in before.all(At)) or len(before.all(PartOfDay))
+    parted = isinstance(clauses[index - 1], Joint)
+    own_time = (times > 1 and not parted) or (
+        before.has(At, PartOfDay) and after.has(At) and parted
+    )
+    if (
+        own_time
+        or Joint(weak=False) in before.clauses[-2:]
+        or isinstance(clauses[index - 1], Count)
+    ):
+        raise ScheduleError(
+            "I can't tell which times go with which days. Name the days for each, as in "
+            '"weekdays at 9pm and weekends at 10pm".'
+        )
 
 
 def _gather_dates(clauses: list[Clause]) -> list[Dates]:

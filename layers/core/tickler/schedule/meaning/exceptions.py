@@ -72,7 +72,7 @@ def _is_pattern(dates: Dates) -> bool:
 
 def _spans(dates: Dates, context: Context) -> list[Span]:
     spans = [find_span(single, context) for single in one_by_one(dates)]
-    if dates.months and dates.month_days and not (dates.year or dates.weekdays):
+    if dates.months and dates.month_days and not (dates.year or dates.weekdays or dates.in_week):
         day = spans[0][0]
         yearly = f"every {day.day} {MONTH_NAMES[day.month - 1]}"
         context.note(f'I will skip {say_date(day)} only. Say "except {yearly}" for each year.')

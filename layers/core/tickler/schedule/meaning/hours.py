@@ -19,6 +19,8 @@ PART_TIMES = {"morning": 9 * HOUR, "afternoon": 15 * HOUR, "evening": 18 * HOUR,
 _PART_HOURS = {"morning": (0, 12), "afternoon": (12, 20), "evening": (15, 25), "night": (17, 30)}
 # A bare hour below this is likelier in the afternoon.
 _EARLIEST_MORNING = 7 * HOUR
+# "Breakfast" and "bed" say nothing of an hour below this.
+_EARLIEST_HINTED = 4
 # As in "15.03", where the minutes are no round number and could be a month.
 _DOTTED_DATE = re.compile(r"\d\d?\.(0[1-46-9]|1[12])")
 
@@ -33,18 +35,57 @@ def resolve_clocks(
         raise ScheduleError(
             f"{quote(clocks[0].typed)} is not in the {part}. Which time do you mean?"
         )
-    times: list[int] = []
-    for index, (clock, seconds) in enumerate(zip(clocks, known, strict=True)):
-        if seconds is None:
-            later = next((other for other in known[index:] if other is not None), None)
-            seconds = _guess(_on_dial(clock), times[-1] if times else None, later, after)
-            _note_guess(clock, seconds - clock.early * 60, context)
-        elif clock.typed.lower().startswith("lunch"):
+    if len(clocks) == 1 and known[0] is None:
+        times = [_hinted(clocks[0], context) or _guess(_on_dial(clocks[0]), None, None, after)]
+    else:
+        times = _guess_list(clocks, known, after)
+    _note_readings(clocks, known, times, context)
+    return [_less_early(seconds, clock) for seconds, clock in zip(times, clocks, strict=True)]
+
+
+def _hinted(clock: Clock, context: Context) -> int | None:
+    if context.half_day is None or not _EARLIEST_HINTED <= clock.hour < 12:
+        return None
+    return _on_dial(clock) + HALF_DAY * (context.half_day == "pm")
+
+
+def _guess_list(clocks: Sequence[Clock], known: list[int | None], after: int | None) -> list[int]:
+    """Times that are all different: "6 and 6" is morning and evening."""
+    for first in (known[0], known[0] or _on_dial(clocks[0])):
+        times: list[int] = []
+        for index, seconds in enumerate([first, *known[1:]]):
+            if seconds is None:
+                later = next((other for other in known[index:] if other is not None), None)
+                seconds = _guess(
+                    _on_dial(clocks[index]), times[-1] if times else None, later, after
+                )
+            times.append(seconds)
+        distinct = {(seconds, clock.early) for seconds, clock in zip(times, clocks, strict=True)}
+        if None not in known or len(distinct) == len(times):
+            return times
+    raise ScheduleError('Which of those are am and which pm? Try "6am, noon and 6pm".')
+
+
+def _note_readings(
+    clocks: Sequence[Clock], known: list[int | None], times: list[int], context: Context
+) -> None:
+    guessed = [
+        (clock.typed, seconds - clock.early * 60)
+        for clock, certain, seconds in zip(clocks, known, times, strict=True)
+        if certain is None
+    ]
+    for typed, seconds in guessed:
+        if sum(typed == other for other, _ in guessed) > 1:
+            both = f"{_say(seconds % HALF_DAY)} and {_say(seconds % HALF_DAY + HALF_DAY)}"
+            context.note(f"I took {quote(f'{typed} and {typed}')} as {both}.")
+        else:
+            said = quote(f"at {typed}")
+            context.note(f"I took {said} as {_say(seconds)}, not {_say(seconds + HALF_DAY)}.")
+    for clock in clocks:
+        if clock.typed.lower().startswith("lunch"):
             context.note('I took "lunchtime" as 12:00pm. Name a time if yours is later.')
         if _DOTTED_DATE.fullmatch(clock.typed):
             context.note(f"I took {quote(clock.typed)} as a time, not a date.")
-        times.append(seconds)
-    return [_less_early(seconds, clock) for seconds, clock in zip(times, clocks, strict=True)]
 
 
 def may_be_in(clock: Clock, part: str) -> bool:
@@ -151,11 +192,6 @@ def _guess(dial: int, earlier: int | None, later: int | None, after: int | None)
     if dial < HOUR and after >= 18 * HOUR:
         return DAY_SECONDS + dial
     return readings[1] if readings[1] > after else usual
-
-
-def _note_guess(clock: Clock, seconds: int, context: Context) -> None:
-    said = quote(f"at {clock.typed}")
-    context.note(f"I took {said} as {_say(seconds)}, not {_say(seconds + HALF_DAY)}.")
 
 
 def _say(seconds: int) -> str:

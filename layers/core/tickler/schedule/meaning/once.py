@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import product
 
 from tickler.schedule.errors import EXAMPLES, ScheduleError
-from tickler.schedule.grammar.clauses import At, Dates, Instant, Length, Offset, PartOfDay
+from tickler.schedule.grammar.clauses import At, Dates, Instant, Lead, Length, Offset, PartOfDay
 from tickler.schedule.instants import every_instant, fix, to_wall
 from tickler.schedule.meaning.context import Context
 from tickler.schedule.meaning.dating import find_span, names_a_day
@@ -22,6 +22,8 @@ _TODAY = Dates(period=("day", 0))
 
 def find_moments(draft: Draft, context: Context) -> tuple[datetime, ...]:
     found = [moment for strand in draft.strands for moment in _moments(strand, context)]
+    if lead := draft.whole.one(Lead):
+        found = [context.add(moment, lead.length) for moment in found]
     moments = {fix(moment, context.zone): moment for moment in found}
     if len(moments) > MOST_MOMENTS:
         raise ScheduleError(

@@ -15,6 +15,7 @@ from tickler.schedule.grammar.clauses import (
     EveryNth,
     Except,
     Lasting,
+    Lead,
     MinutesPast,
     Offset,
     PartOfDay,
@@ -46,7 +47,7 @@ from tickler.schedule.rules import (
     Elapsed,
     Steps,
 )
-from tickler.schedule.wording import WEEKDAY_NAMES
+from tickler.schedule.wording import WEEKDAY_NAMES, say_date
 
 _END_OF_DAY = Clock("11:59pm", 23, 59, clue="24h")
 _DOSE_MINUTES = {hours * 60 for hours in (3, 4, 6, 8, 12, 24)}
@@ -88,7 +89,20 @@ def find_series(draft: Draft, context: Context) -> Schedule:
     if count := whole.one(Count):
         schedule = end_after(schedule, count.times, context.now)
     _note_drift(schedule, context)
+    if start is None and not whole.has(Dates):
+        _note_first_of_cycle(schedule, context)
     return settle(schedule, context)
+
+
+def _note_first_of_cycle(schedule: Schedule, context: Context) -> None:
+    """Said after today's time, "every 6 months" first comes neither today nor in 6 months."""
+    cycle = schedule.rules[0].days.cycle
+    first = schedule.next_after(context.now) if cycle and cycle.unit != "day" else None
+    if cycle and first and (day := as_wall(first, context).date()) != context.today:
+        context.note(
+            f"I took the first as {say_date(day)}. To wait the whole gap first, add "
+            f'"starting in {cycle.count} {cycle.unit}s".'
+        )
 
 
 def _note_drift(schedule: Schedule, context: Context) -> None:
@@ -107,7 +121,7 @@ def _note_drift(schedule: Schedule, context: Context) -> None:
 
 def _check_complete(draft: Draft) -> None:
     whole = draft.whole
-    if whole.has(Offset):
+    if whole.has(Offset, Lead):
         raise ScheduleError(
             'That mixes a repeat with a single time. Try "every day starting in 3 days".'
         )
