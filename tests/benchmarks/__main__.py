@@ -5,7 +5,7 @@ import platform
 import subprocess
 import sys
 
-NAMES = ("rush", "lateness", "tick", "cold_start", "schedules", "tone")
+NAMES = ("rush", "lateness", "tick", "cold_start", "pages", "schedules", "tone")
 
 
 def main(names):

@@ -76,10 +76,7 @@ def serving(database, env):
     nine_at = time.time() + _LEAD_SECONDS
     with database.with_suffix(".log").open("w", buffering=1) as file, redirect_stderr(file):
         start_logging("INFO")
-        host = LocalHost(settings_for(database, env), ShiftedClock(nine_at))
-        for channel in host.app.channels.values():
-            channel.warm_up()
-        with host:
+        with LocalHost(settings_for(database, env), ShiftedClock(nine_at)):
             yield nine_at
 
 

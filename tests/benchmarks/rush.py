@@ -27,7 +27,8 @@ from tickler.domain.user import DEFAULT_PREFIX
 from tickler.settings import Settings
 
 SIZES = (2_000, 20_000)
-ROUNDS = 3
+# A small rush is repeated until about this many have been sent, to steady its figure.
+SENT_FOR_A_FIGURE = 6_000
 THREADS = 16
 PROMPT = "take the morning tablets"
 TEXT = f"{DEFAULT_PREFIX}\n\n{PROMPT}"
@@ -124,6 +125,10 @@ def measure(run, database, carrier, size):
     return Result(max(each.at for each in arrivals) - due_at, megabytes)
 
 
+def rounds(size):
+    return max(1, SENT_FOR_A_FIGURE // size)
+
+
 def compare(folder, carrier, size):
     """The sides take turns, each round from a copy of the same stock."""
     results = {name: [] for name in SIDES}
@@ -131,7 +136,7 @@ def compare(folder, carrier, size):
         (folder / name).mkdir()
         if prepare:
             in_new_process(prepare, folder / name / "jobs.db", carrier, size)
-    for turn in range(ROUNDS):
+    for turn in range(rounds(size)):
         for name, (_, run) in SIDES.items():
             copy = shutil.copytree(folder / name, folder / f"{name}-{turn}")
             results[name].append(in_new_process(measure, run, copy / "jobs.db", carrier, size))
@@ -141,7 +146,7 @@ def compare(folder, carrier, size):
 
 def report(size, results):
     middle = {name: median(each.seconds for each in runs) for name, runs in results.items()}
-    print(f"{size:,} reminders, each of which arrived once; median of {ROUNDS} (range)")
+    print(f"{size:,} reminders, each of which arrived once; median of {rounds(size)} (range)")
     for name, runs in results.items():
         times = sorted(each.seconds for each in runs)
         print(

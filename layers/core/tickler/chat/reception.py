@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from tickler.channels.events import ConsentChanged, Received, RoomMoved
-from tickler.delivery import rooms
 from tickler.domain.address import Address
 from tickler.domain.content import Block, Content
 from tickler.domain.incoming import MAX_MESSAGE_LENGTH, Incoming, Seen
@@ -29,6 +28,8 @@ class Reception:
     def accept(self, event: Received | ConsentChanged | RoomMoved) -> bool:
         """Say whether the sender is allowed. A repeat of an event is dropped."""
         if isinstance(event, RoomMoved):
+            from tickler.delivery import rooms  # It loads schedules, which no text should wait for.
+
             rooms.follow(self._store, event)
             return True
         admitted = self._store.transact(partial(self._accept, event))

@@ -53,8 +53,6 @@ def serve(port: int, interface: str) -> None:
     except (OSError, ValueError) as error:
         raise click.ClickException(f"Cannot listen on {interface}:{port}: {error}") from None
 
-    for channel in app.channels.values():
-        channel.warm_up()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     bound = int(getattr(server, "effective_port", port))
     with suppress(KeyboardInterrupt), app.serving_at(interface, bound), host:

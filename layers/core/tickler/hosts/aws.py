@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from tickler.app import App
 from tickler.clock import Clock, SystemClock
 from tickler.engine import heartbeat
+from tickler.hosts import garbage
 from tickler.hosts.metrics import MetricsFromLogs
 from tickler.hosts.stores import (
     MINUTE_TICK_HORIZON,
@@ -37,6 +38,7 @@ class Context(Protocol):
 
 class AwsHost:
     def __init__(self, environ: Mapping[str, str] = os.environ, clock: Clock | None = None) -> None:
+        garbage.collect_seldom()
         self._environ = environ
         self._clock = clock or SystemClock()
         self._metrics = MetricsFromLogs(environ.get("POWERTOOLS_SERVICE_NAME", "tickler"))

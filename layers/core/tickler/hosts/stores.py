@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tickler.app import App
 from tickler.clock import Clock
@@ -12,6 +14,9 @@ from tickler.settings import Settings, SettingsError
 from tickler.storage.inline import InlineQueue
 from tickler.storage.queue import Queue
 from tickler.storage.table import Table
+
+if TYPE_CHECKING:
+    from aws_lambda_powertools.utilities.parameters import SSMProvider
 
 # A tick lands anywhere in its minute, and one may be missed.
 MINUTE_TICK_HORIZON = timedelta(minutes=2)
@@ -60,13 +65,25 @@ def with_secrets(*sources: Mapping[str, str]) -> Settings:
     settings = Settings.read(*sources)
     if not settings.tickler_secrets_path:
         return settings
-    from aws_lambda_powertools.utilities import parameters
+    from aws_lambda_powertools.utilities.parameters import GetParameterError
 
     try:
-        secrets = parameters.get_parameters(
-            settings.tickler_secrets_path, decrypt=True, max_age=_SECRETS_CACHED_SECONDS
+        secrets = _parameter_store().get_multiple(
+            settings.tickler_secrets_path,
+            recursive=True,
+            decrypt=True,
+            max_age=_SECRETS_CACHED_SECONDS,
         )
-    except parameters.GetParameterError as error:
+    except GetParameterError as error:
         log.error("credential_error", extra={"provider": "ssm"} | fault(error))
         raise SettingsError("TICKLER_SECRETS_PATH: the secrets there could not be read") from None
     return Settings.read(*sources, {name: str(value) for name, value in secrets.items()})
+
+
+@cache
+def _parameter_store() -> "SSMProvider":
+    """On boto3's shared session: a second one would read all of AWS's endpoints from disk again."""
+    import boto3
+    from aws_lambda_powertools.utilities.parameters import SSMProvider
+
+    return SSMProvider(boto3_client=boto3.client("ssm"))

@@ -173,7 +173,9 @@ class Unit:
 
     def commit(self) -> None:
         """The unit stays usable, and holds the versions that it wrote."""
-        writes = [write for key, each in self._tracked.items() if (write := self._write(key, each))]
+        token = secrets.token_hex(8)
+        changes = (self._write(key, each, token) for key, each in self._tracked.items())
+        writes = [write for write in changes if write]
         if any(not isinstance(write, Check) for write in writes):
             self._store.table.commit(writes)
         items = [write.item for write in writes if isinstance(write, Put)]
@@ -192,7 +194,7 @@ class Unit:
     def _entry(self, record: Record) -> _Tracked:
         return self._tracked[key_of(type(record), record.owner, record.id)]
 
-    def _write(self, key: Key, tracked: _Tracked) -> Write | None:
+    def _write(self, key: Key, tracked: _Tracked, token: str) -> Write | None:
         record, version = tracked.record, tracked.stored.version if tracked.stored else None
         if tracked.deleted:
             return Delete(key, version) if version else None
@@ -201,7 +203,7 @@ class Unit:
             return Check(key, version) if tracked.guarded and version else None
         lane, until = record.wait or (None, None)
         expires_at = None if until or record.lasting else self.now + RETENTION
-        return Put(Item(key, secrets.token_hex(8), body, FORMAT, lane, until, expires_at), version)
+        return Put(Item(key, token, body, FORMAT, lane, until, expires_at), version)
 
     def _newly_due(self, item: Item) -> Due | None:
         tracked = self._tracked[item.key]
