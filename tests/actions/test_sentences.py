@@ -87,6 +87,7 @@ MEANINGS = {
     'Snoozed "catch the tram" until today at 8:20am.': [
         *("snooze", "Snooze!", "snooze it please", "snooze 10", "snooze for 10 minutes"),
         *("remind me again in 10 minutes.", "remind me later", "snooze tram 10m"),
+        *("remind me in 10 minutes", "Remind me in ten mins please.", "in 10m", "later", "not now"),
     ],
     'Snoozed "catch the tram" until today at 8:30am.': ["snooze 20m", "SNOOZE 20 MINS"],
     'Snoozed "catch the tram" until today at 5:00pm.': ["again at 5", "snooze until 5pm"],
@@ -113,7 +114,8 @@ MEANINGS = {
         *("👍", "👍🏿", "👍️", "👍👍", "👍 thanks", "✅", "✔️"),
     ],
     'Done early. Skipping "take my pills" today at 8:20am. Next: tomorrow at 8:20am.': [
-        *("took my pills", "I’ve already taken my pills.", "just took pills", "done pills")
+        *("took my pills", "I’ve already taken my pills.", "just took pills", "done pills"),
+        *("pills done", "Pills taken!", "yes I took my pills", "had my pills", "my pills are done"),
     ],
     '"catch the tram", due today at 8:00am: sent. Next: tomorrow at 8:00am.': [
         *("why didn't I get my reminder?", "Why didn’t I get my tram reminder this morning??"),
@@ -128,6 +130,24 @@ MEANINGS = {
     'Reminder set: "call Mum", today at 5:00pm.': [
         *("Remind me to call Mum at 5", "remind me at 5pm to call Mum"),
         *("Can you remind me to call Mum at 5pm?", "set a reminder for 5pm to call Mum"),
+        *("At 5pm, remind me to call Mum", "today at 5 remind me to call Mum"),
+        *("reminder: call Mum 5pm", "/remind 5pm call Mum"),
+    ],
+    'Reminder set: "email Jo!", every Friday at 9:00am.': [
+        "every Friday at 9am please remind me to email Jo!"
+    ],
+    'Reminder set: "talk to Jo privately", today': ["remind me at 5pm to talk to Jo privately"],
+    'Reminder set: "check the oven", today at 8:15am.': ["remind me in 5 to check the oven"],
+    'Reminder set: "Your timer for 10 minutes is up", today at 8:20am.': [
+        *("set a timer for 10 minutes", "timer 10m")
+    ],
+    'Skipping "catch the tram" (3 jobs) today at 8:15am and 8:30am, and tomorrow at 8:00am.': [
+        "skip the next 3"
+    ],
+    'Muted 1 reminder until tomorrow at 7:00am. That is "take my pills".': ["mute pills"],
+    '"remind me every weekday at 8:15am to catch the tram"': ["what's next?", "list"],
+    "Your place is now Scotland. New schedules use the public holidays of Scotland.": [
+        "I live in Scotland"
     ],
     'Noted: "I always say thanks".': ["remember that I always say thanks."],
     'Reminder set: "what matters most", today at 5:00pm.': ["remind me at 5pm: what matters most"],
@@ -175,6 +195,8 @@ def test_a_command_is_understood_as_people_type_it(say, sentence, receipt):
             "skip this one",
         ),
         *("taken my pills?", "done?", "not done", "took my pills ❌", "did the tram come"),
+        *("pills not taken", "pills aren't done", "pills almost done", "well done", "pills done?"),
+        *("on the tram remind me to buy milk", "at 5 if it rains remind me to call Jo", "no, 5"),
         *("I haven't taken my pills", "took my pills yesterday", "done with everything"),
         *("remind me what I have tomorrow", "remind me of my schedule every morning"),
         *("remind me every day at 7am what the weather is", "remind me at 9am only if it rains"),
@@ -223,6 +245,11 @@ def test_a_doubt_is_stated_with_the_other_reading(say, sentence, note):
         ("quiet hours 9pm to 9pm", "same time"),
         ("delete tram", "Which one?"),
         ("snooze pills", "no recent delivery"),
+        ("snooze 930", '"snooze 930 minutes"'),
+        ("snooze 0", "at least a minute"),
+        *((stop, "For how long?") for stop in ("/stop", "stop it", "stop all", "stop reminders")),
+        ("both", '"done both"'),
+        ("remind me to stretch", "Send the whole request again."),
         ("done trampoline", "not due yet"),
         ("remind me what I have tomorrow", "ANTHROPIC_API_KEY is not set"),
         ("remind me at 8pm to eat until I say done, up to 99 times", "1 to 12"),

@@ -1,10 +1,10 @@
-"""Which delivery a reply means."""
+"""Which delivery or receipt a reply means."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
 from tickler.actions.desk import Desk
-from tickler.domain.job import Job
+from tickler.domain.job import Job, Status
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 
@@ -42,6 +42,29 @@ def message(desk: Desk) -> Outgoing | None:
     if desk.request.quoted_id:
         return _quote(desk)
     return next(iter(_seen(desk)), None)
+
+
+def is_to_a_delivery(desk: Desk) -> bool:
+    last = message(desk)
+    return last is not None and last.purpose == "run"
+
+
+def just_changed(desk: Desk) -> list[Job]:
+    """The jobs of the receipt that the person is reacting to, if it is one."""
+    last, change = message(desk), desk.user.last_change
+    if last is None or last.purpose != "reply" or change is None:
+        return []
+    changed = (job for job in desk.jobs(finished=True) if job.changed_by == change.id)
+    return [job for job in changed if job.updated_at == last.created_at]
+
+
+def just_made(desk: Desk) -> list[Job]:
+    return [job for job in just_changed(desk) if job.before.get("status") == Status.DELETED]
+
+
+def just_timed(desk: Desk) -> list[Job]:
+    """Those that the receipt set or moved."""
+    return just_made(desk) or [job for job in just_changed(desk) if "schedule" in job.before]
 
 
 def quoted_delivery(desk: Desk) -> Outgoing | None:

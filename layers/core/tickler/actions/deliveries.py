@@ -10,9 +10,12 @@ from tickler.actions.phrases import read_moment
 from tickler.domain import policy
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Run
+from tickler.schedule import Reading
 
 DEFAULT_SNOOZE = "in 10 minutes"
 _JUST_NOW = timedelta(hours=1)
+_NOTHING_TO_SNOOZE = "There is no recent delivery to snooze."
+_NOTHING_TO_FINISH = 'Nothing is waiting to be done. To finish one early, name it: "done pills".'
 
 
 class NothingDelivered(NotUnderstood):
@@ -38,9 +41,21 @@ def snooze(desk: Desk, pattern: str | None, until: str | None) -> Receipt:
     reading = read_moment(desk, until or DEFAULT_SNOOZE)
     candidates = answered.jobs(desk) if pattern is None else _named(desk, pattern)
     delivered = [job for job in candidates if answered.run_of(desk, job)]
-    job = topics.only(desk, delivered, "snooze") if delivered else None
-    if job is None or (earlier := answered.run_of(desk, job)) is None:
-        raise NothingDelivered("There is no recent delivery to snooze.")
+    if not delivered:
+        raise NothingDelivered(_NOTHING_TO_SNOOZE)
+    return _snooze(desk, topics.only(desk, delivered, "snooze"), reading)
+
+
+def snooze_all(desk: Desk, until: str | None) -> Receipt:
+    reading = read_moment(desk, until or DEFAULT_SNOOZE)
+    if not (jobs := _awaiting_answer(desk)):
+        raise NothingDelivered(_NOTHING_TO_SNOOZE)
+    return _together([_snooze(desk, job, reading) for job in jobs])
+
+
+def _snooze(desk: Desk, job: Job, reading: Reading) -> Receipt:
+    if (earlier := answered.run_of(desk, job)) is None:
+        raise NothingDelivered(_NOTHING_TO_SNOOZE)
     desk.require_owner(job)
     desk.edit(job)
     if not job.live:
@@ -75,17 +90,33 @@ def done(desk: Desk, pattern: str | None) -> Receipt:
     """With no name, only what has been delivered can be done. With one, so can the next time."""
     if pattern is not None:
         return _done_by_name(desk, _named(desk, pattern))
-    candidates = answered.jobs(desk)
-    if not answered.quoted_delivery(desk):
-        candidates += [j for j in desk.jobs() if j not in candidates and _nagging(desk, j)]
+    candidates = _awaiting_answer(desk)
     if not any(_nagging(desk, job) for job in candidates):
         candidates = candidates[:1]
     job = topics.only(desk, candidates, "done") if candidates else None
     if job is None or (run := answered.run_of(desk, job)) is None:
-        raise NothingDelivered(
-            'Nothing is waiting to be done. To finish one early, name it: "done pills".'
-        )
+        raise NothingDelivered(_NOTHING_TO_FINISH)
     return _mark_done(desk, job, run)
+
+
+def done_all(desk: Desk) -> Receipt:
+    runs = [(job, run) for job in _awaiting_answer(desk) if (run := answered.run_of(desk, job))]
+    if not runs:
+        raise NothingDelivered(_NOTHING_TO_FINISH)
+    return _together([_mark_done(desk, job, run) for job, run in runs])
+
+
+def _awaiting_answer(desk: Desk) -> list[Job]:
+    """What was delivered last and, unless a message is quoted, all that is still repeating."""
+    jobs = answered.jobs(desk)
+    if not answered.quoted_delivery(desk):
+        jobs += [job for job in desk.jobs() if job not in jobs and _nagging(desk, job)]
+    return jobs
+
+
+def _together(receipts: Sequence[Receipt]) -> Receipt:
+    text = wording.lines([receipt.text for receipt in receipts])
+    return Receipt(text, [job for receipt in receipts for job in receipt.jobs])
 
 
 def _done_by_name(desk: Desk, jobs: Sequence[Job]) -> Receipt:

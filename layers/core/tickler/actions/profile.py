@@ -9,6 +9,7 @@ from tickler.domain.connection import Connection, ConnectionKind
 from tickler.domain.user import DEFAULT_PREFIX, QUESTION_LIFE, Question, Units
 from tickler.domain.value import well_formed
 from tickler.schedule import find_region
+from tickler.schedule.regions import say_region
 
 MAX_NOTES = 30
 MAX_NOTE_LENGTH = 300
@@ -37,7 +38,10 @@ def set_place(desk: Desk, place: str) -> Receipt:
     user = desk.edit_user()
     user.place = _line(place, "A place", _MAX_FIELD_LENGTH)
     user.region = find_region(user.place)
-    holidays = f"New schedules use the public holidays of {user.region}." if user.region else None
+    holidays = None
+    if user.region:
+        where = user.place if "-" in user.region else say_region(user.region)
+        holidays = f"New schedules use the public holidays of {where}."
     zone = f"Your time zone is still {user.timezone}."
     return Receipt(wording.sentences(f"Your place is now {user.place}.", holidays, zone))
 

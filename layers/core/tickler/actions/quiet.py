@@ -23,6 +23,8 @@ _INSTANT = timedelta(microseconds=1)
 
 def mute(desk: Desk, jobs: Sequence[Job], until: str, pattern: str | None = None) -> Receipt:
     topic = topics.label(pattern, jobs[0]) if pattern else topics.shared_word(jobs)
+    if len(jobs) == 1:
+        topic = None  # Its own text reads better than "1 call bo reminder".
     which = None if topic else f"That is {wording.names(jobs)}."
     return Receipt(_mute(desk, jobs, read_span(desk, until), topic, which), jobs)
 
@@ -59,17 +61,18 @@ def unmute(desk: Desk, jobs: Sequence[Job]) -> Receipt:
 
 def skip_next(desk: Desk, jobs: Sequence[Job], *, done: bool = False) -> Receipt:
     """The soonest time of any of them. `done` says that the person has done it early."""
-    upcoming = [(due, job) for job in jobs if (due := job.next_delivery())]
-    if not upcoming:
-        raise Refusal("There is nothing coming up to skip.")
-    due, job = min(upcoming, key=lambda pair: pair[0])
-    span = Span(start=due, end=due + _INSTANT, done_at=desk.request.said_at if done else None)
-    desk.edit(job).skips = _with(job.skips, span, desk.now)
-    # A snooze that had given way to this time must not come in its place.
-    if (snoozed := desk.run(job, job.snooze)) and lands_on(snoozed, due):
-        job.snooze = None
+    due, job = _skip_soonest(desk, jobs, done=done)
     skipping = f"Skipping {wording.name(job)} {wording.when(desk, due)}."
     return Receipt(wording.sentences(skipping, _after(desk, jobs)), [job])
+
+
+def skip_several(desk: Desk, jobs: Sequence[Job], count: int) -> Receipt:
+    skipped = [_skip_soonest(desk, jobs)]
+    while len(skipped) < count and any(job.next_delivery() for job in jobs):
+        skipped.append(_skip_soonest(desk, jobs))
+    hit = list({job.id: job for _, job in skipped}.values())
+    skipping = f"Skipping {wording.names(hit)} {wording.times(desk, [due for due, _ in skipped])}."
+    return Receipt(wording.sentences(skipping, _after(desk, jobs)), hit)
 
 
 def skip_waiting(desk: Desk, job: Job, run: Run) -> Receipt:
@@ -169,6 +172,19 @@ def _mute(
 
 def _outlasts(desk: Desk, job: Job, span: Span) -> bool:
     return any(desk.now in mute and mute.end > span.end for mute in job.mutes)
+
+
+def _skip_soonest(desk: Desk, jobs: Sequence[Job], *, done: bool = False) -> tuple[datetime, Job]:
+    upcoming = [(due, job) for job in jobs if (due := job.next_delivery())]
+    if not upcoming:
+        raise Refusal("There is nothing coming up to skip.")
+    due, job = min(upcoming, key=lambda pair: pair[0])
+    span = Span(start=due, end=due + _INSTANT, done_at=desk.request.said_at if done else None)
+    desk.edit(job).skips = _with(job.skips, span, desk.now)
+    # A snooze that had given way to this time must not come in its place.
+    if (snoozed := desk.run(job, job.snooze)) and lands_on(snoozed, due):
+        job.snooze = None
+    return due, job
 
 
 def _skip(desk: Desk, job: Job, span: Span) -> None:

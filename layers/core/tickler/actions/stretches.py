@@ -12,6 +12,7 @@ from tickler.actions.phrases import read_moment, region, understanding
 from tickler.domain.value import Span
 
 MORNING = time(7)
+_END_OF_SMALL_HOURS = time(5)
 _DAY = timedelta(days=1)
 _REST_OF_DAY = re.compile(r"(for )?(the rest of )?(today|the day|now)")
 _REST_OF_NIGHT = re.compile(r"(for )?(the rest of )?(tonight|the night)")
@@ -34,7 +35,7 @@ def read_span(desk: Desk, phrase: str) -> Stretch:
     """Takes "until Friday", "for 2 hours", "on Friday", "from 2pm to 4pm", or a bare end."""
     words = " ".join(phrase.lower().split()).rstrip(".!").removeprefix("from now ")
     if end := _customary_end(desk, words):
-        stretch = Stretch(Span(start=desk.request.said_at, end=end))
+        stretch = Stretch(Span(start=desk.request.said_at, end=end), _small_hours(desk, words))
     else:
         stretch = _as_said(desk, words)
     if stretch.span.end <= desk.now:
@@ -72,6 +73,14 @@ def _customary_end(desk: Desk, words: str) -> datetime | None:
     else:
         return None
     return _at(desk, local.date() + days * _DAY, MORNING)
+
+
+def _small_hours(desk: Desk, words: str) -> Sequence[str]:
+    """Past midnight, people still call the day before "today"."""
+    clock = desk.request.said_at.astimezone(desk.user.zone).time()
+    if _REST_OF_DAY.fullmatch(words) and clock < _END_OF_SMALL_HOURS:
+        return ['It is past midnight, so that is all of the coming day. For less, add "tonight".']
+    return ()
 
 
 def _as_said(desk: Desk, words: str) -> Stretch:

@@ -62,7 +62,9 @@ def _move(desk: Desk, zone: ZoneInfo, *, correcting: bool) -> Sequence[str]:
     if former == zone.key:
         return []
     visible = {job.id for job in desk.jobs()}
-    lines, private_lines, unmoved = [], [], []
+    lines: list[str] = []
+    private_lines: list[str] = []
+    unmoved = []
     for job in desk.own_jobs():
         if job.schedule.timezone == zone.key:
             continue

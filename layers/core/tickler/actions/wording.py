@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
+from zoneinfo import ZoneInfo
 
 from tickler.actions.desk import Desk
 from tickler.domain.job import Job, Status
@@ -126,6 +127,18 @@ def changed_gap(job: Job, was_due: datetime | None) -> str | None:
     gap = f"That is {say_duration(upcoming - last)} after the last one."
     doubled = upcoming - last < (was_due - last) / 2
     return f'{gap} If that is too soon, say "skip {job.id}".' if doubled else gap
+
+
+def after_trip(desk: Desk, job: Job) -> str | None:
+    """A time beyond the end of a trip will move home with the person before it comes."""
+    trip, due = desk.user.trip, job.next_delivery()
+    if not (trip and due) or due <= trip.until or job.schedule.pinned or job.target.shared:
+        return None
+    home = ZoneInfo(trip.home)
+    moved = job.schedule.in_zone(home).next_after(trip.until)
+    if moved is None or moved == due:
+        return None
+    return f"You are back by then, so it comes {say_moment(moved, home, desk.now)} ({trip.home})."
 
 
 def zone_guess(desk: Desk) -> str | None:

@@ -23,8 +23,14 @@ _CLOSING_COURTESY = re.compile(
 _EMOJI_VARIANTS = re.compile(rf"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff{_INVISIBLE}]")
 _APOSTROPHES = re.compile("[’‘ʼ`´]")
 _IN_QUOTES = re.compile(r"[\"“”']([^\"“”]+)[\"“”']")
+# As in "tomorrow at 9 remind me to email Jo".
+TIME_FIRST = (
+    r"(?P<when>(?:(?:at|in|on|every|each|daily|tomorrow|tonight|next|this|[a-z]+day)\b|\d).{0,80}?)"
+    r"[\s,]+(?:please\s+)?remind\s+(?:me|us)\b"
+)
 _STORES_TEXT = re.compile(
-    r"remind\s(?!me\s+(?:again|later)\b(?!.*\s(?:to|that|about)\s))|remember\s|set\s+a\s+reminder",
+    r"remind\s(?!me\s+(?:again|later)\b(?!.*\s(?:to|that|about)\s))|remember\s|set\s+a\s+reminder"
+    rf"|reminder:|{TIME_FIRST}",
     re.IGNORECASE | re.DOTALL,
 )
 # Only a reminder's or a note's own text can make a command longer than this.

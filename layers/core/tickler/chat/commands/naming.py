@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tickler.actions import topics
+from tickler.actions import answered, topics
 from tickler.actions.desk import Desk, NotUnderstood
 from tickler.domain.job import Job
 
@@ -15,8 +15,12 @@ _MOST_WORDS_OF_TIME = 20
 
 
 def named(desk: Desk, topic: str) -> list[Job]:
-    if is_everything(topic) and desk.jobs():
+    if is_everything(topic):
+        if not desk.jobs():
+            raise NotUnderstood("There are no jobs, so nothing changed.")
         return desk.jobs()
+    if is_this(topic) and (meant := _spoken_of(desk)):
+        return meant
     # "Run a search" describes something new, whatever words it shares with a job.
     if re.fullmatch(rf"{THIS}|(?:an?|some|another) .+", topic, re.I):
         raise NotUnderstood('Which job? Give its name, or its id from "list".')
@@ -29,6 +33,18 @@ def one(desk: Desk, topic: str, verb: str) -> Job:
 
 def is_everything(topic: str) -> bool:
     return re.fullmatch(EVERYTHING, topic, re.I) is not None
+
+
+def is_this(topic: str) -> bool:
+    return re.fullmatch(THIS, topic, re.I) is not None
+
+
+def _spoken_of(desk: Desk) -> list[Job]:
+    if answered.is_to_a_delivery(desk):
+        return answered.jobs(desk)
+    # With a model, "it" may be anything that the two of them were talking about.
+    sole = desk.jobs() if len(desk.jobs()) == 1 and not desk.deployment.has_model else []
+    return answered.just_changed(desk) or sole
 
 
 def split(desk: Desk, text: str, read_time: Callable[[str], object]) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from tickler.actions import jobs, profile, travel, wording
 from tickler.actions.desk import Desk, NotUnderstood, Receipt
 from tickler.chat.commands.grammar import Grammar
 from tickler.schedule import find_region, say_time
+from tickler.schedule.zones import zone_options
 
 grammar = Grammar()
 
@@ -33,7 +34,7 @@ def show_help(desk: Desk) -> Receipt:
     return Receipt(f"{HELP}\n{_WITH_MODEL}" if desk.deployment.has_model else HELP)
 
 
-@grammar.command(r"ok|okay|thanks?|thx")
+@grammar.command(r"k|kk|ok|okay|thanks?|thx")
 def nod(desk: Desk) -> Receipt:
     """With a model it may be the answer to a question. Without one it needs no reply."""
     if desk.deployment.has_model:
@@ -57,6 +58,8 @@ def set_zone(desk: Desk, zone: str, until: str | None) -> Receipt:
 def arrive(desk: Desk, place: str, until: str | None) -> Receipt:
     if place.lower() in _NOT_ONLY_PLACES:
         raise NotUnderstood(f'If that is your time zone, say "timezone {place}".')
+    if not (place[0].isupper() or zone_options(place)):
+        raise NotUnderstood("")  # "I'm in a meeting".
     return travel.set_zone(desk, place, until) if until else travel.arrive(desk, place)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from tickler.actions import deliveries, listing, quiet, stretches, topics
-from tickler.actions.desk import Desk, Receipt
+from tickler.actions.desk import Desk, NotUnderstood, Receipt
 from tickler.chat.commands.grammar import Grammar
 from tickler.chat.commands.naming import EVERYTHING, JOBS, THIS, is_everything, named, split
 from tickler.schedule import ScheduleError, parse_hours
@@ -96,6 +96,14 @@ def mute(desk: Desk, rest: str) -> Receipt:
     return quiet.mute(desk, named(desk, topic), _stretch(until), topic)
 
 
+@grammar.command(rf"stop(?: {THIS}| {EVERYTHING})?")
+def stop(desk: Desk) -> Receipt:
+    raise NotUnderstood(
+        'Nothing changed. For how long? Say "mute" for the last topic today, "quiet" for '
+        'everything today, or "pause all" until further notice.'
+    )
+
+
 @grammar.command(r"un-?mute(?: (?P<topic>.+))?")
 def unmute(desk: Desk, topic: str | None) -> Receipt:
     return quiet.unmute(desk, named(desk, topic) if topic else desk.jobs())
@@ -114,6 +122,11 @@ def skip_this(desk: Desk, this: str | None) -> Receipt:
 @grammar.command(r"skip (?:the )?next(?: one| time| reminder)?")
 def skip_next(desk: Desk) -> Receipt:
     return quiet.skip_next(desk, deliveries.last_delivered_jobs(desk, "skip"))
+
+
+@grammar.command(r"skip (?:the )?next (?P<count>[1-9]\d?)(?: times| reminders)?")
+def skip_several(desk: Desk, count: str) -> Receipt:
+    return quiet.skip_several(desk, deliveries.last_delivered_jobs(desk, "skip"), int(count))
 
 
 @grammar.command(r"skip (?:it )?(?P<rest>.+)")

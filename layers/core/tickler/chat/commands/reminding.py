@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 
-from tickler.actions import jobs, topics
+from tickler.actions import jobs, topics, wording
 from tickler.actions.desk import Desk, NotUnderstood, Receipt
-from tickler.actions.phrases import region, understanding
-from tickler.chat.commands.grammar import Grammar
+from tickler.actions.phrases import read_schedule, region, understanding
+from tickler.chat.commands.grammar import TIME_FIRST, Grammar
 from tickler.schedule import NoSchedule, Reading, parse_duration, say_duration, split_request
 
 grammar = Grammar()
@@ -31,6 +31,11 @@ _LIMIT = re.compile(
     rf"{_JOIN}(?:up\s+to|at\s+most|max)\s+(?P<times>\d{{1,3}})\s+(?:more\s+)?times{_END}", re.I
 )
 _BY_DM = re.compile(rf"{_JOIN}(?:dm\s+me|by\s+dm|in\s+a\s+dm){_END}", re.I)
+# Outside a room, "talk to Jo privately" can only be the text.
+_PRIVATE = r"(?:privately|in\s+private|(?:by|via|in|in\s+a)\s+dm)"
+_BY_DM_IN_ROOM = re.compile(rf"{_JOIN}(?:dm\s+me|{_PRIVATE}){_END}", re.I)
+_OPENS_PRIVATELY = re.compile(rf"{_PRIVATE}[\s,]+", re.I)
+_BARE_MINUTES = re.compile(r"in\s+\d\d?(?=\s+to\s+[^\W\d])", re.I)
 _WITH_HERE = re.compile(rf"{_JOIN}with\s+@here{_END}", re.I)
 _URGENT = re.compile(rf"(?:,\s*(?:it['’]?s\s+)?urgent|\s+\(urgent\)){_END}", re.I)
 _TAIL_SEARCHED = 120
@@ -55,7 +60,8 @@ _AS_WRITTEN = 'To be sent those very words, put them after a colon: "remind me a
 @grammar.command(
     r"remind\s+(?:me|us)\b[\s,:]*(?P<request>.*)",
     r"set\s+a\s+reminder\b[\s,:]*(?:for\s+)?(?P<request>.*)",
-    r"remind\s+(?P<request>(?:to|in|at|on|every|tomorrow|daily)\s.*)",
+    r"remind\s+(?P<request>(?:to|in|at|on|every|tomorrow|daily|\d\S*)\s.*)",
+    r"reminder:\s*(?P<request>.+)",
 )
 def remind(desk: Desk, request: str) -> Receipt:
     if len(request) > jobs.MAX_PROMPT_LENGTH + _LONGEST_SCHEDULE:
@@ -68,13 +74,32 @@ def remind(desk: Desk, request: str) -> Receipt:
     return jobs.create(desk, text, reading, "reminder", options=options)
 
 
+@grammar.command(rf"{TIME_FIRST}(?P<rest>.+)")
+def remind_time_first(desk: Desk, when: str, rest: str) -> Receipt:
+    read_schedule(desk, when)  # All of it must be a time, or some would end up in the text.
+    return remind(desk, when + rest)
+
+
+@grammar.command(r"(?:(?:set|start) (?:a |the )?)?timer (?:for )?(?P<length>.+)")
+def set_timer(desk: Desk, length: str) -> Receipt:
+    with understanding():
+        length = say_duration(parse_duration(length))
+    reading = read_schedule(desk, f"in {length}")
+    return jobs.create(desk, f"Your timer for {length} is up", reading, "reminder")
+
+
 def _read(desk: Desk, request: str, gap: timedelta | None) -> tuple[str, Reading]:
     zone, said_at = desk.user.zone, desk.request.said_at
     try:
         return split_request(request, zone, said_at, region=region(desk))
-    except NoSchedule:
+    except NoSchedule as error:
+        if bare := _BARE_MINUTES.match(request):
+            text, reading = _read(desk, f"{bare[0]} minutes{request[bare.end() :]}", gap)
+            return text, replace(reading, notes=(f'I took "{bare[0]}" as minutes.', *reading.notes))
         if gap is None:
-            raise
+            unread = f"I found no time that I can read in {wording.quoted(request)}."
+            again = f"{unread} Send the whole request again." if request else None
+            raise NotUnderstood(wording.sentences(str(error), again)) from None
         # "Stretch every 10 minutes until I say done" is one errand, not a series without end.
         return split_request(f"in {say_duration(gap)} {request}", zone, said_at)
 
@@ -93,17 +118,20 @@ def _require_plain_reminder(desk: Desk, text: str) -> None:
 
 
 def _take_options(desk: Desk, request: str) -> tuple[str, jobs.Options]:
-    """Peel off the closing clauses that say how to deliver, and are no part of the text."""
-    options = jobs.NO_OPTIONS
+    """Peel off the clauses that say how to deliver, and are no part of the text."""
+    options, in_room = jobs.NO_OPTIONS, desk.request.chat.shared
+    by_dm = _BY_DM_IN_ROOM if in_room else _BY_DM
+    if opening := _OPENS_PRIVATELY.match(request):
+        request, options = request[opening.end() :], replace(options, delivery_mode="dm")
     while True:
         if not options.until_done and (persisting := _take_until_done(request, options)):
             request, options = persisting
             continue
         if not options.urgent and (tail := _tail(_URGENT, request)):
             options = replace(options, urgent=True)
-        elif not options.delivery_mode and (tail := _tail(_BY_DM, request)):
+        elif not options.delivery_mode and (tail := _tail(by_dm, request)):
             options = replace(options, delivery_mode="dm")
-        elif desk.request.chat.shared and (tail := _tail(_WITH_HERE, request)):
+        elif in_room and (tail := _tail(_WITH_HERE, request)):
             options = replace(options, notify_here=True)
         else:
             return request, options

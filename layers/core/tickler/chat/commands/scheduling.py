@@ -2,11 +2,10 @@
 
 import re
 
-from tickler.actions import jobs, listing, quiet, topics, undo
+from tickler.actions import answered, jobs, listing, moving, quiet, topics, undo
 from tickler.actions.desk import Desk, NotUnderstood, Receipt, Refusal
-from tickler.actions.phrases import read_schedule
 from tickler.chat.commands.grammar import Grammar
-from tickler.chat.commands.naming import JOBS, named, one
+from tickler.chat.commands.naming import JOBS, THIS, is_this, named, one
 from tickler.chat.commands.quieting import mute, split_stretch
 from tickler.domain.job import DeliveryMode, Job, Status
 
@@ -20,7 +19,7 @@ _WHEN = r"(?: (?:today|yesterday|this morning|last night))?"
 
 @grammar.command(
     rf"(?:list|ls|(?:(?:list|show)(?: me)?(?: all)? )?(?:my |the )?{JOBS})",
-    rf"what(?:'s| is) scheduled|what {JOBS} do i have|what are my {JOBS}|list all",
+    rf"what(?:'?s| is) (?:scheduled|next)|what {JOBS} do i have|what are my {JOBS}|list all",
 )
 def list_jobs(desk: Desk) -> Receipt:
     return listing.list_jobs(desk)
@@ -31,7 +30,7 @@ def pause(desk: Desk, rest: str | None) -> Receipt:
     """A pause with an end is a mute, unless those words are part of the job's own text."""
     if rest is None:
         return jobs.pause(desk, _the_only(desk, desk.jobs(), "pause"))
-    if any(topics.mentions(job.prompt, rest) for job in desk.jobs()):
+    if is_this(rest) or any(topics.mentions(job.prompt, rest) for job in desk.jobs()):
         return jobs.pause(desk, named(desk, rest))
     topic, until = split_stretch(desk, rest)
     return mute(desk, rest) if until else jobs.pause(desk, named(desk, topic))
@@ -47,6 +46,17 @@ def resume(desk: Desk, topic: str | None) -> Receipt:
     return jobs.resume(desk, (paused or found) if topic else _the_only(desk, paused, "resume"))
 
 
+@grammar.command(rf"cancel {THIS}")
+def cancel_that(desk: Desk) -> Receipt:
+    """After anything but a new job's receipt, it may mean one change or one time."""
+    if made := answered.just_made(desk):
+        return jobs.delete(desk, made)
+    raise NotUnderstood(
+        'Nothing changed. Say "undo" to take back the last change, "skip" to drop one time, '
+        'or "delete" and a name to end a job.'
+    )
+
+
 @grammar.command(r"(?:delete|remove|cancel) (?P<topic>.+)")
 def delete(desk: Desk, topic: str) -> Receipt:
     found = named(desk, topic)
@@ -59,15 +69,26 @@ def delete(desk: Desk, topic: str) -> Receipt:
     return jobs.delete(desk, found if means_several else [topics.only(desk, found, "delete")])
 
 
-@grammar.command(r"(?:move|reschedule) (?P<topic>.+?) to (?P<phrase>.+)")
+@grammar.command(r"(?:move|reschedule|change) (?P<topic>.+?) to (?P<phrase>.+)")
 def move(desk: Desk, topic: str, phrase: str) -> Receipt:
-    job, reading = one(desk, topic, "move"), read_schedule(desk, phrase)
-    if job.schedule.repeats and not reading.schedule.repeats:
+    job = one(desk, topic, "move")
+    maybe_this_time = is_this(topic) and job not in answered.just_timed(desk)
+    if job.schedule.repeats and maybe_this_time and re.fullmatch(moving.CLOCK, phrase, re.I):
         raise NotUnderstood(
-            f"That job repeats ({job.schedule.describe()}). Give its whole new schedule, "
-            f'such as "move {topic} to every day at 9am".'
+            f'That job repeats, so nothing changed. Say "snooze until {phrase}" for this time '
+            f'only, or "move {job.id} to {phrase}" for every time.'
         )
-    return jobs.update(desk, job, reading=reading)
+    return moving.move(desk, job, phrase)
+
+
+@grammar.statement(
+    rf"(?:(?:no|sorry|actually),? )?(?:i meant?|make (?:it|that)) (?P<phrase>{moving.CLOCK})",
+    rf"(?:no|sorry|actually),? (?P<phrase>{moving.CLOCK})",
+)
+def correct_time(desk: Desk, phrase: str) -> Receipt:
+    if not (timed := answered.just_timed(desk)):
+        raise NotUnderstood("Nothing changed. Send the whole request again, with that time.")
+    return moving.move(desk, topics.only(desk, timed, "move"), phrase)
 
 
 @grammar.command(r"(?:run|trigger) (?P<topic>.+?)(?: now)?")
