@@ -121,10 +121,14 @@ class Oracle:
             allowed = reminder.until_done and stored["repeat"] <= REPEATS
             require(allowed, "a reminder nagged more than was asked", stored, reminder)
         reminder.last_opened = max(reminder.last_opened, stored["sequence"])
-        self._runs[person.address, stored["job_id"], stored["sequence"]] = Run(
+        run = self._runs[person.address, stored["job_id"], stored["sequence"]] = Run(
             *(person, reminder, stored["sequence"], stored["cause"], stored["original"]),
             *(due, opened_at, following),
         )
+        if run.cause == "snooze":
+            reminder.snoozes[run.sequence] = run
+        elif run.cause == "schedule" and not stored["missed"]:
+            reminder.last_due = due
 
     def _account(self, person, reminder, stored, due, opened_at):
         """Each due time belongs to exactly one run, in order."""

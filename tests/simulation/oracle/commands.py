@@ -149,6 +149,9 @@ class Skip(Command):
         require(due, "a time that is not coming was skipped", self, answer.text)
         earlier = after(self.reminder.terms.skips, answer.at - SPANS_REMEMBERED)
         self.reminder.change(skips=(*earlier, _just(due, answer.at)))
+        snooze = self.reminder.snoozes.get(self.reminder.terms.snooze)
+        if snooze and snooze.lands_on(due):
+            self.reminder.change(snooze=None)
         self._check_next_time(answer)
 
 

@@ -11,6 +11,7 @@ LONG = "long"
 MARK = "Possible repeat"
 SENDS_TRIED = 4
 LONGEST_BACKOFF = timedelta(minutes=6)
+TOGETHER = timedelta(minutes=5)
 
 
 @dataclass(slots=True)
@@ -92,6 +93,8 @@ class Run:
             asked = within(terms.mutes, self.due) or within(terms.mutes, now)
         elif outcome == "skipped_overlap" and self.cause == "repeat":
             asked = reminder.last_opened > self.sequence or reminder.owed
+        elif outcome == "skipped_overlap" and self.cause == "snooze":
+            asked = self._doubles_a_due_time()
         elif outcome == "skipped_overlap":
             overtaken = reminder.counted_to > self.due or (reminder.upcoming or now) <= now
             asked = overtaken and self._could_have_been_held()
@@ -120,6 +123,18 @@ class Run:
             case _:
                 true = not arrived
         require(true, f"a run is recorded as {self.outcome}, which is untrue", self, now)
+
+    def lands_on(self, due):
+        return due > self.opened_at and abs(due - self.due) <= TOGETHER
+
+    def _doubles_a_due_time(self):
+        """A snooze may give way only to a time that is itself wanted."""
+        reminder, terms = self.reminder, self.reminder.terms
+        upcoming = reminder.upcoming
+        while upcoming and upcoming < self.due - TOGETHER:
+            upcoming = reminder.following(upcoming)
+        times = filter(None, (reminder.last_due, *reminder.owed, upcoming))
+        return any(self.lands_on(t) and not within(terms.mutes + terms.skips, t) for t in times)
 
     def _tried_enough(self):
         message = self.message

@@ -74,6 +74,10 @@ class Reminder:
     """Due times from before a change, for which no run has been stored yet."""
     counted_to: datetime | None = None
     last_opened: int = 0
+    last_due: datetime | None = None
+    """The latest due time that was not missed."""
+    snoozes: dict = field(default_factory=dict, repr=False)
+    """Their runs, by sequence."""
 
     @property
     def one_off(self):
