@@ -105,6 +105,16 @@ March 5: 10 am                                 | 03-05 10:00
 T10:00                                         | 02-11 10:00
 3 March 5pm, 2030                              | 2030-03-03 17:00
 weekdays 5-8 of next month                     | 03-05 09:00, 03-08 09:00
+the first of the month of June                 | 06-01 09:00
+every month from the 1st to the 2nd            | 03-01 09:00, 03-02 09:00, 04-01 09:00
+4-weekly on Friday                             | 02-12 09:00, 03-12 09:00, 04-09 09:00
+June 3 in 2 years                              | 2029-06-03 09:00
+2027-05-27T15                                  | 05-27 15:00
+May 27 3:00:00.000 PM                          | 05-27 15:00
+Thursday 25                                    | 02-25 09:00
+every Mon, every Thu                           | 02-11 09:00, 02-15 09:00, 02-18 09:00
+daily to Feb 12                                | 02-11 09:00, 02-12 09:00
+every day, no Fridays                          | 02-11 09:00, 02-13 09:00, 02-14 09:00
 tomorrow T17:00                                | 02-11 17:00
 tomorrow at 17 hours                           | 02-11 17:00
 oh eight hundred                               | 02-11 08:00

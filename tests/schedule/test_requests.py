@@ -48,6 +48,9 @@ to leave early on friday at 3pm           | leave early              | 02-12 15:
 to take pills at 8am with food            | take pills with food     | 02-11 08:00
 tomorrow to call Mum at 5pm about rent    | call Mum about rent      | 02-11 17:00
 to go at 8am every day. It's important    | go. It's important       | 02-11 08:00
+in 2 minutes to buy a 2x4                 | buy a 2x4                | 02-10 14:22
+in 2 minutes to run job0x                 | run job0x                | 02-10 14:22
+to take B12 at 8pm                        | take B12                 | 02-10 20:00
 at 8pm to take 1/2                        | take 1/2                 | 02-10 20:00
 to take 1/2 at 8pm                        | take 1/2                 | 02-10 20:00
 to call Mum on Mother's Day at 9am        | call Mum                 | 05-09 09:00

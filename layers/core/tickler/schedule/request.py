@@ -176,8 +176,10 @@ def _read_run(cursor: Cursor) -> Run:
 def _may_open(cursor: Cursor) -> bool:
     """Whether a schedule can begin here. The "on" of "put the oven on tomorrow" is text."""
     word, following = cursor.peek().text, cursor.peek(1)
-    # One typed word, such as "Christmas", may be several tokens.
-    if cursor.peek(-1).start == cursor.peek().start:
+    # One typed word, such as "Christmas" or "2x4", may be several tokens.
+    if cursor.peek(-1).start == cursor.peek().start or (
+        cursor.glued and cursor.peek(-1).text.isalnum()
+    ):
         return False
     if word in ("on", "in", "of", "around") and following.text in _TAKE_NO_PREPOSITION:
         return False

@@ -66,10 +66,12 @@ def _read_period(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     which = cursor.take_from(WHICH)
     unit = cursor.take("week", "month", "year", "weekend")
     if unit is None and before.month_days + before.order and cursor.take("quarter"):
-        repeats = which is None and cursor.mentions(*REPEAT_WORDS, "quarterly")
+        repeats = which is None and not single and cursor.mentions(*REPEAT_WORDS, "quarterly")
         return None if repeats else Dates(period=("quarter", WHICH[which or "this"]))
     # "The last weekend of May" is counted, like "the last Friday of May".
     if unit is None or (which == "last" and cursor.peek().text in ("of", "in")):
+        return None
+    if unit == "month" and cursor.peek().text == "of" and cursor.peek(1).text in MONTHS:
         return None
     if which is None and cursor.take_phrase("after next"):
         ahead = 2

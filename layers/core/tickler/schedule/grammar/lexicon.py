@@ -59,6 +59,12 @@ saturdays: sats
 sundays: suns
 monday , wednesday , friday: mwf
 tuesday , thursday: tth, tuth
+monday , wednesday: mw
+monday - wednesday: mtw
+monday - thursday: mtwth, mtwr
+monday - friday: mtwthf, mtwtf, mtwrf
+on workdays: during the week, during the work week, during the working week
+during the week of: during the week of
 january: jan
 february: feb, febuary
 march: mar
@@ -148,7 +154,13 @@ except: excluding, excl, exc, apart from, other than, but not, skipping, skip, s
 except holidays: unless it is a holiday, unless its a holiday
 following: that follows
 occurrences: occurrence, occurences, occurances
-around: approx, approximately, roughly, about, abt, ~
+exactly: precisely, promptly
+at: right at, at or around, at or about
+half: one - half
+three quarter: three - quarters
+rest of: remainder of
+of every month: of any month
+around: circa, approx, approximately, roughly, about, abt, ~
 in around: in like
 in the morning: in the am
 pm: in the pm

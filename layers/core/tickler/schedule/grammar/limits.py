@@ -65,7 +65,9 @@ def _read_last_point(cursor: Cursor, first: Point) -> Point | None:
 
 
 def read_end(cursor: Cursor) -> list[Clause] | None:
-    word = cursor.take("until", "through", "ending", *([] if cursor.prose else ["stop"]))
+    word = cursor.take("until", "through", "ending", *([] if cursor.prose else ["stop", "to"]))
+    if word == "to" and not (cursor.mentions(*REPEAT_WORDS) and cursor.sees(_read_full_date)):
+        return None
     if word is None:
         return None
     whole = cursor.take_phrase("and including") or word != "until"
@@ -82,11 +84,16 @@ def read_end(cursor: Cursor) -> list[Clause] | None:
     return [End(point, bool(cursor.take("inclusive")) or whole)] if point else None
 
 
+def _read_full_date(cursor: Cursor) -> Dates | None:
+    dates = _read_one_date(cursor)
+    return dates if dates and ((dates.month_days and dates.months) or dates.numeric) else None
+
+
 def read_open_bound(cursor: Cursor) -> list[Clause] | None:
     """The "after 2 July" or "before 2 July" of a series, which leaves that date out."""
     side = cursor.take("after", "before")
-    dates = _read_one_date(cursor) if cursor.mentions(*REPEAT_WORDS) and not cursor.prose else None
-    if dates is None or dates.shift or not ((dates.month_days and dates.months) or dates.numeric):
+    dates = _read_full_date(cursor) if cursor.mentions(*REPEAT_WORDS) and not cursor.prose else None
+    if dates is None or dates.shift:
         return None
     point = Point(replace(dates, shift=Length(days=1 if side == "after" else -1)))
     return [Start(point) if side == "after" else End(point)]
@@ -239,7 +246,12 @@ def read_times_count(cursor: Cursor) -> int | None:
 def read_except(cursor: Cursor) -> list[Clause] | None:
     if cursor.take_phrase("except shorter month"):
         return [Flag("skip_short_months")]
-    if not cursor.take("except", "not", "but", *([] if cursor.prose else LOOSE_EXCEPTS)):
+    # "No Sundays" is an exception, but "Monday, no Sunday" is a correction.
+    plural = cursor.peek(1).text in (*PLURAL_WEEKDAYS, "weekends") and cursor.mentions(
+        *REPEAT_WORDS
+    )
+    loose = () if cursor.prose else LOOSE_EXCEPTS
+    if not (cursor.take("except", "not", "but", *loose) or (plural and cursor.take("no"))):
         return None
     # In "monthly except July on the 1st", the day is that of the series.
     if cursor.peek(-2).text in ("month", "monthly") and (months := cursor.attempt(_read_months_on)):

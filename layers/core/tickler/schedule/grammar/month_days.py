@@ -16,6 +16,7 @@ def read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | None
     beside_month = cursor.peek(-1).text in MONTHS or (
         cursor.glued and cursor.peek(-2).text in MONTHS
     )
+    monthly = cursor.peek(-1).text in ("month", "monthly")
     opener = not single and not before.filled() and cursor.take("from", "between")
     announced = cursor.take("the") or cursor.take("day")
     start = cursor.index
@@ -27,12 +28,13 @@ def read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | None
     if not single:
         dates = _read_more_days(cursor, first, beside_month, opener == "between")
     # With ordinals, "from the 12th to the 15th of March" is read as a start and an end.
-    bounded = _scope_follows(cursor) or (not is_ordinal and _month_follows(cursor))
+    bounded = _scope_follows(cursor) or (not is_ordinal if _month_follows(cursor) else monthly)
     if opener and not (dates.ranged and bounded):
         return None
     lone = len(dates.month_days) == 1
     after_weekday = before.filled() == {"weekdays"} and not before.plural and lone
-    dated = beside_month or _month_follows(cursor) or (after_weekday and _time_follows(cursor))
+    no_hour = _time_follows(cursor) or (first > 24 and cursor.done)
+    dated = beside_month or _month_follows(cursor) or (after_weekday and no_hour)
     if not (is_ordinal or announced or dated or _scope_follows(cursor)):
         return None
     if cursor.tokens[start].text == "second" and not (

@@ -261,7 +261,7 @@ _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (read_minutes_past, ("at", "on", "the", ":", "quarter", "half", "<number>")),
     (_read_hours, ("from", "between", "during", *CLOCK_OPENERS)),
     (read_start, ("starting", "beginning", "start", "begin", "from", "between")),
-    (read_end, ("until", "through", "ending", "stop")),
+    (read_end, ("until", "through", "ending", "stop", "to")),
     (read_open_bound, ("after", "before")),
     (read_times, ("at", "around", "by", "exactly", *CLOCK_OPENERS)),
     (read_part, PART_OPENERS),
@@ -283,6 +283,6 @@ _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
             "on",
         ),
     ),
-    (read_except, ("except", "not", "but", *LOOSE_EXCEPTS)),
+    (read_except, ("except", "not", "no", "but", *LOOSE_EXCEPTS)),
     (_read_zone, ("<word>", "<zone>", "<offset>")),
 )

@@ -70,14 +70,17 @@ _ADVERB_UNITS = {
 def read_adverb(cursor: Cursor) -> list[Clause] | None:
     if cursor.take_phrase("half hourly", "half - hourly"):
         return [Step(1800, on_clock=True)]
-    # "q6h" and "4 hourly" are how doses are prescribed.
+    # "q6h" and "4-hourly" are how doses are prescribed.
     if cursor.take("q"):
         term = read_term(cursor)
         return _repeat(*term) if term and term[1] == "hour" else None
-    if cursor.peek().kind == "number" and cursor.index == 0:
-        hours = cursor.advance().value
-        cursor.take("-")
-        return _repeat(Fraction(hours), "hour") if cursor.take("hourly") else None
+    if number := cursor.take_kind("number"):
+        # "8 daily" is a time, and so is the 8 of "at 8 - daily".
+        joined = cursor.glued and cursor.take("-") and cursor.glued
+        adverb = cursor.advance().text
+        counts = joined or (adverb == "hourly" and number is cursor.tokens[0])
+        unit = _ADVERB_UNITS.get(adverb) if counts else None
+        return _repeat(Fraction(number.value), unit) if unit else None
     word = cursor.take_from(ADVERBS)
     return ADVERBS[word] if word else None
 

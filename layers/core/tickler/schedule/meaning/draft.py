@@ -228,8 +228,8 @@ def _gather_dates(clauses: list[Clause]) -> list[Dates]:
     for index, clause in enumerate(clauses):
         if not isinstance(clause, Dates):
             continue
-        joint = clauses[index - 1]
-        parted = index > 0 and isinstance(joint, Joint)
+        joint = next((c for c in reversed(clauses[:index]) if c != Every()), None)
+        parted = isinstance(joint, Joint)
         merged = found[-1].merge(clause) if found and joint != Joint(weak=False) else None
         if merged:
             found[-1] = merged

@@ -103,6 +103,10 @@ def _offset_dates(offsets: list[Length], dates: list[Dates], context: Context) -
         and length == Length(months=length.months)
     ):
         return replace(dates[0], period=("month", length.months))
+    if dates[0].months and not said & {"year", "period"} and length == Length(months=length.months):
+        years, months = divmod(length.months, 12)
+        if not months:
+            return replace(dates[0], year=context.today.year + years)
     raise two_of("days")
 
 
