@@ -115,6 +115,9 @@ Thursday 25                                    | 02-25 09:00
 every Mon, every Thu                           | 02-11 09:00, 02-15 09:00, 02-18 09:00
 daily to Feb 12                                | 02-11 09:00, 02-12 09:00
 every day, no Fridays                          | 02-11 09:00, 02-13 09:00, 02-14 09:00
+6h45 tomorrow                                  | 02-11 06:45
+the last weekend day of the month              | 02-28 09:00, 03-28 09:00, 04-25 09:00
+once a quarter on the last day                 | 03-31 09:00, 06-30 09:00, 09-30 09:00
 tomorrow T17:00                                | 02-11 17:00
 tomorrow at 17 hours                           | 02-11 17:00
 oh eight hundred                               | 02-11 08:00

@@ -51,6 +51,7 @@ to go at 8am every day. It's important    | go. It's important       | 02-11 08:
 in 2 minutes to buy a 2x4                 | buy a 2x4                | 02-10 14:22
 in 2 minutes to run job0x                 | run job0x                | 02-10 14:22
 to take B12 at 8pm                        | take B12                 | 02-10 20:00
+to pick up Sam at 3pm from school         | pick up Sam from school  | 02-10 15:00
 at 8pm to take 1/2                        | take 1/2                 | 02-10 20:00
 to take 1/2 at 8pm                        | take 1/2                 | 02-10 20:00
 to call Mum on Mother's Day at 9am        | call Mum                 | 05-09 09:00
@@ -96,6 +97,8 @@ to take pills daily with breakfast
 to take pills at 8am with food for 5 days
 to call Jo tomorrow about 5 ok
 every day at 8am on shift eat
+to run daily at 8am from payday
+to run tomorrow at dusk
 """
 
 

@@ -68,6 +68,11 @@ class Run:
         return self.has(At, Dates, Every, EveryNth, Step, Offset, PartOfDay, Instant)
 
     @property
+    def repeats(self) -> bool:
+        plural = any(isinstance(clause, Dates) and clause.plural for clause in self.clauses)
+        return plural or self.has(Every, EveryNth, Step)
+
+    @property
     def is_complete(self) -> bool:
         """Whether it has both a day and a time."""
         elapses = any(isinstance(c, Offset) and c.length.seconds for c in self.clauses)

@@ -44,7 +44,20 @@ from tickler.schedule.text_clues import check_nothing_unread, half_day, no_sched
 # After one of these, a time is likely to be that of something else: "ask if it opens on Sunday".
 _REPORTING = ("that", "if", "whether", "is", "are", "was")
 # After a time in mid-sentence, these begin words that leave it as it is.
-_ASIDES = ("with", "about", "regarding", "because", "so", "ok", "okay", "lol", "x", "xx", "xxx")
+_ASIDES = (
+    "with",
+    "about",
+    "re",
+    "regarding",
+    "because",
+    "so",
+    "ok",
+    "okay",
+    "lol",
+    "x",
+    "xx",
+    "xxx",
+)
 _CONDITIONS = {
     *("unless", "if", "when", "until", "except", "before", "after", "every", "each", "or", "not"),
     *("but", "only", "again", "twice", "for", "starting", "days", "weeks", "time"),
@@ -153,7 +166,10 @@ def _read_middle(cursor: Cursor, first: int, head: Run) -> Run:
         ".m"
     )
     before = {typed_at(cursor, index) for index in range(first, middle.start)}
-    aside = ends_sentence or next((word for word in rest if word not in MARKS), "") in _ASIDES
+    opener = next((word for word in rest if word not in MARKS), "")
+    # These could bound a series, or name the time of a day: "daily from payday", "today at dusk".
+    placed = opener in ("at", "from", "to") and middle.has(At) and not middle.repeats
+    aside = ends_sentence or placed or opener in _ASIDES
     plain = before.isdisjoint(_REPORTING) and _CONDITIONS.isdisjoint(rest)
     return middle if aside and plain else nothing
 

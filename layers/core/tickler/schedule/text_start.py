@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from tickler.schedule.grammar.clauses import At, Dates, Every, EveryNth, Step
+from tickler.schedule.grammar.clauses import At
 from tickler.schedule.grammar.cursor import Cursor
 from tickler.schedule.grammar.lexicon import MONTHS, PARTS_OF_DAY, PLURAL_WEEKDAYS, UNITS, WEEKDAYS
 from tickler.schedule.prose import DETERMINERS, QUALIFIERS, Run
@@ -84,12 +84,9 @@ def _opens_noun_phrase(cursor: Cursor, head: Run) -> bool:
     if not _is_ordinary(cursor, ahead) or noun in _TIME_NOUNS:
         return False
     # A preposition may narrow a series, as in "every day at 8am on shift".
-    repeats = head.has(Every, EveryNth, Step) or any(
-        isinstance(clause, Dates) and clause.plural for clause in head.clauses
-    )
     if word in ("in", "on"):
-        return head.is_complete and not (repeats or _is_place(noun))
-    return word in _ADJECTIVES or (word == "for" and not repeats)
+        return head.is_complete and not (head.repeats or _is_place(noun))
+    return word in _ADJECTIVES or (word == "for" and not head.repeats)
 
 
 def _is_ordinary(cursor: Cursor, ahead: int) -> bool:

@@ -166,11 +166,13 @@ def _read_face(cursor: Cursor) -> Clock | None:
         return Clock(name, hour, clue=clue)
     zeroed = cursor.peek(1).value > 0 and cursor.take("oh", "zero")
     after_at = cursor.peek(-1).text == "at"
-    is_iso = cursor.peek().kind == "clock" and cursor.text[cursor.peek().start] in "tT"
+    styled_24h = cursor.peek().kind == "clock" and cursor.text[cursor.peek().start] in "tT"
     digits = _read_digits(cursor)
     if digits is None:
         return None
     hours, minute, second = digits
+    # Those who write "6h45" count 24 hours.
+    styled_24h = styled_24h or cursor.peek(-2).text == "h"
     on_the_hour = cursor.take("oclock")
     letter = (cursor.glued or cursor.peek(1).kind == "end") and cursor.take("a", "p")
     meridiem = f"{letter}m" if letter else cursor.take("am", "pm")
@@ -181,7 +183,7 @@ def _read_face(cursor: Cursor) -> Clock | None:
     military = ((long or told) and cursor.take("hour", "h")) or zeroed
     if not (meridiem or on_the_hour or military) and _is_amount(cursor):
         return None
-    is_24h = military or is_iso or hours.startswith("0") or int(hours) > 12
+    is_24h = military or styled_24h or hours.startswith("0") or int(hours) > 12
     return Clock("", int(hours), minute, second, meridiem or ("24h" if is_24h else None))
 
 

@@ -69,7 +69,7 @@ def _read_period(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
         repeats = which is None and not single and cursor.mentions(*REPEAT_WORDS, "quarterly")
         return None if repeats else Dates(period=("quarter", WHICH[which or "this"]))
     # "The last weekend of May" is counted, like "the last Friday of May".
-    if unit is None or (which == "last" and cursor.peek().text in ("of", "in")):
+    if unit is None or (which == "last" and cursor.peek().text in ("of", "in", "day")):
         return None
     if unit == "month" and cursor.peek().text == "of" and cursor.peek(1).text in MONTHS:
         return None

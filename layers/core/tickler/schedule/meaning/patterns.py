@@ -233,7 +233,8 @@ def check_times_per(strand: Strand, patterns: list[Pattern], times_a_day: int) -
     if said is None:
         return
     days = sum(
-        len(d.positions or d.month_days or d.weekdays or ALL_WEEK) * (len(d.months) or 1)
+        len(d.positions or d.month_days or d.weekdays or ALL_WEEK)
+        * (len(d.months) if d.months and said.unit == "year" else 1)
         for d in (pattern.days for pattern in patterns)
     )
     if said.count != times_a_day * (1 if said.unit in ("day", "hour", "minute") else days):
