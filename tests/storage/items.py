@@ -10,6 +10,7 @@ def item(sort="job#1", body="{}", partition=PERSON, **fields):
 
 
 def store(table, *items):
-    for at in range(0, len(items), 100):
-        table.commit([Put(new, replaces=None) for new in items[at : at + 100]])
+    """One at a time, because moto copies the whole table for each write of a transaction."""
+    for new in items:
+        table.commit([Put(new, replaces=None)])
     return list(items)
