@@ -75,8 +75,9 @@ class Dates:
 
     def filled(self) -> set[str]:
         """The names of the parts that were said."""
-        parts = vars(self).items()
-        return {name for name, value in parts if value and value is not True} - {"doubt"}
+        said = {name for name, value in vars(self).items() if value and value is not True}
+        said.discard("doubt")
+        return said
 
     def merge(self, other: "Dates") -> "Dates | None":
         """Both together, unless they both speak of the same part."""

@@ -255,7 +255,7 @@ def read_part(cursor: Cursor) -> list[Clause] | None:
 
 
 def has_range_ahead(cursor: Cursor) -> bool:
-    return cursor.nears(set(RANGE_WORDS), _LONGEST_END)
+    return cursor.mentions(*RANGE_WORDS) and cursor.nears(set(RANGE_WORDS), _LONGEST_END)
 
 
 def read_window(cursor: Cursor) -> Window | None:

@@ -16,6 +16,7 @@ class Cursor:
         self.tokens = tokens
         self.prose = prose
         self._words = [token.text for token in tokens]
+        self._vocabulary = set(self._words)
         self.index = 0
 
     @property
@@ -33,7 +34,7 @@ class Cursor:
 
     def mentions(self, *words: str) -> bool:
         """Whether any of these words is anywhere in the phrase."""
-        return any(word in self._words for word in words)
+        return not self._vocabulary.isdisjoint(words)
 
     def peek(self, ahead: int = 0) -> Token:
         index = self.index + ahead

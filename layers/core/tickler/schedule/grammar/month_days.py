@@ -10,6 +10,7 @@ from tickler.schedule.grammar.weekdays import read_ordered
 
 # After "March 15," these may be a day or a year.
 _DAYS_OR_YEARS = range(26, 32)
+_JOINTS = ("-", "to", "through", "and", ",")
 
 
 def read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
@@ -25,7 +26,7 @@ def read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | None
         return None
     is_ordinal = cursor.peek(-1).kind == "ordinal"
     dates = Dates(month_days=(first,))
-    if not single:
+    if not single and cursor.peek().text in _JOINTS:
         dates = _read_more_days(cursor, first, beside_month, opener == "between")
     # With ordinals, "from the 12th to the 15th of March" is read as a start and an end.
     bounded = _scope_follows(cursor) or (not is_ordinal if _month_follows(cursor) else monthly)

@@ -139,7 +139,9 @@ def _read_offset(cursor: Cursor) -> list[Clause] | None:
 
 
 def _read_lead(cursor: Cursor) -> list[Clause] | None:
-    length = None if cursor.prose else read_length(cursor)
+    if cursor.prose or not cursor.mentions("before", "after", "from"):
+        return None
+    length = read_length(cursor)
     side = cursor.take("before", "after", "from")
     if not (length and length.seconds and side and cursor.sees(read_dates)):
         return None

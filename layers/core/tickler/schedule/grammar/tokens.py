@@ -75,6 +75,7 @@ _PLAIN_MARKS: dict[str, Mapping[int, int | None]] = {
     "number": str.maketrans("", "", ","),
 }
 _MULTIPLES = {"dozen": 12, "hundred": 100, "hundredth": 100, "thousand": 1000}
+_NUMBER_WORDS = {*NUMBERS, *_MULTIPLES}
 _DAY_JOINTS = (",", "/", "-", "&", "+", "and", "to", "thru", "through")
 # By first word. Longer spellings come later, and so overwrite shorter ones.
 _LONGEST_SPELLING = {typed[0]: len(typed) for typed in sorted(SPELLINGS, key=len)}
@@ -82,8 +83,12 @@ _LONGEST_SPELLING = {typed[0]: len(typed) for typed in sorted(SPELLINGS, key=len
 
 def tokenize(text: str) -> list[Token]:
     tokens = _scan(text)
-    for rewrite in (_spell_weekdays, _respell, _join_numbers, _join_multiples, _join_years):
-        tokens = rewrite(tokens)
+    words = {token.text for token in tokens}
+    if not words.isdisjoint(WEEKDAY_CODES):
+        tokens = _spell_weekdays(tokens)
+    tokens = _respell(tokens)
+    if not _NUMBER_WORDS.isdisjoint([token.text for token in tokens]):
+        tokens = _join_years(_join_multiples(_join_numbers(tokens)))
     return tokens
 
 

@@ -113,7 +113,8 @@ def sort_clauses(clauses: list[Clause]) -> Draft:
     whole = Strand(clauses)
     if whole.has(Instant) and not all(isinstance(c, Instant | Zone | Joint) for c in clauses):
         raise two_of("times")
-    if any(a == Count(1) and isinstance(b, Offset) for a, b in pairwise(clauses)):
+    pairs = pairwise(clauses) if whole.has(Count) else ()
+    if any(first == Count(1) and isinstance(second, Offset) for first, second in pairs):
         raise ScheduleError('Is that one time or a repeat? Try "in 3 days" or "every 3 days".')
     if whole.has(Lead) and not whole.has(At):
         raise ScheduleError('Counted from what time? Try "2 hours before Friday at 3pm".')
@@ -131,7 +132,8 @@ def sort_clauses(clauses: list[Clause]) -> Draft:
         _share_between(strands, whole)
     for strand in strands:
         _check_exceptions(strand)
-        _check_every_day_stands(strand)
+        if strand.has(Every):
+            _check_every_day_stands(strand)
         strand.dates = _gather_dates(strand.clauses)
     return Draft(whole, strands)
 
@@ -228,13 +230,16 @@ def _gather_dates(clauses: list[Clause]) -> list[Dates]:
     for index, clause in enumerate(clauses):
         if not isinstance(clause, Dates):
             continue
-        joint = next((c for c in reversed(clauses[:index]) if c != Every()), None)
+        if not found:
+            found.append(clause)
+            continue
+        joint = next(c for c in reversed(clauses[:index]) if c != Every())
         parted = isinstance(joint, Joint)
-        merged = found[-1].merge(clause) if found and joint != Joint(weak=False) else None
+        merged = found[-1].merge(clause) if joint != Joint(weak=False) else None
         if merged:
             found[-1] = merged
         elif clause not in found:
-            if found and not parted:
+            if not parted:
                 raise two_of("days")
             found.append(clause)
     if len(found) < 2:

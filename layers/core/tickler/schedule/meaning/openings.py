@@ -23,6 +23,8 @@ _OF_ONE_TIME = (Dates, Offset, At, PartOfDay)
 def with_opening(clauses: list[Clause], context: Context) -> list[Clause]:
     """The same clauses, with a single time beside a bare frequency as the series' start."""
     whole = Strand(clauses)
+    if not whole.has(Every, Step):
+        return clauses
     repeats = [clause for clause in clauses if isinstance(clause, Every | Step)]
     if len(repeats) != 1 or whole.has(Start) or not _is_frequency(repeats[0]):
         return clauses
