@@ -120,6 +120,28 @@ def test_a_tick_sends_ten_keys_in_one_request(known):
     )
 
 
+def test_a_tick_reads_one_page_of_a_backlog_that_is_already_queued(known):
+    store_copies_of_a_job(known, 40)
+    known.text("remind me at 9:02am to stretch")
+    known.jump_to("08:59")
+    known.host.tick()
+    aws = known.host.aws
+    aws.end_delays()
+    known.jump_to("09:01")
+    aws.answer_next("Query", lambda asked, forward: forward(asked | {"Limit": 2}), times=100)
+
+    requests, _ = usage(known, known.host.tick)
+
+    assert requests == {
+        "Query": 24 + 8,
+        "GetQueueAttributes": 1,
+        "SendMessageBatch": 1,
+        "UpdateItem": 1,
+    }
+    [sent] = [call.parameters for call in aws.requests if call.operation == "SendMessageBatch"]
+    assert len(sent["Entries"]) == 1
+
+
 @pytest.mark.parametrize("jobs", [1, MAX_WRITES])
 def test_an_empty_tick_is_the_same_however_many_jobs_are_stored(known, jobs):
     store_copies_of_a_job(known, jobs)

@@ -1,7 +1,8 @@
 """Each tick, put what is due on the queues. The dispatcher only reads."""
 
+import threading
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
@@ -25,26 +26,24 @@ class Dispatcher:
         """Return how many keys were enqueued. What the deadline cuts off, the next tick finds."""
         store, now = self._store, self._store.clock.now()
         failures: list[StorageError] = []
+        lanes = {lane: _LaneAtTick(store, lane, now) for lane in Lane}
 
         def read(partition: tuple[Lane, int]) -> list[Due]:
-            entries = []
+            (lane, shard), entries = partition, []
             try:
-                for due in store.table.due(*partition, now + store.horizon):
+                for due in lanes[lane].wanted(shard):
                     if self._out_of_time(deadline):
                         break
                     entries.append(due)
             except StorageError as error:
-                log.error("shard_unread", extra={"shard": partition[1]} | fault(error))
+                log.error("shard_unread", extra={"shard": shard} | fault(error))
                 failures.append(error)
             return entries
 
         partitions = [(lane, shard) for lane in Lane for shard in shards]
         with ThreadPoolExecutor(len(partitions)) as pool:
             pages = pool.map(read, partitions) if self._side_by_side else map(read, partitions)
-            found = [due for entries in pages for due in entries]
-        behind = {due.lane for due in found if due.at <= now}
-        busy = {lane for lane in behind if store.queue.backlog(lane) > _NEARLY_EMPTY}
-        wanted = _in_fair_order(due for due in found if due.at > now or due.lane not in busy)
+            wanted = _in_fair_order(due for entries in pages for due in entries)
         sent = 0
         while sent < len(wanted) and not (sent and self._out_of_time(deadline)):
             store.queue.send(wanted[sent : sent + _BATCH])
@@ -55,6 +54,30 @@ class Dispatcher:
 
     def _out_of_time(self, deadline: datetime | None) -> bool:
         return deadline is not None and self._store.clock.now() >= deadline
+
+
+class _LaneAtTick:
+    def __init__(self, store: Store, lane: Lane, now: datetime) -> None:
+        self._store = store
+        self._lane = lane
+        self._now = now
+        self._asking = threading.Lock()
+        self._backlog: int | None = None
+
+    def wanted(self, shard: int) -> Iterator[Due]:
+        """A busy lane's overdue keys are not even read, or each tick of a rush would read all."""
+        table, now, until = self._store.table, self._now, self._now + self._store.horizon
+        for due in table.due(self._lane, shard, until):
+            if due.at <= now and self._is_busy():
+                yield from table.due(self._lane, shard, until, now)
+                return
+            yield due
+
+    def _is_busy(self) -> bool:
+        with self._asking:
+            if self._backlog is None:
+                self._backlog = self._store.queue.backlog(self._lane)
+            return self._backlog > _NEARLY_EMPTY
 
 
 def _in_fair_order(entries: Iterable[Due]) -> list[Due]:

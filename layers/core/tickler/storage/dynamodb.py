@@ -107,14 +107,20 @@ class DynamoTable:
         pages = self._pages("query", request)
         return islice((item for page in pages for item in self._live(page)), limit)
 
-    def due(self, lane: Lane, shard: int, until: datetime) -> Iterator[Due]:
+    def due(
+        self, lane: Lane, shard: int, until: datetime, after: datetime | None = None
+    ) -> Iterator[Due]:
+        times = "BETWEEN :first AND :until" if after else "<= :until"
+        values = {
+            ":lane_shard": _lane_shard(lane, shard),
+            ":until": _number(limits.to_microseconds(until)),
+        }
+        if after:
+            values[":first"] = _number(limits.to_microseconds(after) + 1)
         request = {
             "IndexName": INDEX,
-            "KeyConditionExpression": "lane_shard = :lane_shard AND next_run_at <= :until",
-            "ExpressionAttributeValues": {
-                ":lane_shard": _lane_shard(lane, shard),
-                ":until": _number(limits.to_microseconds(until)),
-            },
+            "KeyConditionExpression": f"lane_shard = :lane_shard AND next_run_at {times}",
+            "ExpressionAttributeValues": values,
         }
         for page in self._pages("query", request):
             for entry in page:

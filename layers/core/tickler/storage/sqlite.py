@@ -139,16 +139,18 @@ class SqliteTable:
             low, high = (low, last) if descending else (last + b"\x00", high)
             limit = None if limit is None else limit - size
 
-    def due(self, lane: Lane, shard: int, until: datetime) -> Iterator[Due]:
-        after: Row = (float("-inf"), "", "")
+    def due(
+        self, lane: Lane, shard: int, until: datetime, after: datetime | None = None
+    ) -> Iterator[Due]:
+        start: Row = (limits.to_microseconds(after) + 1 if after else float("-inf"), "", "")
         bounds = (lane.value, shard, limits.to_microseconds(until))
         while True:
-            rows = self._run(_DUE, (*bounds, *after, PAGE_ROWS))
+            rows = self._run(_DUE, (*bounds, *start, PAGE_ROWS))
             for at, partition, sort in rows:
                 yield Due(Key(partition, sort), lane, limits.due_time(at))
             if len(rows) < PAGE_ROWS:
                 return
-            after = rows[-1]
+            start = rows[-1]
 
     def scan(self, prefix: str = "") -> Iterator[Item]:
         statement = f"{_SELECT} AND (pk, sk) > (?, ?) AND instr(sk, ?) = 1 ORDER BY pk, sk LIMIT ?"

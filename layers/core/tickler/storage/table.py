@@ -95,8 +95,13 @@ class Table(Protocol):
     ) -> Iterator[Item]:
         """A consistent read of the items whose sort key has the prefix, paged as it is consumed."""
 
-    def due(self, lane: Lane, shard: int, until: datetime) -> Iterator[Due]:
-        """What waits for a time up to and including `until`, soonest first. It may be stale."""
+    def due(
+        self, lane: Lane, shard: int, until: datetime, after: datetime | None = None
+    ) -> Iterator[Due]:
+        """What waits for a time past `after`, up to and including `until`, soonest first.
+
+        It may be stale.
+        """
 
     def commit(self, writes: Sequence[Write]) -> None:
         """Make all of the writes, durably, or none. No key may appear twice."""
