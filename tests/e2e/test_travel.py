@@ -135,3 +135,8 @@ def test_the_note_that_ends_a_trip_is_not_held_by_quiet_hours(dosed):
     dosed.run_until("2027-01-05T19:00")
 
     assert any(text.startswith("Your trip is over") for text in dosed.deliveries())
+
+
+def test_someone_who_says_gmt_is_told_that_it_has_no_summer_time(laptop):
+    assert 'say "timezone London"' in laptop.text("timezone GMT")
+    assert "summer" not in laptop.text("timezone UTC")
