@@ -28,11 +28,12 @@ class MemoryTable:
         found = (self.get(Key(partition, key)) for key in (keys[::-1] if descending else keys))
         return islice(filter(None, found), limit)
 
-    def due(self, lane, shard, until):
+    def due(self, lane, shard, until, after=None):
         for at, key in self._index[lane, shard]:
             if at > until:
                 return
-            yield Due(key, lane, at)
+            if after is None or at > after:
+                yield Due(key, lane, at)
 
     def scan(self, prefix=""):
         return filter(None, [self.get(key) for key in self._items if key.sort.startswith(prefix)])

@@ -95,8 +95,8 @@ class FaultyTable:
             raise StorageError("unreachable")
         return self._table.get(key)
 
-    def due(self, lane, shard, until):
-        entries = list(self._table.due(lane, shard, until))
+    def due(self, lane, shard, until, after=None):
+        entries = list(self._table.due(lane, shard, until, after))
         if not entries:
             return entries
         earlier = self._earlier_index.get((lane, shard), [])

@@ -162,6 +162,17 @@ def test_due_lists_one_lane_and_shard_soonest_first_up_to_the_microsecond(table,
     ]
 
 
+def test_due_can_leave_out_all_up_to_a_moment(table, clock):
+    now, soon = clock.now(), clock.now() + timedelta(microseconds=1)
+    _, upcoming = store(
+        table,
+        item("now", lane=Lane.WORK, next_run_at=now),
+        item("soon", lane=Lane.WORK, next_run_at=soon),
+    )
+    found = table.due(Lane.WORK, shard_of(PERSON), now + HOUR, now)
+    assert list(found) == [Due(upcoming.key, Lane.WORK, soon)]
+
+
 def test_an_item_leaves_the_index_when_it_stops_waiting(table, clock):
     [waiting] = store(table, item(lane=Lane.WORK, next_run_at=clock.now()))
     table.commit([Put(item(), waiting.version)])
