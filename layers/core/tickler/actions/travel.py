@@ -26,7 +26,7 @@ def set_zone(desk: Desk, name: str, until: str | None = None) -> Receipt:
     lines = _move(desk, zone, correcting=user.zone_is_guess and not user.trip)
     user.trip, user.zone_is_guess = None, False
     if zone.key == "UTC" and "gmt" in name.lower():
-        lines.insert(0, 'GMT has no summer time. For the UK, say "timezone London".')
+        lines = ['GMT has no summer time. For the UK, say "timezone London".', *lines]
     return Receipt("\n".join([f"Your time zone is now {zone.key}.", *lines]))
 
 
