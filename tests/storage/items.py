@@ -10,7 +10,5 @@ def item(sort="job#1", body="{}", partition=PERSON, **fields):
 
 
 def store(table, *items):
-    """One at a time, because moto copies the whole table for each write of a transaction."""
-    for new in items:
-        table.commit([Put(new, replaces=None)])
+    table.commit([Put(new, replaces=None) for new in items])
     return list(items)

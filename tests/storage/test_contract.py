@@ -117,7 +117,10 @@ def test_a_query_keeps_to_its_partition_and_literal_prefix_in_byte_order(table):
 
 def test_reads_go_on_past_a_page(table, clock):
     waiting = {"lane": Lane.WORK, "next_run_at": clock.now()}
-    stored = store(table, *(item(f"run#{n:03}", "x" * 6000, **waiting) for n in range(205)))
+    stored = [item(f"run#{n:03}", "x" * 6000, **waiting) for n in range(205)]
+    # One at a time, because moto copies the whole table for each write of a transaction.
+    for each in stored:
+        store(table, each)
     assert list(table.query(PERSON, "run#")) == stored
     assert list(table.query(PERSON, "run#", descending=True, limit=203)) == stored[:1:-1]
     assert sorted(sorts(table.scan())) == sorts(stored)
