@@ -10,5 +10,6 @@ def item(sort="job#1", body="{}", partition=PERSON, **fields):
 
 
 def store(table, *items):
-    table.commit([Put(new, replaces=None) for new in items])
+    for at in range(0, len(items), 100):
+        table.commit([Put(new, replaces=None) for new in items[at : at + 100]])
     return list(items)
