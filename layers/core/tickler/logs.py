@@ -28,8 +28,14 @@ class _JsonLines(logging.Formatter):
     @cached_property
     def _powertools(self) -> logging.Formatter:
         from aws_lambda_powertools.logging.formatter import LambdaPowertoolsFormatter
+        from pydantic_core import to_json
 
-        return LambdaPowertoolsFormatter(service="tickler", utc=True)
+        return LambdaPowertoolsFormatter(
+            service="tickler",
+            utc=True,
+            json_serializer=lambda line: to_json(line, fallback=str).decode(),
+            json_deserializer=str,  # An event's name is never JSON, so none is looked for.
+        )
 
     def format(self, record: logging.LogRecord) -> str:
         return self._powertools.format(record)

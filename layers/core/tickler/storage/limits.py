@@ -69,7 +69,7 @@ def key_of(write: Write) -> Key:
 def size_of(item: Item) -> int:
     texts = (*item.key, item.version, item.body, *item.counts)
     overhead = ITEM_OVERHEAD_BYTES + COUNT_OVERHEAD_BYTES * len(item.counts)
-    return overhead + sum(len(text.encode()) for text in texts)
+    return overhead + len("".join(texts).encode())
 
 
 def to_microseconds(moment: datetime) -> int:

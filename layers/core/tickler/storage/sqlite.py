@@ -1,57 +1,37 @@
 """The Table in one SQLite file, which several threads and processes may share."""
 
 import json
-import os
 import secrets
-import sqlite3
-import threading
-import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from sqlite3 import Connection
 
 from tickler.clock import Clock
 from tickler.domain.lane import Lane
 from tickler.storage import limits
+from tickler.storage.sqlite_file import Row, SqliteFile
 from tickler.storage.table import (
+    Check,
     Conflict,
     Delete,
     Due,
+    GroupingTable,
     Item,
     Key,
     Put,
     StorageError,
+    TooLarge,
     Write,
     shard_of,
 )
 
-APPLICATION_ID = int.from_bytes(b"Tklr")
-SCHEMA_VERSION = 1
-BUSY_SECONDS = 20
 PAGE_ROWS = 200
+# Before 3.32, SQLite takes 999 values in a statement.
+_ROWS_PER_STATEMENT = 90
 
-_SCHEMA = (
-    """CREATE TABLE items (
-        pk TEXT NOT NULL,
-        sk TEXT NOT NULL,
-        version TEXT NOT NULL,
-        body TEXT NOT NULL,
-        format INTEGER NOT NULL,
-        lane TEXT,
-        next_run_at INTEGER, -- microseconds since 1970
-        expires_at INTEGER, -- seconds since 1970
-        counts TEXT, -- a JSON object
-        shard INTEGER, -- set only while the item waits
-        PRIMARY KEY (pk, sk)
-    ) WITHOUT ROWID""",
-    "CREATE INDEX next_run_at ON items (lane, shard, next_run_at) WHERE shard IS NOT NULL",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
-)
 _LIVE = "(expires_at IS NULL OR expires_at > ?)"
 # The body comes as bytes, so that one which is not UTF-8 spoils only its own row.
 _SELECT = (
@@ -59,63 +39,33 @@ _SELECT = (
     f"FROM items WHERE {_LIVE}"
 )
 _GET = f"{_SELECT} AND pk = ? AND sk = ?"
-_GET_VERSION = f"SELECT version FROM items WHERE {_LIVE} AND pk = ? AND sk = ?"
-_PUT = "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _DUE = (
     "SELECT next_run_at, pk, sk FROM items INDEXED BY next_run_at "
     "WHERE lane = ? AND shard = ? AND next_run_at <= ? AND (next_run_at, pk, sk) > (?, ?, ?) "
     "ORDER BY next_run_at, pk, sk LIMIT ?"
 )
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "another program has kept it locked",
-    sqlite3.SQLITE_CANTOPEN: "it cannot be opened as a file",
-    sqlite3.SQLITE_CORRUPT: "it is damaged; restore it from a backup or an export",
-    sqlite3.SQLITE_FULL: "the disk is full",
-    sqlite3.SQLITE_IOERR: "the disk is full or failing, or the file may not grow",
-    sqlite3.SQLITE_NOTADB: "it is not a Tickler database, or it is damaged",
-    sqlite3.SQLITE_READONLY: "it or its folder is read-only",
-}
-
-Row = tuple[Any, ...]
+# These take many rows at once, as Python hands its lock to another thread at every statement.
+_PUT = "INSERT OR REPLACE INTO items VALUES {rows}"
+_UNMET = (
+    "WITH expected (number, pk, sk, version, now) AS (VALUES {rows}) "
+    "SELECT number FROM expected WHERE version IS NOT ("
+    "SELECT version FROM items WHERE pk = expected.pk AND sk = expected.sk "
+    "AND (expires_at IS NULL OR expires_at > now))"
+)
 
 
-@dataclass(slots=True)
-class _Commit:
-    writes: Sequence[Write]
-    taken: bool = False
-    made: bool = False
-    error: Exception | None = None
-
-
-class SqliteTable:
-    """One locked connection: with one per thread, commits starve each other for seconds."""
-
+class SqliteTable(GroupingTable):
     def __init__(self, path: Path, clock: Clock) -> None:
-        self._path = path
+        self._file = SqliteFile(path)
         self._clock = clock
-        self._lock = threading.Lock()
-        self._commits: deque[_Commit] = deque()
-        try:
-            _create_private(path.resolve())
-            self._db = sqlite3.connect(
-                path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-            )
-        except (OSError, sqlite3.Error) as error:
-            raise self._failure(error) from error
-        try:
-            self._prepare()
-        except StorageError:
-            self._db.close()
-            raise
 
     def close(self) -> None:
-        with self._lock:
-            self._db.close()
+        self._file.close()
 
     def get(self, key: Key) -> Item | None:
         if not limits.could_exist(key):
             return None
-        rows = self._run(_GET, (self._now(), *key))
+        rows = self._file.run(_GET, (self._now(), *key))
         return _item(rows[0]) if rows else None
 
     def query(
@@ -131,7 +81,7 @@ class SqliteTable:
         low, high = prefix.encode(), prefix.encode() + b"\xff"
         while limit is None or limit > 0:
             size = min(limit or PAGE_ROWS, PAGE_ROWS)
-            rows = self._run(statement, (self._now(), partition, low, high, size))
+            rows = self._file.run(statement, (self._now(), partition, low, high, size))
             yield from map(_item, rows)
             if len(rows) < size:
                 return
@@ -145,7 +95,7 @@ class SqliteTable:
         start: Row = (limits.to_microseconds(after) + 1 if after else float("-inf"), "", "")
         bounds = (lane.value, shard, limits.to_microseconds(until))
         while True:
-            rows = self._run(_DUE, (*bounds, *start, PAGE_ROWS))
+            rows = self._file.run(_DUE, (*bounds, *start, PAGE_ROWS))
             for at, partition, sort in rows:
                 yield Due(Key(partition, sort), lane, limits.due_time(at))
             if len(rows) < PAGE_ROWS:
@@ -155,152 +105,91 @@ class SqliteTable:
     def scan(self, prefix: str = "") -> Iterator[Item]:
         statement = f"{_SELECT} AND (pk, sk) > (?, ?) AND instr(sk, ?) = 1 ORDER BY pk, sk LIMIT ?"
         after: Row = ("", "")
-        while rows := self._run(statement, (self._now(), *after, prefix, PAGE_ROWS)):
+        while rows := self._file.run(statement, (self._now(), *after, prefix, PAGE_ROWS)):
             yield from map(_item, rows)
             after = rows[-1][:2]
 
     def commit(self, writes: Sequence[Write]) -> None:
-        """Whoever gets the lock also makes the commits waiting for it, with one flush to disk."""
-        limits.check_commit(writes)
-        mine = _Commit(writes)
-        self._commits.append(mine)
-        with self._lock:
-            if not mine.taken:
-                self._commit_waiting()
-        if not mine.made:
-            raise mine.error or StorageError(f"A commit to {self._path} was interrupted.")
+        if error := self.commit_each([writes])[0]:
+            raise error
+
+    def commit_each(self, commits: Sequence[Sequence[Write]]) -> list[Exception | None]:
+        errors = [_refusal(writes) for writes in commits]
+        if allowed := {n: writes for n, writes in enumerate(commits) if errors[n] is None}:
+            try:
+                with self._file.transaction() as db:
+                    conflicting = _apply(db, allowed, self._now())
+            except StorageError as failure:
+                return [error or StorageError(*failure.args) for error in errors]
+            for number in conflicting:
+                errors[number] = Conflict("An item has changed since it was read.")
+        return errors
 
     def add(self, key: Key, amounts: Mapping[str, int], expires_at: datetime) -> Mapping[str, int]:
         limits.check_key(key)
-        with self._lock, self._transaction():
-            rows = self._db.execute(_GET, (self._now(), *key)).fetchall()
+        with self._file.transaction() as db:
+            rows = db.execute(_GET, (self._now(), *key)).fetchall()
             item = _item(rows[0]) if rows else Item(key, "", "{}")
             totals = Counter(item.counts)
             totals.update(amounts)
             item = replace(item, version=secrets.token_hex(8), counts=totals, expires_at=expires_at)
-            self._db.execute(_PUT, _row(item))
+            _run_over(db, _PUT, [_row(item)])
         return dict(totals)
 
     def put_off(self, key: Key, until: datetime) -> None:
-        self._run(
+        self._file.run(
             "UPDATE items SET next_run_at = ? WHERE pk = ? AND sk = ? AND shard IS NOT NULL",
             (limits.to_microseconds(until), *key),
         )
 
     def purge_expired(self) -> int:
         """Free the room of items that reads already hide, and say how many there were."""
-        with self._lock, self._transaction():
-            statement = "DELETE FROM items WHERE expires_at <= ?"
-            return self._db.execute(statement, (self._now(),)).rowcount
-
-    def _commit_waiting(self) -> None:
-        group = [self._commits.popleft() for _ in range(len(self._commits))]
-        for commit in group:
-            commit.taken = True
-        try:
-            with self._transaction():
-                now = self._now()
-                for commit in group:
-                    commit.error = self._apply(commit.writes, now)
-        except StorageError as error:
-            for commit in group:
-                commit.error = StorageError(*error.args)
-        else:
-            for commit in group:
-                commit.made = commit.error is None
-
-    def _apply(self, writes: Sequence[Write], now: int) -> Conflict | None:
-        if not all(self._holds(write, now) for write in writes):
-            return Conflict("An item has changed since it was read.")
-        for write in writes:
-            if isinstance(write, Put):
-                self._db.execute(_PUT, _row(write.item))
-            elif isinstance(write, Delete):
-                self._db.execute("DELETE FROM items WHERE pk = ? AND sk = ?", write.key)
-        return None
-
-    def _holds(self, write: Write, now: int) -> bool:
-        if isinstance(write, Delete) and write.version is None:
-            return True
-        expected = write.replaces if isinstance(write, Put) else write.version
-        rows = self._db.execute(_GET_VERSION, (now, *limits.key_of(write))).fetchall()
-        return expected == (rows[0][0] if rows else None)
-
-    def _prepare(self) -> None:
-        is_new = self._is_new()  # Asked first, so that another program's file is left untouched.
-        self._use_write_ahead_log()
-        self._run("PRAGMA synchronous = FULL")
-        self._run("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the disk's cache.
-        if is_new:
-            with self._transaction():
-                if self._is_new():
-                    for statement in _SCHEMA:
-                        self._db.execute(statement)
-
-    def _is_new(self) -> bool:
-        [(application, version, objects)] = self._run(
-            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
-            "FROM pragma_application_id, pragma_user_version"
-        )
-        if not (application or objects):
-            return True
-        if application != APPLICATION_ID:
-            raise StorageError(f"Cannot use {self._path}: it is another program's database.")
-        if version > SCHEMA_VERSION:
-            raise StorageError(
-                f"Cannot use {self._path}: a newer Tickler wrote it (schema {version}; "
-                f"this one reads up to {SCHEMA_VERSION}). Upgrade Tickler."
-            )
-        return False
-
-    def _use_write_ahead_log(self) -> None:
-        # If two processes make this switch at once, SQLite fails one without waiting.
-        give_up_at = time.monotonic() + BUSY_SECONDS
-        while True:
-            try:
-                self._db.execute("PRAGMA journal_mode = WAL").fetchall()
-                return
-            except sqlite3.Error as error:
-                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
-                    raise self._failure(error) from error
-                time.sleep(0.01)
-
-    def _run(self, statement: str, values: Row = ()) -> list[Row]:
-        try:
-            with self._lock:
-                return self._db.execute(statement, values).fetchall()
-        except sqlite3.Error as error:
-            raise self._failure(error) from error
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        try:
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                yield
-        except sqlite3.Error as error:
-            raise self._failure(error) from error
-
-    def _failure(self, error: OSError | sqlite3.Error) -> StorageError:
-        cause = error.strerror if isinstance(error, OSError) else _CAUSES.get(_code(error), error)
-        return StorageError(f"Cannot use {self._path}: {cause}.")
+        with self._file.transaction() as db:
+            return db.execute("DELETE FROM items WHERE expires_at <= ?", (self._now(),)).rowcount
 
     def _now(self) -> int:
         return limits.to_seconds(self._clock.now())
 
 
-def _create_private(path: Path) -> None:
-    """SQLite gives its side files the permissions of this one."""
-    with suppress(FileExistsError):
-        path.parent.mkdir(mode=0o700, parents=True)
-    # Exclusive, because closing a file that this process has open elsewhere would drop its locks.
-    with suppress(FileExistsError):
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+def _refusal(writes: Sequence[Write]) -> Exception | None:
+    try:
+        limits.check_commit(writes)
+    except (TooLarge, ValueError) as error:
+        return error
+    return None
 
 
-def _code(error: sqlite3.Error) -> int:
-    """The primary result code, which is the low byte of the extended one."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+def _apply(db: Connection, commits: Mapping[int, Sequence[Write]], now: int) -> set[int]:
+    """Return the numbers of those that conflict, with the table or with an earlier one of these."""
+    conditions = {number: _conditions(writes) for number, writes in commits.items()}
+    expected = [(n, *key, each[key], now) for n, each in conditions.items() for key in each]
+    conflicting = {number for (number,) in _run_over(db, _UNMET, expected)}
+    changes: dict[Key, Write] = {}
+    for number, writes in commits.items():
+        if number in conflicting or not changes.keys().isdisjoint(conditions[number]):
+            conflicting.add(number)
+        else:
+            changes |= {limits.key_of(each): each for each in writes if not isinstance(each, Check)}
+    _run_over(db, _PUT, [_row(each.item) for each in changes.values() if isinstance(each, Put)])
+    if deleted := [each.key for each in changes.values() if isinstance(each, Delete)]:
+        db.executemany("DELETE FROM items WHERE pk = ? AND sk = ?", deleted)
+    return conflicting
+
+
+def _conditions(writes: Sequence[Write]) -> dict[Key, str | None]:
+    """The version that each key must have; None if it must be absent."""
+    puts = {each.item.key: each.replaces for each in writes if isinstance(each, Put)}
+    others = (each for each in writes if not isinstance(each, Put))
+    return puts | {each.key: each.version for each in others if each.version is not None}
+
+
+def _run_over(db: Connection, statement: str, rows: Sequence[Row]) -> list[Row]:
+    found: list[Row] = []
+    for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+        some = rows[start : start + _ROWS_PER_STATEMENT]
+        marks = ", ".join([f"({', '.join('?' * len(some[0]))})"] * len(some))
+        found += db.execute(statement.format(rows=marks), [value for row in some for value in row])
+    return found
 
 
 def _row(item: Item) -> Row:

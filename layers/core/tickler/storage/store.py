@@ -2,7 +2,7 @@
 
 import random
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TypeVar, cast
@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from tickler.clock import Clock
 from tickler.domain.record import Record
 from tickler.logs import log, pseudonym
+from tickler.storage.commits import Commit, committer
 from tickler.storage.queue import Queue
 from tickler.storage.table import FORMAT, Check, Conflict, Delete, Due, Item, Key, Put, Table, Write
 
@@ -46,6 +47,10 @@ def decode(kind: type[R], item: Item) -> R:
     return record
 
 
+def _nothing() -> None:
+    pass
+
+
 class Store:
     def __init__(self, table: Table, queue: Queue, clock: Clock, horizon: timedelta) -> None:
         """`horizon` is how far ahead a tick looks. A commit enqueues whatever is due sooner."""
@@ -53,27 +58,37 @@ class Store:
         self.queue = queue
         self.clock = clock
         self.horizon = horizon
+        self.make_commit = committer(table)
 
     def begin(self) -> "Unit":
         return Unit(self)
 
-    def transact(self, work: Callable[["Unit"], T], first: "Unit | None" = None) -> T:
+    def transact(
+        self, work: Callable[["Unit"], T], first: "Unit | None" = None, *, brief: bool = False
+    ) -> T:
         """Do the work and commit it, starting again on fresh records after each conflict.
 
         `first` is a unit whose records may still be current, which saves reading them again.
+        `brief` work waits for nothing but the table, so other commits may be kept waiting for it.
         """
         unit = first or self.begin()
-        for tries in range(_CONFLICT_TRIES):
+        results: list[T] = []
+
+        def do_work() -> None:
             unit.now = self.clock.now()
-            result = work(unit)
+            results.append(work(unit))
+
+        for tries in range(_CONFLICT_TRIES):
+            if not brief:
+                do_work()
             try:
-                unit.commit()
+                unit.commit(do_work if brief else _nothing)
             except Conflict:
                 if tries:
                     self.clock.sleep(random.uniform(0, min(0.005 * 2**tries, 0.5)))
                 unit = self.begin()
             else:
-                return result
+                return results[-1]
         raise Conflict
 
     def scan(self, kind: type[R], id_prefix: str = "") -> Iterator[R]:
@@ -105,6 +120,7 @@ class Unit:
         self._store = store
         self._tracked: dict[Key, _Tracked] = {}
         self._afterwards: list[Callable[[], None]] = []
+        self._to_enqueue: list[Due] = []
 
     def get(self, kind: type[R], owner: str, record_id: str = "") -> R | None:
         key = key_of(kind, owner, record_id)
@@ -171,15 +187,20 @@ class Unit:
         """Call this once the commit has been made, and not if it fails."""
         self._afterwards.append(callback)
 
-    def commit(self) -> None:
+    def commit(self, last_work: Callable[[], None] = _nothing) -> None:
         """The unit stays usable, and holds the versions that it wrote."""
+        self._store.make_commit(Commit(last_work, self._list_writes, self._take_as_stored))
+        if self._to_enqueue:
+            self._store.queue.send(self._to_enqueue)
+
+    def _list_writes(self) -> list[Write]:
         token = secrets.token_hex(8)
         changes = (self._write(key, each, token) for key, each in self._tracked.items())
-        writes = [write for write in changes if write]
-        if any(not isinstance(write, Check) for write in writes):
-            self._store.table.commit(writes)
+        return [write for write in changes if write]
+
+    def _take_as_stored(self, writes: Sequence[Write]) -> None:
         items = [write.item for write in writes if isinstance(write, Put)]
-        soon = [due for item in items if (due := self._newly_due(item))]
+        self._to_enqueue = [due for item in items if (due := self._newly_due(item))]
         for item in items:
             self._tracked[item.key] = _Tracked(self._tracked[item.key].record, item, item.body)
         self._tracked = {key: each for key, each in self._tracked.items() if not each.deleted}
@@ -188,8 +209,6 @@ class Unit:
         callbacks, self._afterwards = self._afterwards, []
         for callback in callbacks:
             callback()
-        if soon:
-            self._store.queue.send(soon)
 
     def _entry(self, record: Record) -> _Tracked:
         return self._tracked[key_of(type(record), record.owner, record.id)]

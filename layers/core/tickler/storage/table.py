@@ -1,6 +1,7 @@
 """The Table port: a sorted, versioned store with one index, of what is waiting."""
 
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -114,6 +115,14 @@ class Table(Protocol):
 
     def scan(self, prefix: str = "") -> Iterator[Item]:
         """Every item whose sort key has the prefix, in no order. For operator commands only."""
+
+
+class GroupingTable(ABC):
+    """A table for which many commits cost little more than one."""
+
+    @abstractmethod
+    def commit_each(self, commits: Sequence[Sequence[Write]]) -> list[Exception | None]:
+        """Make each, in order. Give what `Table.commit` would have raised for it, or None."""
 
 
 def shard_of(partition: str) -> int:

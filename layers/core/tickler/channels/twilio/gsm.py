@@ -9,6 +9,7 @@ _BASIC = frozenset(
     "¡ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÑÜ§¿abcdefghijklmnopqrstuvwxyzäöñüà"
 )
 _DOUBLE = frozenset("\f^{}\\[]~|€")
+_ALPHABET = _BASIC | _DOUBLE
 _LOOKALIKES = {
     "'": "‘’‚‛′ʼ´",
     '"': "“”„‟″«»",
@@ -27,7 +28,7 @@ def simplify(text: str) -> str:
 
 
 def segments(text: str) -> int:
-    if set(text) <= _BASIC | _DOUBLE:
+    if set(text) <= _ALPHABET:
         units, alone, joined = len(text) + sum(map(text.count, _DOUBLE)), 160, 153
     else:
         units, alone, joined = utf16_length(text), 70, 67

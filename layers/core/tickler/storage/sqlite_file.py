@@ -1,0 +1,148 @@
+"""Opening a SQLite file as Tickler's, and putting its failures into words."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from tickler.storage.table import StorageError
+
+APPLICATION_ID = int.from_bytes(b"Tklr")
+SCHEMA_VERSION = 1
+BUSY_SECONDS = 20
+
+# Schema 1 also exists WITHOUT ROWID, which spills each row over 1 KB onto a page of its own.
+# Every statement has to work on both.
+_SCHEMA = (
+    """CREATE TABLE items (
+        pk TEXT NOT NULL,
+        sk TEXT NOT NULL,
+        version TEXT NOT NULL,
+        body TEXT NOT NULL,
+        format INTEGER NOT NULL,
+        lane TEXT,
+        next_run_at INTEGER, -- microseconds since 1970
+        expires_at INTEGER, -- seconds since 1970
+        counts TEXT, -- a JSON object
+        shard INTEGER, -- set only while the item waits
+        PRIMARY KEY (pk, sk)
+    )""",
+    "CREATE INDEX next_run_at ON items (lane, shard, next_run_at, pk, sk) WHERE shard IS NOT NULL",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+_IDENTIFY = (
+    "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+    "FROM pragma_application_id, pragma_user_version"
+)
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "another program has kept it locked",
+    sqlite3.SQLITE_CANTOPEN: "it cannot be opened as a file",
+    sqlite3.SQLITE_CORRUPT: "it is damaged; restore it from a backup or an export",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing, or the file may not grow",
+    sqlite3.SQLITE_NOTADB: "it is not a Tickler database, or it is damaged",
+    sqlite3.SQLITE_READONLY: "it or its folder is read-only",
+}
+
+Row = tuple[Any, ...]
+
+
+class SqliteFile:
+    """One locked connection: with one per thread, commits starve each other for seconds."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        try:
+            _create_private(path.resolve())
+            self._db = sqlite3.connect(
+                path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+        except (OSError, sqlite3.Error) as error:
+            raise self._failure(error) from error
+        try:
+            self._prepare()
+        except StorageError:
+            self._db.close()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def run(self, statement: str, values: Row = ()) -> list[Row]:
+        try:
+            with self._lock:
+                return self._db.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._failure(error) from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock, self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield self._db
+        except sqlite3.Error as error:
+            raise self._failure(error) from error
+
+    def _prepare(self) -> None:
+        # Asked first, so that another program's file is left untouched.
+        is_new = self._is_new(self.run(_IDENTIFY))
+        self._use_write_ahead_log()
+        self.run("PRAGMA synchronous = FULL")
+        self.run("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the disk's cache.
+        self.run("PRAGMA temp_store = MEMORY")
+        if is_new:
+            with self.transaction() as db:
+                if self._is_new(db.execute(_IDENTIFY).fetchall()):
+                    for statement in _SCHEMA:
+                        db.execute(statement)
+
+    def _is_new(self, identity: list[Row]) -> bool:
+        [(application, version, objects)] = identity
+        if not (application or objects):
+            return True
+        if application != APPLICATION_ID:
+            raise StorageError(f"Cannot use {self._path}: it is another program's database.")
+        if version > SCHEMA_VERSION:
+            raise StorageError(
+                f"Cannot use {self._path}: a newer Tickler wrote it (schema {version}; "
+                f"this one reads up to {SCHEMA_VERSION}). Upgrade Tickler."
+            )
+        return False
+
+    def _use_write_ahead_log(self) -> None:
+        # If two processes make this switch at once, SQLite fails one without waiting.
+        give_up_at = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self._db.execute("PRAGMA journal_mode = WAL").fetchall()
+                return
+            except sqlite3.Error as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
+                    raise self._failure(error) from error
+                time.sleep(0.01)
+
+    def _failure(self, error: OSError | sqlite3.Error) -> StorageError:
+        cause = error.strerror if isinstance(error, OSError) else _CAUSES.get(_code(error), error)
+        return StorageError(f"Cannot use {self._path}: {cause}.")
+
+
+def _create_private(path: Path) -> None:
+    """SQLite gives its side files the permissions of this one."""
+    with suppress(FileExistsError):
+        path.parent.mkdir(mode=0o700, parents=True)
+    # Exclusive, because closing a file that this process has open elsewhere would drop its locks.
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+
+
+def _code(error: sqlite3.Error) -> int:
+    """The primary result code, which is the low byte of the extended one."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
