@@ -1,5 +1,5 @@
 """The minute tick. It can be invoked by hand with an empty event."""
 
-from tickler.hosts.aws import AwsHost
+from tickler.hosts.cold_start import aws_host
 
-handler = AwsHost().dispatch
+handler = aws_host().dispatch

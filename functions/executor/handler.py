@@ -1,5 +1,5 @@
 """Keys from the work and tasks queues."""
 
-from tickler.hosts.aws import AwsHost
+from tickler.hosts.cold_start import aws_host
 
-handler = AwsHost().execute
+handler = aws_host().execute

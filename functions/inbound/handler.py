@@ -1,5 +1,5 @@
 """Webhooks and pages from the HTTP API, and messages from the inbox queue."""
 
-from tickler.hosts.aws import AwsHost
+from tickler.hosts.cold_start import aws_host
 
-handler = AwsHost().inbound
+handler = aws_host().inbound

@@ -74,7 +74,7 @@ class App:
         return Site(
             webhooks={path: handler for each in hooks for path, handler in each.items()},
             accept=accept or self.accept,
-            pages=lambda request: self._pages.answer(request),
+            pages=lambda environ: self._pages.answer(environ),
             tick=tick,
             trouble=trouble,
             cron_token=self.settings.tickler_cron_token,

@@ -23,7 +23,7 @@ def secrets() -> None:
 @click.option("--path", help=f"The default is TICKLER_SECRETS_PATH, else {_DEFAULT_PATH}.")
 def set_secret(name: str, value: str | None, path: str | None) -> None:
     """Store the setting NAME. Without VALUE, it is asked for or read from standard input."""
-    import boto3
+    from tickler.storage.aws_session import aws_session
 
     name = name.upper()
     if name not in Settings.names():
@@ -37,7 +37,7 @@ def set_secret(name: str, value: str | None, path: str | None) -> None:
 
     configured = Settings.read(os.environ, saved_settings()).tickler_secrets_path
     parameter = f"/{(path or configured or _DEFAULT_PATH).strip('/')}/{name}"
-    boto3.client("ssm").put_parameter(
+    aws_session().client("ssm").put_parameter(
         Name=parameter, Value=value, Type="SecureString", Overwrite=True
     )
     click.echo(f"Stored {parameter}. The functions pick it up within five minutes.")

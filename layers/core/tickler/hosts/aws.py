@@ -38,7 +38,6 @@ class Context(Protocol):
 
 class AwsHost:
     def __init__(self, environ: Mapping[str, str] = os.environ, clock: Clock | None = None) -> None:
-        garbage.collect_seldom()
         self._environ = environ
         self._clock = clock or SystemClock()
         self._metrics = MetricsFromLogs(environ.get("POWERTOOLS_SERVICE_NAME", "tickler"))
@@ -99,6 +98,7 @@ class AwsHost:
             finish_work(app)
         finally:
             self._metrics.publish()
+            garbage.collect_seldom()
 
     def _current_app(self) -> App:
         """Made again when a secret has changed. If they cannot be read, the last ones serve."""

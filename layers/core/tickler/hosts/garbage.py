@@ -8,3 +8,4 @@ _ALLOCATIONS_BETWEEN_LOOKS = 50_000
 def collect_seldom() -> None:
     """Starting up makes many objects and little garbage, which Python would search many times."""
     gc.set_threshold(_ALLOCATIONS_BETWEEN_LOOKS)
+    gc.enable()

@@ -82,8 +82,8 @@ def with_secrets(*sources: Mapping[str, str]) -> Settings:
 
 @cache
 def _parameter_store() -> "SSMProvider":
-    """On boto3's shared session: a second one would read all of AWS's endpoints from disk again."""
-    import boto3
     from aws_lambda_powertools.utilities.parameters import SSMProvider
 
-    return SSMProvider(boto3_client=boto3.client("ssm"))
+    from tickler.storage.aws_session import aws_session
+
+    return SSMProvider(boto3_client=aws_session().client("ssm"))

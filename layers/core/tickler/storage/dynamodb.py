@@ -8,13 +8,13 @@ from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from tickler.clock import Clock
 from tickler.domain.lane import Lane
 from tickler.storage import limits
+from tickler.storage.aws_session import aws_session
 from tickler.storage.table import (
     FORMAT,
     Check,
@@ -78,7 +78,7 @@ class DynamoTable:
         self._name = name
         self._clock = clock
         try:
-            self._client = client or boto3.client("dynamodb", config=_CONFIG)
+            self._client = client or aws_session().client("dynamodb", config=_CONFIG)
         except (BotoCoreError, ValueError) as error:
             raise StorageError(self._describe(error)) from error
 

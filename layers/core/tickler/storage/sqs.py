@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
-import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from tickler.clock import Clock
 from tickler.domain.lane import Lane
 from tickler.logs import fault, log
+from tickler.storage.aws_session import aws_session
 from tickler.storage.table import Due, Key
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class SqsQueue:
     ) -> None:
         self._urls = urls
         self._clock = clock
-        self._client = client or boto3.client("sqs", config=_CONFIG)
+        self._client = client or aws_session().client("sqs", config=_CONFIG)
 
     def send(self, entries: Sequence[Due]) -> None:
         """An entry too far off for SQS to hold back is left for a later tick."""

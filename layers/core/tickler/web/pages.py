@@ -2,8 +2,9 @@
 
 import secrets
 from urllib.parse import urlsplit
+from wsgiref.types import WSGIEnvironment
 
-from werkzeug.exceptions import MethodNotAllowed
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Request, Response
 
 from tickler.actions import wording
@@ -30,9 +31,11 @@ class Pages:
         self._ledger = ledger
         self._connections = connections.Connections(sources)
 
-    def answer(self, request: Request) -> Response:
+    def answer(self, environ: WSGIEnvironment) -> Response:
         try:
-            return self._route(request)
+            return self._route(Request(environ))
+        except HTTPException as error:
+            return Response(f"{error.name}\n", error.code or 400)
         except DeadLink:
             return rendering.message(404, "This link does not work", _DEAD_LINK)
         except Refusal as refusal:

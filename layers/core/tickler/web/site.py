@@ -1,13 +1,15 @@
-"""The one WSGI app: webhooks, the private pages, the tick and the health check."""
+"""The one WSGI app: webhooks, the private pages, the tick and the health check.
+
+Only the pages use Werkzeug, which a webhook's cold start should not have to import.
+"""
 
 import hmac
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from wsgiref.types import StartResponse, WSGIEnvironment
-
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
-from werkzeug.wrappers import Request, Response
+from http import HTTPStatus
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.util import application_uri
 
 from tickler.channels.events import BadSignature, Event, Malformed, WebhookRequest, WebhookResult
 from tickler.clock import Clock
@@ -23,7 +25,7 @@ _PAGE_SECTIONS = ("week", "page", "google")
 class Site:
     webhooks: Mapping[str, Callable[[WebhookRequest], WebhookResult]]
     accept: Callable[[Event], object]
-    pages: Callable[[Request], Response]
+    pages: Callable[[WSGIEnvironment], WSGIApplication]
     """Imports what it needs when first called, so that no webhook waits for that."""
     tick: Callable[[], int]
     trouble: Callable[[], str | None]
@@ -33,14 +35,8 @@ class Site:
     clock: Clock
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        request = Request(environ)
-        request.max_content_length = MAX_BODY_BYTES
         try:
-            response = self._route(request)
-        except RequestEntityTooLarge:
-            response = _text(413, f"The request body is over {MAX_BODY_BYTES // 1024} KB.")
-        except HTTPException as error:
-            response = _text(error.code or 400, error.name)
+            response = self._route(environ)
         except (StorageError, Conflict) as error:
             log.error("request_failed", extra=fault(error))
             response = _text(503, "Storage is unavailable. Try again.")
@@ -49,54 +45,76 @@ class Site:
             response = _text(500, "Something went wrong.")
         return response(environ, start_response)
 
-    def _route(self, request: Request) -> Response:
-        path = request.path
-        if (request.content_length or 0) > MAX_BODY_BYTES:
-            raise RequestEntityTooLarge
+    def _route(self, environ: WSGIEnvironment) -> WSGIApplication:
+        path = "/" + environ.get("PATH_INFO", "").lstrip("/")
+        if _body_length(environ) > MAX_BODY_BYTES:
+            return _text(413, f"The request body is over {MAX_BODY_BYTES // 1024} KB.")
         if path == "/health":
             trouble = self.trouble()
             return _json(503 if trouble else 200, {"ok": not trouble, "trouble": trouble})
         if path.split("/")[1] in _PAGE_SECTIONS:
-            return self.pages(request)
+            return self.pages(environ)
         if path != "/cron/run" and not path.startswith(_WEBHOOK_PREFIXES):
             return _text(404, "Not found.")
-        if request.method != "POST":
-            return Response("Use POST.\n", 405, {"Allow": "POST"})
-        return self._run_tick(request) if path == "/cron/run" else self._webhook(request)
+        if environ["REQUEST_METHOD"] != "POST":
+            return _text(405, "Use POST.", ("Allow", "POST"))
+        return self._run_tick(environ) if path == "/cron/run" else self._webhook(path, environ)
 
-    def _run_tick(self, request: Request) -> Response:
+    def _run_tick(self, environ: WSGIEnvironment) -> WSGIApplication:
         if not self.cron_token:
             return _text(403, "TICKLER_CRON_TOKEN is not set, so this route is closed.")
-        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        scheme, _, token = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
         right = hmac.compare_digest(token.strip().encode(), self.cron_token.encode())
         if scheme.lower() != "bearer" or not right:
-            return Response("Give the bearer token.\n", 401, {"WWW-Authenticate": "Bearer"})
+            return _text(401, "Give the bearer token.", ("WWW-Authenticate", "Bearer"))
         return _json(200, {"enqueued": self.tick()})
 
-    def _webhook(self, request: Request) -> Response:
-        verify = self.webhooks.get(request.path)
+    def _webhook(self, path: str, environ: WSGIEnvironment) -> WSGIApplication:
+        verify = self.webhooks.get(path)
         if verify is None:
             return _text(403, "That channel is not set up.")
         # Behind a proxy or tunnel, the address that was signed is the public one.
-        query = request.query_string.decode("latin-1")
-        root = self.public_url or request.root_url.rstrip("/")
-        url = root + request.path + (f"?{query}" if query else "")
-        headers = {name.lower(): value for name, value in request.headers}
+        root = self.public_url or application_uri(environ).rstrip("/")
+        query = environ.get("QUERY_STRING")
+        url = root + path + (f"?{query}" if query else "")
+        body = environ["wsgi.input"].read(_body_length(environ))
         try:
-            result = verify(WebhookRequest(url, headers, request.get_data(), self.clock.now()))
+            result = verify(WebhookRequest(url, _headers(environ), body, self.clock.now()))
         except BadSignature:
-            log.warning("bad_signature", extra={"route": request.path})
+            log.warning("bad_signature", extra={"route": path})
             return _text(403, "The signature does not match.")
         except Malformed:
             return _text(400, "The request body is malformed.")
         for event in result.events:
             self.accept(event)
-        return Response(result.body, content_type=result.content_type)
+        return _response(200, result.body, result.content_type)
 
 
-def _text(status: int, message: str) -> Response:
-    return Response(f"{message}\n", status)
+def _body_length(environ: WSGIEnvironment) -> int:
+    """Both waitress and API Gateway read the whole body first, and give its length."""
+    length = environ.get("CONTENT_LENGTH", "")
+    return int(length) if length.isdecimal() else 0
 
 
-def _json(status: int, body: Mapping[str, object]) -> Response:
-    return Response(json.dumps(body), status, content_type="application/json")
+def _headers(environ: WSGIEnvironment) -> dict[str, str]:
+    names = (name for name in environ if name.startswith(("HTTP_", "CONTENT_")))
+    return {name.removeprefix("HTTP_").replace("_", "-").lower(): environ[name] for name in names}
+
+
+def _text(status: int, message: str, *headers: tuple[str, str]) -> WSGIApplication:
+    return _response(status, f"{message}\n", "text/plain; charset=utf-8", *headers)
+
+
+def _json(status: int, body: Mapping[str, object]) -> WSGIApplication:
+    return _response(status, json.dumps(body), "application/json")
+
+
+def _response(status: int, text: str, kind: str, *headers: tuple[str, str]) -> WSGIApplication:
+    body = text.encode()
+
+    def respond(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        described = ("Content-Type", kind), ("Content-Length", str(len(body)))
+        start_response(f"{status} {HTTPStatus(status).phrase}", [*described, *headers])
+        return [] if environ["REQUEST_METHOD"] == "HEAD" else [body]
+
+    return respond
