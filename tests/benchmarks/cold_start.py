@@ -1,21 +1,37 @@
 """From starting Python to a function's first answer, beside a bare handler.
 
-AWS is a loopback server that answers at once, so this is the functions' own work.
+AWS and Twilio are loopback servers that answer at once, so this is the functions' own work.
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
 from collections import Counter
+from datetime import timedelta
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from tests.fakes.aws import Stack, http_event, schedule_event
+from tests.benchmarks.carrier import running_carrier
+from tests.fakes.aws import Stack, http_event, schedule_event, sqs_event
+from tests.fakes.clock import FakeClock
 from tests.fakes.provider import PUBLIC_URL
 from tests.fakes.server import FakeServer, json_response
 from tests.fakes.twilio import FakeTwilio
+from tickler.actions import jobs
+from tickler.actions.phrases import read_schedule
+from tickler.app import App
+from tickler.clock import SystemClock
+from tickler.domain.address import Address
+from tickler.domain.job import Job
+from tickler.settings import Settings
+from tickler.storage.dynamodb import DynamoTable
+from tickler.storage.inline import InlineQueue
+from tickler.storage.sqs import write_entry
+from tickler.storage.store import key_of
+from tickler.storage.table import Due
 
 ROUNDS = 21
 FUNCTIONS = Path(__file__).parents[2] / "functions"
@@ -36,16 +52,22 @@ CREDENTIALS = {
 
 
 class InstantAws(FakeServer):
-    """An empty table that takes any write, queues that take any message, and these secrets."""
+    """These secrets, queues that take any message, and a table that keeps only its first commit."""
 
     def __init__(self, secrets):
-        self.operations = Counter()
+        self.operations, self._items = Counter(), []
         parameters = [{"Name": f"/tickler/{name}", "Value": secrets[name]} for name in secrets]
         self._answers = {"Query": {"Items": []}, "GetParametersByPath": {"Parameters": parameters}}
 
     def handle(self, request):
         operation = request.headers["X-Amz-Target"].partition(".")[2]
         self.operations[operation] += 1
+        asked = json.loads(request.data)
+        if operation == "TransactWriteItems" and not self._items:
+            self._items = [write["Put"]["Item"] for write in asked["TransactItems"]]
+        for item in self._items if operation == "GetItem" else ():
+            if asked["Key"].items() <= item.items():
+                return json_response({"Item": item})
         return json_response(self._answers.get(operation, {}))
 
 
@@ -68,31 +90,49 @@ class Case(NamedTuple):
         return seconds
 
 
-def cases(aws, twilio):
+def store_a_due_reminder(stack):
+    """Gives the message that the dispatcher would queue for it."""
+
+    def create(desk):
+        return jobs.create(desk, "stretch", read_schedule(desk, "in 1 minute"), "reminder")
+
+    clock = FakeClock(SystemClock().now() - timedelta(minutes=1))
+    table = DynamoTable(stack.table_name, clock, stack.client("dynamodb"))
+    app = App(Settings.read({}), table, InlineQueue(clock), clock, horizon=timedelta(0))
+    [job] = app.office.perform(Address.parse(SENDER), create).jobs
+    return write_entry(Due(key_of(Job, job.owner, job.id), *job.wait))
+
+
+def cases(aws, twilio, carrier):
     stack = Stack(
         endpoint=aws.url, Allow=SENDER, PublicUrl=PUBLIC_URL, TwilioSmsFrom=twilio.sms_from
     )
     path, headers, body = twilio.text(SENDER, "remind me to call Mum tomorrow at 5pm")
     text, ok = http_event("POST", PUBLIC_URL + path, body, headers), {"statusCode": 200}
     inbound, dispatcher = stack.environment("inbound"), stack.environment("dispatcher")
+    executor = stack.environment("executor") | {"TWILIO_BASE_URL": carrier.env["TWILIO_BASE_URL"]}
+    reminder = sqs_event(store_a_due_reminder(stack))
     return {
         "bare handler": Case(Path(__file__).parent / "bare", dispatcher, {}, ok),
         "webhook": Case(FUNCTIONS / "inbound", inbound, text, ok),
         "dispatcher": Case(FUNCTIONS / "dispatcher", dispatcher, schedule_event(), {"enqueued": 0}),
+        "executor": Case(FUNCTIONS / "executor", executor, reminder, {"batchItemFailures": []}),
     }
 
 
 def main():
+    os.environ.update(CREDENTIALS)
     twilio = FakeTwilio()
     secrets = {"TWILIO_ACCOUNT_SID": twilio.sid, "TWILIO_AUTH_TOKEN": twilio.auth_token}
-    with InstantAws(secrets | {"ANTHROPIC_API_KEY": "unused"}) as aws:
-        compared, requests = cases(aws, twilio), {}
+    with InstantAws(secrets | {"ANTHROPIC_API_KEY": "unused"}) as aws, running_carrier() as carrier:
+        compared, requests = cases(aws, twilio, carrier), {}
         # This first run also leaves bytecode behind, as the layer has it.
         for name, case in compared.items():
             aws.operations.clear()
             case.seconds()
             requests[name] = ", ".join(f"{n} {each}" for each, n in aws.operations.items())
         turns = [[case.seconds() for case in compared.values()] for _ in range(ROUNDS)]
+        assert len(carrier.collect()) == 1 + ROUNDS, "an executor sent no reminder"
     times = [1000 * median(each) for each in zip(*turns, strict=True)]
     print(f"a cold start, median of {ROUNDS}")
     for name, took in zip(compared, times, strict=True):
