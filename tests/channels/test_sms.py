@@ -118,9 +118,8 @@ def test_a_message_that_failed_is_not_found_as_sent(rig):
 
 
 def test_with_no_public_url_no_status_is_asked_for(rig):
-    assert rig.channel.reports_status
+    assert "StatusCallback" in rig.deliver("Milk")[0].request
     rig.channel = rig.build(public_url=None)
-    assert not rig.channel.reports_status
     assert "StatusCallback" not in rig.deliver("Bins")[0].request
     assert "TICKLER_PUBLIC_URL" in failures(rig.channel)
 

@@ -30,8 +30,6 @@ def failed(error: SendError, mend: str) -> Finding:
 
 class Channel(Protocol):
     name: str
-    reports_status: bool
-    """Whether a `StatusReport` follows each send, so that an unknown outcome may settle itself."""
 
     def prepare(self, content: Content, target: Target, silence: timedelta | None) -> Parcel:
         """Mark up and split the content, with no I/O.

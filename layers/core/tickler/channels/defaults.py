@@ -8,8 +8,6 @@ from tickler.domain.content import Part
 
 
 class ChannelDefaults:
-    reports_status = False
-
     def warm_up(self) -> None:
         pass
 

@@ -38,7 +38,6 @@ class _TwilioChannel(ChannelDefaults):
     _prefix = ""
 
     def __init__(self, *, account: TwilioAccount, sender: str | None) -> None:
-        self.reports_status = account.public_url is not None
         self.sender = _tidy(sender or "") or None
         self._account = account
         if self.sender:
