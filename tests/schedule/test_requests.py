@@ -59,6 +59,12 @@ to call Mr Daly at 5pm                    | call Mr Daly             | 02-10 17:
 to wish Jo happy birthday at 9am          | wish Jo happy birthday   | 02-11 09:00
 to take my night meds every day at 10     | take my night meds       | 02-10 22:00
 to wake up tomorrow at 5:30               | wake up                  | 02-11 05:30
+to call Mum Sat at 5pm                    | call Mum                 | 02-13 17:00
+to take pills sat and sun at 8am          | take pills               | 02-13 08:00
+to call Mum Friday re the keys            | call Mum re the keys     | 02-12 09:00
+to bring the sat nav at 5pm               | bring the sat nav        | 02-10 17:00
+to go to the 3rd floor at 5pm             | go to the 3rd floor      | 02-10 17:00
+to clock in 9:00am                        | clock in                 | 02-11 09:00
 💊 9pm                                    | 💊                       | 02-10 21:00
 """
 
@@ -79,6 +85,14 @@ to stretch every few hours
 tomorrow at 9 to call Bob every day
 that the meeting is at 3pm
 to call Mum sat at 5pm
+to call Mum sat at 5pm about the keys
+to call Mum wed about the keys at 5pm
+to call Mum Friday re the keys at 5pm
+to take pills daily without food at 8am
+to pay rent the 15th with the card at 9am
+to file taxes by April 15
+in 1:30 to check the oven
+to check the oven in 1:30
 at 4pm CT scan
 at 8pm to ask if the shop opens on Sunday
 tomorrow at 9am to take a pill and at 5pm

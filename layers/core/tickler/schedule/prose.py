@@ -44,9 +44,13 @@ DETERMINERS = {"the", "a", "an", "some", *_POSSESSIVES}
 _BEFORE_NOUNS = {*DETERMINERS, "good", "happy", "merry"}
 _DESCRIBING = {*_BEFORE_NOUNS, "for", "about", "of"}
 # Abbreviations and ordinals that are also ordinary words or names.
-_DOUBLE_LIVES = {"sun", "sat", "wed", "tomo", "tu", "second", "first"}
+_SELDOM_TIMES = {"tu", "second", "first"}
+_DOUBLE_LIVES = {"sun", "sat", "wed", "tomo", *_SELDOM_TIMES}
 _DAY_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
-_NOT_NOUNS = {*QUALIFIERS, "with", "in", "on", "at", "around"}
+_NOT_NOUNS = {
+    *(*QUALIFIERS, *DETERMINERS, "with", "w", "without", "in", "on", "at", "around"),
+    *("re", "regarding", "because", "so"),
+}
 _DOSING = ("take", "give", "add", "use", "eat", "drink", "inject")
 _DOSES = ("1/2", "1/3", "2/3", "1/4", "3/4")
 _LONGEST_LENGTH = 7
@@ -163,7 +167,9 @@ def times_inside(cursor: Cursor, first: int, end: int) -> list[Run]:
 def _is_loose_time(cursor: Cursor, run: Run) -> bool:
     word, following = typed_at(cursor, run.start), cursor.peek()
     possessive = typed_at(cursor, run.end - 1).endswith(("'s", "’s"))
-    if not run.says_when or possessive or word in ("about", "of", "the", *_DOUBLE_LIVES):
+    if not run.says_when or possessive or word in ("about", "of", *_SELDOM_TIMES):
+        return False
+    if word == "the" and not _is_day_of_month(cursor, run.start + 1):
         return False
     if belongs_to_text(cursor, run) or is_described(cursor, run.start):
         return False
@@ -173,6 +179,10 @@ def _is_loose_time(cursor: Cursor, run: Run) -> bool:
         return True
     # Before a noun, it is an adjective: "weekly report", "morning pills".
     return following.kind != "word" or following.text in _NOT_NOUNS
+
+
+def _is_day_of_month(cursor: Cursor, index: int) -> bool:
+    return cursor.tokens[index].kind == "ordinal" and typed_at(cursor, index)[0].isdigit()
 
 
 def check_border(cursor: Cursor, first: int, tail: Run, gap: timedelta | None) -> None:
@@ -191,9 +201,17 @@ def check_border(cursor: Cursor, first: int, tail: Run, gap: timedelta | None) -
             raise doubt(cursor, max(first, edge - 2), edge)
     elif _leans_on_tail(cursor, tail):
         raise doubt(cursor, edge - 1, tail.end)
-    if typed_at(cursor, tail.start) in _DOUBLE_LIVES or isinstance(tail.clauses[0], Count):
+    if _may_be_a_word(cursor, tail) or isinstance(tail.clauses[0], Count):
         raise doubt(cursor, tail.start, tail.start + 1)
     _check_events(cursor, first, edge, timed=tail.has(At, Step, Offset, PartOfDay))
+
+
+def _may_be_a_word(cursor: Cursor, tail: Run) -> bool:
+    """As "sat" is in "ask where Jo sat at 5pm". "Sat" and "sat and sun" can only be days."""
+    token, clause = cursor.tokens[tail.start], tail.clauses[0]
+    listed = isinstance(clause, Dates) and len(clause.weekdays) > 1
+    is_day = listed or cursor.text[token.start : token.end] in ("Sat", "Wed")
+    return typed_at(cursor, tail.start) in _DOUBLE_LIVES and not is_day
 
 
 def _task_length(cursor: Cursor, first: int, edge: int) -> timedelta | None:
@@ -211,6 +229,9 @@ def _leans_on_tail(cursor: Cursor, tail: Run) -> bool:
         # "Things to look for at 5pm" ends on a preposition; "a table for tomorrow" does not.
         if before.text in ("to", "for", "of", "by", "around", "at"):
             return not _opens_clearly(cursor, tail.start)
+        # "In 1:30" may be an hour and a half.
+        if before.text == "in" and cursor.tokens[tail.start].kind == "clock":
+            return cursor.peek(1).text not in TIME_WORDS
         # An exact time leaves nothing for these to change: "leave early on Friday at 3pm".
         if before.text in ("early", "late", "half") and _opens_clearly(cursor, tail.start):
             return not tail.has(At)

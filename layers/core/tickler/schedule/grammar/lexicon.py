@@ -130,7 +130,7 @@ every: each, ea, evry, ev, evey, each and every, every single
 every day: everyday, evryday, every day of the week, 7 days a week, seven days a week
 every workday: all weekdays, every day of the work week, every day of the working week
 every hour: top of every hour, the top of every hour, at the top of every hour
-daily: on a daily basis, dialy, dayly, dailly, daliy, daiy
+daily: on a daily basis, dialy, dayly, dailly, dailey, daliy, daiy
 weekly: on a weekly basis, weekley
 monthly: on a monthly basis
 every night: everynight
