@@ -4,7 +4,16 @@ from datetime import timedelta
 
 import pytest
 
-from tests.fakes.anthropic import all_text, calls, says, searches, stops, together, tool_results
+from tests.fakes.anthropic import (
+    all_text,
+    calls,
+    fails,
+    says,
+    searches,
+    stops,
+    together,
+    tool_results,
+)
 from tickler.agent.loop import MAX_RESULT_CHARACTERS, Answer, Limits, Message, WebSearch, run_loop
 from tickler.agent.model import ModelError
 from tickler.agent.tool import SourceError, Tool, ToolError
@@ -184,6 +193,24 @@ def test_a_call_is_given_only_the_time_that_is_left(fake, run, clock):
     with pytest.raises(ModelError, match="too long"):
         run(reader(lambda: clock.advance(seconds=59.9) or "Read"))
     released.set()
+
+
+def test_a_call_that_times_out_is_charged_for_what_it_was_sent(fake, run, meter):
+    released = threading.Event()
+    fake.always(lambda _: released.wait(30) and says("Late."))
+    for text in ("Hello", "Hello " * 5000):
+        with pytest.raises(ModelError, match="too long"):
+            run(messages=[Message("user", text)], time=timedelta(seconds=0.1))
+    released.set()
+    short, long = meter.charges
+    assert 0 < short < long / 5
+
+
+def test_a_call_that_is_turned_away_is_not_charged(fake, run, meter):
+    fake.script(fails(529))
+    with pytest.raises(ModelError):
+        run()
+    assert meter.charges == []
 
 
 def test_the_meter_can_stop_the_loop_between_a_reply_and_its_tools(fake, run, meter, notes):

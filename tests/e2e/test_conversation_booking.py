@@ -105,6 +105,19 @@ def test_an_event_that_google_never_confirmed_is_not_called_no_change(laptop, go
     assert reply.startswith("An event may have been added") and "Nothing was set" not in reply
 
 
+def test_after_three_deaths_the_apology_does_not_deny_the_event(laptop, google):
+    laptop.model.script(BOOKS)
+    laptop.die_when(lambda: google.events)
+    laptop.text(ASK)
+    laptop.model.always(lambda _: laptop.die_when(lambda: True) or says(""))
+
+    laptop.run_until("08:30")
+
+    [apology] = laptop.twilio.texts(ALICE)
+    assert len(google.events) == 1
+    assert "check whether it was added" in apology and "Nothing was set" not in apology
+
+
 def test_a_scheduled_run_cannot_add_an_event(laptop, google):
     set_task(laptop, "Plan my day")
     laptop.model.script(BOOKS, says("A quiet day."))

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from anthropic import APIStatusError
 
+    from tickler.agent.reply import Usage
+
 _LONGEST_RETRY_AFTER = timedelta(days=1)
 
 
@@ -20,6 +22,7 @@ class ModelError(Exception):
         retry_after: timedelta | None = None,
         for_operator: bool = False,
         remedy: str = "",
+        likely_usage: "Usage | None" = None,
     ) -> None:
         super().__init__(reason)
         self.reason = reason
@@ -29,6 +32,8 @@ class ModelError(Exception):
         self.for_operator = for_operator
         self.remedy = remedy
         """Advice for the operator. It may quote Anthropic, so it stays out of logs."""
+        self.likely_usage = likely_usage
+        """An estimate for a call that was given up on, and may be billed all the same."""
 
 
 def needs_operator(reason: str, remedy: str) -> ModelError:

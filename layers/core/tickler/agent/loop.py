@@ -9,13 +9,14 @@ from typing import Literal, Protocol
 from tickler.agent import prices
 from tickler.agent.errors import ModelError, from_stop_reason
 from tickler.agent.model import Model
-from tickler.agent.reply import Json, Reply, text_of
+from tickler.agent.reply import Json, Reply, Usage, text_of
 from tickler.agent.schema import input_schema
 from tickler.agent.tool import SourceError, Tool, ToolError
 from tickler.clock import Clock
 from tickler.logs import log
 
-MAX_RESULT_CHARACTERS = 20_000
+# Above what a reading tool gives, whose closing words mark it as data and must not be cut off.
+MAX_RESULT_CHARACTERS = 32_000
 _SEARCHES_PER_CALL = 3
 _CACHED = {"type": "ephemeral"}
 
@@ -40,7 +41,7 @@ class Meter(Protocol):
         """Called before each model call and each tool call. Raise to stop the loop."""
 
     def charge(self, microdollars: int) -> None:
-        """Called after each response from the model, usable or not."""
+        """Called after each response from the model, usable or not, and after a time-out."""
 
 
 @dataclass(frozen=True)
@@ -131,13 +132,21 @@ class _Allowance:
         time_left = self.before_call()
         if self._tokens_left <= 0:
             raise ModelError("the work took too much reading and writing")
-        reply = model.ask(request, within=time_left)
+        try:
+            reply = model.ask(request, within=time_left)
+        except ModelError as failure:
+            if failure.likely_usage:
+                self._pay(model, failure.likely_usage)
+            raise
         self._tokens_left -= reply.usage.new_tokens
-        self._meter.charge(prices.cost(model.name, reply.usage, self._clock.now()))
+        self._pay(model, reply.usage)
         if error := from_stop_reason(reply.stop_reason):
             log.warning("model_stopped", extra={"model": model.name, "why": reply.stop_reason})
             raise error
         return reply
+
+    def _pay(self, model: Model, usage: Usage) -> None:
+        self._meter.charge(prices.cost(model.name, usage, self._clock.now()))
 
 
 class _Toolbox:

@@ -1,5 +1,6 @@
 """The client of Anthropic's Messages API. It never retries: a caller's record does the waiting."""
 
+import json
 import threading
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from tickler.agent.errors import ModelError, bad_key, from_status, needs_operator
-from tickler.agent.reply import Json, Reply
+from tickler.agent.reply import Json, Reply, Usage
 from tickler.integrations import waiting
 from tickler.integrations.errors import NoAnswer
 from tickler.logs import log
@@ -21,6 +22,8 @@ __all__ = ["Model", "ModelError"]
 _STALLED_AFTER = timedelta(seconds=120)
 _CONNECT_SECONDS = 5
 _MAX_TOKENS = 8192  # Thinking counts against this, so even a short text needs thousands.
+_CHARACTERS_A_TOKEN = 3
+_TOKENS_A_SECOND = 50
 _OLDER_THAN_EFFORT = ("claude-haiku-4", "claude-sonnet-4-5")
 _CHECK_ADDRESS = "Check the network and, if it is set, ANTHROPIC_BASE_URL."
 
@@ -55,7 +58,10 @@ class Model:
         except NoAnswer:
             # A stalled call is worth another try; work that has used all of its time is not.
             raise ModelError(
-                "the model took too long", transient=within > _STALLED_AFTER, remedy=_CHECK_ADDRESS
+                "the model took too long",
+                transient=within > _STALLED_AFTER,
+                remedy=_CHECK_ADDRESS,
+                likely_usage=_likely_usage(request, seconds),
             ) from None
 
     def _connect(self) -> "Anthropic":
@@ -100,6 +106,14 @@ class Model:
         except ValidationError:
             reason = "the model's answer could not be read"
         raise ModelError(reason, transient=True, remedy=_CHECK_ADDRESS)
+
+
+def _likely_usage(request: Json, seconds: float) -> Usage:
+    """As if the model had read it all, with no cache, and written until we stopped waiting."""
+    return Usage(
+        input_tokens=len(json.dumps(request)) // _CHARACTERS_A_TOKEN,
+        output_tokens=round(seconds * _TOKENS_A_SECOND),
+    )
 
 
 def _is_web_address(url: str) -> bool:

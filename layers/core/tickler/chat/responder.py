@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tickler.actions import wording
 from tickler.actions.desk import TOO_MUCH_AT_ONCE, Desk, NotUnderstood, Refusal
 from tickler.actions.jobs import MAX_PROMPT_LENGTH
 from tickler.agent.errors import ModelError
@@ -31,7 +32,11 @@ _TOO_LONG = (
 _DEAD_BUTTON = (
     'That button no longer works, as its reminder is old or deleted. Say "list" to see what is set.'
 )
-_COMMANDS_STILL_WORK = 'Nothing was set or changed. Commands still work: say "help" to see them.'
+_NOTHING_CHANGED = "Nothing was set or changed."
+_CHECK_CALENDAR = (
+    "No job or setting was changed. If you asked for a calendar event, check whether it was added."
+)
+_COMMANDS_STILL_WORK = 'Commands still work: say "help" to see them.'
 
 
 def respond(exchange: Exchange, assistant: Callable[[], "Assistant | None"]) -> Claim | None:
@@ -92,5 +97,13 @@ def _by_model(exchange: Exchange, assistant: "Assistant", desk: Desk, hint: str)
 
 
 def _apologise(exchange: Exchange, reason: str, hint: str = "") -> Claim | None:
-    apology = f"Sorry, I could not answer that: {reason}. {_COMMANDS_STILL_WORK} {hint}"
-    return exchange.say(apology.strip())
+    def apology(desk: Desk) -> Reply:
+        # An earlier try may have added an event, which no failure takes back.
+        can_book = any(connection.kind == "google" for connection in desk.user.connections)
+        effect = (
+            _CHECK_CALENDAR if can_book and exchange.incoming.attempts > 1 else _NOTHING_CHANGED
+        )
+        sorry = f"Sorry, I could not answer that: {reason}."
+        return Reply.of(wording.sentences(sorry, effect, _COMMANDS_STILL_WORK, hint))
+
+    return exchange.commit(apology)
