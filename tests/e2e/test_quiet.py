@@ -213,6 +213,25 @@ def test_a_short_mute_of_everything_leaves_a_longer_one_standing(laptop):
     assert laptop.deliveries() == ["take my pills"]
 
 
+def test_quiet_tonight_said_in_the_morning_leaves_the_day_alone(laptop):
+    laptop.text("remind me every day at noon and 8pm to take my pills")
+
+    assert "from today at 5:00pm" in laptop.text("quiet tonight")
+    laptop.run_until("23:00")
+
+    assert laptop.outcomes(laptop.job()) == ["sent", "skipped_muted"]
+
+
+def test_a_receipt_warns_of_later_times_that_quiet_hours_will_hold(laptop):
+    laptop.text("quiet hours 10pm to 6am")
+
+    held = laptop.text("remind me every 8 hours to take my antibiotics")
+
+    assert "such as tomorrow at 12:00am, are held" in held
+    assert "held" not in laptop.text("urgent antibiotics")
+    assert "held" not in laptop.text("remind me every day at noon and 11pm to take my pills")
+
+
 def test_quiet_tonight_said_after_midnight_ends_this_morning(laptop):
     laptop.text(PILLS)
     laptop.jump_to("00:30")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from tickler.actions import answered, quiet, topics, waiting, wording
+from tickler.actions import answered, parts, quiet, topics, waiting, wording
 from tickler.actions.desk import Desk, NotUnderstood, Receipt, Refusal
 from tickler.actions.jobs import require_room
 from tickler.actions.phrases import read_moment
@@ -89,7 +89,7 @@ def skip(desk: Desk, jobs: Sequence[Job], *, only_this: bool = False) -> Receipt
 def done(desk: Desk, pattern: str | None) -> Receipt:
     """With no name, only what has been delivered can be done. With one, so can the next time."""
     if pattern is not None:
-        return _done_by_name(desk, _named(desk, pattern))
+        return _done_by_name(desk, _named(desk, pattern), pattern)
     candidates = _awaiting_answer(desk)
     if not any(_nagging(desk, job) for job in candidates):
         candidates = candidates[:1]
@@ -119,7 +119,7 @@ def _together(receipts: Sequence[Receipt]) -> Receipt:
     return Receipt(text, [job for receipt in receipts for job in receipt.jobs])
 
 
-def _done_by_name(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+def _done_by_name(desk: Desk, jobs: Sequence[Job], name: str) -> Receipt:
     for job in jobs:
         desk.require_owner(job)
     if nagging := [job for job in jobs if _nagging(desk, job)]:
@@ -132,10 +132,20 @@ def _done_by_name(desk: Desk, jobs: Sequence[Job]) -> Receipt:
     if old and last and any(each.job_id == last[0].id for each in answered.deliveries(desk)):
         raise Refusal("That is an older message, so nothing changed. Answer the latest one.")
     answering = nagging or old or answered.quoted_delivery(desk)
-    if soonest and not answering and _is_early(desk, *soonest, last):
+    early = soonest and not answering and _is_early(desk, *soonest, last)
+    if soonest and early and parts.includes(soonest[0], name, soonest[1]):
         return _done_early(desk, *soonest, has_run=last is not None)
     if last:
-        return _mark_done(desk, *last)
+        job, run = last
+        if not parts.includes(job, name, due := _first_due(desk, job, run)):
+            latest = f"The last {wording.name(job)} was due {wording.when(desk, due)}"
+            raise Refusal(
+                wording.sentences(
+                    f"{latest}, which is not the one that you name, so nothing changed.",
+                    wording.next_time(desk, [job]),
+                )
+            )
+        return _mark_done(desk, job, run)
     raise Refusal(
         wording.sentences(
             f"{wording.names(jobs)} is not due yet, so nothing changed.",
@@ -168,10 +178,15 @@ def _mark_done(desk: Desk, job: Job, run: Run) -> Receipt:
     if run.done_at is None or job.done < run.occurrence:
         run.done_at = desk.request.said_at
     desk.edit(job).done = max(job.done, run.occurrence)
-    due = (desk.run(job, run.original) or run).due_at
+    due = _first_due(desk, job, run)
     which = f", due {wording.when(desk, due)}" if desk.now - due > _JUST_NOW else ""
     text = wording.sentences(f"Done: {wording.name(job)}{which}.", wording.next_time(desk, [job]))
     return Receipt(text, [job])
+
+
+def _first_due(desk: Desk, job: Job, run: Run) -> datetime:
+    """Before any snooze or repeat."""
+    return (desk.run(job, run.original) or run).due_at
 
 
 def _last_time(desk: Desk, job: Job) -> Run | None:

@@ -295,6 +295,7 @@ def _receipt(desk: Desk, job: Job, opening: str, notes: Sequence[str | None]) ->
     text = wording.sentences(
         opening,
         wording.summary(desk, job),
+        wording.later_holds(desk, job),
         wording.after_trip(desk, job),
         wording.persistence(job),
         "It is urgent, so it comes even in quiet hours." if job.urgent else None,

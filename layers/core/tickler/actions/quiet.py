@@ -132,7 +132,7 @@ def quiet_hours(desk: Desk) -> Receipt:
         f"Held until they end: {wording.names(held)}." if held else None,
         'To let one through, say "urgent" and its name.' if held else None,
         _still_coming(coming),
-        "Anything that you now set for a time inside them will still come.",
+        "A clock time that you now choose inside them will still come.",
     )
     return Receipt(text)
 

@@ -13,6 +13,7 @@ from tickler.domain.value import Span
 
 MORNING = time(7)
 _END_OF_SMALL_HOURS = time(5)
+_EVENING = time(17)
 _DAY = timedelta(days=1)
 _REST_OF_DAY = re.compile(r"(for )?(the rest of )?(today|the day|now)")
 _REST_OF_NIGHT = re.compile(r"(for )?(the rest of )?(tonight|the night)")
@@ -35,7 +36,9 @@ def read_span(desk: Desk, phrase: str) -> Stretch:
     """Takes "until Friday", "for 2 hours", "on Friday", "from 2pm to 4pm", or a bare end."""
     words = " ".join(phrase.lower().split()).rstrip(".!").removeprefix("from now ")
     if end := _customary_end(desk, words):
-        stretch = Stretch(Span(start=desk.request.said_at, end=end), _small_hours(desk, words))
+        stretch = Stretch(
+            Span(start=_customary_start(desk, words), end=end), _small_hours(desk, words)
+        )
     else:
         stretch = _as_said(desk, words)
     if stretch.span.end <= desk.now:
@@ -60,6 +63,15 @@ def is_length(phrase: str) -> bool:
     except schedule.ScheduleError:
         return False
     return True
+
+
+def _customary_start(desk: Desk, words: str) -> datetime:
+    """Said at breakfast, "tonight" leaves the day's reminders alone."""
+    said_at = desk.request.said_at
+    local = said_at.astimezone(desk.user.zone)
+    if _REST_OF_NIGHT.fullmatch(words) and MORNING <= local.time() < _EVENING:
+        return _at(desk, local.date(), _EVENING)
+    return said_at
 
 
 def _customary_end(desk: Desk, words: str) -> datetime | None:

@@ -17,7 +17,8 @@ _ENDING = re.compile(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{4})ing$")
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 
-def _words(text: str) -> list[str]:
+def words(text: str) -> list[str]:
+    """In the form in which names are compared."""
     plain = unicodedata.normalize("NFKD", text.casefold())
     plain = re.sub(r"[\u0300-\u036f]|['’]s\b", "", plain)
     return [_stem(word) for word in re.findall(r"\d+:\w+|\w+", _CLOCK.sub(_clock_words, plain))]
@@ -34,12 +35,12 @@ def _stem(word: str) -> str:
 
 
 _GLUE = frozenset(
-    _words("a about all an any are at both for me my of on one that the these this those to")
+    words("a about all an any are at both for me my of on one that the these this those to")
 )
-_FILLER = _GLUE | frozenset(_words("alert job message notification reminder schedule task"))
+_FILLER = _GLUE | frozenset(words("alert job message notification reminder schedule task"))
 # These say nothing of what a reminder is about.
 _COMMON = _FILLER | frozenset(
-    _words(
+    words(
         "am and be by call catch check daily day do evening every get go hour in is it last leave "
         "min minute morning next now out pm remind second send soon take tell third first time "
         "today tomorrow up your"
@@ -99,13 +100,13 @@ def label(pattern: str, job: Job) -> str | None:
     if pattern.strip("[] ").lower() == job.id:
         return None
     spelled = {_stem(word): word for word in re.findall(r"\w+", job.prompt.lower())}
-    words = (word.strip("\"'“”‘’.,!?") for word in pattern.lower().split())
-    return " ".join(spelled.get(_stem(w), w) for w in words if not _is_filler(w)) or None
+    typed = (word.strip("\"'“”‘’.,!?") for word in pattern.lower().split())
+    return " ".join(spelled.get(_stem(w), w) for w in typed if not _is_filler(w)) or None
 
 
 def keywords(text: str) -> set[str]:
     """The words that say what a text is about."""
-    return {word for word in _words(text) if word.isalpha()} - _COMMON
+    return {word for word in words(text) if word.isalpha()} - _COMMON
 
 
 def shared_word(jobs: Sequence[Job]) -> str | None:
@@ -127,19 +128,19 @@ def related(jobs: Sequence[Job], job: Job) -> list[Job]:
 
 
 def _is_filler(text: str) -> bool:
-    words = set(_words(text))
-    return bool(words) and words <= _FILLER
+    said = set(words(text))
+    return bool(said) and said <= _FILLER
 
 
 def mentions(text: str, pattern: str) -> bool:
     from rapidfuzz import fuzz
 
-    wanted = _words(pattern)
+    wanted = words(pattern)
     if not wanted or _UNSPACED_SCRIPT.search(pattern):
         return any(ord(letter) > 127 for letter in pattern) and pattern in text
     if any(unicodedata.category(sign) == "So" and sign not in text for sign in pattern):
         return False  # An emoji is a word too, and may be a "no".
-    present = set(_words(text))
+    present = set(words(text))
 
     def appears(word: str) -> bool:
         if word in present or len(word) < _TYPO_LENGTH or not word.isalpha():

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from tickler.actions.desk import Desk
 from tickler.domain.job import Job, Status
-from tickler.domain.policy import ignores_quiet_hours, quiet_until
+from tickler.domain.policy import ignores_quiet_hours, quiet_spells, quiet_until
 from tickler.schedule import say_duration, say_moment, say_time
 
 _MOST_NAMED = 5
@@ -139,6 +139,21 @@ def after_trip(desk: Desk, job: Job) -> str | None:
     if moved is None or moved == due:
         return None
     return f"You are back by then, so it comes {say_moment(moved, home, desk.now)} ({trip.home})."
+
+
+def later_holds(desk: Desk, job: Job) -> str | None:
+    """A series may reach the quiet hours only after its next time, as "every 8 hours" does."""
+    upcoming = job.next_delivery()
+    if upcoming is None or _hold(desk, job, upcoming):
+        return None
+    for spell in quiet_spells(desk.user, upcoming, days=8):
+        due = job.schedule.next_after(max(spell.start - timedelta.resolution, upcoming))
+        if due and due in spell and not ignores_quiet_hours(desk.user, job, due):
+            return (
+                f"Its times in your quiet hours, such as {when(desk, due)}, are held until those "
+                f'end. To let them through, say "urgent {job.id}".'
+            )
+    return None
 
 
 def zone_guess(desk: Desk) -> str | None:

@@ -1,6 +1,6 @@
 """The chat tools that silence jobs and answer deliveries."""
 
-from tickler.actions import deliveries, quiet, topics
+from tickler.actions import deliveries, parts, quiet, topics
 from tickler.actions.desk import Desk, Receipt
 from tickler.agent.tool import Tool
 from tickler.domain.job import Job
@@ -82,4 +82,4 @@ class QuietTools:
 def _chosen(desk: Desk, pattern: str | None, job_ids: list[str] | None) -> list[Job]:
     if job_ids:
         return list({job.id: job for job in map(desk.job, job_ids)}.values())
-    return [] if pattern is None else topics.find(desk, pattern)
+    return [] if pattern is None else parts.whole(desk, topics.find(desk, pattern), pattern)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tickler.actions import answered, topics
+from tickler.actions import answered, parts, topics
 from tickler.actions.desk import Desk, NotUnderstood
 from tickler.domain.job import Job
 
@@ -15,6 +15,10 @@ _MOST_WORDS_OF_TIME = 20
 
 
 def named(desk: Desk, topic: str) -> list[Job]:
+    return parts.whole(desk, named_or_in_part(desk, topic), topic)
+
+
+def named_or_in_part(desk: Desk, topic: str) -> list[Job]:
     if is_everything(topic):
         if not desk.jobs():
             raise NotUnderstood("There are no jobs, so nothing changed.")

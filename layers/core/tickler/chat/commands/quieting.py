@@ -2,10 +2,19 @@
 
 import re
 
-from tickler.actions import deliveries, listing, quiet, stretches, topics
+from tickler.actions import deliveries, listing, parts, quiet, stretches, topics
 from tickler.actions.desk import Desk, NotUnderstood, Receipt
 from tickler.chat.commands.grammar import Grammar
-from tickler.chat.commands.naming import EVERYTHING, JOBS, THIS, is_everything, named, split
+from tickler.chat.commands.naming import (
+    EVERYTHING,
+    JOBS,
+    THIS,
+    is_everything,
+    named,
+    named_or_in_part,
+    split,
+)
+from tickler.domain.job import Job
 from tickler.schedule import ScheduleError, parse_hours
 
 grammar = Grammar()
@@ -96,7 +105,7 @@ def mute(desk: Desk, rest: str) -> Receipt:
     return quiet.mute(desk, named(desk, topic), _stretch(until), topic)
 
 
-@grammar.command(rf"stop(?: {THIS}| {EVERYTHING})?")
+@grammar.command(rf"stop(?: {THIS}| {EVERYTHING}| {_ALERTING} me)?")
 def stop(desk: Desk) -> Receipt:
     raise NotUnderstood(
         'Nothing changed. For how long? Say "mute" for the last topic today, "quiet" for '
@@ -133,10 +142,21 @@ def skip_several(desk: Desk, count: str) -> Receipt:
 def skip(desk: Desk, rest: str) -> Receipt:
     topic, days = split(desk, rest, lambda words: stretches.read_days(desk, words))
     topic, is_next = re.subn(r"^(?:the |my )?next ", "", topic, flags=re.I)
+    if topic and not days and (job := _next_time_named(desk, topic)):
+        return quiet.skip_next(desk, [job])
     jobs = named(desk, topic) if topic else deliveries.last_delivered_jobs(desk, "skip")
     if days:
         return quiet.skip_days(desk, jobs, days)
     return quiet.skip_next(desk, jobs) if is_next else deliveries.skip(desk, jobs)
+
+
+def _next_time_named(desk: Desk, topic: str) -> Job | None:
+    """The job that "the 8pm" is one time of, if that is the time to come next."""
+    jobs = named_or_in_part(desk, topic)
+    if len(jobs) > 1 or not parts.is_partial(jobs[0], topic):
+        return None
+    due = jobs[0].next_delivery()
+    return jobs[0] if due and parts.includes(jobs[0], topic, due) else None
 
 
 def split_stretch(desk: Desk, text: str) -> tuple[str, str]:

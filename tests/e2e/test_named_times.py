@@ -1,0 +1,96 @@
+"""Naming one of a job's times never costs the person another."""
+
+import pytest
+
+from tests.e2e.test_replies import arrivals
+from tests.fakes.anthropic import calls, says
+
+TWICE_A_DAY = "remind me every day at 9am and 8pm to take my pills"
+
+
+@pytest.fixture
+def keyless(laptop):
+    laptop.configure(ANTHROPIC_API_KEY="")
+    return laptop
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("delete the 8pm", "pause the 8pm pills", "mute the 8pm until Friday", "skip the 8pm"),
+        *("skip the 9am tomorrow", "move the 8pm to every day at 10pm"),
+    ],
+)
+def test_a_command_that_would_touch_the_other_time_is_refused(keyless, command):
+    keyless.text(TWICE_A_DAY)
+
+    assert "only part of" in keyless.text(command)
+    keyless.run_until("2027-01-05T23:00")
+
+    assert arrivals(keyless) == ["04 09:00", "04 20:00", "05 09:00", "05 20:00"]
+
+
+@pytest.mark.parametrize(
+    ("schedule", "part"),
+    [
+        ("every Monday and Thursday at 8pm", "Monday"),
+        ("every morning and night", "morning pills"),
+        ("on the 1st and 15th of every month", "the 15th"),
+    ],
+)
+def test_one_of_several_days_or_parts_of_the_day_deletes_nothing(keyless, schedule, part):
+    keyless.text(f"remind me {schedule} to take my pills")
+
+    assert "only part of" in keyless.text(f"delete {part}")
+    assert keyless.job().live
+
+
+@pytest.mark.parametrize("name", ["pills", "the 9am and 8pm pills"])
+def test_a_name_for_all_of_its_times_is_the_job(keyless, name):
+    keyless.text(TWICE_A_DAY)
+
+    assert keyless.text(f"delete {name}").startswith("Deleted")
+
+
+def test_the_next_time_can_be_skipped_by_its_clock(keyless):
+    keyless.text(TWICE_A_DAY)
+
+    keyless.text("skip the 9am")
+    keyless.run_until("23:00")
+
+    assert arrivals(keyless) == ["04 20:00"]
+
+
+def test_a_late_report_of_the_morning_dose_does_not_skip_the_evening_one(keyless):
+    keyless.text(TWICE_A_DAY)
+    keyless.run_until("19:30")
+
+    assert "due today at 9:00am" in keyless.text("took my 9am pills")
+    keyless.run_until("23:00")
+
+    assert arrivals(keyless) == ["04 09:00", "04 20:00"]
+
+
+def test_the_evening_dose_can_be_reported_early_by_its_clock(keyless):
+    keyless.text(TWICE_A_DAY)
+    keyless.run_until("19:30")
+
+    assert keyless.text("took my 8pm pills").startswith("Done early")
+
+
+def test_a_report_of_the_morning_dose_does_not_end_the_evenings_repeats(keyless):
+    keyless.text(f"{TWICE_A_DAY} until I say done")
+    keyless.run_until("20:05")
+
+    assert "nothing changed" in keyless.text("took my 9am pills")
+    keyless.run_until("20:20")
+
+    assert arrivals(keyless)[-1] == "04 20:15"
+
+
+def test_the_model_cannot_mute_a_whole_job_by_one_of_its_times(laptop):
+    laptop.text(TWICE_A_DAY)
+    laptop.model.script(calls("mute_scheduled_jobs", pattern="8pm", until="for today"), says(""))
+
+    assert "only part of" in laptop.text("I don't need the 8pm")
+    assert not laptop.job().mutes
