@@ -160,6 +160,23 @@ def test_words_that_could_be_time_or_text_are_noted(request_, words):
 
 
 @pytest.mark.parametrize(
+    ("request_", "word"),
+    [
+        ("to take pills daily orally at 8am", "daily"),
+        ("to take my nightly pills at 9pm", "nightly"),
+        ("to take pills BID at 8am", "BID"),
+        ("to take amoxicillin q8h orally at 8am", "q8h"),
+        ("to bid on the house at 5pm", None),
+        ("to take my daily pills every day at 8am", None),
+    ],
+)
+def test_a_one_off_whose_text_speaks_of_repeating_says_that_it_comes_once(request_, word):
+    _, reading = split_request(request_, NEW_YORK, NOW)
+    note = f'It comes only once: I took "{word}" as part of the reminder.'
+    assert reading.notes == ((note,) if word else ())
+
+
+@pytest.mark.parametrize(
     ("request_", "words"),
     [("in 5 to check the oven", "in 5"), ("to read at bedtime", "at bedtime")],
 )

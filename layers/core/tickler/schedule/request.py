@@ -39,7 +39,13 @@ from tickler.schedule.prose import (
 )
 from tickler.schedule.reading import Reading
 from tickler.schedule.request_head import read_head, read_link
-from tickler.schedule.text_clues import check_nothing_unread, half_day, no_schedule, possible_day
+from tickler.schedule.text_clues import (
+    check_nothing_unread,
+    half_day,
+    no_schedule,
+    possible_day,
+    unused_repeat,
+)
 
 # After one of these, a time is likely to be that of something else: "ask if it opens on Sunday".
 _REPORTING = ("that", "if", "whether", "is", "are", "was")
@@ -100,7 +106,10 @@ def split_request(
     if tail.clauses:
         times = list(islice(schedule.occurrences(now), 2))
         check_border(cursor, first, tail, times[1] - times[0] if len(times) > 1 else None)
-    return _text_around(cursor, first, tail), Reading(schedule, tuple(context.notes))
+    reminder = _text_around(cursor, first, tail)
+    if not schedule.repeats and (note := unused_repeat(reminder)):
+        context.note(note)
+    return reminder, Reading(schedule, tuple(context.notes))
 
 
 def _settle_tail(cursor: Cursor, head: Run, tail: Run, context: Context) -> Run:

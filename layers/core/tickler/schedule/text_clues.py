@@ -1,5 +1,7 @@
 """What a reminder's own text says about its time, though the grammar cannot read it as one."""
 
+import re
+
 from tickler.schedule.errors import NoSchedule, ScheduleError
 from tickler.schedule.grammar.clauses import At, Dates, Every, Instant, Offset, PartOfDay, Step
 from tickler.schedule.grammar.cursor import Cursor
@@ -17,6 +19,12 @@ _BEFORE_SPANS = {"on", "all", "ever", "very", "most", "during"}
 _UNREAD = {"always", "regularly", "daly", "mañana", "manana", "demain", "morgen", "domani"}
 _TIME_OPENERS = ("in", "at", "on", "after", "before", "when")
 _LONGEST_UNREAD = 7
+# Prescriptions shorten "twice a day" to bid or bd, and "every 8 hours" to q8h.
+_REPEAT = re.compile(
+    r"\b(?:(?:hour|dai|night|(?:bi)?week|fortnight|month|year)ly|every ?day"
+    r"|(?<!^)[btq]\.?i\.?d|bd|[tq]ds|qd|qhs|q ?\d+ ?h)\b",
+    re.IGNORECASE,
+)
 
 
 def half_day(cursor: Cursor, words: range) -> str | None:
@@ -60,6 +68,13 @@ def possible_day(cursor: Cursor, words: range, schedule: Run) -> Run | None:
             and cursor.text[cursor.tokens[index + 1].start].isupper()
         ):
             return Run([], index, words.stop)
+    return None
+
+
+def unused_repeat(text: str) -> str | None:
+    """The note for a one-off whose text speaks of repeating, as "daily orally" does."""
+    if said := _REPEAT.search(text):
+        return f"It comes only once: I took {quote(said[0])} as part of the reminder."
     return None
 
 
