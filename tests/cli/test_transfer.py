@@ -62,3 +62,26 @@ def test_a_file_saved_again_on_windows_is_read_as_it_was(cli, exported, monkeypa
     cli.run("import", str(exported))
 
     assert cli.json("jobs", "list") == jobs
+
+
+def test_what_a_running_installation_made_for_itself_is_no_conflict(cli, monkeypatch):
+    monkeypatch.setenv("TICKLER_PUBLIC_URL", "https://tickler.example")
+    for name in ("old", "new"):
+        monkeypatch.setenv("TICKLER_DB", f"{name}.db")
+        cli.run("say", "--from", f"console:{name}", "show my week")
+        cli.run("dispatch")
+        cli.run("export", f"{name}.jsonl")
+    own = [line for line in records("new.jsonl") if '"partition": "system"' in line]
+
+    result = cli.json("import", "old.jsonl")
+
+    assert (len(own), result["unchanged"], result["kept"]) == (2, 2, 0)
+    cli.run("export", "both.jsonl")
+    assert set(own) < set(records("both.jsonl"))
+
+
+def test_a_transfer_names_its_database_so_that_a_wrong_one_is_noticed(cli, exported, monkeypatch):
+    monkeypatch.setenv("TICKLER_DB", "other.db")
+
+    assert "0 records from other.db" in cli.run("export", "backup.jsonl").stdout
+    assert "records to other.db" in cli.run("import", str(exported)).stdout

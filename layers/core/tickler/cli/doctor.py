@@ -8,13 +8,12 @@ from tickler.agent.model import Model
 from tickler.app import App
 from tickler.app.channels import configured_channels, half_set_up
 from tickler.channels.channel import Finding, Registrant
-from tickler.cli.opening import checked_settings, open_app
+from tickler.cli.opening import checked_settings, open_app, table_name
 from tickler.cli.output import json_option, show
 from tickler.clock import SystemClock
 from tickler.domain.lane import Lane
 from tickler.domain.user import User
 from tickler.engine.heartbeat import last_beat
-from tickler.hosts.stores import database_path
 from tickler.integrations import mcp
 from tickler.settings import Settings
 from tickler.storage.table import StorageError
@@ -49,8 +48,7 @@ def _table(settings: Settings) -> Checks:
         mend = "Check TICKLER_DB, or TICKLER_TABLE and your AWS login."
         yield "table", Finding(False, f"{error} {mend}")
         return
-    where = settings.tickler_table or database_path(settings)
-    yield "table", Finding(True, f"{where} can be read.")
+    yield "table", Finding(True, f"{table_name(settings)} can be read.")
     if is_closed:
         yield "people", Finding(True, _NOBODY_ALLOWED)
 

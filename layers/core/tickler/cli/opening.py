@@ -12,7 +12,7 @@ from tickler.clock import SystemClock
 from tickler.domain.address import Address
 from tickler.domain.user import User
 from tickler.hosts.environment import local_settings
-from tickler.hosts.stores import MINUTE_TICK_HORIZON, open_queue, open_table
+from tickler.hosts.stores import MINUTE_TICK_HORIZON, database_path, open_queue, open_table
 from tickler.logs import start_logging
 from tickler.settings import Settings, SettingsError
 
@@ -42,6 +42,10 @@ def open_app(log_level: str | None = None) -> App:
     )
     table, queue = open_table(settings, clock), open_queue(settings, clock)
     return App(settings, table, queue, clock, horizon=MINUTE_TICK_HORIZON, console=console)
+
+
+def table_name(settings: Settings) -> str:
+    return settings.tickler_table or str(database_path(settings))
 
 
 def known_person(app: App, address: str) -> Address:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from tickler.cli.opening import open_app
+from tickler.cli.opening import open_app, table_name
 from tickler.cli.output import json_option, show
 from tickler.storage.archive import export_table, import_table
 
@@ -20,10 +20,11 @@ _LOGGED_EVERY = 1000
 @json_option
 def export(file: Path) -> None:
     """Write everything to FILE. It holds people's messages and connection secrets."""
-    table = open_app().store.table
+    app = open_app()
     with _progress("Exporting") as progress:
-        count = export_table(table, file, progress)
-    show({"exported": count}, f"Exported {count:,} records to {file}.")
+        count = export_table(app.store.table, file, progress)
+    text = f"Exported {count:,} records from {table_name(app.settings)} to {file}."
+    show({"exported": count}, text)
 
 
 @click.command("import")
@@ -31,14 +32,15 @@ def export(file: Path) -> None:
 @json_option
 def import_(file: Path) -> None:
     """Add what FILE holds. A record that is already here is never overwritten."""
-    table = open_app().store.table
+    app = open_app()
     with _progress("Importing") as progress:
-        result = import_table(table, file, progress)
+        result = import_table(app.store.table, file, progress)
     data = {"added": result.added, "unchanged": result.unchanged, "kept": result.kept}
     kept = (
         f" {result.kept:,} differ from the file, and were kept as they are." if result.kept else ""
     )
-    show(data, f"Added {result.added:,} records; {result.unchanged:,} were already here.{kept}")
+    added = f"Added {result.added:,} records to {table_name(app.settings)}"
+    show(data, f"{added}; {result.unchanged:,} were already there.{kept}")
 
 
 @contextmanager

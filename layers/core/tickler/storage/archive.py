@@ -24,6 +24,7 @@ from tickler.storage.table import (
     FORMAT,
     MAX_COMMIT_BYTES,
     MAX_ITEM_BYTES,
+    SYSTEM,
     Conflict,
     Item,
     Key,
@@ -52,7 +53,7 @@ class ArchiveError(Exception):
 class ImportResult(NamedTuple):
     added: int
     unchanged: int
-    """Already there just as in the file, or expired since the export."""
+    """Already there just as in the file or as the installation's own, or expired since."""
     kept: int
     """Already there but different, and left as it was."""
 
@@ -128,7 +129,8 @@ class _Importer:
             with suppress(Conflict):
                 self._table.commit([Put(item, replaces=None)])
                 return self._outcome_of_adding(item)
-        return "unchanged" if found == item else "kept"
+        # Each installation makes its own heartbeat, link key and totals, so these are no conflict.
+        return "unchanged" if found == item or item.key.partition == SYSTEM else "kept"
 
     def _outcome_of_adding(self, item: Item) -> Literal["added", "unchanged"]:
         """Only the table knows the time, but whatever expires after a live item is live too."""
