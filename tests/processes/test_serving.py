@@ -1,17 +1,23 @@
 """`tickler serve` killed, stopped, doubled, and out of disk."""
 
+import os
 import subprocess
 import threading
 from collections import Counter
+from contextlib import closing, contextmanager
 from datetime import timedelta
 
 import pytest
+from werkzeug.test import Client
 
 from tests.fakes.aws import ministack
+from tests.fakes.clock import FakeClock
 from tests.processes import kills
 from tests.processes.rig import PATIENCE, PEOPLE, Rig, errand_word, wait_for
 from tickler.domain.job import Job
 from tickler.domain.run import Run
+from tickler.hosts.local import LocalHost
+from tickler.settings import Settings
 
 ALICE = PEOPLE[0]
 WORKERS_IN_A_SERVER = 16
@@ -47,6 +53,20 @@ def make_due(rig, errands):
 
 def outcomes(rig):
     return Counter(run.outcome.value for run in rig.app.store.scan(Run))
+
+
+@contextmanager
+def unable_to_grow(database, pid):
+    resource = pytest.importorskip("resource")
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("only Linux can limit another process's files")
+    before = resource.prlimit(pid, resource.RLIMIT_FSIZE)
+    log_size = database.with_name(f"{database.name}-wal").stat().st_size
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (log_size, before[1]))
+    try:
+        yield
+    finally:
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
 
 
 def test_being_killed_under_load_loses_nothing_and_repeats_nothing_unmarked(rig):
@@ -103,22 +123,36 @@ def test_sigterm_finishes_the_send_in_hand(rig):
 
 
 def test_a_database_that_cannot_grow_confirms_nothing_and_recovers_without_a_restart(rig):
-    resource = pytest.importorskip("resource")
-    if not hasattr(resource, "prlimit"):
-        pytest.skip("only Linux can limit another process's files")
     server = rig.serve().ready()
-    unlimited = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-    log_size = rig.database.with_name("tickler.db-wal").stat().st_size
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (log_size, unlimited[1]))
-    make_due(rig, ["stretch"])
     webhook = rig.twilio.text(ALICE, "remind me tomorrow at 9am to call Mum")
 
-    assert server.post(webhook) == 503
-    wait_for(lambda: len(server.logged("step_failed")) >= 3)
-    assert len(rig.twilio.sent) == 1, "only the receipt from before"
+    with unable_to_grow(rig.database, server.process.pid):
+        make_due(rig, ["stretch"])
+        assert server.post(webhook) == 503
+        wait_for(lambda: len(server.logged("step_failed")) >= 3)
+        assert len(rig.twilio.sent) == 1, "only the receipt from before"
 
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
     assert server.post(webhook) == 200
     wait_for(lambda: len(rig.twilio.sent) == 3 and outcomes(rig) == {"sent": 1})
     assert [sent.text for sent in rig.deliveries()] == ["⏰ [Background Job]\n\nstretch"]
     assert sorted(job.prompt for job in rig.app.store.scan(Job)) == ["call Mum", "stretch"]
+
+
+def test_health_fails_within_a_minute_of_the_database_refusing_writes_and_recovers(tmp_path):
+    database, clock = tmp_path / "tickler.db", FakeClock()
+    settings = Settings.read({"TICKLER_DB": str(database), "TICKLER_CRON_TOKEN": "s3cret"})
+    host = LocalHost(settings, clock)
+    browser = Client(host.app.site(tick=host.tick, trouble=host.trouble))
+
+    def health_after_ticking_for(seconds):
+        for _ in range(seconds):
+            clock.advance(seconds=1)
+            browser.post("/cron/run", headers={"Authorization": "Bearer s3cret"})
+        return browser.get("/health").status_code
+
+    with closing(host.app.store.table):
+        assert health_after_ticking_for(61) == 200
+        with unable_to_grow(database, os.getpid()):
+            statuses = [health_after_ticking_for(60), health_after_ticking_for(15)]
+        assert statuses == [503, 503]
+        assert health_after_ticking_for(1) == 200
