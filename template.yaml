@@ -432,6 +432,22 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
+  # An executor that cannot start publishes no metric, and its entries take hours to become dead.
+  ExecutorErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The executor crashed or timed out, so reminders may not be going out.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref ExecutorFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
   InboxDeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -493,7 +509,7 @@ Resources:
               ["Tickler", "Lateness", "service", "${AWS::StackName}", {"stat": "p50"}],
               ["Tickler", "Lateness", "service", "${AWS::StackName}", {"stat": "p99"}]]}},
           {"type": "metric", "width": 8, "properties": {
-            "title": "Spend, dollars an hour", "region": "${AWS::Region}", "stat": "Sum",
+            "title": "Model, dollars an hour", "region": "${AWS::Region}", "stat": "Sum",
             "period": 3600, "metrics": [["Tickler", "Spend", "service", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 8, "properties": {
             "title": "Ticks", "region": "${AWS::Region}", "stat": "Sum",

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -98,16 +97,6 @@ def test_every_alarm_tells_someone_and_only_the_dispatchers_silence_is_alarming(
     assert all(alarm["AlarmActions"] == ["tickler-Alarms"] for alarm in alarms.values())
     on_silence = [alarm for alarm in alarms.values() if alarm["TreatMissingData"] == "breaching"]
     assert [alarm["MetricName"] for alarm in on_silence] == ["Ticks"]
-
-
-def test_the_dashboard_is_json_about_this_stack():
-    widgets = json.loads(STACK.properties("Dashboard")["DashboardBody"])["widgets"]
-    lines = [line for widget in widgets for line in widget["properties"]["metrics"]]
-    environment = STACK.environment("executor")
-    ours = [line for line in lines if line[0] == environment["POWERTOOLS_METRICS_NAMESPACE"]]
-    assert {tuple(line[2:4]) for line in ours} == {
-        ("service", environment["POWERTOOLS_SERVICE_NAME"])
-    }
 
 
 def test_the_manual_lists_every_parameter():

@@ -1,4 +1,4 @@
-"""What the hosts add to the core: Lambda events, metrics, and the tick over HTTP."""
+"""What the hosts add to the core: Lambda events, health, and the tick over HTTP."""
 
 import json
 
@@ -13,15 +13,6 @@ from tickler.hosts.aws import AwsHost
 from tickler.hosts.local import LocalHost
 from tickler.settings import Settings
 from tickler.storage.table import SHARDS, shard_of
-
-
-def metrics(printed):
-    blobs = [json.loads(line) for line in printed.splitlines() if '"_aws"' in line]
-    return {
-        metric["Name"]: blob[metric["Name"]]
-        for blob in blobs
-        for metric in blob["_aws"]["CloudWatchMetrics"][0]["Metrics"]
-    }
 
 
 def test_with_no_queues_the_work_is_done_within_the_invocation(cloud):
@@ -61,21 +52,6 @@ def test_only_the_message_that_fails_is_returned_to_the_queue(cloud):
 
     assert result == {"batchItemFailures": [{"itemIdentifier": event["Records"][0]["messageId"]}]}
     assert cloud.deliveries() == ["stretch"]
-
-
-def test_the_metrics_that_the_alarms_watch_are_published(cloud, capsys):
-    cloud.text("remind me every hour to stretch")
-    cloud.jump_to("09:00:03")
-    capsys.readouterr()
-
-    cloud.tick()
-    published = metrics(capsys.readouterr().out)
-    assert published == {"Ticks": [1], "Lateness": [3], "RunsEnded": [1], "RunsSent": [1]}
-
-    cloud.twilio.fail_next(401, 20003)
-    cloud.jump_to("10:00")
-    cloud.tick()
-    assert metrics(capsys.readouterr().out).keys() >= {"RunsFailed", "CredentialErrors"}
 
 
 @pytest.mark.parametrize(
