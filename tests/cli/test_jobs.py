@@ -172,3 +172,12 @@ def test_a_listing_cannot_send_escape_sequences_to_the_terminal(cli):
     cli.create("daily at 9am", "\x1b]0;owned\x07pills")
 
     assert "\x1b" not in cli.run("jobs", "list", color=True).stdout
+
+
+def test_an_outages_run_accounts_for_every_due_time_even_one_that_was_skipped(cli):
+    job = cli.create("every day at 9am", "take my pills")
+    cli.run("say", "--from", "console:me", "skip pills tomorrow")
+    cli.at("2027-01-07T09:00")
+
+    assert "I missed 2 earlier times" in cli.run("dispatch").stdout
+    assert [run["missed"] for run in cli.json("jobs", "runs", "--id", job)] == [0, 3]
