@@ -4,11 +4,11 @@ import pytest
 
 from tests.fakes.anthropic import calls, fails, hangs_up, says, stops, together, tool_results
 from tests.fakes.scripts import creates, learns, set_task
+from tests.fakes.table import Contested
 from tests.world import ALICE
 from tickler.actions import jobs
 from tickler.app import App
 from tickler.domain.address import Address
-from tickler.storage.table import Put
 
 ASK = "could you sort something out for me"
 
@@ -236,24 +236,6 @@ def test_an_ordinary_answer_goes_out_as_it_is(laptop, pills):
 
 
 # Conflicts
-
-
-class Contested:
-    """A table on which a rival gets in just ahead of the first commit that holds some words."""
-
-    def __init__(self, table, words, rival):
-        self._table, self._words, self._rivals = table, words, [rival]
-        self.tries = 0
-
-    def __getattr__(self, name):
-        return getattr(self._table, name)
-
-    def commit(self, writes):
-        if any(isinstance(each, Put) and self._words in each.item.body for each in writes):
-            self.tries += 1
-            while self._rivals:
-                self._rivals.pop()()
-        self._table.commit(writes)
 
 
 def test_after_a_conflict_the_actions_are_applied_again_without_the_model(laptop, pills):

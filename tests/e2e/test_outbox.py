@@ -2,13 +2,15 @@
 
 import pytest
 
+from tests.fakes.table import Contested
 from tests.world import ALICE, PREFIX
+from tickler.app import App
 from tickler.channels.events import StatusReport
 from tickler.domain.job import Job
 from tickler.domain.lane import Lane
 from tickler.domain.run import Run
 from tickler.storage.store import key_of
-from tickler.storage.table import Item, Put
+from tickler.storage.table import Item, Put, shard_of
 
 TWO_PARTS = " ".join(f"word{number}" for number in range(300))
 WARNING = "Possible repeat: you may have had the next part already."
@@ -76,6 +78,20 @@ def test_a_callback_that_names_no_attempt_is_ignored(laptop, due, reference):
     laptop.host.app.accept(StatusReport(reference, "SM1", delivered=True))
 
     assert laptop.outcomes(job) == ["sent"]
+
+
+def test_a_delete_that_lands_while_a_retry_is_being_claimed_stops_it(laptop, due):
+    job, app = due(), laptop.host.app
+    laptop.twilio.fail_next(429, 20429)
+    laptop.tick()
+    laptop.jump_to("09:01")
+    table = Contested(app.store.table, '"state":"sending"', lambda: laptop.text("delete pills"))
+    other = App(app.settings, table, app.store.queue, app.clock, horizon=app.store.horizon)
+    [retry] = table.due(Lane.WORK, shard_of(job.owner), laptop.clock.now())
+
+    other.worker.handle(retry)
+
+    assert (laptop.deliveries(), laptop.outcomes(job)) == ([], ["skipped_by_user"])
 
 
 def test_only_the_part_in_doubt_is_sent_again_and_after_a_warning(laptop, due):

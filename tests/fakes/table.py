@@ -101,3 +101,21 @@ class MemoryTable:
 
 def _discard(ordered, entry):
     del ordered[bisect_left(ordered, entry)]
+
+
+class Contested:
+    """A table on which a rival gets in just ahead of the first commit that holds some words."""
+
+    def __init__(self, table, words, rival):
+        self._table, self._words, self._rivals = table, words, [rival]
+        self.tries = 0
+
+    def __getattr__(self, name):
+        return getattr(self._table, name)
+
+    def commit(self, writes):
+        if any(isinstance(each, Put) and self._words in each.item.body for each in writes):
+            self.tries += 1
+            while self._rivals:
+                self._rivals.pop()()
+        self._table.commit(writes)

@@ -4,13 +4,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import tickler
 
 TESTS = Path(__file__).parents[1]
-OPTIONS = ("--seed=1", "--people=20", "--days=30", "--due-times=0", "--severity=10")
+OPTIONS = ("--people=20", "--days=30", "--due-times=0", "--severity=10")
+# Some guards matter only in a race that few runs meet.
+SEEDS = range(1, 13)
 
 
 class Mutant(NamedTuple):
@@ -48,7 +51,8 @@ MUTANTS = (
 )
 
 
-def simulate(mutant=None):
+@cache
+def simulate(seed, mutant=None):
     """Run a copy of the package, less the guard. Returns the oracle's complaint, if any."""
     with tempfile.TemporaryDirectory() as folder:
         package = shutil.copytree(Path(tickler.__file__).parent, Path(folder, "tickler"))
@@ -58,20 +62,27 @@ def simulate(mutant=None):
             assert source.count(mutant.code) == 1, f"{mutant.file} no longer has that guard"
             mutated = source.replace(mutant.code, mutant.without)
             (package / mutant.file).write_text(mutated, encoding="utf-8")
-        command = [sys.executable, "-m", "tests.simulation", *OPTIONS]
+        command = [sys.executable, "-m", "tests.simulation", f"--seed={seed}", *OPTIONS]
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     complaints = [line for line in result.stderr.splitlines() if line.startswith("FAILED")]
     assert complaints or result.returncode == 0, result.stderr
     return next(iter(complaints), None)
 
 
+def notice(mutant):
+    """The first complaint, from a seed that is clean with every guard in place."""
+    for seed in SEEDS:
+        if complaint := simulate(seed, mutant):
+            if anyway := simulate(seed):
+                sys.exit(f"With every guard in place, on seed {seed}: {anyway}")
+            return f"seed {seed}: {complaint}"
+    return None
+
+
 def main():
-    if complaint := simulate():
-        sys.exit(f"With every guard in place: {complaint}")
-    print("With every guard in place: clean", flush=True)
     missed = 0
     for mutant in MUTANTS:
-        complaint = simulate(mutant)
+        complaint = notice(mutant)
         missed += complaint is None
         print(f'Without "{mutant.guard}":\n  {complaint or "NOT NOTICED"}', flush=True)
     sys.exit(missed)
