@@ -71,11 +71,11 @@ class ShiftedClock:
 
 
 @contextmanager
-def serving(database, env):
+def serving(database, env, log_level="INFO"):
     """Run as `tickler serve` does, logging to a file. Gives the real time at which it is nine."""
     nine_at = time.time() + _LEAD_SECONDS
     with database.with_suffix(".log").open("w", buffering=1) as file, redirect_stderr(file):
-        start_logging("INFO")
+        start_logging(log_level)
         with LocalHost(settings_for(database, env), ShiftedClock(nine_at)):
             yield nine_at
 

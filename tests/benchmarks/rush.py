@@ -11,6 +11,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -28,7 +29,7 @@ from tickler.settings import Settings
 
 SIZES = (2_000, 20_000)
 # A small rush is repeated until about this many have been sent, to steady its figure.
-SENT_FOR_A_FIGURE = 6_000
+SENT_FOR_A_FIGURE = 10_000
 THREADS = 16
 PROMPT = "take the morning tablets"
 TEXT = f"{DEFAULT_PREFIX}\n\n{PROMPT}"
@@ -84,8 +85,8 @@ def stock_tickler(database, carrier, size):
     stock(database, carrier.env, orders)
 
 
-def run_tickler(database, carrier, size):
-    with serving(database, carrier.env) as due_at:
+def run_tickler(database, carrier, size, log_level="INFO"):
+    with serving(database, carrier.env, log_level) as due_at:
         carrier.wait_for(size)
     return due_at
 
@@ -109,6 +110,7 @@ def run_floor(_database, carrier, size):
 
 SIDES = {
     "Tickler": (stock_tickler, run_tickler),
+    "Tickler, no log": (stock_tickler, partial(run_tickler, log_level="WARNING")),
     "APScheduler": (stock_apscheduler, run_apscheduler),
     "floor": (None, run_floor),
 }
@@ -132,13 +134,14 @@ def rounds(size):
 def compare(folder, carrier, size):
     """The sides take turns, each round from a copy of the same stock."""
     results = {name: [] for name in SIDES}
-    for name, (prepare, _) in SIDES.items():
-        (folder / name).mkdir()
+    stocks = {prepare: folder / name for name, (prepare, _) in SIDES.items()}
+    for prepare, stocked in stocks.items():
+        stocked.mkdir()
         if prepare:
-            in_new_process(prepare, folder / name / "jobs.db", carrier, size)
-    for turn in range(rounds(size)):
-        for name, (_, run) in SIDES.items():
-            copy = shutil.copytree(folder / name, folder / f"{name}-{turn}")
+            in_new_process(prepare, stocked / "jobs.db", carrier, size)
+    for _ in range(rounds(size)):
+        for name, (prepare, run) in SIDES.items():
+            copy = shutil.copytree(stocks[prepare], folder / "copy")
             results[name].append(in_new_process(measure, run, copy / "jobs.db", carrier, size))
             shutil.rmtree(copy)
     return results
@@ -150,11 +153,12 @@ def report(size, results):
     for name, runs in results.items():
         times = sorted(each.seconds for each in runs)
         print(
-            f"  {name:12}{middle[name]:6.2f} s ({times[0]:.2f}-{times[-1]:.2f})"
+            f"  {name:16}{middle[name]:6.2f} s ({times[0]:.2f}-{times[-1]:.2f})"
             f"{size / middle[name]:7,.0f} a second{middle[name] / middle['floor']:5.1f}x the floor"
             f"{max(each.megabytes for each in runs):5.0f} MB"
         )
-    print(f"  Tickler's rate is {middle['APScheduler'] / middle['Tickler']:.2f}x APScheduler's")
+    for name in ("Tickler", "Tickler, no log"):
+        print(f"  {name}: {middle['APScheduler'] / middle[name]:.2f}x APScheduler's rate")
 
 
 def main(sizes=SIZES):
