@@ -5,9 +5,10 @@ import pytest
 from tests.world import ALICE
 from tests.world.fixtures import world_on
 from tests.world.hosts import Laptop
-from tickler.actions.desk import Desk, NotUnderstood, Refusal, Request
+from tickler.actions.context import ActionContext, Request
 from tickler.chat.commands import obey
 from tickler.domain.address import Address
+from tickler.refusal import NotUnderstood, Refusal
 
 
 @pytest.fixture(scope="module")
@@ -24,11 +25,11 @@ def say(tmp_path_factory):
         world.text("remind me every day at 6pm from tomorrow to send thanks to Jo")
         world.text("remind me every Saturday at noon to post the trampoline on Instagram")
         world.run_until("08:10")
-        office, alice = world.host.app.office, Address.parse(ALICE)
+        runner, alice = world.host.app.runner, Address.parse(ALICE)
 
         def say(text):
             request = Request(alice, alice.private_chat, world.clock.now(), text)
-            receipt = obey(Desk(office.store.begin(), request, office.deployment))
+            receipt = obey(ActionContext(runner.store.begin(), request, runner.installation))
             return receipt.text.replace(" (America/New_York)", "")
 
         yield say

@@ -93,13 +93,13 @@ class Case(NamedTuple):
 def store_a_due_reminder(stack):
     """Gives the message that the dispatcher would queue for it."""
 
-    def create(desk):
-        return jobs.create(desk, "stretch", read_schedule(desk, "in 1 minute"), "reminder")
+    def create(ctx):
+        return jobs.create(ctx, "stretch", read_schedule(ctx, "in 1 minute"), "reminder")
 
     clock = FakeClock(SystemClock().now() - timedelta(minutes=1))
     table = DynamoTable(stack.table_name, clock, stack.client("dynamodb"))
     app = App(Settings.read({}), table, InlineQueue(clock), clock, horizon=timedelta(0))
-    [job] = app.office.perform(Address.parse(SENDER), create).jobs
+    [job] = app.runner.perform(Address.parse(SENDER), create).jobs
     return write_entry(Due(key_of(Job, job.owner, job.id), *job.wait))
 
 

@@ -46,10 +46,10 @@ def stock(database, env, orders):
     settings, clock = settings_for(database, env), FakeClock(SET_AT)
 
     def place(order):
-        def create(desk):
-            return jobs.create(desk, order.prompt, read_schedule(desk, order.schedule), order.kind)
+        def create(ctx):
+            return jobs.create(ctx, order.prompt, read_schedule(ctx, order.schedule), order.kind)
 
-        app.office.perform(Address.parse(order.phone), create)
+        app.runner.perform(Address.parse(order.phone), create)
 
     with closing(open_table(settings, clock)) as table:
         app = App(settings, table, InlineQueue(clock), clock, horizon=timedelta(0))

@@ -9,7 +9,7 @@ import pytest
 from tests.world import ALICE
 from tests.world.fixtures import world_on
 from tests.world.hosts import Laptop
-from tickler.actions.desk import Desk, Request
+from tickler.actions.context import ActionContext, Request
 from tickler.chat.claims import Basis, may_pass_for_a_yes, without_claims, without_false_claims
 from tickler.domain.address import Address
 
@@ -236,7 +236,7 @@ def desk_for(tmp_path_factory):
         world.text("remind me daily at 8:30am to catch the tram")
         world.text("pause tram")
         app, alice = world.host.app, Address.parse(ALICE)
-        yield lambda text: Desk(
+        yield lambda text: ActionContext(
             app.store.begin(),
             Request(alice, alice.private_chat, world.clock.now(), text),
             app.installation,
@@ -255,11 +255,11 @@ def test_a_true_statement_is_kept(desk_for, asked, reply):
 
 
 def test_an_answer_from_the_transcript_is_checked_like_any_other(desk_for):
-    desk = desk_for("what time was that again?")
+    ctx = desk_for("what time was that again?")
 
-    assert without_false_claims("It's set for 5pm.", desk, NOTHING) == "It's set for 5pm."
-    assert without_false_claims("It's set for 6pm.", desk, NOTHING) == ""
-    assert without_false_claims("The oven reminder is set for 5pm.", desk, NOTHING) == ""
+    assert without_false_claims("It's set for 5pm.", ctx, NOTHING) == "It's set for 5pm."
+    assert without_false_claims("It's set for 6pm.", ctx, NOTHING) == ""
+    assert without_false_claims("The oven reminder is set for 5pm.", ctx, NOTHING) == ""
 
 
 @pytest.mark.parametrize("reply", lines(ORDINARY) + LISTS)

@@ -29,7 +29,7 @@ def results(world):
 
 
 def behind_its_back(world, action):
-    world.host.app.office.perform(Address.parse(ALICE), action)
+    world.host.app.runner.perform(Address.parse(ALICE), action)
 
 
 def test_the_receipt_is_written_by_code_and_the_models_own_claim_is_dropped(laptop):
@@ -240,7 +240,7 @@ def test_an_ordinary_answer_goes_out_as_it_is(laptop, pills):
 
 def test_after_a_conflict_the_actions_are_applied_again_without_the_model(laptop, pills):
     def pause():
-        behind_its_back(laptop, lambda desk: jobs.pause(desk, [desk.job(pills.id)]))
+        behind_its_back(laptop, lambda ctx: jobs.pause(ctx, [ctx.job(pills.id)]))
 
     app = laptop.host.app
     table = Contested(app.store.table, '"prompt":"blue pill"', pause)
@@ -250,7 +250,7 @@ def test_after_a_conflict_the_actions_are_applied_again_without_the_model(laptop
     )
 
     laptop.post(laptop.twilio.text(ALICE, ASK))
-    worker.answerer.drain(pills.owner)
+    worker.inbox.drain(pills.owner)
 
     assert (table.tries, len(laptop.model.requests)) == (2, 2)
     assert (laptop.job().prompt, laptop.job().status) == ("blue pill", "paused")
@@ -259,7 +259,7 @@ def test_after_a_conflict_the_actions_are_applied_again_without_the_model(laptop
 
 def test_an_action_that_no_longer_applies_changes_nothing_and_says_why(laptop, pills):
     def meanwhile(_request):
-        behind_its_back(laptop, lambda desk: jobs.delete(desk, [desk.job(pills.id)]))
+        behind_its_back(laptop, lambda ctx: jobs.delete(ctx, [ctx.job(pills.id)]))
         return says("Both done.")
 
     edit = calls("update_scheduled_job", job_id=pills.id, prompt="blue pill")

@@ -78,8 +78,8 @@ def test_an_event_is_reported_when_the_rest_of_the_message_no_longer_applies(lap
     job = laptop.job()
 
     def meanwhile(_request):
-        office = laptop.host.app.office
-        office.perform(Address.parse(ALICE), lambda desk: jobs.delete(desk, [desk.job(job.id)]))
+        runner = laptop.host.app.runner
+        runner.perform(Address.parse(ALICE), lambda ctx: jobs.delete(ctx, [ctx.job(job.id)]))
         return says("")
 
     pause = calls("update_scheduled_job", job_id=job.id, enabled=False)

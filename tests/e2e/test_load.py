@@ -23,12 +23,12 @@ from tickler.storage.table import Due
 def schedule(world, who, count, kind="reminder", when="daily at 9am"):
     prompts = [f"{kind} {number:02}" for number in range(count)]
 
-    def create(desk):
-        reading = read_schedule(desk, when)
+    def create(ctx):
+        reading = read_schedule(ctx, when)
         for prompt in prompts:
-            jobs.create(desk, prompt, reading, kind)
+            jobs.create(ctx, prompt, reading, kind)
 
-    world.host.app.office.perform(Address.parse(who), create)
+    world.host.app.runner.perform(Address.parse(who), create)
     return prompts
 
 

@@ -23,7 +23,7 @@ def traces(world, *marks):
 
 
 def perform(world, action, **arguments):
-    return world.host.app.office.perform(Address.parse(ALICE), partial(action, **arguments))
+    return world.host.app.runner.perform(Address.parse(ALICE), partial(action, **arguments))
 
 
 def test_name_zone_and_place_are_stored_and_the_jobs_made_under_a_guess_move(laptop):

@@ -353,11 +353,11 @@ def test_resume_ends_a_pause_that_was_given_an_end(laptop):
 def test_ninety_jobs_change_in_one_message_while_all_are_due(laptop):
     alice = Address.parse(ALICE)
 
-    def make_ninety(desk):
+    def make_ninety(ctx):
         for number in range(90):
-            jobs.create(desk, f"dose {number}", read_schedule(desk, "daily at 9am"), "reminder")
+            jobs.create(ctx, f"dose {number}", read_schedule(ctx, "daily at 9am"), "reminder")
 
-    laptop.host.app.office.perform(alice, make_ninety)
+    laptop.host.app.runner.perform(alice, make_ninety)
     assert "90 jobs, which is the limit" in laptop.text("remind me at 5pm to stretch")
     laptop.jump_to("09:00")
 

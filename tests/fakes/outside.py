@@ -32,7 +32,7 @@ class Outside:
         """As `tickler users connect` does it."""
         app = self._world.host.app
         connection = connect(app.sources, kind, secret, app.clock.now())
-        app.office.perform(
+        app.runner.perform(
             Address.parse(who), partial(profile.add_connection, connection=connection)
         )
 

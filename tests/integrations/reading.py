@@ -4,16 +4,16 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from tickler.assistant.sources import ReadScope, reading_tools
 from tickler.domain.connection import Connection
 from tickler.integrations.sources import Sources
-from tickler.tools.reading import Reader, reading_tools
 
 NOW = datetime.fromisoformat("2027-01-04T08:00-05:00")
 
 
 def reader(zone="America/New_York", seconds=120, **fields):
     defaults = {"now": NOW, "time_left": lambda: timedelta(seconds=seconds)}
-    return Reader(zone=ZoneInfo(zone), **defaults | fields)
+    return ReadScope(zone=ZoneInfo(zone), **defaults | fields)
 
 
 def connection(kind, secret, label="Personal"):

@@ -63,7 +63,7 @@ def test_check_starts_each_server_and_compares_its_tools_with_the_lists():
 
 def test_start_up_imports_no_heavy_library():
     program = f"""
-import sys, tickler.tools.reading, tickler.integrations.connect
+import sys, tickler.assistant.sources, tickler.integrations.connect
 from tickler.integrations.mcp import read_config
 read_config({TEXT!r})
 heavy = {{"requests", "mcp", "anyio", "icalendar", "bs4", "slack_sdk", "holidays"}}

@@ -120,7 +120,7 @@ class Rig(ExitStack):
         """Have a text answered here, with no server."""
         sender = Address.parse(person)
         self.app.accept(Received(text, sender, sender.private_chat, text))
-        self.app.answerer.drain(sender.user_id)
+        self.app.inbox.drain(sender.user_id)
 
     def work_later(self, seconds):
         """Do here what a server would do that much later."""

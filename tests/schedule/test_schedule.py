@@ -97,6 +97,6 @@ def test_finding_a_next_time_imports_no_heavy_library():
 import datetime, sys
 from tickler.schedule import Schedule
 Schedule.model_validate_json({STORED!r}).next_after(datetime.datetime.now(datetime.UTC))
-heavy = {{"holidays", "phonenumbers", "dateparser", "tickler.schedule.grammar"}}
+heavy = {{"holidays", "phonenumbers", "dateparser", "tickler.english.grammar"}}
 print(heavy & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

@@ -3,8 +3,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.schedule.moments import NEW_YORK, NOW, table
-from tickler.schedule import ZoneError, find_region, find_zone, parse, tzdb, zone_of_phone
-from tickler.schedule.places import SHARED_NAMES, ZONE_NAMES
+from tickler.recurrence import tzdb
+from tickler.recurrence.places import SHARED_NAMES, ZONE_NAMES
+from tickler.schedule import ZoneError, find_region, find_zone, parse, zone_of_phone
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.integrations.reading import connection, reader, request
+from tickler.assistant.sources import missing_for, needs_private
 from tickler.integrations.sources import Sources
-from tickler.tools.reading import missing_for, needs_private
 
 ALWAYS = {"get_weather", "fetch_page"}
 EVERYTHING = [connection("google", "token"), connection("github", "token")]

@@ -5,8 +5,8 @@ import pytest
 from tests.fakes.slack_history import FakeSlackHistory
 from tests.integrations.reading import NOW, data, reader, request
 from tickler.agent.tool import SourceError
+from tickler.assistant.sources import missing_for
 from tickler.integrations.sources import Sources
-from tickler.tools.reading import missing_for
 
 
 @pytest.fixture

@@ -15,9 +15,9 @@ _DAYS = ["every day", "weekdays", "every Monday and Thursday", "every Saturday"]
 def add_reminders(world, schedules):
     """`schedules` maps each reminder's text to when it is due."""
 
-    def create(desk):
+    def create(ctx):
         for prompt, phrase in schedules.items():
-            jobs.create(desk, prompt, read_schedule(desk, phrase), "reminder")
+            jobs.create(ctx, prompt, read_schedule(ctx, phrase), "reminder")
 
     act(world, create)
 
@@ -34,8 +34,8 @@ def add_ninety(world):
 
 def run_each_once(world):
     """In two commits, as each run is two writes."""
-    act(world, lambda desk: [jobs.trigger(desk, job) for job in desk.jobs()[:45]])
-    act(world, lambda desk: [jobs.trigger(desk, job) for job in desk.jobs()[45:]])
+    act(world, lambda ctx: [jobs.trigger(ctx, job) for job in ctx.jobs()[:45]])
+    act(world, lambda ctx: [jobs.trigger(ctx, job) for job in ctx.jobs()[45:]])
 
 
 def counted_visit(world, link):

@@ -114,7 +114,7 @@ def test_only_the_newest_twenty_links_work(laptop):
 
 def test_deleting_a_person_ends_their_links_at_once_and_leaves_nothing_of_them(laptop):
     page = week_of(laptop)
-    act(laptop, lambda desk: links.publish(desk, "Packing", "<p>socks</p>"))
+    act(laptop, lambda ctx: links.publish(ctx, "Packing", "<p>socks</p>"))
 
     laptop.text("delete my data")
     laptop.text("yes")

@@ -10,7 +10,7 @@ MARKUP = '</textarea><script>alert(1)</script>"><img src=x> {{ 7 * 7 }}'
 
 
 def add_task(world, prompt, schedule):
-    act(world, lambda desk: jobs.create(desk, prompt, read_schedule(desk, schedule), "task"))
+    act(world, lambda ctx: jobs.create(ctx, prompt, read_schedule(ctx, schedule), "task"))
 
 
 def shaded(page, kind):

@@ -26,7 +26,7 @@ def week_of(world, who=ALICE):
 
 def act(world, action, who=ALICE):
     """Set something up without the texts that it would take."""
-    return world.host.app.office.perform(Address.parse(who), action)
+    return world.host.app.runner.perform(Address.parse(who), action)
 
 
 def set_up_google(world, google):

@@ -49,7 +49,7 @@ def _items(text: str) -> list[str]:
 
 
 Url = Annotated[str, AfterValidator(_web_address)]
-Token = Annotated[str, AfterValidator(_token)]
+Secret = Annotated[str, AfterValidator(_token)]
 Sender = Annotated[str, AfterValidator(_sender)]
 Items = Annotated[tuple[str, ...], BeforeValidator(_items)]
 Dollars = Annotated[
@@ -70,10 +70,10 @@ class Settings(BaseModel):
     tickler_allow: Items = ()
     tickler_timezone: Annotated[str, AfterValidator(_zone_name)] | None = None
     tickler_public_url: Url | None = None
-    tickler_cron_token: Token | None = None
+    tickler_cron_token: Secret | None = None
     tickler_log_level: LogLevel | None = None
 
-    anthropic_api_key: Token | None = None
+    anthropic_api_key: Secret | None = None
     anthropic_base_url: Url | None = None
     tickler_model: str = "claude-sonnet-5-6"
     tickler_fast_model: str = "claude-haiku-5-5"
@@ -82,21 +82,21 @@ class Settings(BaseModel):
     tickler_daily_cap: Dollars = 10.0
     tickler_min_task_minutes: Annotated[int, Field(ge=1)] = 15
 
-    twilio_account_sid: Token | None = None
-    twilio_auth_token: Token | None = None
-    twilio_signing_key: Token | None = None
+    twilio_account_sid: Secret | None = None
+    twilio_auth_token: Secret | None = None
+    twilio_signing_key: Secret | None = None
     twilio_sms_from: Sender | None = None
     twilio_whatsapp_from: Sender | None = None
-    twilio_whatsapp_template: Token | None = None
+    twilio_whatsapp_template: Secret | None = None
     twilio_base_url: Url | None = None
 
-    slack_bot_token: Token | None = None
-    slack_signing_secret: Token | None = None
-    slack_app_token: Token | None = None
+    slack_bot_token: Secret | None = None
+    slack_signing_secret: Secret | None = None
+    slack_app_token: Secret | None = None
     slack_base_url: Url | None = None
 
-    telegram_bot_token: Token | None = None
-    telegram_webhook_secret: Token | None = None
+    telegram_bot_token: Secret | None = None
+    telegram_webhook_secret: Secret | None = None
     telegram_base_url: Url | None = None
 
     tickler_fetch_allow: Items = ()
@@ -104,8 +104,8 @@ class Settings(BaseModel):
     open_meteo_base_url: Url | None = None
     open_meteo_geocoding_url: Url | None = None
     github_base_url: Url | None = None
-    google_client_id: Token | None = None
-    google_client_secret: Token | None = None
+    google_client_id: Secret | None = None
+    google_client_secret: Secret | None = None
     google_base_url: Url | None = None
     google_token_url: Url | None = None
     google_auth_url: Url | None = None

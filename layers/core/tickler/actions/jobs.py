@@ -6,12 +6,14 @@ from datetime import timedelta
 from itertools import islice, pairwise
 
 from tickler.actions import waiting, wording
-from tickler.actions.desk import Desk, Receipt, Refusal
+from tickler.actions.context import ActionContext, Receipt
 from tickler.domain.job import DeliveryMode, Job, Kind, Status, UntilDone
 from tickler.domain.run import Memory
 from tickler.domain.user import QUESTION_LIFE, Question
 from tickler.domain.value import well_formed
-from tickler.schedule import Reading, say_duration
+from tickler.english.times import Reading
+from tickler.recurrence.formatting import say_duration
+from tickler.refusal import Refusal
 
 MAX_PROMPT_LENGTH = 4000
 # A change to all of a person's jobs has to fit one commit of 100 items.
@@ -45,7 +47,7 @@ NO_OPTIONS = Options()
 
 
 def create(
-    desk: Desk,
+    ctx: ActionContext,
     prompt: str,
     reading: Reading,
     kind: Kind,
@@ -54,84 +56,84 @@ def create(
     user_request: str | None = None,
     options: Options = NO_OPTIONS,
 ) -> Receipt:
-    request, prompt = desk.request, checked_prompt(prompt)
-    if kind == "task" and not desk.deployment.has_model:
+    request, prompt = ctx.request, checked_prompt(prompt)
+    if kind == "task" and not ctx.installation.has_model:
         raise Refusal(NO_MODEL)
     if watch and kind != "task":
         raise Refusal("Only a task can be a watch. A reminder is always sent.")
-    for twin in desk.made:
+    for twin in ctx.made:
         if twin.live and (twin.prompt, twin.schedule) == (prompt, reading.schedule):
             raise Refusal(f"That was already set just now, as job {twin.id}.")
-    require_room(desk)
+    require_under_job_limit(ctx)
     job = Job(
-        owner=desk.user.owner,
-        id=desk.new_job_id(),
+        owner=ctx.user.owner,
+        id=ctx.new_job_id(),
         user_request=well_formed(user_request or request.text or prompt)[:_MAX_REQUEST_LENGTH],
         prompt=prompt,
         kind=kind,
         watch=watch,
         schedule=reading.schedule,
-        set_despite=desk.user.quiet_hours,
-        created_at=desk.now,
-        updated_at=desk.now,
+        set_despite=ctx.user.quiet_hours,
+        created_at=ctx.now,
+        updated_at=ctx.now,
         requester=request.asker,
         # A recurring post belongs in the room itself, not in the thread that asked for it.
         asked_in=request.chat.model_copy(update={"thread": None}),
     )
     job.start_after(request.said_at)
-    _check_pace(desk, job)
+    _check_pace(ctx, job)
     _apply(job, options)
-    privacy = _keep_private(desk, job, options.delivery_mode)
-    twice = _already_set(desk, job)
-    desk.add_job(job)
+    privacy = _keep_private(ctx, job, options.delivery_mode)
+    twice = _already_set(ctx, job)
+    ctx.add_job(job)
     opening = f"{'Watch' if watch else kind.capitalize()} set:"
-    return _receipt(desk, job, opening, [twice, *reading.notes, privacy])
+    return _receipt(ctx, job, opening, [twice, *reading.notes, privacy])
 
 
 def update(
-    desk: Desk,
+    ctx: ActionContext,
     job: Job,
     *,
     prompt: str | None = None,
     reading: Reading | None = None,
     options: Options = NO_OPTIONS,
 ) -> Receipt:
-    desk.require_owner(job)
+    ctx.require_owner(job)
     if prompt is None and reading is None and options == NO_OPTIONS:
         raise Refusal("Nothing to change was given.")
     if not job.live and reading is None:
         raise Refusal(f"{wording.name(job)} has finished. Give it a new time to bring it back.")
-    desk.edit(job)
+    ctx.edit(job)
     if prompt is not None and (prompt := checked_prompt(prompt)) != job.prompt:
         job.prompt, job.reworded, job.may_share = prompt, True, False
-    moved = _reschedule(desk, job, reading) if reading else ()
+    moved = _reschedule(ctx, job, reading) if reading else ()
     was_shared = job.target.shared
     _apply(job, options)
-    privacy = _keep_private(desk, job, options.delivery_mode)
+    privacy = _keep_private(ctx, job, options.delivery_mode)
     if job.target.shared and not (was_shared or job.may_share):
         job.memory = Memory()  # What it learned in private must not reach the room.
     urgency = "It is no longer urgent." if options.urgent is False else None
-    notes = [*moved, privacy, urgency, waiting.release(desk, [job])]
-    return _receipt(desk, job, "Updated:", notes)
+    notes = [*moved, privacy, urgency, waiting.release(ctx, [job])]
+    return _receipt(ctx, job, "Updated:", notes)
 
 
-def pause(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+def pause(ctx: ActionContext, jobs: Sequence[Job]) -> Receipt:
     for job in jobs:
-        _require_live(desk, job)
-        stop(desk, job, Status.PAUSED)
+        _require_live(ctx, job)
+        stop(ctx, job, Status.PAUSED)
     return Receipt(f'Paused {wording.names(jobs)}. Nothing comes until you say "resume".', jobs)
 
 
-def resume(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+def resume(ctx: ActionContext, jobs: Sequence[Job]) -> Receipt:
     lines, resumed = [], []
     for job in jobs:
-        _require_live(desk, job)
+        _require_live(ctx, job)
         if job.status is Status.ACTIVE:
-            lines.append(f"Not paused: {waiting.outlook(desk, job)}")
-        elif job.schedule.next_after(desk.request.said_at) or waiting.unfinished(desk, job):
-            desk.edit(job).status = Status.ACTIVE
-            job.start_after(desk.request.said_at)
-            lines.append(f"Resumed: {waiting.outlook(desk, job)}")
+            lines.append(f"Not paused: {waiting.outlook(ctx, job)}")
+        elif job.schedule.next_after(ctx.request.said_at) or waiting.unfinished(ctx, job):
+            ctx.edit(job).status = Status.ACTIVE
+            job.start_after(ctx.request.said_at)
+            lines.append(f"Resumed: {waiting.outlook(ctx, job)}")
         else:
             lines.append(
                 f"The time for {wording.name(job)} passed while it was paused, so it stays "
@@ -144,48 +146,48 @@ def resume(desk: Desk, jobs: Sequence[Job]) -> Receipt:
     return Receipt(wording.lines(lines), resumed)
 
 
-def delete(desk: Desk, jobs: Sequence[Job]) -> Receipt:
+def delete(ctx: ActionContext, jobs: Sequence[Job]) -> Receipt:
     for job in jobs:
-        desk.require_owner(job)
-        stop(desk, job, Status.DELETED)
+        ctx.require_owner(job)
+        stop(ctx, job, Status.DELETED)
     return Receipt(f'Deleted {wording.names(jobs)}. Say "undo" if that was a mistake.', jobs)
 
 
-def trigger(desk: Desk, job: Job, *, preview: bool = False) -> Receipt:
-    desk.require_owner(job)
-    run = desk.unit.add(job.new_run("preview" if preview else "trigger", desk.now, desk.now))
+def trigger(ctx: ActionContext, job: Job, *, preview: bool = False) -> Receipt:
+    ctx.require_owner(job)
+    run = ctx.unit.add(job.new_run("preview" if preview else "trigger", ctx.now, ctx.now))
     # This cannot be taken back, and an "undo" meant for it must not reverse something older.
-    desk.user.last_change = None
+    ctx.user.last_change = None
     if preview:
-        run.target = desk.request.asker.private_chat
+        run.target = ctx.request.asker.private_chat
         return Receipt(f"Previewing {wording.name(job)} now, for you alone.", [job])
     return Receipt(f"Running {wording.name(job)} now. Its schedule is unchanged.", [job])
 
 
-def share(desk: Desk, job: Job) -> Receipt:
-    desk.edit(job).may_share = True
+def share(ctx: ActionContext, job: Job) -> Receipt:
+    ctx.edit(job).may_share = True
     job.delivery_mode = "channel"
     return Receipt(f"{wording.name(job)} will now post here, private data included.", [job])
 
 
-def clear_learnings(desk: Desk, job: Job) -> Receipt:
-    desk.require_owner(job)
-    desk.edit(job).memory = Memory()
+def clear_learnings(ctx: ActionContext, job: Job) -> Receipt:
+    ctx.require_owner(job)
+    ctx.edit(job).memory = Memory()
     return Receipt(f"Cleared the learnings of {wording.name(job)}.", [job])
 
 
-def stop(desk: Desk, job: Job, status: Status) -> None:
-    desk.edit(job).open_due(desk.now)
+def stop(ctx: ActionContext, job: Job, status: Status) -> None:
+    ctx.edit(job).open_due(ctx.now)
     job.status, job.next_run_at = status, None
 
 
-def require_room(desk: Desk) -> None:
-    if len(desk.own_jobs()) >= MAX_LIVE_JOBS:
+def require_under_job_limit(ctx: ActionContext) -> None:
+    if len(ctx.own_jobs()) >= MAX_LIVE_JOBS:
         raise Refusal(f"You have {MAX_LIVE_JOBS} jobs, which is the limit. Delete one first.")
 
 
-def _require_live(desk: Desk, job: Job) -> None:
-    desk.require_owner(job)
+def _require_live(ctx: ActionContext, job: Job) -> None:
+    ctx.require_owner(job)
     if not job.live:
         raise Refusal(f"{wording.name(job)} has already finished.")
 
@@ -202,8 +204,8 @@ def checked_prompt(prompt: str) -> str:
     return prompt
 
 
-def _already_set(desk: Desk, job: Job) -> str | None:
-    for other in desk.jobs():
+def _already_set(ctx: ActionContext, job: Job) -> str | None:
+    for other in ctx.jobs():
         alike = other.prompt.casefold() == job.prompt.casefold() and other.target == job.target
         due, theirs = job.next_run_at, other.next_run_at
         if alike and due and theirs and abs(due - theirs) < _SAME_TIME:
@@ -214,28 +216,28 @@ def _already_set(desk: Desk, job: Job) -> str | None:
     return None
 
 
-def _reschedule(desk: Desk, job: Job, reading: Reading) -> list[str | None]:
+def _reschedule(ctx: ActionContext, job: Job, reading: Reading) -> list[str | None]:
     """Returns what the receipt must say besides the new time."""
     if not job.live:
-        require_room(desk)
+        require_under_job_limit(ctx)
         job.status = Status.ACTIVE
-    job.open_due(desk.now)
-    was_due, owed = job.next_delivery(), waiting.run_of(desk, job)
+    job.open_due(ctx.now)
+    was_due, owed = job.next_delivery(), waiting.run_of(ctx, job)
     if not job.schedule.repeats:
         job.snooze = None
-    job.schedule, job.set_despite, job.reworded = reading.schedule, desk.user.quiet_hours, True
+    job.schedule, job.set_despite, job.reworded = reading.schedule, ctx.user.quiet_hours, True
     if job.status is Status.ACTIVE:
-        job.start_after(desk.now if job.schedule.repeats else desk.request.said_at)
+        job.start_after(ctx.now if job.schedule.repeats else ctx.request.said_at)
         if job.next_run_at is None:
             raise Refusal("That time has passed.")
-    _check_pace(desk, job)
+    _check_pace(ctx, job)
     gap = wording.changed_gap(job, was_due) if job.last_run_at else None
-    return [gap, waiting.fate(desk, job, owed) if owed else None, *reading.notes]
+    return [gap, waiting.fate(ctx, job, owed) if owed else None, *reading.notes]
 
 
-def _check_pace(desk: Desk, job: Job) -> None:
-    shortest = desk.deployment.min_task_gap
-    times = islice(job.due_times(desk.now), _GAPS_CHECKED if job.kind == "task" else 0)
+def _check_pace(ctx: ActionContext, job: Job) -> None:
+    shortest = ctx.installation.min_task_gap
+    times = islice(job.due_times(ctx.now), _GAPS_CHECKED if job.kind == "task" else 0)
     if any(later - earlier < shortest for earlier, later in pairwise(times)):
         raise Refusal(f"A task can run at most every {say_duration(shortest)}.")
 
@@ -270,39 +272,39 @@ def _until_done(job: Job, options: Options) -> UntilDone:
     return UntilDone(gap=gap, repeats=repeats)
 
 
-def _keep_private(desk: Desk, job: Job, asked_mode: DeliveryMode | None) -> str | None:
+def _keep_private(ctx: ActionContext, job: Job, asked_mode: DeliveryMode | None) -> str | None:
     """A task that reads private data goes by DM until its owner confirms otherwise."""
     exposed = job.kind == "task" and job.target.shared and not job.may_share
-    if not (exposed and desk.deployment.reads_private_data(job.prompt)):
+    if not (exposed and ctx.installation.reads_private_data(job.prompt)):
         return None
     job.delivery_mode = "dm"
     if asked_mode != "channel":
         return None
-    desk.user.question = Question(
+    ctx.user.question = Question(
         about="share",
-        chat=str(desk.request.chat),
-        expires_at=desk.now + QUESTION_LIFE,
+        chat=str(ctx.request.chat),
+        expires_at=ctx.now + QUESTION_LIFE,
         job_id=job.id,
     )
     return 'It reads your private data. To post that in the channel for all to see, reply "yes".'
 
 
-def _receipt(desk: Desk, job: Job, opening: str, notes: Sequence[str | None]) -> Receipt:
+def _receipt(ctx: ActionContext, job: Job, opening: str, notes: Sequence[str | None]) -> Receipt:
     delivery = "It comes to you by DM." if job.asked_in.shared else None
     if job.target.shared:
         delivery = f"It posts in the channel{', with @here' if job.notify_here else ''}."
     late = job.late_limit and f"It is dropped if over {say_duration(job.late_limit)} late."
     text = wording.sentences(
         opening,
-        wording.summary(desk, job),
-        wording.later_holds(desk, job),
-        wording.after_trip(desk, job),
+        wording.summary(ctx, job),
+        wording.later_holds(ctx, job),
+        wording.after_trip(ctx, job),
         wording.persistence(job),
         "It is urgent, so it comes even in quiet hours." if job.urgent else None,
         late or None,
         delivery,
         *notes,
-        *desk.deployment.warnings(desk.user, job),
-        wording.zone_guess(desk),
+        *ctx.installation.warnings(ctx.user, job),
+        wording.zone_guess(ctx),
     )
     return Receipt(text, [job])

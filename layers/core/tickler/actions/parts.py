@@ -4,9 +4,10 @@ from datetime import datetime
 from itertools import islice
 
 from tickler.actions import topics, wording
-from tickler.actions.desk import Desk, NotUnderstood
+from tickler.actions.context import ActionContext
 from tickler.domain.job import Job
-from tickler.schedule import say_time
+from tickler.recurrence.formatting import say_time
+from tickler.refusal import NotUnderstood
 
 _TIMES_COMPARED = 60
 _HOURS_OF = {
@@ -26,12 +27,12 @@ def is_partial(job: Job, name: str) -> bool:
     return bool(_narrowing(job, name))
 
 
-def whole(desk: Desk, jobs: list[Job], name: str) -> list[Job]:
+def whole(ctx: ActionContext, jobs: list[Job], name: str) -> list[Job]:
     """The jobs, unless acting on them would touch times that the name leaves out."""
     for job in jobs:
         if is_partial(job, name):
             raise NotUnderstood(
-                f"That is only part of {wording.name(job)}, {wording.schedule_words(desk, job)}, "
+                f"That is only part of {wording.name(job)}, {wording.schedule_words(ctx, job)}, "
                 f'so nothing changed. Name it "{job.id}" to mean all of its times. To silence '
                 f'just one, say its hours, as in "mute {job.id} from 7pm to 9pm".'
             )

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 
-from tickler import schedule
-from tickler.actions.desk import Desk, NotUnderstood
-from tickler.schedule import Reading, ScheduleError
+from tickler.actions.context import ActionContext
+from tickler.english import times as schedule
+from tickler.english.times import Reading
+from tickler.recurrence.errors import ScheduleError
+from tickler.recurrence.tzdb import country_of
+from tickler.refusal import NotUnderstood
 
 
 @contextmanager
@@ -17,22 +20,22 @@ def understanding() -> Iterator[None]:
         raise NotUnderstood(str(error)) from None
 
 
-def region(desk: Desk) -> str | None:
+def region(ctx: ActionContext) -> str | None:
     """Whose holidays and order of day and month apply. A trip changes neither."""
-    user = desk.user
-    return user.region or (schedule.country_of(user.trip.home) if user.trip else None)
+    user = ctx.user
+    return user.region or (country_of(user.trip.home) if user.trip else None)
 
 
-def read_schedule(desk: Desk, phrase: str) -> Reading:
+def read_schedule(ctx: ActionContext, phrase: str) -> Reading:
     with understanding():
-        return schedule.read(phrase, desk.user.zone, desk.request.said_at, region=region(desk))
+        return schedule.read(phrase, ctx.user.zone, ctx.request.said_at, region=region(ctx))
 
 
 def read_moment(
-    desk: Desk, phrase: str, default_time: time = time(9), *, after: datetime | None = None
+    ctx: ActionContext, phrase: str, default_time: time = time(9), *, after: datetime | None = None
 ) -> Reading:
     with understanding():
-        zone, since = desk.user.zone, after or desk.request.said_at
+        zone, since = ctx.user.zone, after or ctx.request.said_at
         return schedule.parse_moment(
-            phrase, zone, since, default_time=default_time, region=region(desk)
+            phrase, zone, since, default_time=default_time, region=region(ctx)
         )

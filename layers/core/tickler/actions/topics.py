@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 
 from tickler.actions import wording
-from tickler.actions.desk import Desk, NotUnderstood, Refusal, looks_like_id
+from tickler.actions.context import ActionContext, looks_like_id
 from tickler.domain.job import Job
+from tickler.refusal import NotUnderstood, Refusal
 
 _MAX_PATTERN_LENGTH = 200
 # One slip in a long word is a typo. In a short one it is another word: pill, bill.
@@ -74,22 +75,22 @@ def matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
     ]
 
 
-def find(desk: Desk, pattern: str, among: Sequence[Job] | None = None) -> list[Job]:
+def find(ctx: ActionContext, pattern: str, among: Sequence[Job] | None = None) -> list[Job]:
     """At least one job, or a refusal that lists what there is."""
-    if found := matching(desk.jobs() if among is None else among, pattern):
+    if found := matching(ctx.jobs() if among is None else among, pattern):
         return found
-    there_are = f"Scheduled: {wording.names(desk.jobs())}." if desk.jobs() else "There are no jobs."
+    there_are = f"Scheduled: {wording.names(ctx.jobs())}." if ctx.jobs() else "There are no jobs."
     raise NotUnderstood(
         f"Nothing matches {wording.quoted(pattern)}, so nothing changed. {there_are}"
     )
 
 
-def only(desk: Desk, jobs: Sequence[Job], verb: str) -> Job:
+def only(ctx: ActionContext, jobs: Sequence[Job], verb: str) -> Job:
     """The one job, or a question that tells them apart."""
     if len(jobs) == 1:
         return jobs[0]
     lines = [
-        f"- {wording.name(job)}, {wording.schedule_words(desk, job)} [{job.id}]" for job in jobs
+        f"- {wording.name(job)}, {wording.schedule_words(ctx, job)} [{job.id}]" for job in jobs
     ]
     hint = f'Which one? Say "{verb}" and its name or id, such as "{verb} {jobs[0].id}".'
     raise Refusal(f"{hint}\n{wording.lines(lines)}")

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
-from tickler.actions.desk import Desk
+from tickler.actions.context import ActionContext
 from tickler.domain.job import Job, Status
 from tickler.domain.policy import ignores_quiet_hours, quiet_spells, quiet_until
-from tickler.schedule import say_duration, say_moment, say_time
+from tickler.recurrence.formatting import say_duration, say_moment, say_time
 
 _MOST_NAMED = 5
 _MOST_LINES = 10
@@ -60,52 +60,52 @@ def sentences(*parts: str | None) -> str:
     return " ".join(part for part in parts if part)
 
 
-def when(desk: Desk, moment: datetime) -> str:
-    return say_moment(moment, desk.user.zone, desk.now)
+def when(ctx: ActionContext, moment: datetime) -> str:
+    return say_moment(moment, ctx.user.zone, ctx.now)
 
 
-def when_and_zone(desk: Desk, moment: datetime) -> str:
-    return f"{when(desk, moment)} ({desk.user.timezone})"
+def when_and_zone(ctx: ActionContext, moment: datetime) -> str:
+    return f"{when(ctx, moment)} ({ctx.user.timezone})"
 
 
-def times(desk: Desk, moments: Sequence[datetime]) -> str:
+def times(ctx: ActionContext, moments: Sequence[datetime]) -> str:
     """A few, with each day named once ("today at 8:15am and 8:30am"), or else how many."""
     if len(moments) > _MOST_NAMED:
-        return f"{len(moments)} times, from {when(desk, moments[0])} to {when(desk, moments[-1])}"
-    local = (moment.astimezone(desk.user.zone) for moment in moments)
+        return f"{len(moments)} times, from {when(ctx, moments[0])} to {when(ctx, moments[-1])}"
+    local = (moment.astimezone(ctx.user.zone) for moment in moments)
     days = [
-        some([when(desk, first), *(say_time(later.time()) for later in rest)])
+        some([when(ctx, first), *(say_time(later.time()) for later in rest)])
         for _, (first, *rest) in groupby(local, key=datetime.date)
     ]
     return some(days) if len(days) == len(moments) else ", and ".join(days)
 
 
-def next_time(desk: Desk, jobs: Iterable[Job]) -> str | None:
+def next_time(ctx: ActionContext, jobs: Iterable[Job]) -> str | None:
     upcoming = min((due for job in jobs if (due := job.next_delivery())), default=None)
-    return f"Next: {when_and_zone(desk, upcoming)}." if upcoming else None
+    return f"Next: {when_and_zone(ctx, upcoming)}." if upcoming else None
 
 
-def schedule_words(desk: Desk, job: Job) -> str:
+def schedule_words(ctx: ActionContext, job: Job) -> str:
     schedule = job.schedule
-    elsewhere = schedule.timezone != desk.user.timezone and not schedule.pinned
+    elsewhere = schedule.timezone != ctx.user.timezone and not schedule.pinned
     return schedule.describe() + (f", {schedule.timezone} time" if elsewhere else "")
 
 
-def summary(desk: Desk, job: Job) -> str:
+def summary(ctx: ActionContext, job: Job) -> str:
     """What it is, when it runs, the zone, and when it will next really arrive."""
     upcoming = job.next_delivery()
     if upcoming and not job.schedule.repeats:
-        return f"{name(job)}, {when_and_zone(desk, upcoming)}.{_hold(desk, job, upcoming)}"
-    opening = f"{name(job)}, {schedule_words(desk, job)}"
+        return f"{name(job)}, {when_and_zone(ctx, upcoming)}.{_hold(ctx, job, upcoming)}"
+    opening = f"{name(job)}, {schedule_words(ctx, job)}"
     if upcoming:
-        return f"{opening}. Next: {when_and_zone(desk, upcoming)}.{_hold(desk, job, upcoming)}"
+        return f"{opening}. Next: {when_and_zone(ctx, upcoming)}.{_hold(ctx, job, upcoming)}"
     if job.status is Status.PAUSED:
         state = "It is paused."
     elif job.next_run_at:
         state = "It is muted or skipped then, so it will not arrive."
     else:
         state = "It has no more times to come."
-    return f"{opening} ({desk.user.timezone}). {state}"
+    return f"{opening} ({ctx.user.timezone}). {state}"
 
 
 def persistence(job: Job) -> str | None:
@@ -129,41 +129,41 @@ def changed_gap(job: Job, was_due: datetime | None) -> str | None:
     return f'{gap} If that is too soon, say "skip {job.id}".' if doubled else gap
 
 
-def after_trip(desk: Desk, job: Job) -> str | None:
+def after_trip(ctx: ActionContext, job: Job) -> str | None:
     """A time beyond the end of a trip will move home with the person before it comes."""
-    trip, due = desk.user.trip, job.next_delivery()
+    trip, due = ctx.user.trip, job.next_delivery()
     if not (trip and due) or due <= trip.until or job.schedule.pinned or job.target.shared:
         return None
     home = ZoneInfo(trip.home)
     moved = job.schedule.in_zone(home).next_after(trip.until)
     if moved is None or moved == due:
         return None
-    return f"You are back by then, so it comes {say_moment(moved, home, desk.now)} ({trip.home})."
+    return f"You are back by then, so it comes {say_moment(moved, home, ctx.now)} ({trip.home})."
 
 
-def later_holds(desk: Desk, job: Job) -> str | None:
+def later_holds(ctx: ActionContext, job: Job) -> str | None:
     """A series may reach the quiet hours only after its next time, as "every 8 hours" does."""
     upcoming = job.next_delivery()
-    if upcoming is None or _hold(desk, job, upcoming):
+    if upcoming is None or _hold(ctx, job, upcoming):
         return None
-    for spell in quiet_spells(desk.user, upcoming, days=8):
+    for spell in quiet_spells(ctx.user, upcoming, days=8):
         due = job.schedule.next_after(max(spell.start - timedelta.resolution, upcoming))
-        if due and due in spell and not ignores_quiet_hours(desk.user, job, due):
+        if due and due in spell and not ignores_quiet_hours(ctx.user, job, due):
             return (
-                f"Its times in your quiet hours, such as {when(desk, due)}, are held until those "
+                f"Its times in your quiet hours, such as {when(ctx, due)}, are held until those "
                 f'end. To let them through, say "urgent {job.id}".'
             )
     return None
 
 
-def zone_guess(desk: Desk) -> str | None:
-    if desk.user.trip or not desk.user.zone_is_guess:
+def zone_guess(ctx: ActionContext) -> str | None:
+    if ctx.user.trip or not ctx.user.zone_is_guess:
         return None
     return 'That time zone is a guess. If it is wrong, say "timezone" and your city.'
 
 
-def _hold(desk: Desk, job: Job, due: datetime) -> str:
-    until = quiet_until(desk.user, due)
-    if not until or ignores_quiet_hours(desk.user, job, due):
+def _hold(ctx: ActionContext, job: Job, due: datetime) -> str:
+    until = quiet_until(ctx.user, due)
+    if not until or ignores_quiet_hours(ctx.user, job, due):
         return ""
-    return f" That is in your quiet hours, so nothing comes until {when(desk, until)}."
+    return f" That is in your quiet hours, so nothing comes until {when(ctx, until)}."

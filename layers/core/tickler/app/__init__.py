@@ -13,11 +13,12 @@ from tickler.storage.store import Store
 from tickler.storage.table import Table
 
 if TYPE_CHECKING:
-    from tickler.actions.desk import Office
-    from tickler.app.installation import Installation
+    from tickler.actions.context import ActionRunner
+    from tickler.app.installation import ConfiguredInstallation
+    from tickler.assistant.assistant import Assistant
     from tickler.channels.channel import Channel
     from tickler.channels.events import Event
-    from tickler.chat.answering import Answerer
+    from tickler.chat.inbox import Inbox
     from tickler.chat.reception import Reception
     from tickler.delivery.outbox import Outbox
     from tickler.engine.dispatcher import Dispatcher
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from tickler.engine.worker import Worker
     from tickler.integrations.sources import Sources
     from tickler.storage.ledger import Ledger
-    from tickler.tools.assistant import Assistant
     from tickler.web.pages import Pages
     from tickler.web.site import Site
 
@@ -102,10 +102,12 @@ class App:
         return configured_sources(self.settings, self.channels)
 
     @cached_property
-    def installation(self) -> "Installation":
-        from tickler.app.installation import Installation
+    def installation(self) -> "ConfiguredInstallation":
+        from tickler.app.installation import ConfiguredInstallation
 
-        return Installation(self.settings, lambda: self.channels, lambda: self.sources, self.clock)
+        return ConfiguredInstallation(
+            self.settings, lambda: self.channels, lambda: self.sources, self.clock
+        )
 
     @cached_property
     def reception(self) -> "Reception":
@@ -115,10 +117,10 @@ class App:
         return Reception(self.store, allowed_senders(self.settings), self.installation.newcomer)
 
     @cached_property
-    def office(self) -> "Office":
-        from tickler.actions.desk import Office
+    def runner(self) -> "ActionRunner":
+        from tickler.actions.context import ActionRunner
 
-        return Office(self.store, self.installation)
+        return ActionRunner(self.store, self.installation)
 
     @cached_property
     def outbox(self) -> "Outbox":
@@ -139,7 +141,7 @@ class App:
         if not settings.anthropic_api_key:
             return None
         from tickler.agent.model import Model
-        from tickler.tools.assistant import Assistant
+        from tickler.assistant.assistant import Assistant
 
         account = settings.anthropic_api_key, settings.anthropic_base_url
         return Assistant(
@@ -152,10 +154,10 @@ class App:
         )
 
     @cached_property
-    def answerer(self) -> "Answerer":
-        from tickler.chat.answering import Answerer
+    def inbox(self) -> "Inbox":
+        from tickler.chat.inbox import Inbox
 
-        return Answerer(self.store, self.installation, self.outbox, lambda: self.assistant)
+        return Inbox(self.store, self.installation, self.outbox, lambda: self.assistant)
 
     @cached_property
     def dispatcher(self) -> "Dispatcher":
@@ -172,7 +174,7 @@ class App:
             self.installation,
             self.outbox,
             self._runs,
-            lambda: self.answerer,
+            lambda: self.inbox,
             lambda: self._tasks,
         )
 
@@ -180,7 +182,7 @@ class App:
     def _pages(self) -> "Pages":
         from tickler.web.pages import Pages
 
-        return Pages(self.office, self.ledger, self.sources)
+        return Pages(self.runner, self.ledger, self.sources)
 
     @cached_property
     def _runs(self) -> "Runs":

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _WARNING_TIME = timedelta(seconds=5)
 
 
-class Installation:
+class ConfiguredInstallation:
     def __init__(
         self,
         settings: Settings,
@@ -44,10 +44,10 @@ class Installation:
         channel = self._channels().get(job.target.channel)
         warnings = [warning] if channel and (warning := channel.warning()) else []
         if job.kind == "task":
-            from tickler.tools.assistant import reader_for
-            from tickler.tools.reading import missing_for
+            from tickler.assistant.assistant import scope_for
+            from tickler.assistant.sources import missing_for
 
-            reader = reader_for(
+            scope = scope_for(
                 user,
                 job.requester,
                 job.target,
@@ -55,11 +55,11 @@ class Installation:
                 may_share=job.may_share,
                 time_left=lambda: _WARNING_TIME,
             )
-            warnings += missing_for(job.prompt, self._sources(), reader)
+            warnings += missing_for(job.prompt, self._sources(), scope)
         return warnings
 
     def reads_private_data(self, prompt: str) -> bool:
-        from tickler.tools.reading import needs_private
+        from tickler.assistant.sources import needs_private
 
         return needs_private(prompt)
 
@@ -88,7 +88,7 @@ def machine_zone() -> str:
 
 
 def _guess_zone(address: Address) -> str:
-    from tickler.schedule import zone_of_phone
+    from tickler.recurrence.zones import zone_of_phone
 
     zone = zone_of_phone(address.phone) if address.phone else None
     return zone.key if zone else machine_zone()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import islice
 
-from tickler.actions.desk import Desk
+from tickler.actions.context import ActionContext
 from tickler.domain.job import Job
 
 _CLOCK = re.compile(
@@ -25,16 +25,18 @@ def names_a_time(sentence: str) -> bool:
     return bool(_CLOCK.search(_plain(sentence)) or _DELAY.search(_plain(sentence)))
 
 
-def times_hold(sentence: str, jobs: Sequence[Job], desk: Desk, *, must_arrive: bool) -> bool:
+def times_hold(
+    sentence: str, jobs: Sequence[Job], ctx: ActionContext, *, must_arrive: bool
+) -> bool:
     """`must_arrive` leaves out the times that are muted or skipped."""
     sentence = _plain(sentence)
     if _REPEATS.search(sentence) and not any(job.schedule.repeats for job in jobs):
         return False
-    times = [due.astimezone(desk.user.zone) for job in jobs for due in _upcoming(job, must_arrive)]
+    times = [due.astimezone(ctx.user.zone) for job in jobs for due in _upcoming(job, must_arrive)]
     if days := set(_DAY.findall(sentence)):
-        times = [due for due in times if days & _day_names(due, desk)]
+        times = [due for due in times if days & _day_names(due, ctx)]
     for count, unit in _DELAY.findall(sentence):
-        moment = desk.now + timedelta(minutes=int(count) * (60 if unit == "hour" else 1))
+        moment = ctx.now + timedelta(minutes=int(count) * (60 if unit == "hour" else 1))
         times = [due for due in times if abs(due - moment) <= _ROUNDING]
     clocks = _CLOCK.findall(sentence)
     return bool(times) and all(any(_shows(due, *clock) for due in times) for clock in clocks)
@@ -49,8 +51,8 @@ def _upcoming(job: Job, must_arrive: bool) -> list[datetime]:
     return [first, *islice(job.due_times(first), _TIMES_COMPARED)] if first else []
 
 
-def _day_names(due: datetime, desk: Desk) -> set[str]:
-    ahead = (due.date() - desk.now.astimezone(desk.user.zone).date()).days
+def _day_names(due: datetime, ctx: ActionContext) -> set[str]:
+    ahead = (due.date() - ctx.now.astimezone(ctx.user.zone).date()).days
     return {f"{due:%A}".lower(), {0: "today", 1: "tomorrow"}.get(ahead, "")}
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from tickler.actions import topics
-from tickler.actions.desk import Desk
+from tickler.actions.context import ActionContext
 from tickler.chat import claim_times, claim_wording
 from tickler.chat.claim_wording import KEPT, PRONOUN, REMOVED, SETTING, SILENCED, Claim
 from tickler.domain.job import Job, Status
@@ -50,22 +50,22 @@ class Basis:
     read_sources: bool = False
 
 
-def without_claims(text: str, desk: Desk, basis: Basis) -> str:
+def without_claims(text: str, ctx: ActionContext, basis: Basis) -> str:
     """For a reply that has receipts, which say all that is true of what changed."""
-    return _without(text, desk, basis, lambda _claim, _sentence: False)
+    return _without(text, ctx, basis, lambda _claim, _sentence: False)
 
 
-def without_false_claims(text: str, desk: Desk, basis: Basis) -> str:
+def without_false_claims(text: str, ctx: ActionContext, basis: Basis) -> str:
     """For a reply that changed nothing. A text with no false claim comes back as it is."""
-    return _without(text, desk, basis, partial(_holds, desk, basis))
+    return _without(text, ctx, basis, partial(_holds, ctx, basis))
 
 
-def may_pass_for_a_yes(text: str, desk: Desk, basis: Basis) -> bool:
+def may_pass_for_a_yes(text: str, ctx: ActionContext, basis: Basis) -> bool:
     """Whether someone who asked for a change could take this reply to mean that it was made.
 
     No list of wordings is complete ("Leave it with me"), so this goes by what was asked.
     """
-    request = _plain(desk.request.text)
+    request = _plain(ctx.request.text)
     names_a_time = claim_times.names_a_time(request) and not basis.read_sources
     if _INQUIRY.match(request) or not (names_a_time or _ASKS_FOR_A_CHANGE.search(request)):
         return False
@@ -77,10 +77,12 @@ def may_pass_for_a_yes(text: str, desk: Desk, basis: Basis) -> bool:
     return not (only_asks or _OWNS_UP.search(" ".join(said)))
 
 
-def _without(text: str, desk: Desk, basis: Basis, holds: Callable[[Claim, str], bool]) -> str:
+def _without(
+    text: str, ctx: ActionContext, basis: Basis, holds: Callable[[Claim, str], bool]
+) -> str:
     kept = []
     for written, asserted in _sentences(text):
-        claim = claim_wording.claim_in(asserted, partial(_is_ours, desk, basis))
+        claim = claim_wording.claim_in(asserted, partial(_is_ours, ctx, basis))
         if claim is None or holds(claim, _plain(written)):
             kept.append(written)
     return "".join(kept).strip()
@@ -98,11 +100,11 @@ def _plain(text: str) -> str:
     return " ".join(re.sub(r"([ap])\.m\.?", r"\1m", text).split())
 
 
-def _is_ours(desk: Desk, basis: Basis, thing: str) -> bool:
+def _is_ours(ctx: ActionContext, basis: Basis, thing: str) -> bool:
     """After a look at a calendar or a page, "it" and "the dentist" are taken to be from there."""
     if _OURS.search(_SOMEONE_ELSES.sub("", thing)) or _TO_CALENDAR.search(thing):
         return True
-    return not basis.read_sources and bool(_POINTS_BACK.match(thing) or _named(thing, desk.jobs()))
+    return not basis.read_sources and bool(_POINTS_BACK.match(thing) or _named(thing, ctx.jobs()))
 
 
 def _named(text: str, jobs: Sequence[Job]) -> list[Job]:
@@ -110,10 +112,10 @@ def _named(text: str, jobs: Sequence[Job]) -> list[Job]:
     return [job for job in jobs if said & topics.keywords(job.prompt)]
 
 
-def _holds(desk: Desk, basis: Basis, claim: Claim, sentence: str) -> bool:
-    request = _plain(desk.request.text)
+def _holds(ctx: ActionContext, basis: Basis, claim: Claim, sentence: str) -> bool:
+    request = _plain(ctx.request.text)
     is_answer = bool(_INQUIRY.match(request))
-    named = _named(sentence, desk.jobs()) or _named(request, desk.jobs())
+    named = _named(sentence, ctx.jobs()) or _named(request, ctx.jobs())
     if claim is Claim.CHANGE:
         # Only an answer ("did you move it?") can truly speak of a change, which is an earlier one.
         if not (is_answer and basis.read_jobs):
@@ -123,15 +125,15 @@ def _holds(desk: Desk, basis: Basis, claim: Claim, sentence: str) -> bool:
         if re.search(r"\bskipped\b", sentence):
             return True
     may_be_any = basis.read_jobs or not _has_a_topic(sentence)
-    jobs = named or (desk.jobs() if is_answer and may_be_any else [])
+    jobs = named or (ctx.jobs() if is_answer and may_be_any else [])
     if re.search(rf"\b{SILENCED}\b", sentence) or claim_wording.QUIET_PROMISE.search(sentence):
-        return any(job.status is Status.PAUSED or job.mute_in_force(desk.now) for job in jobs)
+        return any(job.status is Status.PAUSED or job.mute_in_force(ctx.now) for job in jobs)
     if is_answer and re.search(SETTING, sentence):
         return True
     # To a request, "I'll remind you" with no time means the time that was asked for.
     if not (is_answer or claim_times.names_a_time(sentence)):
         return False
-    return claim_times.times_hold(sentence, jobs, desk, must_arrive=claim is Claim.PROMISE)
+    return claim_times.times_hold(sentence, jobs, ctx, must_arrive=claim is Claim.PROMISE)
 
 
 def _has_a_topic(sentence: str) -> bool:

@@ -2,11 +2,11 @@
 
 import re
 
-from tickler.actions.desk import Desk
+from tickler.actions.context import ActionContext
 from tickler.chat.reply import Reply
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.pace import LULL, MAX_PER_MINUTE, MAX_RUN, Pace
-from tickler.schedule import say_duration
+from tickler.recurrence.formatting import say_duration
 
 _FEWEST_WORDS_ECHOED = 3
 
@@ -15,35 +15,35 @@ class Ignored(Exception):
     """The message is to have no effect, and no answer but `notice`."""
 
 
-def count(desk: Desk) -> None:
+def count(ctx: ActionContext) -> None:
     """Add the request to the sender's pace. A terminal costs nothing to answer, and has none."""
-    request, user = desk.request, desk.user
+    request, user = ctx.request, ctx.user
     if request.chat.channel != "console":
-        user.pace = user.pace.after(request.text, request.said_at, parrots=_parrots(desk))
+        user.pace = user.pace.after(request.text, request.said_at, parrots=_parrots(ctx))
 
 
-def admit_to_model(desk: Desk) -> None:
-    if desk.user.pace.excessive:
+def admit_to_model(ctx: ActionContext) -> None:
+    if ctx.user.pace.excessive:
         raise Ignored
 
 
-def admit_reply(desk: Desk, reply: Reply, *, changed: bool) -> None:
+def admit_reply(ctx: ActionContext, reply: Reply, *, changed: bool) -> None:
     """A change keeps its receipt even in a flood: nobody's "done" is lost to a limit."""
-    pace = desk.user.pace
-    if desk.request.chat.channel == "console" or not reply.blocks:
+    pace = ctx.user.pace
+    if ctx.request.chat.channel == "console" or not reply.blocks:
         return
-    repetitive = pace.echoing and (pace.warned or _said_last(desk, reply))
+    repetitive = pace.echoing and (pace.warned or _said_last(ctx, reply))
     if pace.stuck or (not changed and (pace.rambling or repetitive)):
         raise Ignored
-    desk.user.pace = pace.after_answer(desk.request.said_at, changed=changed)
+    ctx.user.pace = pace.after_answer(ctx.request.said_at, changed=changed)
 
 
-def notice(desk: Desk) -> Reply:
+def notice(ctx: ActionContext) -> Reply:
     """Said once, as a second would only feed the flood."""
-    pace = desk.user.pace
+    pace = ctx.user.pace
     if pace.warned:
         return Reply()
-    desk.user.pace = pace.with_warning().after_answer(desk.request.said_at, changed=False)
+    ctx.user.pace = pace.with_warning().after_answer(ctx.request.said_at, changed=False)
     return Reply.of(f"{_cause(pace)} Commands that set or change a job still work.")
 
 
@@ -61,22 +61,22 @@ def _cause(pace: Pace) -> str:
     )
 
 
-def _parrots(desk: Desk) -> bool:
+def _parrots(ctx: ActionContext) -> bool:
     """Compared by words, since a channel changes markup and punctuation on the way."""
-    last = _last_message(desk)
+    last = _last_message(ctx)
     ours = _words(last.content.text) if last else []
-    theirs = " ".join(_words(desk.request.text))
+    theirs = " ".join(_words(ctx.request.text))
     return len(ours) >= _FEWEST_WORDS_ECHOED and " ".join(ours) in theirs
 
 
-def _said_last(desk: Desk, reply: Reply) -> bool:
-    last = _last_message(desk)
+def _said_last(ctx: ActionContext, reply: Reply) -> bool:
+    last = _last_message(ctx)
     return last is not None and last.content.blocks == tuple(reply.blocks)
 
 
-def _last_message(desk: Desk) -> Outgoing | None:
-    chat = Outgoing.chat_prefix(desk.request.chat)
-    latest = desk.unit.find(Outgoing, desk.user.owner, chat, newest_first=True, limit=1)
+def _last_message(ctx: ActionContext) -> Outgoing | None:
+    chat = Outgoing.chat_prefix(ctx.request.chat)
+    latest = ctx.unit.find(Outgoing, ctx.user.owner, chat, newest_first=True, limit=1)
     return latest[0] if latest else None
 
 

@@ -13,7 +13,7 @@ from tickler.domain.record import stamp
 from tickler.domain.user import User
 from tickler.domain.value import well_formed
 from tickler.logs import log, pseudonym
-from tickler.storage.store import Store, Unit
+from tickler.storage.store import Store, UnitOfWork
 
 
 class Reception:
@@ -37,7 +37,7 @@ class Reception:
             log.warning("sender_not_allowed", extra={"user": pseudonym(str(event.sender))})
         return admitted
 
-    def _accept(self, event: Received | ConsentChanged, unit: Unit) -> bool:
+    def _accept(self, event: Received | ConsentChanged, unit: UnitOfWork) -> bool:
         sender, owner = event.sender, event.sender.user_id
         user = unit.get_if_readable(User, owner, "")
         listed = owner in self._allowed or owner.partition("/")[0] in self._allowed
@@ -66,7 +66,7 @@ class Reception:
         return True
 
 
-def _explain_opt_out(user: User, event: Received, unit: Unit) -> None:
+def _explain_opt_out(user: User, event: Received, unit: UnitOfWork) -> None:
     """On SMS the carrier says how to come back. On WhatsApp nobody else will."""
     user.told_of_opt_out = True
     user.heard_from(event.target, unit.now)
@@ -76,7 +76,7 @@ def _explain_opt_out(user: User, event: Received, unit: Unit) -> None:
     reply.despite_opt_out = True
 
 
-def _incoming(event: Received, unit: Unit) -> Incoming:
+def _incoming(event: Received, unit: UnitOfWork) -> Incoming:
     return Incoming(
         owner=event.sender.user_id,
         id=stamp(unit.now),

@@ -25,10 +25,10 @@ def plain_failures(ctx: click.Context) -> Iterator[None]:
 
 
 def _explained(error: Exception) -> str | None:
-    from tickler.actions.desk import Refusal
     from tickler.domain.address import AddressError
     from tickler.integrations.errors import IntegrationError
-    from tickler.schedule import ScheduleError
+    from tickler.recurrence.errors import ScheduleError
+    from tickler.refusal import Refusal
     from tickler.settings import SettingsError
     from tickler.storage.archive import ArchiveError
     from tickler.storage.store import Unreadable

@@ -7,7 +7,7 @@ import click
 
 from tickler.actions import jobs as actions
 from tickler.actions import quiet, topics
-from tickler.actions.desk import Desk, Receipt
+from tickler.actions.context import ActionContext, Receipt
 from tickler.actions.phrases import read_schedule, understanding
 from tickler.actions.stretches import read_span
 from tickler.app import App
@@ -16,8 +16,8 @@ from tickler.cli.opening import known_person, open_app
 from tickler.cli.output import json_option, show, table
 from tickler.domain.address import Address
 from tickler.domain.job import DeliveryMode, Job, Kind, Status
+from tickler.english.times import parse_duration
 from tickler.hosts.stores import finish_work
-from tickler.schedule import parse_duration
 
 _user_option = click.option("--user", metavar="ADDRESS", help="Only this person's.")
 _until_option = click.option("--until", required=True, metavar="WHEN", help="ISO, or a phrase.")
@@ -74,11 +74,11 @@ def create(
     app, chosen = open_app(), kind or ("task" if watch else "reminder")
     options = actions.Options(urgent=urgent, until_done=until_done)
 
-    def make(desk: Desk) -> Receipt:
-        reading = read_schedule(desk, schedule)
-        return actions.create(desk, prompt, reading, chosen, watch=watch, options=options)
+    def make(ctx: ActionContext) -> Receipt:
+        reading = read_schedule(ctx, schedule)
+        return actions.create(ctx, prompt, reading, chosen, watch=watch, options=options)
 
-    receipt = app.office.perform(Address.parse(user), make)
+    receipt = app.runner.perform(Address.parse(user), make)
     show(job_data(receipt.jobs[0], app.clock.now()), f"[{receipt.jobs[0].id}] {receipt.text}")
 
 
@@ -111,12 +111,12 @@ def update(
 ) -> None:
     """Change a job's text, schedule or behaviour."""
 
-    def change(desk: Desk, job: Job) -> Receipt:
+    def change(ctx: ActionContext, job: Job) -> Receipt:
         with understanding():
             limit = parse_duration(late_limit) if late_limit else None
         options = actions.Options(delivery_mode, urgent, until_done, late_limit=limit)
-        reading = None if schedule is None else read_schedule(desk, schedule)
-        return actions.update(desk, job, prompt=prompt, reading=reading, options=options)
+        reading = None if schedule is None else read_schedule(ctx, schedule)
+        return actions.update(ctx, job, prompt=prompt, reading=reading, options=options)
 
     _act(job_id, user, change)
 
@@ -124,26 +124,26 @@ def update(
 @_job_command
 def pause(job_id: str, user: str | None) -> None:
     """Stop a job until it is resumed."""
-    _act(job_id, user, lambda desk, job: actions.pause(desk, [job]))
+    _act(job_id, user, lambda ctx, job: actions.pause(ctx, [job]))
 
 
 @_job_command
 def resume(job_id: str, user: str | None) -> None:
     """Start a paused job again, from now."""
-    _act(job_id, user, lambda desk, job: actions.resume(desk, [job]))
+    _act(job_id, user, lambda ctx, job: actions.resume(ctx, [job]))
 
 
 @_job_command
 def delete(job_id: str, user: str | None) -> None:
     """Delete a job."""
-    _act(job_id, user, lambda desk, job: actions.delete(desk, [job]))
+    _act(job_id, user, lambda ctx, job: actions.delete(ctx, [job]))
 
 
 @_job_command
 @click.option("--preview", is_flag=True, help="Only its owner gets it, and it learns nothing.")
 def trigger(job_id: str, user: str | None, preview: bool) -> None:
     """Run a job now, leaving its schedule and status alone."""
-    app, job = _act(job_id, user, lambda desk, job: actions.trigger(desk, job, preview=preview))
+    app, job = _act(job_id, user, lambda ctx, job: actions.trigger(ctx, job, preview=preview))
     # What this machine has no credentials for is left to the server's next tick.
     if job.target.channel in app.channels and (job.kind == "reminder" or app.assistant):
         finish_work(app)
@@ -153,13 +153,13 @@ def trigger(job_id: str, user: str | None, preview: bool) -> None:
 @_until_option
 def mute(job_id: str, user: str | None, until: str) -> None:
     """Silence a job for a while."""
-    _act(job_id, user, lambda desk, job: quiet.mute(desk, [job], until))
+    _act(job_id, user, lambda ctx, job: quiet.mute(ctx, [job], until))
 
 
 @_job_command
 def unmute(job_id: str, user: str | None) -> None:
     """Lift a job's mutes."""
-    _act(job_id, user, lambda desk, job: quiet.unmute(desk, [job]))
+    _act(job_id, user, lambda ctx, job: quiet.unmute(ctx, [job]))
 
 
 @jobs.command("mute-pattern")
@@ -177,14 +177,14 @@ def mute_pattern(pattern: str, until: str, user: str | None, all_users: bool) ->
     if len(people) > 1 and not all_users:
         raise click.ClickException("Several people have jobs. Give --user ADDRESS or --all-users.")
 
-    def mute_matches(desk: Desk) -> Receipt:
-        found = topics.matching(desk.jobs(), pattern)
-        return quiet.mute(desk, found, until, pattern) if found else Receipt("")
+    def mute_matches(ctx: ActionContext) -> Receipt:
+        found = topics.matching(ctx.jobs(), pattern)
+        return quiet.mute(ctx, found, until, pattern) if found else Receipt("")
 
     # A time that is past in one person's zone must stop the command before anything changes.
     for person in people.values():
-        read_span(app.office.view(person), until)
-    receipts = [app.office.perform(person, mute_matches) for person in people.values()]
+        read_span(app.runner.view(person), until)
+    receipts = [app.runner.perform(person, mute_matches) for person in people.values()]
     muted, now = [job for receipt in receipts for job in receipt.jobs], app.clock.now()
     text = "\n".join(receipt.text for receipt in receipts if receipt.jobs)
     data = {"count": len(muted), "jobs": [job_data(job, now) for job in muted]}
@@ -197,7 +197,7 @@ def runs(job_id: str, user: str | None, limit: int) -> None:
     """Show how a job's runs ended, newest first."""
     app = open_app()
     job = _find(app, job_id, user, deleted=True)
-    data = [run_data(job, run) for run in app.office.view(job.requester).runs(job, limit)]
+    data = [run_data(job, run) for run in app.runner.view(job.requester).runs(job, limit)]
     columns = ("dueAt", "cause", "outcome", "stage", "reason")
     text = table(columns, ([run[column] for column in columns] for run in data))
     show(data, text if data else "It has not run yet.")
@@ -224,9 +224,11 @@ def _find(app: App, job_id: str, user: str | None, *, deleted: bool = False) -> 
     return found[0]
 
 
-def _act(job_id: str, user: str | None, action: Callable[[Desk, Job], Receipt]) -> tuple[App, Job]:
+def _act(
+    job_id: str, user: str | None, action: Callable[[ActionContext, Job], Receipt]
+) -> tuple[App, Job]:
     app = open_app("WARNING")
     found = _find(app, job_id, user)
-    receipt = app.office.perform(found.requester, lambda desk: action(desk, desk.job(found.id)))
+    receipt = app.runner.perform(found.requester, lambda ctx: action(ctx, ctx.job(found.id)))
     show(job_data(receipt.jobs[0], app.clock.now()), receipt.text)
     return app, receipt.jobs[0]

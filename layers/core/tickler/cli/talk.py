@@ -75,15 +75,15 @@ def say(sender: str, text: tuple[str, ...]) -> None:
 def _hand_over(app: App, sender: Address, text: str) -> None:
     """Return once the message has been answered, here or by another worker."""
     # Loaded first, or a server on the same table takes the message, and prints a console answer.
-    answerer = app.answerer
+    inbox = app.inbox
     if not app.accept(Received(secrets.token_hex(8), sender, sender.private_chat, text)):
         raise click.ClickException(
             f"{sender} is not allowed. Add it to TICKLER_ALLOW, or run `tickler users invite`."
         )
-    answerer.drain(sender.user_id)
+    inbox.drain(sender.user_id)
     while app.store.begin().find(Incoming, sender.user_id):
         app.clock.sleep(_POLL_SECONDS)
-        answerer.drain(sender.user_id)
+        inbox.drain(sender.user_id)
 
 
 def _lines() -> Iterator[str]:

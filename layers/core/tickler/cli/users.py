@@ -6,7 +6,7 @@ from typing import get_args
 import click
 
 from tickler.actions import profile, travel
-from tickler.actions.desk import Desk, Receipt
+from tickler.actions.context import ActionContext, Receipt
 from tickler.app import App
 from tickler.cli.opening import known_person, open_app
 from tickler.cli.output import json_option, show, table
@@ -41,17 +41,17 @@ def invite(address: str | None, user: str | None, zone: str | None, name: str | 
         raise click.UsageError("Give an ADDRESS, such as sms:+14155550100.")
     app, person = open_app("WARNING"), Address.parse(address or user or "")
 
-    def admit(desk: Desk) -> tuple[User, Outgoing]:
-        desk.user.invited = True
+    def admit(ctx: ActionContext) -> tuple[User, Outgoing]:
+        ctx.user.invited = True
         if zone:
-            travel.set_zone(desk, zone)
+            travel.set_zone(ctx, zone)
         if name:
-            profile.set_name(desk, name)
-        content = Content(blocks=(Block(text=profile.welcome(desk).text),))
-        welcome = Outgoing.new(person.user_id, "reply", person.private_chat, content, desk.now)
-        return desk.user, desk.unit.add(welcome)
+            profile.set_name(ctx, name)
+        content = Content(blocks=(Block(text=profile.welcome(ctx).text),))
+        welcome = Outgoing.new(person.user_id, "reply", person.private_chat, content, ctx.now)
+        return ctx.user, ctx.unit.add(welcome)
 
-    invited, welcome = app.office.perform(person, admit)
+    invited, welcome = app.runner.perform(person, admit)
     if person.channel in app.channels:
         finish_work(app)
     welcome = app.store.begin().get(Outgoing, welcome.owner, welcome.id) or welcome
@@ -87,15 +87,15 @@ def set_user(
         raise click.BadParameter("give a number of dollars", param_hint="--daily-cap")
     app = open_app()
 
-    def change(desk: Desk) -> tuple[User, list[Receipt]]:
+    def change(ctx: ActionContext) -> tuple[User, list[Receipt]]:
         steps = ((travel.set_zone, zone), (profile.set_name, name), (profile.set_place, place))
-        receipts = [action(desk, value) for action, value in steps if value is not None]
+        receipts = [action(ctx, value) for action, value in steps if value is not None]
         if daily_cap is not None:
-            desk.user.daily_cap = round(daily_cap * MICRODOLLARS)
+            ctx.user.daily_cap = round(daily_cap * MICRODOLLARS)
             receipts.append(Receipt(f"The daily cap is now ${daily_cap:.2f}."))
-        return desk.user, receipts
+        return ctx.user, receipts
 
-    changed, receipts = app.office.perform(known_person(app, user), change)
+    changed, receipts = app.runner.perform(known_person(app, user), change)
     show(_user_data(changed), "\n".join(each.text for each in receipts) or "Nothing was given.")
 
 
@@ -105,7 +105,7 @@ def set_user(
 def delete(user: str) -> None:
     """Delete someone, with their jobs, history and invitation."""
     app = open_app("WARNING")
-    app.office.perform(known_person(app, user), profile.erase)
+    app.runner.perform(known_person(app, user), profile.erase)
     finish_work(app)
     click.echo("Deleted.")
 
@@ -123,7 +123,7 @@ def connect(user: str, kind: ConnectionKind, secret: str | None) -> None:
     app, person = open_app(), Address.parse(user)
     given = secret or click.prompt("Secret", hide_input=True, err=True)
     connection = try_connection(app.sources, kind, given, app.clock.now())
-    receipt = app.office.perform(person, lambda desk: profile.add_connection(desk, connection))
+    receipt = app.runner.perform(person, lambda ctx: profile.add_connection(ctx, connection))
     show({"kind": kind, "label": connection.label}, receipt.text)
 
 
@@ -133,7 +133,7 @@ def connect(user: str, kind: ConnectionKind, secret: str | None) -> None:
 def connections(user: str) -> None:
     """List someone's connections, and try each. Exits 1 if any fails."""
     app = open_app()
-    held = app.office.view(known_person(app, user)).user.connections
+    held = app.runner.view(known_person(app, user)).user.connections
     data = [{"kind": c.kind, "label": c.label, "problem": _problem(app, c)} for c in held]
     rows = ([each["kind"], each["label"], each["problem"] or "works"] for each in data)
     show(data, table(("kind", "label", "state"), rows) if data else "No connections.")
@@ -149,7 +149,7 @@ def disconnect(user: str, kind: ConnectionKind, label: str | None) -> None:
     """Remove someone's connections of one kind."""
     app = open_app()
     person = known_person(app, user)
-    show(None, app.office.perform(person, lambda d: profile.remove_connection(d, kind, label)).text)
+    show(None, app.runner.perform(person, lambda d: profile.remove_connection(d, kind, label)).text)
 
 
 def _problem(app: App, connection: Connection) -> str | None:

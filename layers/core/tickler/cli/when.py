@@ -8,8 +8,11 @@ import click
 from tickler.app.installation import machine_zone
 from tickler.cli.output import iso, json_option, show
 from tickler.clock import SystemClock
+from tickler.english.times import read
 from tickler.hosts.environment import local_settings
-from tickler.schedule import find_region, find_zone, read, to_instant
+from tickler.recurrence.instants import to_instant
+from tickler.recurrence.regions import find_region
+from tickler.recurrence.zones import find_zone
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -8,7 +8,7 @@ from tickler.domain.job import ON_TIME, Job
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.domain.user import User
-from tickler.schedule import say_moment
+from tickler.recurrence.formatting import say_moment
 
 POSSIBLE_REPEAT = "Possible repeat: you may have had this already."
 

@@ -4,12 +4,12 @@ from tickler.domain.address import Target
 from tickler.domain.content import Block, Content
 from tickler.domain.outgoing import Outgoing, State
 from tickler.domain.user import User
-from tickler.storage.store import Unit
+from tickler.storage.store import UnitOfWork
 
 _MOST_PARKED = 10
 
 
-def notify(unit: Unit, user: User, target: Target, content: Content | str) -> Outgoing:
+def notify(unit: UnitOfWork, user: User, target: Target, content: Content | str) -> Outgoing:
     if isinstance(content, str):
         content = Content(blocks=(Block(text=content),))
     notice = unit.add(Outgoing.new(user.owner, "notice", target, content, unit.now))
@@ -22,7 +22,7 @@ def park(user: User, message: Outgoing) -> None:
     user.parked = [*user.parked, message.id][-_MOST_PARKED:]
 
 
-def release(unit: Unit, user: User, chat: Target) -> None:
+def release(unit: UnitOfWork, user: User, chat: Target) -> None:
     """Queue what was parked, to this chat. A shared room gets only what was meant for it."""
     for message_id in list(user.parked):
         message = unit.get_if_readable(Outgoing, user.owner, message_id)

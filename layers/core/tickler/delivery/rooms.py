@@ -5,7 +5,7 @@ from functools import partial
 from tickler.channels.events import RoomMoved
 from tickler.domain.job import Job
 from tickler.domain.user import Membership, User
-from tickler.storage.store import Store, Unit
+from tickler.storage.store import Store, UnitOfWork
 
 
 def follow(store: Store, move: RoomMoved) -> None:
@@ -14,7 +14,7 @@ def follow(store: Store, move: RoomMoved) -> None:
         store.transact(partial(move_jobs, move, member.id))
 
 
-def move_jobs(move: RoomMoved, owner: str, unit: Unit) -> None:
+def move_jobs(move: RoomMoved, owner: str, unit: UnitOfWork) -> None:
     user = unit.get_if_readable(User, owner, "")
     if user is None or user.erasure:
         return

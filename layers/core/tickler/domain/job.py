@@ -11,7 +11,7 @@ from tickler.domain.record import Undoable, Wait
 from tickler.domain.run import Cause, Memory, Outcome, Run
 from tickler.domain.user import QuietHours
 from tickler.domain.value import Instant, Span, Value
-from tickler.schedule import Schedule
+from tickler.recurrence.schedule import Schedule
 
 Kind = Literal["reminder", "task"]
 DeliveryMode = Literal["channel", "dm"]

@@ -10,7 +10,7 @@ from tickler.domain.address import Address
 from tickler.domain.record import Record
 from tickler.domain.value import Instant, Value
 
-Purpose = Literal["week", "page"]
+LinkPurpose = Literal["week", "page"]
 
 _SECRET_BYTES = 16
 # Base 32 has no punctuation for a chat app to take as markup or to leave off the end of a link.
@@ -47,7 +47,7 @@ class Link(Record):
     """The fingerprint of the `state` of a Google sign-in that is under way."""
 
     @staticmethod
-    def id_of(purpose: Purpose, token: str) -> str:
+    def id_of(purpose: LinkPurpose, token: str) -> str:
         return f"{purpose}#{fingerprint(token)}"
 
 

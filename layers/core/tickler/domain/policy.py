@@ -8,7 +8,8 @@ from tickler.domain.job import ON_TIME, Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
 from tickler.domain.value import Span
-from tickler.schedule import say_time, to_instant
+from tickler.recurrence.formatting import say_time
+from tickler.recurrence.instants import to_instant
 
 _DAY = timedelta(days=1)
 _INSTANT = timedelta(microseconds=1)

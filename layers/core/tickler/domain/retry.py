@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-Backoff = Sequence[timedelta]
+RetryDelays = Sequence[timedelta]
 
 SEND_BACKOFF = (timedelta(seconds=10), timedelta(minutes=1), timedelta(minutes=5))
 MODEL_BACKOFF = (timedelta(seconds=30), timedelta(minutes=2), timedelta(minutes=8))
@@ -13,7 +13,7 @@ NOTICE_BACKOFF = tuple(timedelta(minutes=minutes) for minutes in (5, 15, 60, 180
 
 
 def next_try(
-    backoff: Backoff,
+    backoff: RetryDelays,
     failures: int,
     now: datetime,
     *,

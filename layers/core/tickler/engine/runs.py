@@ -1,13 +1,13 @@
 """Opening a job's due times as runs, and deciding what becomes of each."""
 
 from tickler.delivery import compose
-from tickler.delivery.occasion import Occasion
-from tickler.delivery.outbox import Claim, Outbox
+from tickler.delivery.outbox import Outbox, SendClaim
+from tickler.delivery.run_context import RunContext
 from tickler.domain import policy
 from tickler.domain.job import Job
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
-from tickler.storage.store import Unit
+from tickler.storage.store import UnitOfWork
 
 _RUNS_RECONCILED = 20
 
@@ -16,46 +16,46 @@ class Runs:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
 
-    def open(self, unit: Unit, job: Job) -> list[Claim | None]:
+    def open(self, unit: UnitOfWork, job: Job) -> list[SendClaim | None]:
         """One commit makes the run and advances the job. After it, nothing can stop the series."""
         user = unit.get(User, job.owner)
         if user is None:
             unit.delete(job)
             return []
         job.open_due(unit.now)
-        unit.keep(job)
+        unit.skip_enqueue(job)
         opened, job.opened = job.opened, []
-        return [self.decide(Occasion(unit, user, job, unit.add(run))) for run in opened]
+        return [self.decide(RunContext(unit, user, job, unit.add(run))) for run in opened]
 
-    def decide(self, occasion: Occasion) -> Claim | None:
-        run = occasion.run
+    def decide(self, ctx: RunContext) -> SendClaim | None:
+        run = ctx.run
         if run.outcome is not Outcome.PENDING:
-            occasion.job.conclude(run)
-            occasion.log_end()
+            ctx.job.conclude(run)
+            ctx.log_end()
             return None
-        occasion.begin()
-        match occasion.verdict():
+        ctx.begin()
+        match ctx.verdict():
             case policy.Skip(outcome, reason):
-                occasion.end(outcome, reason, tell_later=True)
+                ctx.end(outcome, reason, tell_later=True)
             case policy.Hold(until):
                 run.held, run.next_run_at = True, until
-            case policy.Send() if occasion.job.kind == "reminder" or run.result:
-                return self.send(occasion)
-            case policy.Send() if _previous_is_generating(occasion):
-                occasion.end(Outcome.SKIPPED_OVERLAP, "the previous run was still going")
+            case policy.Send() if ctx.job.kind == "reminder" or run.result:
+                return self.send(ctx)
+            case policy.Send() if _previous_is_generating(ctx):
+                ctx.end(Outcome.SKIPPED_OVERLAP, "the previous run was still going")
             case policy.Send():
-                run.stage, run.next_run_at = "generate", occasion.unit.now
+                run.stage, run.next_run_at = "generate", ctx.unit.now
         return None
 
-    def send(self, occasion: Occasion) -> Claim | None:
+    def send(self, ctx: RunContext) -> SendClaim | None:
         """From here it is the message that waits, not the run."""
-        unit, run = occasion.unit, occasion.run
+        unit, run = ctx.unit, ctx.run
         run.stage, run.next_run_at, run.attempts = "deliver", None, 0
-        message = unit.add(compose.message_for(occasion.user, occasion.job, run, unit.now))
+        message = unit.add(compose.message_for(ctx.user, ctx.job, run, unit.now))
         return self._outbox.claim(unit, message)
 
 
-def reconcile(unit: Unit, job: Job) -> None:
+def reconcile(unit: UnitOfWork, job: Job) -> None:
     """A job that is older than its runs would open one that exists, and conflict for ever."""
     prefix = f"{job.id}#"
     stored = unit.find(Run, job.owner, prefix, newest_first=True, limit=_RUNS_RECONCILED)
@@ -65,9 +65,9 @@ def reconcile(unit: Unit, job: Job) -> None:
     job.opened = [run for run in job.opened if not unit.exists(Run, run.owner, run.id)]
 
 
-def _previous_is_generating(occasion: Occasion) -> bool:
+def _previous_is_generating(ctx: RunContext) -> bool:
     """A run whose worker has died, or that none has taken yet, does not stand in the way."""
-    unit, run = occasion.unit, occasion.run
+    unit, run = ctx.unit, ctx.run
     if run.previous is None:
         return False
     previous = unit.get_if_readable(Run, run.owner, Run.id_of(run.job_id, run.previous))

@@ -6,9 +6,11 @@ from functools import partial
 
 from tickler.actions import wording
 from tickler.agent.errors import ModelError
+from tickler.assistant.assistant import Assistant, SpendMeter
+from tickler.assistant.task import LIMITS, Report, perform
 from tickler.delivery import notices
-from tickler.delivery.occasion import Occasion
-from tickler.delivery.outbox import Claim, Outbox
+from tickler.delivery.outbox import Outbox, SendClaim
+from tickler.delivery.run_context import RunContext
 from tickler.domain import policy
 from tickler.domain.content import Block
 from tickler.domain.retry import MODEL_BACKOFF, next_try
@@ -16,15 +18,13 @@ from tickler.domain.run import Outcome, Run
 from tickler.engine.runs import Runs
 from tickler.logs import fault, log
 from tickler.storage.ledger import OverCap
-from tickler.storage.store import Store, Unit
+from tickler.storage.store import Store, UnitOfWork
 from tickler.storage.table import StorageError
-from tickler.tools.assistant import Assistant, Tab
-from tickler.tools.task import LIMITS, Report, perform
 
 # Besides the model's time, there is the clean-up of its text and the commit.
 _LEASE = LIMITS.time + timedelta(minutes=2)
 
-Ending = Callable[[Occasion], Claim | None]
+Ending = Callable[[RunContext], SendClaim | None]
 
 
 class _Stopped(Exception):
@@ -41,54 +41,56 @@ class Tasks:
         self._outbox = outbox
         self._assistant = assistant
 
-    def generate(self, unit: Unit, run: Run) -> None:
+    def generate(self, unit: UnitOfWork, run: Run) -> None:
         leased = self._store.transact(partial(self._lease, run), unit)
         if leased is None or self._assistant is None:
             return
-        tab = Tab(self._assistant.ledger, leased.user, partial(self._check_wanted, leased.run))
-        ending = self._work(self._assistant, leased, tab)
+        meter = SpendMeter(
+            self._assistant.ledger, leased.user, partial(self._check_wanted, leased.run)
+        )
+        ending = self._work(self._assistant, leased, meter)
 
-        def finish(unit: Unit) -> Claim | None:
-            occasion = _still_leased(unit, leased.run)
-            if occasion is None:
+        def finish(unit: UnitOfWork) -> SendClaim | None:
+            ctx = _still_leased(unit, leased.run)
+            if ctx is None:
                 return None
-            occasion.run.cost += tab.spent
-            return ending(occasion)
+            ctx.run.cost += meter.spent
+            return ending(ctx)
 
         self._outbox.deliver(self._store.transact(finish))
 
-    def _lease(self, waiting: Run, unit: Unit) -> Occasion | None:
-        occasion = Occasion.when_due(unit, waiting)
-        if occasion is None or not occasion.run.generating:
+    def _lease(self, waiting: Run, unit: UnitOfWork) -> RunContext | None:
+        ctx = RunContext.when_due(unit, waiting)
+        if ctx is None or not ctx.run.generating:
             return None
-        run, verdict = occasion.run, occasion.verdict()
+        run, verdict = ctx.run, ctx.verdict()
         overtaken = run.following_at is not None and unit.now >= run.following_at
         if isinstance(verdict, policy.Skip):
-            occasion.end(verdict.outcome, verdict.reason, tell_later=True)
+            ctx.end(verdict.outcome, verdict.reason, tell_later=True)
         elif self._assistant is None:
-            occasion.end(Outcome.FAILED, "no model is set up (ANTHROPIC_API_KEY)")
+            ctx.end(Outcome.FAILED, "no model is set up (ANTHROPIC_API_KEY)")
         elif run.attempts > len(MODEL_BACKOFF) or (overtaken and run.attempts):
-            occasion.end(Outcome.FAILED, run.reason or "it was interrupted")
+            ctx.end(Outcome.FAILED, run.reason or "it was interrupted")
         elif overtaken:
-            occasion.end(Outcome.SKIPPED_OVERLAP, "its next time came before it could start")
+            ctx.end(Outcome.SKIPPED_OVERLAP, "its next time came before it could start")
         else:
             run.attempts += 1
             run.next_run_at = unit.now + _LEASE
-            unit.keep(run)
-            return occasion
+            unit.skip_enqueue(run)
+            return ctx
         return None
 
     def _check_wanted(self, leased: Run) -> None:
-        occasion = _still_leased(self._store.begin(), leased)
-        if occasion is None:
+        ctx = _still_leased(self._store.begin(), leased)
+        if ctx is None:
             raise _Stopped(None)
-        if isinstance(verdict := occasion.verdict(), policy.Skip):
+        if isinstance(verdict := ctx.verdict(), policy.Skip):
             raise _Stopped(verdict)
 
-    def _work(self, assistant: Assistant, leased: Occasion, tab: Tab) -> Ending:
+    def _work(self, assistant: Assistant, leased: RunContext, meter: SpendMeter) -> Ending:
         try:
             return partial(
-                self._conclude, perform(assistant, leased.user, leased.job, leased.run, tab)
+                self._conclude, perform(assistant, leased.user, leased.job, leased.run, meter)
             )
         except _Stopped as stopped:
             return partial(_stop, stopped.skip)
@@ -102,51 +104,51 @@ class Tasks:
             log.error("task_crashed", extra={"job_id": leased.job.id} | fault(error))
             return partial(_fail, "something went wrong", False, None)
 
-    def _conclude(self, report: Report, occasion: Occasion) -> Claim | None:
-        run, text = occasion.run, report.work.text
+    def _conclude(self, report: Report, ctx: RunContext) -> SendClaim | None:
+        run, text = ctx.run, report.work.text
         if report.failure:
-            occasion.end(Outcome.FAILED, report.failure)
+            ctx.end(Outcome.FAILED, report.failure)
             return None
         run.reason = None
         if run.cause != "preview":
-            run.memory = report.memory(occasion.job.memory, run.sequence)
+            run.memory = report.memory(ctx.job.memory, run.sequence)
             if not text:
-                occasion.end(Outcome.SILENT, report.silence)
+                ctx.end(Outcome.SILENT, report.silence)
                 return None
         message = Block(text=text or f"It would stay silent: {report.silence}", style="markdown")
         run.result = (message, *report.work.footer)
         if report.finishes and not run.by_hand:
             run.finishes_job = True
             run.result += (Block(text="This watch has now ended."),)
-        return self._runs.send(occasion)
+        return self._runs.send(ctx)
 
 
-def _still_leased(unit: Unit, leased: Run) -> Occasion | None:
-    occasion = Occasion.of(unit, leased.owner, leased.job_id, leased.sequence)
-    mine = occasion and occasion.run.generating and occasion.run.attempts == leased.attempts
-    return occasion if mine else None
+def _still_leased(unit: UnitOfWork, leased: Run) -> RunContext | None:
+    ctx = RunContext.of(unit, leased.owner, leased.job_id, leased.sequence)
+    mine = ctx and ctx.run.generating and ctx.run.attempts == leased.attempts
+    return ctx if mine else None
 
 
-def _stop(skip: policy.Skip | None, occasion: Occasion) -> None:
+def _stop(skip: policy.Skip | None, ctx: RunContext) -> None:
     if skip:
-        occasion.end(skip.outcome, skip.reason, tell_later=True)
+        ctx.end(skip.outcome, skip.reason, tell_later=True)
 
 
-def _fail(reason: str, transient: bool, retry_after: timedelta | None, occasion: Occasion) -> None:
-    run, now = occasion.run, occasion.unit.now
+def _fail(reason: str, transient: bool, retry_after: timedelta | None, ctx: RunContext) -> None:
+    run, now = ctx.run, ctx.unit.now
     retry = next_try(
         MODEL_BACKOFF, run.attempts, now, retry_after=retry_after, before=run.following_at
     )
     if transient and retry:
         run.reason, run.next_run_at = reason, retry
     else:
-        occasion.end(Outcome.FAILED, reason)
+        ctx.end(Outcome.FAILED, reason)
 
 
-def _skip_for_budget(reason: str, occasion: Occasion) -> None:
-    unit, user, job = occasion.unit, occasion.user, occasion.job
-    occasion.end(Outcome.SKIPPED_BUDGET, reason)
-    if user.told_of_cap_on != unit.now.date() or occasion.run.by_hand:
+def _skip_for_budget(reason: str, ctx: RunContext) -> None:
+    unit, user, job = ctx.unit, ctx.user, ctx.job
+    ctx.end(Outcome.SKIPPED_BUDGET, reason)
+    if user.told_of_cap_on != unit.now.date() or ctx.run.by_hand:
         user.told_of_cap_on = unit.now.date()
         text = (
             f"I skipped {wording.name(job)}, because {reason}. Other tasks will be skipped too "

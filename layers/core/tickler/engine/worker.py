@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tickler.actions import travel
-from tickler.actions.desk import Deployment, Desk, Request
+from tickler.actions.context import ActionContext, Installation, Request
 from tickler.delivery import notices
-from tickler.delivery.occasion import Occasion
-from tickler.delivery.outbox import SEND_LEASE, Claim, Outbox
+from tickler.delivery.outbox import SEND_LEASE, Outbox, SendClaim
+from tickler.delivery.run_context import RunContext
 from tickler.domain.incoming import Incoming
 from tickler.domain.job import Job
 from tickler.domain.lane import Lane
@@ -19,11 +19,11 @@ from tickler.domain.user import User
 from tickler.engine.runs import Runs, reconcile
 from tickler.logs import fault, log, pseudonym
 from tickler.storage.erasure import sweep
-from tickler.storage.store import Store, Unit, Unreadable
+from tickler.storage.store import Store, UnitOfWork, Unreadable
 from tickler.storage.table import Conflict, Due, Item, StorageError
 
 if TYPE_CHECKING:
-    from tickler.chat.answering import Answerer
+    from tickler.chat.inbox import Inbox
     from tickler.engine.tasks import Tasks
 
 # A queue's delay is in whole seconds, and its clock is not ours.
@@ -40,18 +40,18 @@ class Worker:
     def __init__(
         self,
         store: Store,
-        deployment: Deployment,
+        installation: Installation,
         outbox: Outbox,
         runs: Runs,
-        answerer: Callable[[], "Answerer"],
+        inbox: Callable[[], "Inbox"],
         tasks: Callable[[], "Tasks"],
     ) -> None:
         """The last two are made on first use: sending a reminder loads nothing of the model's."""
         self._store = store
-        self._deployment = deployment
+        self._installation = installation
         self._outbox = outbox
         self._runs = runs
-        self._answerer = answerer
+        self._inbox = inbox
         self._tasks = tasks
 
     def handle(self, due: Due, deadline: datetime | None = None) -> bool:
@@ -82,7 +82,7 @@ class Worker:
         if not fresh or self._equipped_for(unit, item):
             self._take_step(unit, item, deadline)
 
-    def _equipped_for(self, unit: Unit, item: Item) -> bool:
+    def _equipped_for(self, unit: UnitOfWork, item: Item) -> bool:
         match item.key.kind:
             case Job.KIND:
                 return self._outbox.reaches(unit.adopt(Job, item).target)
@@ -90,14 +90,14 @@ class Worker:
                 run = unit.adopt(Run, item)
                 job = unit.get(Job, run.owner, run.job_id)
                 can_send = job is None or self._outbox.reaches(run.target or job.target)
-                return can_send and (self._deployment.has_model or not run.generating)
+                return can_send and (self._installation.has_model or not run.generating)
             case Outgoing.KIND:
                 return self._outbox.reaches(unit.adopt(Outgoing, item).target)
             case Incoming.KIND:
                 return self._outbox.reaches(unit.adopt(Incoming, item).chat)
         return True
 
-    def _take_step(self, unit: Unit, item: Item, deadline: datetime | None) -> None:
+    def _take_step(self, unit: UnitOfWork, item: Item, deadline: datetime | None) -> None:
         owner = item.key.partition
         match item.key.kind:
             case Job.KIND:
@@ -111,7 +111,7 @@ class Worker:
                 self._outbox.resume(unit, unit.adopt(Outgoing, item))
             case Incoming.KIND:
                 unit.adopt(Incoming, item)
-                self._answerer().drain(owner, deadline)
+                self._inbox().drain(owner, deadline)
             case User.KIND if unit.adopt(User, item).erasure:
                 sweep(self._store, owner)
             case User.KIND:
@@ -133,8 +133,8 @@ class Worker:
             clock.sleep(early.total_seconds())
         return None
 
-    def _open(self, first: Unit, waiting: Job) -> None:
-        def work(unit: Unit) -> list[Claim | None]:
+    def _open(self, first: UnitOfWork, waiting: Job) -> None:
+        def work(unit: UnitOfWork) -> list[SendClaim | None]:
             job = unit.get(Job, waiting.owner, waiting.id)
             if job is None or job.wait is None or job.wait.until > unit.now:
                 return []
@@ -145,19 +145,19 @@ class Worker:
         for claim in self._store.transact(work, first, brief=True):
             self._outbox.deliver(claim)
 
-    def _decide(self, waiting: Run, unit: Unit) -> Claim | None:
-        occasion = Occasion.when_due(unit, waiting)
-        if occasion is None or occasion.run.stage != "decide":
+    def _decide(self, waiting: Run, unit: UnitOfWork) -> SendClaim | None:
+        ctx = RunContext.when_due(unit, waiting)
+        if ctx is None or ctx.run.stage != "decide":
             return None
-        return self._runs.decide(occasion)
+        return self._runs.decide(ctx)
 
-    def _end_trip(self, owner: str, unit: Unit) -> None:
+    def _end_trip(self, owner: str, unit: UnitOfWork) -> None:
         user = unit.get(User, owner)
         if user and user.trip and user.trip.until <= unit.now:
             chat = user.address.private_chat
-            desk = Desk(unit, Request(user.address, chat, unit.now), self._deployment)
+            ctx = ActionContext(unit, Request(user.address, chat, unit.now), self._installation)
             # It tells of new times, and a dose may come at one of them in quiet hours.
-            notices.notify(unit, user, chat, travel.come_home(desk, user.trip).text).urgent = True
+            notices.notify(unit, user, chat, travel.come_home(ctx, user.trip).text).urgent = True
 
     def _put_off(self, due: Due, delay: timedelta) -> None:
         """Only if it is still overdue: a step that failed half-way may have moved it on."""

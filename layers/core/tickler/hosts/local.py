@@ -46,7 +46,7 @@ class LocalHost:
     def __enter__(self) -> Self:
         garbage.collect_seldom()
         # Loaded now, so that the first reminder does not wait for imports.
-        _ = self.app.worker, self.app.answerer
+        _ = self.app.worker, self.app.inbox
         for channel in self.app.channels.values():
             channel.warm_up()
         self._queue.start()

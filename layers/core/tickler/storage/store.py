@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TypeVar, cast
 
-from pydantic import ValidationError
-
 from tickler.clock import Clock
 from tickler.domain.record import Record
 from tickler.logs import log, pseudonym
 from tickler.storage.commits import Commit, committer
+from tickler.storage.migrations import current_body
 from tickler.storage.queue import Queue
 from tickler.storage.table import FORMAT, Check, Conflict, Delete, Due, Item, Key, Put, Table, Write
 
@@ -37,8 +36,8 @@ def key_of(kind: type[Record], owner: str, record_id: str = "") -> Key:
 
 def decode(kind: type[R], item: Item) -> R:
     try:
-        record = kind.model_validate_json(item.body) if item.format <= FORMAT else None
-    except ValidationError:
+        record = kind.model_validate_json(current_body(item))
+    except ValueError:
         record = None
     if record is None or key_of(kind, record.owner, record.id) != item.key:
         who = pseudonym(item.key.partition)
@@ -60,11 +59,15 @@ class Store:
         self.horizon = horizon
         self.make_commit = committer(table)
 
-    def begin(self) -> "Unit":
-        return Unit(self)
+    def begin(self) -> "UnitOfWork":
+        return UnitOfWork(self)
 
     def transact(
-        self, work: Callable[["Unit"], T], first: "Unit | None" = None, *, brief: bool = False
+        self,
+        work: Callable[["UnitOfWork"], T],
+        first: "UnitOfWork | None" = None,
+        *,
+        brief: bool = False,
     ) -> T:
         """Do the work and commit it, starting again on fresh records after each conflict.
 
@@ -110,7 +113,7 @@ class _Tracked:
     kept: bool = False
 
 
-class Unit:
+class UnitOfWork:
     """One view of the store. Every write is conditional on the version that was read."""
 
     def __init__(self, store: Store) -> None:
@@ -179,7 +182,7 @@ class Unit:
         """Fail the commit if this has changed since it was read, though it is not written."""
         self._entry(record).guarded = True
 
-    def keep(self, record: Record) -> None:
+    def skip_enqueue(self, record: Record) -> None:
         """Do not enqueue it on commit: this worker has it in hand, or a tick will find it."""
         self._entry(record).kept = True
 

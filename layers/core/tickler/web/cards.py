@@ -5,7 +5,7 @@ from datetime import timedelta
 from math import ceil
 
 from tickler.actions import listing, wording
-from tickler.actions.desk import Desk
+from tickler.actions.context import ActionContext
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.value import Span
@@ -16,7 +16,7 @@ _FINISHED_SHOWN_FOR = timedelta(days=7)
 
 
 @dataclass(frozen=True)
-class Mark:
+class RunMark:
     """One run in a job's strip."""
 
     shape: str
@@ -32,7 +32,7 @@ class Card:
     mute: Span | None
     silenced: bool
     """It has a mute or a skip that unmuting would lift."""
-    marks: list[Mark]
+    marks: list[RunMark]
     """Newest first."""
 
 
@@ -43,12 +43,12 @@ class Sheet:
     of: int
 
 
-def sheet(desk: Desk, number: int, holding: str = "") -> Sheet:
+def sheet(ctx: ActionContext, number: int, holding: str = "") -> Sheet:
     """The sheet that holds this job, or else the one with this number."""
-    since = desk.now - _FINISHED_SHOWN_FOR
+    since = ctx.now - _FINISHED_SHOWN_FOR
     jobs = [
         job
-        for job in desk.jobs(finished=True)
+        for job in ctx.jobs(finished=True)
         if job.live or (job.last_run_at or job.updated_at) > since
     ]
     jobs.sort(key=lambda job: (not job.live, job.prompt.casefold()))
@@ -56,24 +56,24 @@ def sheet(desk: Desk, number: int, holding: str = "") -> Sheet:
     found = (n // JOBS_PER_SHEET + 1 for n, job in enumerate(jobs) if job.id == holding)
     number = next(found, min(max(number, 1), count))
     shown = jobs[(number - 1) * JOBS_PER_SHEET : number * JOBS_PER_SHEET]
-    return Sheet([_card(desk, job) for job in shown], number, count)
+    return Sheet([_card(ctx, job) for job in shown], number, count)
 
 
-def _card(desk: Desk, job: Job) -> Card:
+def _card(ctx: ActionContext, job: Job) -> Card:
     upcoming = job.next_delivery()
-    runs = desk.runs(job, RUNS_SHOWN) if job.sequence else []
+    runs = ctx.runs(job, RUNS_SHOWN) if job.sequence else []
     return Card(
         job=job,
-        schedule=wording.schedule_words(desk, job),
-        next_time=wording.when(desk, upcoming) if upcoming else None,
-        badges=_badges(desk, job),
-        mute=job.mute_in_force(desk.now),
-        silenced=any(span.end > desk.now for span in job.mutes + job.skips),
-        marks=[Mark(_shape(run), listing.run_line(desk, job, run)) for run in runs],
+        schedule=wording.schedule_words(ctx, job),
+        next_time=wording.when(ctx, upcoming) if upcoming else None,
+        badges=_badges(ctx, job),
+        mute=job.mute_in_force(ctx.now),
+        silenced=any(span.end > ctx.now for span in job.mutes + job.skips),
+        marks=[RunMark(_shape(run), listing.run_line(ctx, job, run)) for run in runs],
     )
 
 
-def _badges(desk: Desk, job: Job) -> list[str]:
+def _badges(ctx: ActionContext, job: Job) -> list[str]:
     badges = {
         "Paused": job.status is Status.PAUSED,
         "Finished": not job.live,
@@ -84,9 +84,9 @@ def _badges(desk: Desk, job: Job) -> list[str]:
         "Posts to a room": job.target.shared,
     }
     words = [badge for badge, holds in badges.items() if holds]
-    if mute := job.mute_in_force(desk.now):
-        edge, moment = ("from", mute.start) if mute.start > desk.now else ("until", mute.end)
-        words.insert(0, f"Muted {edge} {wording.when(desk, moment)}")
+    if mute := job.mute_in_force(ctx.now):
+        edge, moment = ("from", mute.start) if mute.start > ctx.now else ("until", mute.end)
+        words.insert(0, f"Muted {edge} {wording.when(ctx, moment)}")
     return words
 
 

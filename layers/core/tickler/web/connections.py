@@ -8,12 +8,13 @@ from werkzeug.exceptions import BadRequest
 from werkzeug.wrappers import Request, Response
 
 from tickler.actions import links, profile
-from tickler.actions.desk import Desk, Refusal
+from tickler.actions.context import ActionContext
 from tickler.domain.connection import ConnectionKind
 from tickler.domain.link import Link, fingerprint
 from tickler.integrations import connect, google
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.sources import Sources
+from tickler.refusal import Refusal
 from tickler.web import rendering
 from tickler.web.forms import Form
 from tickler.web.visit import DeadLink, Visit
@@ -42,7 +43,7 @@ class Connections:
         if not form["secret"].strip():
             raise Refusal("Paste the link or token first.")
         made = connect.connect(self._sources, _kind(form), form["secret"], visit.view().now)
-        return visit.submit(form_id, PLACE, lambda desk: profile.add_connection(desk, made))
+        return visit.submit(form_id, PLACE, lambda ctx: profile.add_connection(ctx, made))
 
     def remove(self, visit: Visit, form: Form, form_id: str) -> str:
         kind, label = _kind(form), form["label"]
@@ -52,7 +53,7 @@ class Connections:
         state, callback = secrets.token_urlsafe(24), links.site_url(visit.view()) + CALLBACK
         response = rendering.see_other(connect.google_sign_in_url(self._sources, callback, state))
 
-        def remember(_: Desk, link: Link) -> None:
+        def remember(_: ActionContext, link: Link) -> None:
             link.sign_in = fingerprint(state)
 
         visit.perform(remember)
@@ -70,18 +71,18 @@ class Connections:
     def finish_sign_in(self, visit: Visit, request: Request) -> Response:
         state = fingerprint(request.args.get("state", ""))
 
-        def use_up(_: Desk, link: Link) -> None:
+        def use_up(_: ActionContext, link: Link) -> None:
             if link.sign_in != state:
                 raise DeadLink
             link.sign_in = None
 
         visit.perform(use_up)
-        desk = visit.view()
-        callback = links.site_url(desk) + CALLBACK
+        ctx = visit.view()
+        callback = links.site_url(ctx) + CALLBACK
         try:
             if not (code := request.args.get("code")):
                 raise Refusal("Google did not give access, so nothing was connected.")
-            made = connect.google_connection(self._sources, code, callback, desk.now)
+            made = connect.google_connection(self._sources, code, callback, ctx.now)
             shown_at = visit.submit(state, PLACE, lambda d: profile.add_connection(d, made))
         except (Refusal, IntegrationError) as refusal:
             shown_at = visit.refuse(state, PLACE, str(refusal))

@@ -8,13 +8,14 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Request, Response
 
 from tickler.actions import wording
-from tickler.actions.desk import Office, Refusal
+from tickler.actions.context import ActionRunner
 from tickler.domain.link import Notice, fingerprint
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.sources import Sources
+from tickler.refusal import Refusal
 from tickler.storage.ledger import MICRODOLLARS, Ledger
 from tickler.web import cards, connections, forms, rendering
-from tickler.web.forms import Draft, Form
+from tickler.web.forms import EditForm, Form
 from tickler.web.timeline import Timeline
 from tickler.web.visit import DeadLink, Visit, live_link
 
@@ -26,8 +27,8 @@ _FOREIGN_FORM = "That form was sent from another site. Open your link and try ag
 
 
 class Pages:
-    def __init__(self, office: Office, ledger: Ledger, sources: Sources) -> None:
-        self._office = office
+    def __init__(self, runner: ActionRunner, ledger: Ledger, sources: Sources) -> None:
+        self._runner = runner
         self._ledger = ledger
         self._connections = connections.Connections(sources)
 
@@ -45,16 +46,16 @@ class Pages:
         section, _, token = request.path.removeprefix("/").partition("/")
         match request.method, section:
             case "GET" | "HEAD", "week":
-                return self._show(Visit(self._office, token), request)
+                return self._show(Visit(self._runner, token), request)
             case "POST", "week" if self._from_another_site(request):
                 return rendering.message(403, "Nothing was changed", _FOREIGN_FORM)
             case "POST", "week":
-                return self._submit(Visit(self._office, token), request.form)
+                return self._submit(Visit(self._runner, token), request.form)
             case "GET" | "HEAD", "page":
-                link = live_link(self._office.store.begin(), "page", token)
+                link = live_link(self._runner.store.begin(), "page", token)
                 return rendering.sandboxed("generated.html", page=link.page)
             case "GET", "google" if request.path == connections.CALLBACK:
-                visit = Visit(self._office, request.cookies.get(connections.COOKIE, ""))
+                visit = Visit(self._runner, request.cookies.get(connections.COOKIE, ""))
                 return self._connections.finish_sign_in(visit, request)
             case "GET" | "HEAD", _:
                 raise DeadLink
@@ -66,7 +67,7 @@ class Pages:
             return site != "same-origin"
         # Under our referrer policy, a browser gives the origin of our own forms as "null".
         origin = request.headers.get("Origin", "null")
-        ours = request.host, urlsplit(self._office.deployment.public_url or "").netloc
+        ours = request.host, urlsplit(self._runner.installation.public_url or "").netloc
         return origin != "null" and origin.partition("://")[2] not in ours
 
     def _show(self, visit: Visit, request: Request) -> Response:
@@ -85,7 +86,7 @@ class Pages:
         try:
             match form["do"]:
                 case "preview":
-                    return self._editor(visit, place, Draft.sent(form))
+                    return self._editor(visit, place, EditForm.sent(form))
                 case "google":
                     return self._connections.begin_sign_in(visit)
                 case "connect":
@@ -93,53 +94,53 @@ class Pages:
                 case "disconnect":
                     shown_at = self._connections.remove(visit, form, form_id)
                 case _:
-                    shown_at = visit.submit(form_id, place, lambda desk: forms.act(desk, form))
+                    shown_at = visit.submit(form_id, place, lambda ctx: forms.act(ctx, form))
         except (Refusal, IntegrationError) as refusal:
             if form["do"] == "save":
-                return self._editor(visit, place, Draft.sent(form), str(refusal))
+                return self._editor(visit, place, EditForm.sent(form), str(refusal))
             return self._week(visit, place, Notice(text=str(refusal), place=place, refused=True))
         return rendering.see_other(shown_at)
 
     def _week(
         self, visit: Visit, opened: str, notice: Notice | None = None, sheet: int = 1
     ) -> Response:
-        desk = visit.view()
-        jobs = desk.jobs()
-        damaged = len(desk.unit.unreadable)
+        ctx = visit.view()
+        jobs = ctx.jobs()
+        damaged = len(ctx.unit.unreadable)
         return rendering.page(
             "week.html",
             422 if notice and notice.refused else 200,
             self._connections.google_site,
             token=visit.token,
             showing=secrets.token_hex(8),
-            user=desk.user,
-            now=desk.now,
+            user=ctx.user,
+            now=ctx.now,
             job_count=len(jobs),
             damaged=damaged,
-            timeline=Timeline(desk),
-            sheet=cards.sheet(desk, sheet, opened),
+            timeline=Timeline(ctx),
+            sheet=cards.sheet(ctx, sheet, opened),
             opened=opened,
             notice=notice,
-            dollars=self._ledger.this_month(desk.user.owner) / MICRODOLLARS,
+            dollars=self._ledger.this_month(ctx.user.owner) / MICRODOLLARS,
             has_google=bool(self._connections.google_site),
             expires_at=visit.link.expires_at,
-            when=lambda moment: wording.when(desk, moment),
+            when=lambda moment: wording.when(ctx, moment),
         )
 
     def _editor(
-        self, visit: Visit, job_id: str, draft: Draft | None = None, problem: str | None = None
+        self, visit: Visit, job_id: str, draft: EditForm | None = None, problem: str | None = None
     ) -> Response:
         """The preview is the real edit, made at a desk that is never committed."""
-        desk = visit.view()
+        ctx = visit.view()
         try:
-            job = desk.job(job_id)
+            job = ctx.job(job_id)
         except Refusal as refusal:
             return self._week(visit, "", Notice(text=str(refusal), refused=True))
         notes: list[str] = []
         if draft and not problem:
             try:
-                draft.apply(desk, job)
-                notes = draft.notes(desk)
+                draft.apply(ctx, job)
+                notes = draft.notes(ctx)
             except Refusal as refusal:
                 problem = str(refusal)
         return rendering.page(
@@ -147,12 +148,12 @@ class Pages:
             422 if problem else 200,
             token=visit.token,
             showing=secrets.token_hex(8),
-            user=desk.user,
+            user=ctx.user,
             job=job,
-            draft=draft or Draft.of(desk, job),
+            draft=draft or EditForm.of(ctx, job),
             previewed=draft is not None,
             problem=problem,
-            schedule=wording.schedule_words(desk, job),
-            times=forms.next_times(desk, job),
+            schedule=wording.schedule_words(ctx, job),
+            times=forms.next_times(ctx, job),
             notes=notes,
         )

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from werkzeug.wrappers import Response
 
 from tickler.actions import wording
-from tickler.schedule import say_time
+from tickler.recurrence.formatting import say_time
 
 _STYLE = (files("tickler.web") / "templates" / "style.css").read_text(encoding="utf-8")
 _STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()

@@ -8,12 +8,13 @@ from itertools import chain, groupby, islice, takewhile
 from typing import Literal, NamedTuple
 
 from tickler.actions import wording
-from tickler.actions.desk import Desk
+from tickler.actions.context import ActionContext
 from tickler.domain import policy
 from tickler.domain.job import Job
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import QuietHours
-from tickler.schedule import say_time, to_instant
+from tickler.recurrence.formatting import say_time
+from tickler.recurrence.instants import to_instant
 
 DAYS = 7
 # Due times worked out for one page: enough for five jobs that run every minute.
@@ -32,14 +33,14 @@ _SKIP_WORDS = {
 Fate = Literal["comes", "held", "dropped"]
 
 
-class Stretch(NamedTuple):
+class Band(NamedTuple):
     """Part of a day's clock face, in per cent from midnight."""
 
     start: float
     end: float
 
 
-class Due(NamedTuple):
+class Forecast(NamedTuple):
     at: datetime
     fate: Fate
     note: str = ""
@@ -50,11 +51,11 @@ class Entry:
     """A line of a day's agenda: one due time, or a long run of them with the same fate."""
 
     job: Job
-    first: Due
+    first: Forecast
     count: int
     time: str
     last_time: str
-    stretch: Stretch
+    stretch: Band
 
 
 @dataclass
@@ -64,7 +65,7 @@ class Day:
     end: datetime
     clock_change: str | None
     entries: list[Entry] = field(default_factory=list)
-    muted: list[Stretch] = field(default_factory=list)
+    muted: list[Band] = field(default_factory=list)
     mute_notes: list[str] = field(default_factory=list)
 
     @property
@@ -82,22 +83,22 @@ class Day:
         return sorted(dots, reverse=True)
 
     @property
-    def bands(self) -> list[tuple[Fate, Stretch]]:
+    def bands(self) -> list[tuple[Fate, Band]]:
         runs = (entry for entry in self.entries if entry.count > 1)
         return sorted({(entry.first.fate, entry.stretch) for entry in runs}, reverse=True)
 
 
 class Timeline:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._zone = desk.user.zone
-        today = desk.now.astimezone(self._zone).date()
+    def __init__(self, ctx: ActionContext) -> None:
+        self._ctx = ctx
+        self._zone = ctx.user.zone
+        today = ctx.now.astimezone(self._zone).date()
         self.days = [self._day(today + timedelta(days=ahead)) for ahead in range(DAYS)]
-        self.now = self._position(desk.now)
-        self.quiet = _quiet_stretches(desk.user.quiet_hours)
+        self.now = self._position(ctx.now)
+        self.quiet = _quiet_stretches(ctx.user.quiet_hours)
         self.cut_short: list[Job] = []
         """Jobs with too many times to work out to the end of the week."""
-        jobs = desk.jobs()
+        jobs = ctx.jobs()
         for job, times in self._due_times(jobs):
             self._enter(job, self._foresee(job, times))
         self._enter_snoozes(jobs)
@@ -128,7 +129,7 @@ class Timeline:
         for job in jobs:
             if job.next_run_at is None:
                 continue
-            later = job.due_times(max(job.next_run_at, self._desk.now))
+            later = job.due_times(max(job.next_run_at, self._ctx.now))
             week = takewhile(lambda due: due < self.days[-1].end, chain([job.next_run_at], later))
             times = list(islice(week, _ORDINARY_TIMES))
             left -= len(times)
@@ -144,7 +145,7 @@ class Timeline:
                 self.cut_short.append(job)
             yield job, times + more
 
-    def _foresee(self, job: Job, times: Sequence[datetime]) -> Iterator[Due]:
+    def _foresee(self, job: Job, times: Sequence[datetime]) -> Iterator[Forecast]:
         """Take a copy of the job through its times, asking the policy that the engine will."""
         if not times:
             return
@@ -157,25 +158,25 @@ class Timeline:
             ahead.next_run_at = following
             yield self._fate(ahead, run)
 
-    def _fate(self, job: Job, run: Run) -> Due:
-        user, moment = self._desk.user, run.due_at
+    def _fate(self, job: Job, run: Run) -> Forecast:
+        user, moment = self._ctx.user, run.due_at
         while isinstance(verdict := policy.decide(user, job, run, moment), policy.Hold):
             run.held, moment = True, verdict.until
         if isinstance(verdict, policy.Skip):
-            return Due(run.due_at, "dropped", _SKIP_WORDS.get(verdict.outcome, "skipped"))
+            return Forecast(run.due_at, "dropped", _SKIP_WORDS.get(verdict.outcome, "skipped"))
         if run.held:
-            return Due(run.due_at, "held", f"held until {self._clock(moment)}")
-        return Due(run.due_at, "comes", "snoozed" if run.cause == "snooze" else "")
+            return Forecast(run.due_at, "held", f"held until {self._clock(moment)}")
+        return Forecast(run.due_at, "comes", "snoozed" if run.cause == "snooze" else "")
 
     def _enter_snoozes(self, jobs: Sequence[Job]) -> None:
         """Each takes a read, so only the latest are looked at."""
         snoozed = sorted((job for job in jobs if job.snooze), key=lambda job: job.updated_at)
         for job in snoozed[-_MOST_SNOOZES:]:
-            run = self._desk.run(job, job.snooze)
+            run = self._ctx.run(job, job.snooze)
             if run and run.outcome is Outcome.PENDING:
                 self._enter(job, [self._fate(job, run)])
 
-    def _enter(self, job: Job, dues: Iterable[Due]) -> None:
+    def _enter(self, job: Job, dues: Iterable[Forecast]) -> None:
         by_date = defaultdict(list)
         for due in dues:
             by_date[due.at.astimezone(self._zone).date()].append(due)
@@ -185,14 +186,14 @@ class Timeline:
                 lines = [alike] if len(alike) > _MOST_LISTED else [[due] for due in alike]
                 day.entries += (self._entry(day, job, line) for line in lines)
 
-    def _entry(self, day: Day, job: Job, dues: Sequence[Due]) -> Entry:
+    def _entry(self, day: Day, job: Job, dues: Sequence[Forecast]) -> Entry:
         first, last = dues[0].at, dues[-1].at
         ends = sorted([self._position(first), self._position(last)])
         times = self._clock(first, day), self._clock(last, day)
-        return Entry(job, dues[0], len(dues), *times, Stretch(*ends))
+        return Entry(job, dues[0], len(dues), *times, Band(*ends))
 
     def _shade_mutes(self, day: Day, jobs: Sequence[Job]) -> None:
-        since = max(day.start, self._desk.now)
+        since = max(day.start, self._ctx.now)
         muted = defaultdict(list)
         for job in jobs:
             for mute in job.mutes:
@@ -200,10 +201,10 @@ class Timeline:
                     muted[start, end].append(job)
         for (start, end), those in sorted(muted.items()):
             last = self._position(end) if end < day.end else 100
-            stretch = Stretch(*sorted([self._position(start), last]))
+            stretch = Band(*sorted([self._position(start), last]))
             if day.muted and stretch.start <= day.muted[-1].end:
                 earlier = day.muted.pop()
-                stretch = Stretch(earlier.start, max(earlier.end, stretch.end))
+                stretch = Band(earlier.start, max(earlier.end, stretch.end))
             day.muted.append(stretch)
             limits = wording.sentences(
                 f"from {self._clock(start, day)}" if start > since else None,
@@ -225,8 +226,8 @@ def _per_cent(wall: time) -> float:
     return (wall.hour * 60 + wall.minute) / 14.4
 
 
-def _quiet_stretches(hours: QuietHours | None) -> list[Stretch]:
+def _quiet_stretches(hours: QuietHours | None) -> list[Band]:
     if hours is None:
         return []
     start, end = _per_cent(hours.start), _per_cent(hours.end)
-    return [Stretch(start, end)] if start < end else [Stretch(0, end), Stretch(start, 100)]
+    return [Band(start, end)] if start < end else [Band(0, end), Band(start, 100)]

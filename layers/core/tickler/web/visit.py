@@ -3,50 +3,50 @@
 from collections.abc import Callable
 
 from tickler.actions import links
-from tickler.actions.desk import Desk, Office, Receipt
-from tickler.domain.link import Link, Notice, Purpose
-from tickler.storage.store import Unit
+from tickler.actions.context import ActionContext, ActionRunner, Receipt
+from tickler.domain.link import Link, LinkPurpose, Notice
+from tickler.storage.store import UnitOfWork
 
 
 class DeadLink(Exception):
     """It is altered, expired or revoked. Nobody is told which."""
 
 
-def live_link(unit: Unit, purpose: Purpose, token: str) -> Link:
+def live_link(unit: UnitOfWork, purpose: LinkPurpose, token: str) -> Link:
     if link := links.follow(unit, purpose, token):
         return link
     raise DeadLink
 
 
 class Visit:
-    def __init__(self, office: Office, token: str) -> None:
-        self._office = office
+    def __init__(self, runner: ActionRunner, token: str) -> None:
+        self._runner = runner
         self.token = token
-        self.link = live_link(office.store.begin(), "week", token)
+        self.link = live_link(runner.store.begin(), "week", token)
 
-    def view(self) -> Desk:
-        return self._office.view(self.link.person)
+    def view(self) -> ActionContext:
+        return self._runner.view(self.link.person)
 
-    def perform(self, action: Callable[[Desk, Link], object]) -> None:
+    def perform(self, action: Callable[[ActionContext, Link], object]) -> None:
         """Nothing is committed unless the link still works."""
 
-        def while_live(desk: Desk) -> None:
-            link = live_link(desk.unit, "week", self.token)
-            desk.unit.guard(link)
-            action(desk, link)
+        def while_live(ctx: ActionContext) -> None:
+            link = live_link(ctx.unit, "week", self.token)
+            ctx.unit.guard(link)
+            action(ctx, link)
 
-        self._office.perform(self.link.person, while_live)
+        self._runner.perform(self.link.person, while_live)
 
-    def submit(self, form_id: str, place: str, action: Callable[[Desk], Receipt]) -> str:
+    def submit(self, form_id: str, place: str, action: Callable[[ActionContext], Receipt]) -> str:
         """Act, keep the receipt, and return the address that shows it, relative to the page.
 
         The same form sent twice running acts once: a double tap must not skip two doses.
         """
 
-        def once(desk: Desk, link: Link) -> None:
+        def once(ctx: ActionContext, link: Link) -> None:
             if link.notice is None or link.notice.id != form_id:
-                text = action(desk).text
-                link.notice = Notice(id=form_id, text=text, place=place, change=desk.request.id)
+                text = action(ctx).text
+                link.notice = Notice(id=form_id, text=text, place=place, change=ctx.request.id)
 
         self.perform(once)
         return self._showing(form_id)
@@ -54,7 +54,7 @@ class Visit:
     def refuse(self, form_id: str, place: str, reason: str) -> str:
         """Keep the reason why nothing was done, and return the address that shows it."""
 
-        def keep(_: Desk, link: Link) -> None:
+        def keep(_: ActionContext, link: Link) -> None:
             link.notice = Notice(id=form_id, text=reason, place=place, refused=True)
 
         self.perform(keep)

@@ -2,9 +2,10 @@
 
 import re
 
-from tickler.actions.desk import Desk, NotUnderstood, Receipt
+from tickler.actions.context import ActionContext, Receipt
 from tickler.chat.commands import pages, personal, quieting, reminding, replying, scheduling
 from tickler.chat.commands.grammar import Handler, command_form
+from tickler.refusal import NotUnderstood
 
 # The first form that matches wins: "delete my data" must come before "delete" and a topic.
 _COMMANDS: list[tuple[re.Pattern[str], Handler]] = [
@@ -18,10 +19,10 @@ class NotACommand(NotUnderstood):
     pass
 
 
-def obey(desk: Desk) -> Receipt:
+def obey(ctx: ActionContext) -> Receipt:
     """Carry out the request's text. Raises NotUnderstood unless it is a command, whole."""
-    text = command_form(desk.request.text)
+    text = command_form(ctx.request.text)
     for pattern, handler in _COMMANDS:
         if match := pattern.fullmatch(text):
-            return handler(desk, **match.groupdict())
+            return handler(ctx, **match.groupdict())
     raise NotACommand("I did not understand that.")

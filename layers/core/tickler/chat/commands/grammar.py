@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from tickler.actions.desk import Desk, NotUnderstood, Receipt
+from tickler.actions.context import ActionContext, Receipt
+from tickler.refusal import NotUnderstood
 
 Handler = Callable[..., Receipt]
 H = TypeVar("H", bound=Handler)
@@ -55,10 +56,10 @@ class Grammar:
         """A command that reports a fact, and so is not given by asking: "taken my pills?"."""
 
         def register(handler: H) -> H:
-            def unless_asked(desk: Desk, **groups: str | None) -> Receipt:
-                if "?" in desk.request.text:
+            def unless_asked(ctx: ActionContext, **groups: str | None) -> Receipt:
+                if "?" in ctx.request.text:
                     raise NotUnderstood("That reads as a question, so nothing changed.")
-                return handler(desk, **groups)
+                return handler(ctx, **groups)
 
             self.command(*forms)(unless_asked)
             return handler

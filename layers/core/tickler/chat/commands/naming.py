@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from tickler.actions import answered, parts, topics
-from tickler.actions.desk import Desk, NotUnderstood
+from tickler.actions.context import ActionContext
 from tickler.domain.job import Job
+from tickler.refusal import NotUnderstood
 
 JOBS = r"(?:jobs|reminders|tasks|alerts|notifications)"
 EVERYTHING = rf"(?:everything|all|all (?:of )?(?:my |the )?{JOBS}|(?:my )?{JOBS})"
@@ -14,25 +15,25 @@ _OPENS_A_TIME = re.compile(r"(?:until|till?|for|from|between|in|at) |\d", re.I)
 _MOST_WORDS_OF_TIME = 20
 
 
-def named(desk: Desk, topic: str) -> list[Job]:
-    return parts.whole(desk, named_or_in_part(desk, topic), topic)
+def named(ctx: ActionContext, topic: str) -> list[Job]:
+    return parts.whole(ctx, named_or_in_part(ctx, topic), topic)
 
 
-def named_or_in_part(desk: Desk, topic: str) -> list[Job]:
+def named_or_in_part(ctx: ActionContext, topic: str) -> list[Job]:
     if is_everything(topic):
-        if not desk.jobs():
+        if not ctx.jobs():
             raise NotUnderstood("There are no jobs, so nothing changed.")
-        return desk.jobs()
-    if is_this(topic) and (meant := _spoken_of(desk)):
+        return ctx.jobs()
+    if is_this(topic) and (meant := _spoken_of(ctx)):
         return meant
     # "Run a search" describes something new, whatever words it shares with a job.
     if re.fullmatch(rf"{THIS}|(?:an?|some|another) .+", topic, re.I):
         raise NotUnderstood('Which job? Give its name, or its id from "list".')
-    return topics.find(desk, topic)
+    return topics.find(ctx, topic)
 
 
-def one(desk: Desk, topic: str, verb: str) -> Job:
-    return topics.only(desk, named(desk, topic), verb)
+def one(ctx: ActionContext, topic: str, verb: str) -> Job:
+    return topics.only(ctx, named(ctx, topic), verb)
 
 
 def is_everything(topic: str) -> bool:
@@ -43,17 +44,17 @@ def is_this(topic: str) -> bool:
     return re.fullmatch(THIS, topic, re.I) is not None
 
 
-def _spoken_of(desk: Desk) -> list[Job]:
-    if answered.is_to_a_delivery(desk):
-        return answered.jobs(desk)
+def _spoken_of(ctx: ActionContext) -> list[Job]:
+    if answered.is_to_a_delivery(ctx):
+        return answered.jobs(ctx)
     # With a model, "it" may be anything that the two of them were talking about.
-    sole = desk.jobs() if len(desk.jobs()) == 1 and not desk.deployment.has_model else []
-    return answered.just_changed(desk) or sole
+    sole = ctx.jobs() if len(ctx.jobs()) == 1 and not ctx.installation.has_model else []
+    return answered.just_changed(ctx) or sole
 
 
-def split(desk: Desk, text: str, read_time: Callable[[str], object]) -> tuple[str, str]:
+def split(ctx: ActionContext, text: str, read_time: Callable[[str], object]) -> tuple[str, str]:
     """Cut "tram until 5pm" into a topic and a time, either of which may be empty."""
-    words, jobs = text.split(), desk.jobs(finished=True)
+    words, jobs = text.split(), ctx.jobs(finished=True)
 
     def is_topic(topic: str) -> bool:
         return is_everything(topic) or bool(topics.matching(jobs, topic))

@@ -1,7 +1,7 @@
 """The commands that give out private links, and take them back."""
 
 from tickler.actions import links
-from tickler.actions.desk import Desk, Receipt
+from tickler.actions.context import ActionContext, Receipt
 from tickler.chat.commands.grammar import Grammar
 
 grammar = Grammar()
@@ -16,21 +16,21 @@ _SERVICE = r"(?:(?:google |ical )?calendar|google|ical|github)"
     r"what(?:'?s| is| does) my week(?: look(?:ing)?)?(?: like)?",
     r"how(?:'?s| is| does) my week(?: look(?:ing)?)?",
 )
-def show_week(desk: Desk) -> Receipt:
-    return links.week(desk)
+def show_week(ctx: ActionContext) -> Receipt:
+    return links.week(ctx)
 
 
 @grammar.command(
     rf"(?:re|dis)?connect(?: (?:to )?(?:my |a )?{_SERVICE}(?: account)?)?",
     rf"link (?:my |a )?{_SERVICE}|(?:{_SHOW} )?(?:my )?connections",
 )
-def connect(desk: Desk) -> Receipt:
-    return links.connections(desk)
+def connect(ctx: ActionContext) -> Receipt:
+    return links.connections(ctx)
 
 
 @grammar.command(
     r"revoke(?: all)?(?: of)?(?: my| the| that)?(?: links?)?",
     r"(?:delete|cancel|disable) (?:all )?(?:of )?my links",
 )
-def revoke(desk: Desk) -> Receipt:
-    return links.revoke(desk)
+def revoke(ctx: ActionContext) -> Receipt:
+    return links.revoke(ctx)

@@ -3,7 +3,7 @@
 import re
 
 from tickler.actions import deliveries, listing, parts, quiet, stretches, topics
-from tickler.actions.desk import Desk, NotUnderstood, Receipt
+from tickler.actions.context import ActionContext, Receipt
 from tickler.chat.commands.grammar import Grammar
 from tickler.chat.commands.naming import (
     EVERYTHING,
@@ -15,7 +15,9 @@ from tickler.chat.commands.naming import (
     split,
 )
 from tickler.domain.job import Job
-from tickler.schedule import ScheduleError, parse_hours
+from tickler.english.times import parse_hours
+from tickler.recurrence.errors import ScheduleError
+from tickler.refusal import NotUnderstood
 
 grammar = Grammar()
 
@@ -32,8 +34,8 @@ _ALERTING = r"(?:alerting|reminding|telling|texting|messaging|bugging)"
 @grammar.command(
     rf"(?:show|list)(?: me)?(?: my| the)? muted(?: {JOBS})?|muted|what(?:'s| is) muted"
 )
-def list_muted(desk: Desk) -> Receipt:
-    return listing.list_jobs(desk, muted_only=True)
+def list_muted(ctx: ActionContext) -> Receipt:
+    return listing.list_jobs(ctx, muted_only=True)
 
 
 grammar.command(r"(?:show |what are )?(?:my )?quiet hours")(quiet.quiet_hours)
@@ -43,49 +45,49 @@ grammar.command(r"(?:show |what are )?(?:my )?quiet hours")(quiet.quiet_hours)
     r"(?:no(?: more)?|(?:turn|switch) off|clear|remove|delete|disable|end) (?:my )?quiet hours",
     r"(?:(?:turn|switch) )?(?:my )?quiet hours:? off",
 )
-def end_quiet_hours(desk: Desk) -> Receipt:
-    return quiet.set_quiet_hours(desk, None)
+def end_quiet_hours(ctx: ActionContext) -> Receipt:
+    return quiet.set_quiet_hours(ctx, None)
 
 
 @grammar.command(rf"(?:set )?(?:my )?quiet hours:?(?: are| to)? (?P<hours>.+?){_NIGHTLY}")
-def set_quiet_hours(desk: Desk, hours: str) -> Receipt:
-    return quiet.set_quiet_hours(desk, hours)
+def set_quiet_hours(ctx: ActionContext, hours: str) -> Receipt:
+    return quiet.set_quiet_hours(ctx, hours)
 
 
 @grammar.statement(rf"{_NOTHING} (?P<limits>{_LIMITS}?){_NIGHTLY}")
-def nothing_within(desk: Desk, limits: str) -> Receipt:
+def nothing_within(ctx: ActionContext, limits: str) -> Receipt:
     """Two clock times are standing quiet hours. Anything else is one mute."""
     try:
         parse_hours(limits)
     except ScheduleError:
-        return mute_everything(desk, limits)
-    return quiet.set_quiet_hours(desk, limits)
+        return mute_everything(ctx, limits)
+    return quiet.set_quiet_hours(ctx, limits)
 
 
 @grammar.statement(
     rf"(?:i(?:'?m| am)(?: already| now)? )?on (?:the|my|a) (?P<topic>{_VEHICLE})(?: now| already)?"
     rf"(?:[,.]? (?:so )?(?:{_HUSH}|stop))?",
 )
-def on_board(desk: Desk, topic: str) -> Receipt:
-    return quiet.mute(desk, topics.find(desk, topic), quiet.FOR_TODAY, topic)
+def on_board(ctx: ActionContext, topic: str) -> Receipt:
+    return quiet.mute(ctx, topics.find(ctx, topic), quiet.FOR_TODAY, topic)
 
 
 @grammar.command(
     rf"(?:{_HUSH}|(?:mute|silence) {EVERYTHING})(?: (?P<until>{_SPAN}))?",
     rf"(?:(?:stop|pause) {EVERYTHING}|no (?:more )?{JOBS}) (?P<until>{_SPAN})",
 )
-def mute_everything(desk: Desk, until: str | None) -> Receipt:
-    return quiet.mute_everything(desk, _stretch(until))
+def mute_everything(ctx: ActionContext, until: str | None) -> Receipt:
+    return quiet.mute_everything(ctx, _stretch(until))
 
 
 @grammar.command(
     rf"mute(?: {THIS})?(?: (?P<until>{_SPAN}))?",
     rf"(?:stop|pause|enough)(?: {THIS}| {_ALERTING} me)? (?P<until>{_SPAN})",
 )
-def mute_last(desk: Desk, until: str | None) -> Receipt:
-    stretches.read_span(desk, _stretch(until))
-    jobs = deliveries.last_delivered_jobs(desk, "mute")
-    return quiet.mute(desk, jobs, _stretch(until))
+def mute_last(ctx: ActionContext, until: str | None) -> Receipt:
+    stretches.read_span(ctx, _stretch(until))
+    jobs = deliveries.last_delivered_jobs(ctx, "mute")
+    return quiet.mute(ctx, jobs, _stretch(until))
 
 
 @grammar.command(
@@ -96,17 +98,17 @@ def mute_last(desk: Desk, until: str | None) -> Receipt:
     # "No pills today" may as well be a complaint, and "no thanks for now" is no command at all.
     rf"no (?P<rest>.+ (?:{_LIMITS}|{_DAYS_AHEAD}|{JOBS} {_SPAN}))",
 )
-def mute(desk: Desk, rest: str) -> Receipt:
-    topic, until = split_stretch(desk, rest)
+def mute(ctx: ActionContext, rest: str) -> Receipt:
+    topic, until = split_stretch(ctx, rest)
     if not topic:
-        return mute_last(desk, until)
+        return mute_last(ctx, until)
     if is_everything(topic):
-        return mute_everything(desk, until)
-    return quiet.mute(desk, named(desk, topic), _stretch(until), topic)
+        return mute_everything(ctx, until)
+    return quiet.mute(ctx, named(ctx, topic), _stretch(until), topic)
 
 
 @grammar.command(rf"stop(?: {THIS}| {EVERYTHING}| {_ALERTING} me)?")
-def stop(desk: Desk) -> Receipt:
+def stop(ctx: ActionContext) -> Receipt:
     raise NotUnderstood(
         'Nothing changed. For how long? Say "mute" for the last topic today, "quiet" for '
         'everything today, or "pause all" until further notice.'
@@ -114,54 +116,54 @@ def stop(desk: Desk) -> Receipt:
 
 
 @grammar.command(r"un-?mute(?: (?P<topic>.+))?")
-def unmute(desk: Desk, topic: str | None) -> Receipt:
-    return quiet.unmute(desk, named(desk, topic) if topic else desk.jobs())
+def unmute(ctx: ActionContext, topic: str | None) -> Receipt:
+    return quiet.unmute(ctx, named(ctx, topic) if topic else ctx.jobs())
 
 
 @grammar.command(r"un-?skip(?: (?P<topic>.+))?")
-def unskip(desk: Desk, topic: str | None) -> Receipt:
-    return quiet.unskip(desk, named(desk, topic) if topic else desk.jobs())
+def unskip(ctx: ActionContext, topic: str | None) -> Receipt:
+    return quiet.unskip(ctx, named(ctx, topic) if topic else ctx.jobs())
 
 
 @grammar.command(rf"skip(?P<this> {THIS})?")
-def skip_this(desk: Desk, this: str | None) -> Receipt:
-    return deliveries.skip(desk, deliveries.last_delivered_jobs(desk, "skip"), only_this=bool(this))
+def skip_this(ctx: ActionContext, this: str | None) -> Receipt:
+    return deliveries.skip(ctx, deliveries.last_delivered_jobs(ctx, "skip"), only_this=bool(this))
 
 
 @grammar.command(r"skip (?:the )?next(?: one| time| reminder)?")
-def skip_next(desk: Desk) -> Receipt:
-    return quiet.skip_next(desk, deliveries.last_delivered_jobs(desk, "skip"))
+def skip_next(ctx: ActionContext) -> Receipt:
+    return quiet.skip_next(ctx, deliveries.last_delivered_jobs(ctx, "skip"))
 
 
 @grammar.command(r"skip (?:the )?next (?P<count>[1-9]\d?)(?: times| reminders)?")
-def skip_several(desk: Desk, count: str) -> Receipt:
-    return quiet.skip_several(desk, deliveries.last_delivered_jobs(desk, "skip"), int(count))
+def skip_several(ctx: ActionContext, count: str) -> Receipt:
+    return quiet.skip_several(ctx, deliveries.last_delivered_jobs(ctx, "skip"), int(count))
 
 
 @grammar.command(r"skip (?:it )?(?P<rest>.+)")
-def skip(desk: Desk, rest: str) -> Receipt:
-    topic, days = split(desk, rest, lambda words: stretches.read_days(desk, words))
+def skip(ctx: ActionContext, rest: str) -> Receipt:
+    topic, days = split(ctx, rest, lambda words: stretches.read_days(ctx, words))
     topic, is_next = re.subn(r"^(?:the |my )?next ", "", topic, flags=re.I)
-    if topic and not days and (job := _next_time_named(desk, topic)):
-        return quiet.skip_next(desk, [job])
-    jobs = named(desk, topic) if topic else deliveries.last_delivered_jobs(desk, "skip")
+    if topic and not days and (job := _next_time_named(ctx, topic)):
+        return quiet.skip_next(ctx, [job])
+    jobs = named(ctx, topic) if topic else deliveries.last_delivered_jobs(ctx, "skip")
     if days:
-        return quiet.skip_days(desk, jobs, days)
-    return quiet.skip_next(desk, jobs) if is_next else deliveries.skip(desk, jobs)
+        return quiet.skip_days(ctx, jobs, days)
+    return quiet.skip_next(ctx, jobs) if is_next else deliveries.skip(ctx, jobs)
 
 
-def _next_time_named(desk: Desk, topic: str) -> Job | None:
+def _next_time_named(ctx: ActionContext, topic: str) -> Job | None:
     """The job that "the 8pm" is one time of, if that is the time to come next."""
-    jobs = named_or_in_part(desk, topic)
+    jobs = named_or_in_part(ctx, topic)
     if len(jobs) > 1 or not parts.is_partial(jobs[0], topic):
         return None
     due = jobs[0].next_delivery()
     return jobs[0] if due and parts.includes(jobs[0], topic, due) else None
 
 
-def split_stretch(desk: Desk, text: str) -> tuple[str, str]:
+def split_stretch(ctx: ActionContext, text: str) -> tuple[str, str]:
     """A topic, and how long it is to be silent."""
-    return split(desk, text, lambda words: stretches.read_span(desk, _stretch(words)))
+    return split(ctx, text, lambda words: stretches.read_span(ctx, _stretch(words)))
 
 
 def _stretch(words: str | None) -> str:

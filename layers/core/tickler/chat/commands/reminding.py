@@ -5,10 +5,14 @@ from dataclasses import replace
 from datetime import timedelta
 
 from tickler.actions import jobs, topics, wording
-from tickler.actions.desk import Desk, NotUnderstood, Receipt
+from tickler.actions.context import ActionContext, Receipt
 from tickler.actions.phrases import read_schedule, region, understanding
 from tickler.chat.commands.grammar import TIME_FIRST, Grammar
-from tickler.schedule import NoSchedule, Reading, parse_duration, say_duration, split_request
+from tickler.english.request.split import split_request
+from tickler.english.times import Reading, parse_duration
+from tickler.recurrence.errors import NoSchedule
+from tickler.recurrence.formatting import say_duration
+from tickler.refusal import NotUnderstood
 
 grammar = Grammar()
 
@@ -63,38 +67,38 @@ _AS_WRITTEN = 'To be sent those very words, put them after a colon: "remind me a
     r"remind\s+(?P<request>(?:to|in|at|on|every|tomorrow|daily|\d\S*)\s.*)",
     r"reminder:\s*(?P<request>.+)",
 )
-def remind(desk: Desk, request: str) -> Receipt:
+def remind(ctx: ActionContext, request: str) -> Receipt:
     if len(request) > jobs.MAX_PROMPT_LENGTH + _LONGEST_SCHEDULE:
         jobs.checked_prompt(request)
-    request, options = _take_options(desk, request.strip())
+    request, options = _take_options(ctx, request.strip())
     with understanding():
-        text, reading = _read(desk, request, options.repeat_every)
+        text, reading = _read(ctx, request, options.repeat_every)
     if not request.rpartition(text)[0].rstrip().endswith((":", "that")):
-        _require_plain_reminder(desk, text)
-    return jobs.create(desk, text, reading, "reminder", options=options)
+        _require_plain_reminder(ctx, text)
+    return jobs.create(ctx, text, reading, "reminder", options=options)
 
 
 @grammar.command(rf"{TIME_FIRST}(?P<rest>.+)")
-def remind_time_first(desk: Desk, when: str, rest: str) -> Receipt:
-    read_schedule(desk, when)  # All of it must be a time, or some would end up in the text.
-    return remind(desk, when + rest)
+def remind_time_first(ctx: ActionContext, when: str, rest: str) -> Receipt:
+    read_schedule(ctx, when)  # All of it must be a time, or some would end up in the text.
+    return remind(ctx, when + rest)
 
 
 @grammar.command(r"(?:(?:set|start) (?:a |the )?)?timer (?:for )?(?P<length>.+)")
-def set_timer(desk: Desk, length: str) -> Receipt:
+def set_timer(ctx: ActionContext, length: str) -> Receipt:
     with understanding():
         length = say_duration(parse_duration(length))
-    reading = read_schedule(desk, f"in {length}")
-    return jobs.create(desk, f"Your timer for {length} is up", reading, "reminder")
+    reading = read_schedule(ctx, f"in {length}")
+    return jobs.create(ctx, f"Your timer for {length} is up", reading, "reminder")
 
 
-def _read(desk: Desk, request: str, gap: timedelta | None) -> tuple[str, Reading]:
-    zone, said_at = desk.user.zone, desk.request.said_at
+def _read(ctx: ActionContext, request: str, gap: timedelta | None) -> tuple[str, Reading]:
+    zone, said_at = ctx.user.zone, ctx.request.said_at
     try:
-        return split_request(request, zone, said_at, region=region(desk))
+        return split_request(request, zone, said_at, region=region(ctx))
     except NoSchedule as error:
         if bare := _BARE_MINUTES.match(request):
-            text, reading = _read(desk, f"{bare[0]} minutes{request[bare.end() :]}", gap)
+            text, reading = _read(ctx, f"{bare[0]} minutes{request[bare.end() :]}", gap)
             return text, replace(reading, notes=(f'I took "{bare[0]}" as minutes.', *reading.notes))
         if gap is None:
             unread = f"I found no time that I can read in {wording.quoted(request)}."
@@ -104,22 +108,22 @@ def _read(desk: Desk, request: str, gap: timedelta | None) -> tuple[str, Reading
         return split_request(f"in {say_duration(gap)} {request}", zone, said_at)
 
 
-def _require_plain_reminder(desk: Desk, text: str) -> None:
+def _require_plain_reminder(ctx: ActionContext, text: str) -> None:
     """Refuse text that is more likely a request of its own than words to be sent back."""
     if _ASKS_FOR_FACTS.fullmatch(text):
-        reason = "That needs a model." if desk.deployment.has_model else jobs.NO_MODEL
+        reason = "That needs a model." if ctx.installation.has_model else jobs.NO_MODEL
         raise NotUnderstood(f"That reads as a task, so nothing was set. {reason} {_AS_WRITTEN}")
     for second in list(_SECOND_REQUEST.finditer(" ".join(text.split())))[:_MOST_CHECKED]:
         topic = re.sub(r" (?:until|for|today|tomorrow)\b.*", "", second["topic"] or "")
-        if not second["topic"] or (topic.strip() and topics.matching(desk.jobs(), topic)):
+        if not second["topic"] or (topic.strip() and topics.matching(ctx.jobs(), topic)):
             raise NotUnderstood(
                 f"That reads as two requests, so nothing was set. Send one at a time. {_AS_WRITTEN}"
             )
 
 
-def _take_options(desk: Desk, request: str) -> tuple[str, jobs.Options]:
+def _take_options(ctx: ActionContext, request: str) -> tuple[str, jobs.Options]:
     """Peel off the clauses that say how to deliver, and are no part of the text."""
-    options, in_room = jobs.NO_OPTIONS, desk.request.chat.shared
+    options, in_room = jobs.NO_OPTIONS, ctx.request.chat.shared
     by_dm = _BY_DM_IN_ROOM if in_room else _BY_DM
     if opening := _OPENS_PRIVATELY.match(request):
         request, options = request[opening.end() :], replace(options, delivery_mode="dm")

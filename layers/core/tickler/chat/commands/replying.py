@@ -1,10 +1,11 @@
 """Commands that answer a delivery."""
 
 from tickler.actions import answered, deliveries
-from tickler.actions.desk import Desk, NotUnderstood, Receipt
+from tickler.actions.context import ActionContext, Receipt
 from tickler.actions.phrases import read_moment
 from tickler.chat.commands.grammar import Grammar
 from tickler.chat.commands.naming import THIS, split
+from tickler.refusal import NotUnderstood
 
 grammar = Grammar()
 
@@ -18,8 +19,8 @@ _NOT_A_REPORT = r"(?!.*(?:\b(?:remind|not|no|never|almost|nearly|half|be|get)\b|
 
 
 @grammar.command(rf"snooze {_ALL}(?: (?P<until>.+))?")
-def snooze_all(desk: Desk, until: str | None) -> Receipt:
-    return deliveries.snooze_all(desk, until and _in_minutes(until))
+def snooze_all(ctx: ActionContext, until: str | None) -> Receipt:
+    return deliveries.snooze_all(ctx, until and _in_minutes(until))
 
 
 @grammar.command(
@@ -27,11 +28,11 @@ def snooze_all(desk: Desk, until: str | None) -> Receipt:
     r"(?:remind me )?again (?P<rest>(?!.* (?:to|that|about) )(?:at|in|tomorrow|tonight|on)\b.*)",
     r"remind me (?:again )?later",
 )
-def snooze(desk: Desk, rest: str | None = None) -> Receipt:
+def snooze(ctx: ActionContext, rest: str | None = None) -> Receipt:
     topic, until = "", ""
     if rest:
-        topic, until = split(desk, rest, lambda words: read_moment(desk, _in_minutes(words)))
-    return deliveries.snooze(desk, topic or None, _in_minutes(until) or None)
+        topic, until = split(ctx, rest, lambda words: read_moment(ctx, _in_minutes(words)))
+    return deliveries.snooze(ctx, topic or None, _in_minutes(until) or None)
 
 
 @grammar.command(
@@ -39,12 +40,12 @@ def snooze(desk: Desk, rest: str | None = None) -> Receipt:
     rf"(?:remind me )?(?P<until>{_A_WHILE})(?:,? (?:please|thanks))?[.!]*",
     r"remind me (?P<until>tomorrow|tonight|at \d\d?(?::\d\d)? ?(?:[ap]m)?)[.!]*",
 )
-def put_off(desk: Desk, until: str | None = None) -> Receipt:
+def put_off(ctx: ActionContext, until: str | None = None) -> Receipt:
     """These are a snooze only straight after a delivery."""
-    if not answered.is_to_a_delivery(desk):
+    if not answered.is_to_a_delivery(ctx):
         whole = f'What should I remind you about? Say it all: "remind me {until} to call Mum".'
         raise NotUnderstood(whole if until else "")
-    return deliveries.snooze(desk, None, until)
+    return deliveries.snooze(ctx, None, until)
 
 
 def _in_minutes(words: str) -> str:
@@ -62,12 +63,12 @@ def _in_minutes(words: str) -> str:
 
 
 @grammar.statement(rf"done,? (?:with )?{_ALL}|both done")
-def done_all(desk: Desk) -> Receipt:
-    return deliveries.done_all(desk)
+def done_all(ctx: ActionContext) -> Receipt:
+    return deliveries.done_all(ctx)
 
 
 @grammar.command(r"both(?: of them)?")
-def both(desk: Desk) -> Receipt:
+def both(ctx: ActionContext) -> Receipt:
     raise NotUnderstood('Nothing changed. Say what to do with them: "done both" or "snooze both".')
 
 
@@ -75,24 +76,24 @@ def both(desk: Desk) -> Receipt:
     rf"{_YES}(?:it'?s |that'?s |all |i'?m )?done(?: it| now)?",
     rf"{_YES}(?:i )?(?:did it|took it|took them)|taken|finished|[✅✔☑]+",
 )
-def done(desk: Desk) -> Receipt:
-    return deliveries.done(desk, None)
+def done(ctx: ActionContext) -> Receipt:
+    return deliveries.done(ctx, None)
 
 
 @grammar.command(r"(?:liked|loved|disliked|laughed at|emphasi[sz]ed|questioned) [“\"].*[”\"]")
-def tapback(desk: Desk) -> Receipt:
+def tapback(ctx: ActionContext) -> Receipt:
     """How an iPhone's reaction arrives by SMS. It asks for nothing."""
     return Receipt("")
 
 
 @grammar.statement(r"👍+")
-def thumbs_up(desk: Desk) -> Receipt:
+def thumbs_up(ctx: ActionContext) -> Receipt:
     """To a delivery it means done. To a receipt it is only a nod, and to a question a yes."""
-    if answered.is_to_a_delivery(desk):
-        return deliveries.done(desk, None)
-    message = answered.message(desk)
+    if answered.is_to_a_delivery(ctx):
+        return deliveries.done(ctx, None)
+    message = answered.message(ctx)
     asked = message and any(block.text.endswith("?") for block in message.content.blocks)
-    if asked and desk.deployment.has_model:
+    if asked and ctx.installation.has_model:
         raise NotUnderstood("")
     return Receipt("")
 
@@ -103,5 +104,5 @@ def thumbs_up(desk: Desk) -> Receipt:
     rf"{_YES}{_I_HAVE}(?:did|had) (?P<topic>(?:my|the) .+?)(?: already| early)?",
     rf"{_YES}{_NOT_A_REPORT}(?P<topic>\S+(?: \S+)??)(?: is| are)? (?:done|taken)",
 )
-def done_by_name(desk: Desk, topic: str) -> Receipt:
-    return deliveries.done(desk, topic)
+def done_by_name(ctx: ActionContext, topic: str) -> Receipt:
+    return deliveries.done(ctx, topic)

@@ -1,0 +1,163 @@
+"""One piece of work by the model, in chat or in a run: read, answer, clean up, and pay for it."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from tickler.agent.errors import ModelError
+from tickler.agent.loop import Answer, Limits, Message, WebSearch, run_loop
+from tickler.agent.model import Model
+from tickler.agent.polish import polish
+from tickler.agent.tool import SourceError, Tool
+from tickler.assistant.dates import date_tool
+from tickler.assistant.sources import ReadingTools, ReadScope
+from tickler.clock import Clock
+from tickler.domain.address import Address, Target
+from tickler.domain.content import Block
+from tickler.domain.user import User
+from tickler.integrations.sources import Sources
+from tickler.logs import log
+from tickler.storage.ledger import Ledger, OverCap
+
+_LONGEST_REMARK = 100
+_REMARK = re.compile(
+    r"^\W*(?:ok|okay|(?:all )?done|saved|sent|noted)\W*$|\blearnings\b|\b(?:see|is) above\b"
+    r"|\b(?:my |^)notes\b|\bthe watch (?:has|is|will)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class SpendMeter:
+    """Meters one piece of work against its person's caps."""
+
+    ledger: Ledger
+    user: User
+    still_wanted: Callable[[], None] = lambda: None
+    spent: int = 0
+
+    def before_call(self) -> None:
+        self.still_wanted()
+        self.ledger.check(self.user)
+
+    def charge(self, microdollars: int) -> None:
+        self.spent += microdollars
+        self.ledger.charge(self.user.owner, microdollars)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentRequest:
+    system: str
+    messages: Sequence[Message]
+    tools: Sequence[Tool]
+    """Those that act. Every brief has resolve_date and the reading tools as well."""
+    limits: Limits
+    scope: ReadScope
+    reading: ReadingTools
+    fallback: Callable[[], str] = str
+    """What to send, cleaned up like an answer, if the model writes nothing more."""
+
+
+@dataclass(frozen=True)
+class AgentResult:
+    text: str
+    unread: Sequence[SourceError] = ()
+    credits: Sequence[str] = ()
+
+    @property
+    def footer(self) -> list[Block]:
+        """Written by code: what could not be read, and the credit that sources ask for."""
+        lines = [*map(str, self.unread), *self.credits]
+        return [Block(text="\n".join(lines))] if lines else []
+
+
+@dataclass(frozen=True)
+class Assistant:
+    model: Model
+    rewriter: Model
+    sources: Sources
+    web_search: bool
+    ledger: Ledger
+    clock: Clock
+
+    def work(self, request: AgentRequest, meter: SpendMeter) -> AgentResult:
+        """Raises ModelError, OverCap, or whatever the tab's `still_wanted` does."""
+        scope, reading = request.scope, request.reading
+        tools = [
+            *request.tools,
+            date_tool(scope.zone, scope.now, meter.user.region),
+            *reading.tools,
+        ]
+        answer = self._answer(request, tools, meter)
+        text = "" if answer.ended_by else self._polished(_message(answer), tools, meter)
+        unread = {error.source: error for error in (*reading.unread, *answer.unread)}
+        return AgentResult(
+            text or self._polished(request.fallback(), tools, meter),
+            list(unread.values()),
+            reading.credits,
+        )
+
+    def _answer(self, request: AgentRequest, tools: Sequence[Tool], meter: SpendMeter) -> Answer:
+        search = WebSearch(request.scope.zone.key, request.reading.allow_url)
+        try:
+            return run_loop(
+                self.model,
+                system=request.system,
+                messages=request.messages,
+                tools=tools,
+                limits=request.limits,
+                meter=meter,
+                clock=self.clock,
+                web_search=search if self.web_search else None,
+            )
+        except ModelError as error:
+            event = "credential_error" if error.for_operator else "model_failed"
+            log.error(event, extra={"provider": "anthropic", "reason": error.reason})
+            raise
+
+    def _polished(self, text: str, tools: Sequence[Tool], meter: SpendMeter) -> str:
+        """An answer that is paid for is sent even if the cap leaves nothing for a rewrite."""
+        names = [tool.name for tool in tools]
+        try:
+            return polish(
+                text, tool_names=names, rewriter=self.rewriter, meter=meter, clock=self.clock
+            )
+        except OverCap:
+            return polish(text, tool_names=names, rewriter=None, meter=meter, clock=self.clock)
+
+
+def _message(answer: Answer) -> str:
+    """A model may write its message beside a call, and then only remark on having made the call."""
+    if answer.draft and _is_remark(answer.text) and not _is_remark(answer.draft):
+        return answer.draft
+    return answer.text
+
+
+def _is_remark(text: str) -> bool:
+    return not text or (len(text) <= _LONGEST_REMARK and bool(_REMARK.search(text)))
+
+
+def scope_for(
+    user: User,
+    asker: Address,
+    chat: Target,
+    now: datetime,
+    *,
+    may_share: bool = False,
+    time_left: Callable[[], timedelta],
+) -> ReadScope:
+    """What may be read for this chat. A shared room gets nothing private without consent."""
+    private = may_share or not chat.shared
+    return ReadScope(
+        zone=user.zone,
+        now=now,
+        time_left=time_left,
+        place=user.place if private else None,
+        units=user.units,
+        connections=user.connections if private else (),
+        slack_user=asker.id if asker.channel == "slack" else None,
+        slack_room=chat.chat if chat.shared and chat.channel == "slack" else None,
+        may_share=may_share,
+        holds_private=private and bool(user.notes),
+    )

@@ -1,0 +1,134 @@
+"""Adding events to Google Calendar, never twice for one message.
+
+A message's events take numbered ids made from the message's own. So the calendar itself records
+what an earlier, interrupted handling of that message has added.
+"""
+
+import hashlib
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+
+from tickler.agent.tool import SourceError, ToolError
+from tickler.assistant.sources.calendar import SOURCE, describe
+from tickler.assistant.sources.dates import read_moment
+from tickler.assistant.sources.findings import Findings
+from tickler.assistant.sources.scope import ReadScope
+from tickler.integrations.errors import IntegrationError, NoAnswer
+from tickler.integrations.events import DAY, Event, event_of, instant
+from tickler.integrations.google import GoogleCalendar
+
+USUAL_LENGTH = timedelta(hours=1)
+_IN_DOUBT = "An event may have been added to your calendar, but Google did not confirm it."
+
+
+class BookingTools:
+    def __init__(self, calendar: GoogleCalendar, scope: ReadScope, findings: Findings) -> None:
+        self._calendar = calendar
+        self._scope = scope
+        self._findings = findings
+        self._added: list[Event] = []
+        self._unmatched: list[Event] = []
+        """Added earlier, and not yet asked for again in this handling."""
+        self._unmentioned: list[Event] = []
+        """Added earlier, and the model has not been told."""
+
+    def recall(self) -> None:
+        """Give a receipt for what was added earlier, whether or not the model asks again."""
+        try:
+            self._catch_up()
+        except IntegrationError as error:
+            self._findings.could_not_read(SOURCE, f"{error} Check it if you asked for an event.")
+
+    def create_calendar_event(
+        self, title: str, start: str, end: str | None = None, location: str = ""
+    ) -> str:
+        """Add an event to the person's Google calendar, only when they ask for that.
+
+        start and end are ISO times in the person's zone (2027-01-04T15:00); with no end it lasts
+        an hour. For an all-day event give dates alone, with end as its last day. Nobody is invited.
+        """
+        event = self._event(title, start, end, location)
+        self._findings.links.check_all_in(f"{title} {location}")
+        try:
+            self._catch_up()
+        except IntegrationError as error:
+            raise SourceError(SOURCE, f"{error} The event was not added.") from None
+        earlier, self._unmentioned = self._unmentioned, []
+        if same := self._same_as(event):
+            return f"Already added: {describe(same, self._scope.zone)}"
+        if earlier:
+            listed = "; ".join(describe(each, self._scope.zone) for each in earlier)
+            return (
+                f"Nothing new was added, as this message has already added: {listed}. "
+                "Call again only if the person asked for another event as well."
+            )
+        self._add(event)
+        return f"Added: {describe(event, self._scope.zone)}"
+
+    def _event(self, title: str, start: str, end: str | None, location: str) -> Event:
+        zone = self._scope.zone
+        if not title.strip():
+            raise ToolError("The event needs a title.")
+        first = self._moment(start)
+        last = self._moment(end) if end else None
+        if last and isinstance(first, datetime) != isinstance(last, datetime):
+            raise ToolError("Give start and end both as dates, or both with a time.")
+        if isinstance(first, datetime):
+            last = last or instant(first, zone) + USUAL_LENGTH
+        else:
+            last = (last or first) + DAY
+        if instant(last, zone) <= instant(first, zone):
+            raise ToolError("The event must end after it starts.")
+        return event_of(title, first, last, location, zone)
+
+    def _moment(self, text: str) -> date | datetime:
+        moment, zone = read_moment(text), self._scope.zone
+        is_wall_time = isinstance(moment, datetime) and moment.tzinfo is None
+        if is_wall_time and instant(moment, zone).astimezone(zone).replace(tzinfo=None) != moment:
+            raise ToolError(f"The clocks skip {text} in {zone.key}. Ask which time is meant.")
+        return moment
+
+    def _same_as(self, event: Event) -> Event | None:
+        """One added earlier may have been worded differently, so its start is enough."""
+        same_time = [each for each in self._added if each.start == event.start]
+        named = [each for each in same_time if each.title.casefold() == event.title.casefold()]
+        same = next(iter(named or [each for each in same_time if each in self._unmatched]), None)
+        if same in self._unmatched:
+            self._unmatched.remove(same)
+        return same
+
+    def _add(self, event: Event) -> None:
+        try:
+            if self._calendar.add(self._next_id(), event, self._scope.zone):
+                self._record(event)
+                return
+        except NoAnswer:
+            pass
+        except IntegrationError as error:
+            raise SourceError(SOURCE, f"{error} The event was not added.") from None
+        # The answer was lost or the id was taken, so only the calendar knows what it holds.
+        with suppress(IntegrationError):
+            self._catch_up()
+        self._unmentioned.clear()
+        if not self._same_as(event):
+            self._findings.receipts.append(_IN_DOUBT)
+            raise SourceError(SOURCE, "Google did not confirm the new event. Check if it is there.")
+
+    def _catch_up(self) -> None:
+        """Learn of events that this message has added without this handling knowing."""
+        while event := self._calendar.find(self._next_id(), self._scope.zone):
+            self._record(event)
+            self._unmatched.append(event)
+            self._unmentioned.append(event)
+
+    def _record(self, event: Event) -> None:
+        zone = self._scope.zone
+        self._added.append(event)
+        with suppress(ValueError):
+            self._findings.receipts.remove(_IN_DOUBT)
+        in_zone = "" if event.all_day else f" ({zone.key})"
+        self._findings.receipts.append(f"Added to your calendar{in_zone}: {describe(event, zone)}")
+
+    def _next_id(self) -> str:
+        """Google's ids may use 0-9 and a-v, which covers hexadecimal."""
+        return hashlib.sha256(f"{self._scope.message_id}/{len(self._added)}".encode()).hexdigest()

@@ -1,0 +1,95 @@
+"""Reading all of a person's calendars as one."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from tickler.agent.tool import SourceError, ToolError
+from tickler.assistant.sources.dates import day_words, moment_words, read_days
+from tickler.assistant.sources.findings import Findings
+from tickler.assistant.sources.scope import ReadScope
+from tickler.domain.connection import Connection
+from tickler.integrations.errors import IntegrationError
+from tickler.integrations.events import DAY, Days, Event
+from tickler.integrations.google import GoogleCalendar
+from tickler.integrations.ical import Agenda, Feed
+from tickler.integrations.sources import Sources
+
+SOURCE = "your calendar"
+MOST_DAYS = 92
+MOST_EVENTS = 200
+
+
+class CalendarTools:
+    def __init__(self, sources: Sources, scope: ReadScope, findings: Findings) -> None:
+        self._sources = sources
+        self._scope = scope
+        self._findings = findings
+        self._calendars = scope.connected("ical", "google")
+        self._feeds: dict[Connection, Feed] = {}
+
+    def get_calendar_events(
+        self, start_date: str | None = None, end_date: str | None = None
+    ) -> str:
+        """List the events in the person's calendars, in their own time zone.
+
+        With no dates, today's. Dates are ISO (2027-01-04) and end_date is included; leave it out
+        for a single day.
+        """
+        zone = self._scope.zone
+        days = Days(*read_days(start_date, end_date, self._scope.today, zone), zone)
+        if days.last - days.first >= timedelta(days=MOST_DAYS):
+            raise ToolError(f"Ask for at most {MOST_DAYS} days at a time.")
+        events, gaps = self._read_all(days)
+        lines = [describe(event, zone) for event in events[:MOST_EVENTS]] or ["No events."]
+        span = " to ".join(dict.fromkeys(map(day_words, (days.first, days.last))))
+        notes = [f"Could not read {source}: {reason}" for source, reason in gaps]
+        if len(events) > MOST_EVENTS:
+            notes.append(f"Only the first {MOST_EVENTS} of {len(events)}. Ask for fewer days.")
+        for source, reason in gaps:
+            self._findings.could_not_read(source, reason)
+        text = "\n".join([f"Calendar for {span} ({zone.key}):", *lines])
+        return self._findings.present(text, private=True, note=" ".join(notes))
+
+    def _read_all(self, days: Days) -> tuple[list[Event], list[tuple[str, str]]]:
+        """Events in order, without repeats, and each source that is missing with its reason."""
+        with ThreadPoolExecutor() as pool:
+            reads = [pool.submit(self._read, calendar, days) for calendar in self._calendars]
+        events: list[Event] = []
+        gaps = []
+        for calendar, read in zip(self._calendars, reads, strict=True):
+            source = f'{SOURCE} "{calendar.label}"' if len(reads) > 1 else SOURCE
+            try:
+                agenda = read.result()
+            except IntegrationError as error:
+                gaps.append((source, str(error)))
+                continue
+            events += agenda.events
+            if agenda.damaged:
+                reason = f"{agenda.damaged} of its entries could not be understood. Check it too."
+                gaps.append((f"all of {source}", reason))
+        if all(read.exception() for read in reads):
+            raise SourceError(SOURCE, " Also, ".join(dict.fromkeys(reason for _, reason in gaps)))
+        return sorted(set(events), key=lambda e: (e.start, not e.all_day, e.end, e.title)), gaps
+
+    def _read(self, calendar: Connection, days: Days) -> Agenda:
+        time_left = self._scope.time_left
+        if calendar.kind == "google":
+            return Agenda(GoogleCalendar(self._sources, calendar.secret, time_left).events(days))
+        if calendar not in self._feeds:
+            self._feeds[calendar] = Feed(self._sources, calendar.secret, time_left)
+        return self._feeds[calendar].agenda(days)
+
+
+def describe(event: Event, zone: ZoneInfo) -> str:
+    start, end = event.start.astimezone(zone), event.end.astimezone(zone)
+    if event.all_day:
+        days = dict.fromkeys(map(day_words, (start.date(), end.date() - DAY)))
+        when = f"{' to '.join(days)}, all day"
+    elif event.end == event.start:
+        when = moment_words(start, zone)
+    elif end.date() == start.date():
+        when = f"{moment_words(start, zone)}-{end:%H:%M}"
+    else:
+        when = f"{moment_words(start, zone)} to {moment_words(end, zone)}"
+    return f"{when}: {event.title}" + (f" (at {event.location})" if event.location else "")

@@ -1,0 +1,82 @@
+"""The reading tools of one request: only those that are configured for this person."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from tickler.agent.tool import Tool
+from tickler.assistant.sources.booking import BookingTools
+from tickler.assistant.sources.calendar import CalendarTools
+from tickler.assistant.sources.findings import Findings
+from tickler.assistant.sources.github import GitHubTools
+from tickler.assistant.sources.mcp import mcp_tools
+from tickler.assistant.sources.scope import ReadScope
+from tickler.assistant.sources.slack import SlackTools, slack_history
+from tickler.assistant.sources.weather import WeatherTools
+from tickler.assistant.sources.web import WebTools
+from tickler.integrations.github import GitHub
+from tickler.integrations.google import GoogleCalendar
+from tickler.integrations.sources import Sources
+
+# Anyone can write a page, a pull request or a calendar invitation. Nobody writes these.
+_WITHOUT_OUTSIDE_TEXT = {"get_weather", "create_calendar_event"}
+
+
+class ReadingTools:
+    """The tools, and what has come of calling them so far."""
+
+    def __init__(self, tools: Sequence[Tool], findings: Findings) -> None:
+        self.tools = [replace(tool, call=partial(self._call, tool)) for tool in tools]
+        self.links = findings.links
+        self.credits = findings.credits
+        """What the licences of the sources that were used ask to be shown."""
+        self.unread = findings.unread
+        """What could not be read although no call failed."""
+        self.receipts = findings.receipts
+        """A line for each calendar event that the message added."""
+        self.used: set[str] = set()
+
+    @property
+    def read_outside_text(self) -> bool:
+        """The model may have read what a stranger wrote."""
+        return bool(self.used - _WITHOUT_OUTSIDE_TEXT)
+
+    def allow_url(self, url: str) -> None:
+        """Let an address that web search found be opened."""
+        self.used.add("web_search")
+        self.links.allow(url)
+
+    def _call(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
+        self.used.add(tool.name)
+        return tool.call(arguments)
+
+
+@contextmanager
+def reading_tools(sources: Sources, scope: ReadScope) -> Iterator[ReadingTools]:
+    findings = Findings(scope)
+    built_in = [Tool.of(function) for function in _functions(sources, scope, findings)]
+    with mcp_tools(sources, scope, findings) as remote:
+        yield ReadingTools(built_in + remote, findings)
+
+
+def _functions(
+    sources: Sources, scope: ReadScope, findings: Findings
+) -> Iterator[Callable[..., str]]:
+    yield WeatherTools(sources, scope, findings).get_weather
+    yield WebTools(sources, scope, findings).fetch_page
+    if scope.connected("ical", "google"):
+        yield CalendarTools(sources, scope, findings).get_calendar_events
+    if (accounts := scope.connected("google")) and scope.message_id and not scope.scheduled:
+        calendar = GoogleCalendar(sources, accounts[-1].secret, scope.time_left)
+        booking = BookingTools(calendar, scope, findings)
+        if scope.handled_before:
+            booking.recall()
+        yield booking.create_calendar_event
+    if accounts := scope.connected("github"):
+        github = GitHubTools(GitHub(sources, accounts[-1].secret, scope.time_left), scope, findings)
+        yield github.get_pull_requests
+        yield github.search_github
+    if history := slack_history(sources, scope):
+        yield SlackTools(history, scope, findings).get_slack_history

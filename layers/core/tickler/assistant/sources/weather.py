@@ -1,0 +1,109 @@
+"""The forecast, for the person's place and in their units."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from zoneinfo import ZoneInfo
+
+from tickler.agent.tool import SourceError, ToolError
+from tickler.assistant.sources.dates import day_words, read_days
+from tickler.assistant.sources.findings import Findings, reading
+from tickler.assistant.sources.scope import ReadScope
+from tickler.integrations.sources import Sources
+from tickler.integrations.weather import (
+    CREDIT,
+    FORECAST_DAYS,
+    Forecast,
+    OpenMeteo,
+    Place,
+    Units,
+    sky,
+)
+
+SOURCE = "the weather"
+HOW_TO_SET_PLACE = 'Tell me your town, as in "I live in Leeds".'
+
+
+class WeatherTools:
+    def __init__(self, sources: Sources, scope: ReadScope, findings: Findings) -> None:
+        self._service = OpenMeteo(sources, scope.time_left)
+        self._scope = scope
+        self._findings = findings
+
+    def get_weather(
+        self, place: str | None = None, start_date: str | None = None, end_date: str | None = None
+    ) -> str:
+        """Get the weather forecast, in the person's units.
+
+        Leave place out for where the person lives; otherwise give a town, with its region or
+        country if that is in doubt ("Portland, Maine"). With no dates, today's and the weather
+        now. Dates are ISO (2027-01-04), up to 15 days ahead, and end_date is included.
+        """
+        with reading(SOURCE):
+            found = self._elsewhere(place) if place and place.strip() else self._home()
+            zone = self._zone_of(found)
+            today = self._scope.now.astimezone(zone).date()
+            first, last = read_days(start_date, end_date, today, zone)
+            horizon = today + timedelta(days=FORECAST_DAYS - 1)
+            # The person's today may be yesterday in a place further east.
+            if first < min(today, self._scope.today) or last > horizon:
+                raise ToolError(f"The forecast runs from {today} to {horizon}.")
+            units = self._scope.units or found.units
+            forecast = self._service.forecast(found, first, last, units)
+        if CREDIT not in self._findings.credits:
+            self._findings.credits.append(CREDIT)
+        lines = [f"Weather in {found}:", *_describe(forecast, today, units)]
+        return self._findings.present("\n".join(lines), private=False)
+
+    def _elsewhere(self, name: str) -> Place:
+        if name.strip().casefold() == (self._scope.place or "").casefold():
+            return self._home()
+        if places := self._service.places(name):
+            return places[0]
+        raise ToolError("No such place was found. Try the nearest town, with its country.")
+
+    def _home(self) -> Place:
+        if not self._scope.place:
+            raise SourceError(SOURCE, f"I don't know where you are. {HOW_TO_SET_PLACE}")
+        places = self._service.places(self._scope.place)
+        if not places:
+            raise SourceError(SOURCE, f'I can\'t find "{self._scope.place}". {HOW_TO_SET_PLACE}')
+        return next((each for each in places if each.timezone == self._scope.zone.key), places[0])
+
+    def _zone_of(self, place: Place) -> ZoneInfo:
+        try:
+            return ZoneInfo(place.timezone or self._scope.zone.key)
+        except (KeyError, ValueError):
+            return self._scope.zone
+
+
+def _describe(forecast: Forecast, today: date, units: Units) -> Iterator[str]:
+    # The degree sign is left out, as it would more than double the cost of an SMS.
+    degrees, speed = ("F", "mph") if units == "imperial" else ("C", "km/h")
+    now, daily = forecast.current, forecast.daily
+    if today in daily.time:
+        yield _line("Now", sky(now.weather_code), _figure("{}" + degrees, now.temperature_2m))
+    for day, code, low, high, chance, wind in zip(
+        daily.time,
+        daily.weather_code,
+        daily.temperature_2m_min,
+        daily.temperature_2m_max,
+        daily.precipitation_probability_max,
+        daily.wind_speed_10m_max,
+        strict=False,
+    ):
+        yield _line(
+            day_words(day),
+            sky(code),
+            _figure("low {}" + degrees, low),
+            _figure("high {}" + degrees, high),
+            _figure("{}% chance of rain or snow", chance),
+            _figure("wind up to {} " + speed, wind),
+        )
+
+
+def _figure(form: str, value: float | None) -> str | None:
+    return None if value is None else form.format(round(value))
+
+
+def _line(when: str, *facts: str | None) -> str:
+    return f"{when}: {', '.join(filter(None, facts)) or 'no data'}"

@@ -1,0 +1,53 @@
+"""The last look before each send: whether the person still wants this, and wants it now."""
+
+from tickler.delivery import notices
+from tickler.delivery.run_context import RunContext
+from tickler.delivery.send_context import SendContext
+from tickler.domain import policy
+from tickler.domain.job import Status
+from tickler.domain.outgoing import Outgoing, State
+from tickler.domain.run import Outcome
+
+
+def cleared(ctx: SendContext) -> bool:
+    """Whether it may go now. If not, it has been held, parked or cancelled."""
+    message, user = ctx.message, ctx.user
+    if ctx.delivers:
+        return _run_cleared(message, ctx.delivers)
+    orphaned = message.purpose == "run" or (user.erasure and message.purpose == "notice")
+    if (user.opted_out and not message.despite_opt_out) or orphaned:
+        message.close(State.CANCELLED)
+        return False
+    return message.purpose == "reply" or _notice_cleared(ctx)
+
+
+def _run_cleared(message: Outgoing, ctx: RunContext) -> bool:
+    match ctx.verdict():
+        case policy.Hold(until):
+            ctx.run.held = True
+            message.wait_until(until)
+        case policy.Skip(outcome, reason):
+            outcome = Outcome.UNCONFIRMED if message.uncertain else outcome
+            message.close(State.CANCELLED, reason)
+            ctx.end(outcome, reason, tell_later=True)
+        case policy.Send():
+            return True
+    return False
+
+
+def _notice_cleared(ctx: SendContext) -> bool:
+    message, user, about = ctx.message, ctx.user, ctx.about
+    now = ctx.unit.now
+    job = about.job if about else None
+    insists = message.urgent or (job and job.insistent)
+    if about and (about.run.outcome.arrived or about.job.status is Status.DELETED):
+        message.close(State.CANCELLED)
+    elif message.released:
+        return True
+    elif str(message.target) in user.unreachable or (job and job.silenced_at(now)):
+        notices.park(user, message)
+    elif (until := policy.quiet_until(user, now)) and not insists:
+        message.wait_until(until)
+    else:
+        return True
+    return False

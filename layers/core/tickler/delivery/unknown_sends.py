@@ -1,0 +1,60 @@
+"""A send that may or may not have gone through: ask the provider, or else warn the person."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from tickler.channels.channel import Channel
+from tickler.domain.content import Parcel, Part
+from tickler.domain.outgoing import REPEAT_WARNING, Outgoing
+from tickler.storage.store import UnitOfWork
+
+_MESSAGES_COMPARED = 100
+# The provider may have taken another message this long after its attempt was committed.
+_SLOWEST_SEND = timedelta(minutes=2)
+
+
+class Found(NamedTuple):
+    attempt: int
+    provider_id: str
+
+
+def look_up(unit: UnitOfWork, message: Outgoing, channel: Channel) -> Found | None:
+    """Find the latest attempt in doubt at the provider, without mistaking a twin for it."""
+    doubts, parcel = message.doubts(), message.parcel
+    if not doubts or not parcel:
+        return None
+    doubt = doubts[-1]
+    part = parcel.parts[doubt.part]
+    found = channel.find_sent(parcel.target, part, doubt.at)
+    if not found:
+        return None
+    chat = Outgoing.chat_prefix(message.target)
+    recent = unit.find(Outgoing, message.owner, chat, newest_first=True, limit=_MESSAGES_COMPARED)
+    twins = (
+        other
+        for other in recent
+        if other is not message
+        and (other.content == message.content or (other.parcel and part in other.parcel.parts))
+    )
+    since = doubt.at - _SLOWEST_SEND
+    if any(each.in_doubt and each.at >= since for twin in twins for each in twin.attempts):
+        return None
+    known = {attempt.provider_id for each in recent for attempt in each.attempts}
+    number = next(n for n, attempt in enumerate(message.attempts) if attempt is doubt)
+    return next((Found(number, each) for each in found if each not in known), None)
+
+
+def mark_repeat(message: Outgoing, parcel: Parcel) -> None:
+    """A part in the middle has no room for a caution, so one goes before it on its own."""
+    doubts = message.doubts()
+    if not doubts:
+        return
+    at = doubts[0].part
+    if any(part.text == REPEAT_WARNING for part in parcel.parts[max(0, at - 1) : at + 1]):
+        return
+    # Where only a template may be sent, free text would be refused and end the whole message.
+    warning = Part(text=REPEAT_WARNING, template=parcel.parts[at].template)
+    parts = (*parcel.parts[:at], warning, *parcel.parts[at:])
+    message.parcel = parcel.model_copy(update={"parts": parts})
+    for attempt in message.attempts:
+        attempt.part += attempt.part >= at

@@ -1,0 +1,1 @@
+"""Everything that reads what people type. Nothing here reads a clock or the store."""

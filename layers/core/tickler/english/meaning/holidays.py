@@ -1,0 +1,52 @@
+"""Named days whose dates move from year to year, or from country to country."""
+
+from dataclasses import replace
+from datetime import date
+
+from tickler.english.grammar.clauses import Dates
+from tickler.english.meaning.context import PhraseContext
+from tickler.recurrence.errors import ScheduleError
+
+_MONDAY, _THURSDAY, _SUNDAY = 0, 3, 6
+
+
+def _nth(position: int, weekday: int, month: int) -> Dates:
+    return Dates(order=(position,), weekdays=(weekday,), months=(month,))
+
+
+_BY_COUNTRY = {
+    "thanksgiving": {"US": _nth(4, _THURSDAY, 11), "CA": _nth(2, _MONDAY, 10)},
+    "memorial day": {"US": _nth(-1, _MONDAY, 5)},
+    "labor day": dict.fromkeys(("US", "CA"), _nth(1, _MONDAY, 9)),
+    "independence day": {"US": Dates(month_days=(4,), months=(7,))},
+    "mothers day": dict.fromkeys(("US", "CA", "AU", "NZ"), _nth(2, _SUNDAY, 5)),
+    "fathers day": dict.fromkeys(("US", "CA", "GB", "IE"), _nth(3, _SUNDAY, 6))
+    | dict.fromkeys(("AU", "NZ"), _nth(1, _SUNDAY, 9)),
+}
+
+
+def spell_feast(dates: Dates, context: PhraseContext) -> Dates:
+    """The same dates with a named day as a day of a month. Easter has none, and stays a name."""
+    if dates.feast not in _BY_COUNTRY:
+        return dates
+    day = _BY_COUNTRY[dates.feast].get(context.country or "")
+    if day is None:
+        raise ScheduleError("I don't know when that day is where you live. Give its date.")
+    if dates.weekdays and day.weekdays not in ((), dates.weekdays):
+        raise ScheduleError("That falls on another day of the week. Which day do you mean?")
+    weekdays = day.weekdays or dates.weekdays
+    return replace(
+        dates,
+        feast=None,
+        order=day.order,
+        weekdays=weekdays,
+        month_days=day.month_days,
+        months=day.months,
+    )
+
+
+def easters(years: range, context: PhraseContext) -> list[date]:
+    from dateutil.easter import easter
+
+    context.note("I took the Western date of Easter, not the Orthodox one.")
+    return [easter(year) for year in years]

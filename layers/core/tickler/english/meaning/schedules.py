@@ -1,0 +1,42 @@
+"""From a phrase's clauses to its schedule."""
+
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from tickler.english.grammar.clauses import Clause, Zone
+from tickler.english.meaning.context import PhraseContext
+from tickler.english.meaning.draft import sort_clauses, two_of
+from tickler.english.meaning.once import find_moments
+from tickler.english.meaning.openings import with_opening
+from tickler.english.meaning.series import find_series
+from tickler.recurrence.schedule import Schedule
+from tickler.recurrence.zones import find_zone, say_zone, zone_options
+
+
+def interpret(clauses: list[Clause], context: PhraseContext) -> Schedule:
+    zones = {_named_zone(clause.name, context) for clause in clauses if isinstance(clause, Zone)}
+    if len(zones) > 1:
+        raise two_of("time zones")
+    context.named_zone = zones.pop() if zones else None
+    draft = sort_clauses(with_opening(clauses, context))
+    if draft.repeats:
+        return find_series(draft, context)
+    moments = find_moments(draft, context)
+    return Schedule(
+        timezone=context.zone.key, pinned=context.named_zone is not None, moments=moments
+    )
+
+
+def _named_zone(name: str, context: PhraseContext) -> ZoneInfo:
+    """An abbreviation that the person's own zone shares is theirs, or else is noted."""
+    home, now = context.home, context.now
+    if home.key in zone_options(name).values():
+        return home
+    zone = find_zone(name)
+    seasons = (now, now + timedelta(days=182))
+    shared = any(moment.astimezone(home).tzname() == name.upper() for moment in seasons)
+    if shared and any(
+        m.astimezone(home).utcoffset() != m.astimezone(zone).utcoffset() for m in seasons
+    ):
+        context.note(f'I took "{name}" as {say_zone(zone)}, not {say_zone(home)}.')
+    return zone

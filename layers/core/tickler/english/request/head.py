@@ -1,0 +1,102 @@
+"""The schedule at the start of a request, and the words that link it to the text."""
+
+from tickler.english.cursor import Cursor
+from tickler.english.grammar.clauses import (
+    At,
+    Clause,
+    Dates,
+    Every,
+    Joint,
+    PartOfDay,
+)
+from tickler.english.grammar.phrase import read_clause, unread
+from tickler.english.grammar.repeats import ADVERBS
+from tickler.english.lexicon import MONTHS, PARTS_OF_DAY
+from tickler.english.meaning.context import PhraseContext
+from tickler.english.request.prose import (
+    LONGEST_SCHEDULE,
+    MARKS,
+    TimePhrase,
+    doubt,
+    note_side,
+    typed_at,
+)
+from tickler.english.request.text_start import Begins, how_text_begins
+
+_LINKS = ("to", "that", "about", "of", "re")
+# Zones that are also a scan and physiotherapy.
+_MEDICAL = ("ct", "pt")
+
+
+def read_head(cursor: Cursor, context: PhraseContext) -> TimePhrase:
+    """The schedule at the start, up to its last clause that says something."""
+    clauses: list[Clause] = []
+    end = 0
+    pending: list[Clause] = []
+    while not cursor.done and cursor.index < LONGEST_SCHEDULE:
+        opener = typed_at(cursor, cursor.index)
+        is_link = opener in ("about", "of") and not _reads_to_link(cursor)
+        start = cursor.index
+        found = None if is_link else read_clause(cursor)
+        if found is None:
+            break
+        if _opens_text(
+            cursor, TimePhrase(clauses, 0, end), TimePhrase(found, start, cursor.index), context
+        ):
+            break
+        pending += found
+        if found and not isinstance(found[0], Joint):
+            clauses, pending, end = clauses + pending, [], cursor.index
+    head = TimePhrase(clauses, 0, end)
+    cursor.index = end if head.says_when else 0
+    return head if head.says_when else TimePhrase([], 0, 0)
+
+
+def _opens_text(cursor: Cursor, head: TimePhrase, last: TimePhrase, context: PhraseContext) -> bool:
+    """Whether the clause just read is that of "morning pills". "Weekly report" stays in doubt."""
+    if not last.clauses or cursor.peek().kind != "word" or cursor.sees(read_clause):
+        return False
+    clause, following = last.clauses[0], cursor.peek().text
+    counted = isinstance(clause, Dates) and (clause.order or clause.month_days)
+    if following == "of" and counted and cursor.peek(-1).text not in (*MONTHS, "month"):
+        raise doubt(cursor, last.start, min(last.end + 2, len(cursor.tokens)))
+    adjective = last.end == last.start + 1 and cursor.peek(-1).text in (*ADVERBS, *PARTS_OF_DAY)
+    if not (adjective and head.has(At)) or typed_at(cursor, cursor.index) in _LINKS:
+        return False
+    if isinstance(clause, PartOfDay) and cursor.peek(-2).text in ("am", "pm"):
+        return True
+    note_side(cursor, last, context, of_time=True)
+    return False
+
+
+def _reads_to_link(cursor: Cursor) -> bool:
+    """Whether "about" is that of "about 5pm to call", not of "about 5 invoices"."""
+    start = cursor.index
+    found = read_clause(cursor)
+    linked = cursor.peek().text in ("to", "that") or (found and isinstance(found[0], Every))
+    cursor.index = start
+    return bool(found and linked)
+
+
+def read_link(cursor: Cursor, head: TimePhrase, context: PhraseContext) -> str | None:
+    """Pass the words between the head and the text."""
+    start = cursor.index
+    cursor.skip(*MARKS, "please")
+    passed = [token.text for token in cursor.tokens[start : cursor.index]]
+    link = typed_at(cursor, cursor.index) if not cursor.done else None
+    if link in _LINKS and ":" not in passed:
+        cursor.advance()
+        cursor.take(":")
+        return link
+    if ":" in passed:
+        return ":"
+    if head.clauses and not cursor.done:
+        begins = how_text_begins(cursor, head)
+        if begins is Begins.UNCLEARLY:
+            raise unread(cursor)
+        if begins is Begins.PROBABLY:
+            opening = TimePhrase([], cursor.index, min(cursor.index + 2, len(cursor.tokens)))
+            note_side(cursor, opening, context, of_time=False)
+        if cursor.peek(-1).text in _MEDICAL:
+            raise doubt(cursor, cursor.index - 1, cursor.index)
+    return None

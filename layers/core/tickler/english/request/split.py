@@ -1,0 +1,230 @@
+"""Splitting what follows "remind me" into the reminder's text and its schedule.
+
+The schedule may come before the text, after it, or on both sides. Where the text itself holds
+words that could change the schedule, the request is refused.
+"""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from tickler.english.cursor import Cursor
+from tickler.english.grammar.clauses import (
+    At,
+    Clause,
+    Dates,
+    Joint,
+    PartOfDay,
+    Zone,
+)
+from tickler.english.grammar.phrase import read_clause, read_clauses
+from tickler.english.lexicon import NEAR_DAYS
+from tickler.english.meaning.context import PhraseContext
+from tickler.english.meaning.schedules import interpret
+from tickler.english.request.head import read_head, read_link
+from tickler.english.request.prose import (
+    LONGEST_SCHEDULE,
+    MARKS,
+    TimePhrase,
+    belongs_to_text,
+    check_border,
+    doubt,
+    is_described,
+    note_side,
+    times_inside,
+    typed_at,
+)
+from tickler.english.request.text_clues import (
+    check_nothing_unread,
+    half_day,
+    no_schedule,
+    possible_day,
+    unused_repeat,
+)
+from tickler.english.times import Reading
+from tickler.english.tokens import tokenize
+from tickler.recurrence.errors import ScheduleError
+
+# After one of these, a time is likely to be that of something else: "ask if it opens on Sunday".
+_REPORTING = ("that", "if", "whether", "is", "are", "was")
+# After a time in mid-sentence, these begin words that leave it as it is.
+_ASIDES = (
+    "with",
+    "about",
+    "re",
+    "regarding",
+    "because",
+    "so",
+    "ok",
+    "okay",
+    "lol",
+    "x",
+    "xx",
+    "xxx",
+)
+_CONDITIONS = {
+    *("unless", "if", "when", "until", "except", "before", "after", "every", "each", "or", "not"),
+    *("but", "only", "again", "twice", "for", "starting", "days", "weeks", "time"),
+}
+_TAKE_NO_PREPOSITION = (*NEAR_DAYS, "every", "this", "next", "at", "tonight")
+
+
+def split_request(
+    text: str, zone: ZoneInfo, now: datetime, *, region: str | None = None
+) -> tuple[str, Reading]:
+    """The reminder's text, exactly as typed, and the reading of its schedule."""
+    cursor = Cursor(text, tokenize(text), prose=True)
+    context = PhraseContext(zone, now, region)
+    head = read_head(cursor, context)
+    link = read_link(cursor, head, context)
+    first, end = cursor.index, len(cursor.tokens)
+    quoted = head.is_complete and link in ("that", "about", ":")
+    tail = TimePhrase([], end, end) if quoted else _read_tail(cursor, first, head)
+    if not (tail.clauses or quoted):
+        tail = _read_middle(cursor, first, head)
+    if tail.clauses or not head.is_complete:
+        for run in times_inside(cursor, first, tail.start):
+            # A second time of day cannot change the head's, so it is the text's own.
+            if tail.clauses or not (head.has(At) and run.has(At)):
+                raise doubt(cursor, run.start, run.end)
+    if not (head.clauses or tail.clauses):
+        raise no_schedule(cursor)
+    if head.clauses and tail.clauses:
+        tail = _settle_tail(cursor, head, tail, context)
+    elif tail.end < end or (tail.start == first + 1 and _opens_with_period(tail)):
+        # In "plan next week on Friday", the week may be what is to be planned.
+        note_side(cursor, tail, context, of_time=True)
+    words, whole = range(first, tail.start), TimePhrase(head.clauses + tail.clauses, 0, end)
+    check_nothing_unread(cursor, words, whole)
+    check_nothing_unread(cursor, range(tail.end, end), whole)
+    if day := possible_day(cursor, words, whole):
+        note_side(cursor, day, context, of_time=False)
+    context.half_day = half_day(cursor, range(first, end))
+    schedule = interpret(whole.clauses, context)
+    if tail.clauses:
+        times = list(islice(schedule.occurrences(now), 2))
+        check_border(cursor, first, tail, times[1] - times[0] if len(times) > 1 else None)
+    reminder = _text_around(cursor, first, tail)
+    if not schedule.repeats and (note := unused_repeat(reminder)):
+        context.note(note)
+    return reminder, Reading(schedule, tuple(context.notes))
+
+
+def _settle_tail(
+    cursor: Cursor, head: TimePhrase, tail: TimePhrase, context: PhraseContext
+) -> TimePhrase:
+    """With a time on each side of the text, say or ask which side the second belongs to."""
+    between = {typed_at(cursor, index) for index in range(head.end, tail.start)}
+    reported = not between.isdisjoint(_REPORTING)
+    added = cursor.tokens[tail.start - 1].text in ("and", "or", "then", "again", "also", ",")
+    one_time = all(isinstance(clause, At | Dates | PartOfDay) for clause in tail.clauses)
+    if head.is_complete and one_time and not added and (reported or _clash(head, tail, context)):
+        note_side(cursor, tail, context, of_time=False)
+        return TimePhrase([], len(cursor.tokens), len(cursor.tokens))
+    if reported:
+        raise doubt(cursor, tail.start, tail.end)
+    note_side(cursor, tail, context, of_time=True)
+    return tail
+
+
+def _opens_with_period(run: TimePhrase) -> bool:
+    first = run.clauses[0] if run.clauses else None
+    return isinstance(first, Dates) and first.period is not None and first.period[0] != "day"
+
+
+def _clash(head: TimePhrase, tail: TimePhrase, context: PhraseContext) -> bool:
+    try:
+        interpret(head.clauses + tail.clauses, replace(context, notes=[]))
+    except ScheduleError:
+        return True
+    return False
+
+
+def _read_tail(cursor: Cursor, first: int, head: TimePhrase) -> TimePhrase:
+    """The longest schedule that ends the request."""
+    end = len(cursor.tokens)
+    for start in range(max(first + 1, end - LONGEST_SCHEDULE), end):
+        cursor.index = start
+        tail = TimePhrase(read_clauses(cursor) if _may_open(cursor) else [], start, end)
+        if not (cursor.done and tail.clauses) or isinstance(tail.clauses[0], Joint | Zone):
+            continue
+        if belongs_to_text(cursor, tail):
+            continue
+        if head.clauses and is_described(cursor, start):
+            break
+        if tail.says_when or head.clauses:
+            return tail
+    return TimePhrase([], end, end)
+
+
+def _read_middle(cursor: Cursor, first: int, head: TimePhrase) -> TimePhrase:
+    """The one time inside a text that goes on with an aside: "take pills at 8am with food"."""
+    end = len(cursor.tokens)
+    nothing = TimePhrase([], end, end)
+    runs = [] if head.is_complete else times_inside(cursor, first, end)
+    if not runs or runs[0].start == first or (head.has(At) and runs[0].has(At)):
+        return nothing
+    cursor.index = runs[0].start
+    middle = _read_run(cursor)
+    # As in "tomorrow about 5", which may be a time.
+    if middle.end == end or runs[-1].end > middle.end or cursor.sees(read_clause):
+        return nothing
+    rest = [typed_at(cursor, index) for index in range(middle.end, end)]
+    gap = cursor.text[cursor.tokens[middle.end - 1].end : cursor.tokens[middle.end].start]
+    ends_sentence = re.search(r"[.!?]\s", gap) and not typed_at(cursor, middle.end - 1).endswith(
+        ".m"
+    )
+    before = {typed_at(cursor, index) for index in range(first, middle.start)}
+    opener = next((word for word in rest if word not in MARKS), "")
+    # These could bound a series, or name the time of a day: "daily from payday", "today at dusk".
+    placed = opener in ("at", "from", "to") and middle.has(At) and not middle.repeats
+    aside = ends_sentence or placed or opener in _ASIDES
+    plain = before.isdisjoint(_REPORTING) and _CONDITIONS.isdisjoint(rest)
+    return middle if aside and plain else nothing
+
+
+def _read_run(cursor: Cursor) -> TimePhrase:
+    """The clauses at the cursor, up to any "about" and less any joints at their end."""
+    start = end = cursor.index
+    clauses: list[Clause] = []
+    while not cursor.done and typed_at(cursor, cursor.index) != "about":
+        found = read_clause(cursor)
+        if found is None:
+            break
+        clauses += found
+        end = cursor.index if found and not isinstance(found[0], Joint) else end
+    while clauses and isinstance(clauses[-1], Joint):
+        clauses.pop()
+    return TimePhrase(clauses, start, end)
+
+
+def _may_open(cursor: Cursor) -> bool:
+    """Whether a schedule can begin here. The "on" of "put the oven on tomorrow" is text."""
+    word, following = cursor.peek().text, cursor.peek(1)
+    # One typed word, such as "Christmas" or "2x4", may be several tokens.
+    if cursor.peek(-1).start == cursor.peek().start or (
+        cursor.glued and cursor.peek(-1).text.isalnum()
+    ):
+        return False
+    if word in ("on", "in", "of", "around") and following.text in _TAKE_NO_PREPOSITION:
+        return False
+    return word not in ("please", "only", "-", "but", "repeat", "of")
+
+
+def _text_around(cursor: Cursor, first: int, tail: TimePhrase) -> str:
+    start = cursor.tokens[first - 1].end if first else 0
+    if tail.clauses:
+        text = cursor.text[start : cursor.tokens[tail.start].start].rstrip().rstrip(",;:-–—([ ")
+        if tail.end < len(cursor.tokens):
+            text += cursor.text[cursor.tokens[tail.end - 1].end :]
+    else:
+        text = cursor.text[start:]
+    # The full stop of "5 p.m." is no token, and so is left at the start of the text.
+    text = text.removeprefix(".").strip()
+    # Emoji are no tokens either, and may be all the text there is.
+    text = text or cursor.text[: cursor.tokens[0].start].strip(" \"'“([*_")
+    if not text:
+        raise ScheduleError('What should I remind you about? Try "tomorrow at 5pm to call Mum".')
+    return text

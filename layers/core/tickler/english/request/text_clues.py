@@ -1,0 +1,96 @@
+"""What a reminder's own text says about its time, though the grammar cannot read it as one."""
+
+import re
+
+from tickler.english.cursor import Cursor
+from tickler.english.grammar.clauses import At, Dates, Every, Offset, PartOfDay, Step, Timestamp
+from tickler.english.request.prose import TimePhrase, doubt, typed_at
+from tickler.recurrence.errors import NoSchedule, ScheduleError
+from tickler.recurrence.formatting import quote
+
+_HALF_DAYS = {
+    "am": {"morning", "breakfast", "wake", "sunrise"},
+    "pm": {"evening", "night", "dinner", "supper", "bed", "bedtime", "sleep", "sleeping"},
+}
+_ROUTINES = {"breakfast", "lunch", "dinner", "supper", "meals", "bed", "bedtime"}
+_SPANS = ("day", "week", "weekend", "month", "night", "nights", "mornings", "anniversary")
+_BEFORE_SPANS = {"on", "all", "ever", "very", "most", "during"}
+# Words for a repeat, or for tomorrow in a neighbouring language.
+_UNREAD = {"always", "regularly", "daly", "mañana", "manana", "demain", "morgen", "domani"}
+_TIME_OPENERS = ("in", "at", "on", "after", "before", "when")
+_LONGEST_UNREAD = 7
+# Prescriptions shorten "twice a day" to bid or bd, and "every 8 hours" to q8h.
+_REPEAT = re.compile(
+    r"\b(?:(?:hour|dai|night|(?:bi)?week|fortnight|month|year)ly|every ?day"
+    r"|(?<!^)[btq]\.?i\.?d|bd|[tq]ds|qd|qhs|q ?\d+ ?h)\b",
+    re.IGNORECASE,
+)
+
+
+def half_day(cursor: Cursor, words: range) -> str | None:
+    """The half of the day that the text belongs to, if it points to just one."""
+    said = {cursor.tokens[index].text for index in words}
+    halves = [half for half, clues in _HALF_DAYS.items() if not said.isdisjoint(clues)]
+    return halves[0] if len(halves) == 1 else None
+
+
+def check_nothing_unread(cursor: Cursor, words: range, schedule: TimePhrase) -> None:
+    """Refuse a text that holds the day, or the time of day, that the schedule lacks."""
+    last = [cursor.tokens[index].text for index in words[-4:]]
+    if not last:
+        return
+    if not schedule.has(Dates, Every, Step, Offset, Timestamp):
+        for index in (words[0], words[-1]):
+            token = cursor.tokens[index]
+            is_name = index > 0 and cursor.text[token.start].isupper()
+            if token.text in _UNREAD and not is_name:
+                raise doubt(cursor, index, index + 1)
+        spans = last[-1].removesuffix("s").endswith("day") or last[-1] in _SPANS
+        numbered = last[-2:-1] == ["on"] and cursor.tokens[words[-1]].kind == "number"
+        openers = [index for index in words[-4:-1] if cursor.tokens[index].text in _BEFORE_SPANS]
+        if openers and (spans or numbered):
+            raise doubt(cursor, openers[-1], words.stop)
+    timed = schedule.has(At, PartOfDay, Step, Offset, Timestamp)
+    if not timed and last[-1] in _ROUTINES and not {"with", "at"}.isdisjoint(last):
+        raise ScheduleError(
+            f"At what time is {quote(typed_at(cursor, words[-1]))}? "
+            'Try "every day at 8am and 6pm to take my pills".'
+        )
+
+
+def possible_day(cursor: Cursor, words: range, schedule: TimePhrase) -> TimePhrase | None:
+    """A closing "on Diwali", which only the person can tell from "on Netflix"."""
+    if schedule.has(Dates, Every, Step, Offset, Timestamp):
+        return None
+    for index in words[-3:-1]:
+        if (
+            cursor.tokens[index].text == "on"
+            and cursor.text[cursor.tokens[index + 1].start].isupper()
+        ):
+            return TimePhrase([], index, words.stop)
+    return None
+
+
+def unused_repeat(text: str) -> str | None:
+    """The note for a one-off whose text speaks of repeating, as "daily orally" does."""
+    if said := _REPEAT.search(text):
+        return f"It comes only once: I took {quote(said[0])} as part of the reminder."
+    return None
+
+
+def no_schedule(cursor: Cursor) -> NoSchedule:
+    """The question to ask, which names any words that look like a try at a time."""
+    ask = 'When should I remind you? Try "tomorrow at 5pm" or "in 20 minutes".'
+    words = [token.text for token in cursor.tokens]
+    start, cursor.index = 0, len(words)
+    if words and words[0] in _TIME_OPENERS and "to" in words[:_LONGEST_UNREAD]:
+        cursor.index = words.index("to")
+    elif words and (words[-1] in (*_ROUTINES, "day") or words[-1].isdigit()):
+        recent = range(len(words))[-_LONGEST_UNREAD:]
+        openers = [index for index in recent if words[index] in _TIME_OPENERS]
+        if not openers:
+            return NoSchedule(ask)
+        start = openers[-1]
+    else:
+        return NoSchedule(ask)
+    return NoSchedule(f"I couldn't read {quote(cursor.typed_since(start))} as a time. {ask}")

@@ -1,0 +1,1 @@
+"""Reading iCalendar recurrence rules (RFC 5545)."""

@@ -1,0 +1,60 @@
+"""The stored fields of a schedule, which are all that describing one needs."""
+
+from datetime import date, datetime
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, field_validator, model_validator
+
+from tickler.recurrence.days import Days, SchedulePart
+from tickler.recurrence.regions import REGION_CODE
+from tickler.recurrence.rules import Rule, Times
+
+
+class ScheduleFields(SchedulePart):
+    """When something happens: at each of `moments`, or whenever one of `rules` fires.
+
+    A naive datetime in it is a wall time in `timezone`; an aware one is a fixed instant.
+    `start` and `end` are included.
+    """
+
+    timezone: str
+    pinned: bool = False
+    moments: tuple[datetime, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    start: datetime | None = None
+    end: datetime | None = None
+    skip_days: tuple[Days, ...] = ()
+    skip_dates: tuple[tuple[date, date], ...] = ()
+    skip_holidays: str | None = Field(default=None, pattern=REGION_CODE)
+    # What the rules were read from. An RRULE is kept only if the grammar cannot say the same.
+    cron: str | None = None
+    rrule: str | None = None
+
+    @field_validator("timezone")
+    @classmethod
+    def _zone_exists(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, OSError, ValueError):
+            raise ValueError(f"unknown time zone {name!r}") from None
+        return name
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if bool(self.moments) == bool(self.rules):
+            raise ValueError("a schedule has either moments or rules")
+        return self
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def repeats(self) -> bool:
+        return len(self.moments) != 1
+
+    @property
+    def is_interval(self) -> bool:
+        """Whether it steps in minutes or hours instead of naming its clock times."""
+        return any(not isinstance(rule.at, Times) or rule.at.through_changes for rule in self.rules)
