@@ -10,7 +10,7 @@ from werkzeug import Response
 from tests.fakes.anthropic import all_text, fails, hangs_up, says, stops
 from tests.fakes.server import FakeServer
 from tickler.agent.model import Model, ModelError
-from tickler.agent.reply import text_of
+from tickler.agent.response import text_of
 
 
 def ask(model, text="Hello", seconds=60):

@@ -1,7 +1,7 @@
 import pytest
 
 from tickler.agent.prices import cost
-from tickler.agent.reply import Usage
+from tickler.agent.response import Usage
 
 
 @pytest.mark.parametrize(

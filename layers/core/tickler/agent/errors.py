@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from anthropic import APIStatusError
 
-    from tickler.agent.reply import Usage
+    from tickler.agent.response import Usage
 
 _LONGEST_RETRY_AFTER = timedelta(days=1)
 

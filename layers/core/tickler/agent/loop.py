@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 from tickler.agent import prices
 from tickler.agent.errors import ModelError, from_stop_reason
 from tickler.agent.model import Model
-from tickler.agent.reply import Json, Reply, Usage, text_of
+from tickler.agent.response import ApiObject, ModelResponse, Usage, text_of
 from tickler.agent.schema import input_schema
 from tickler.agent.tool import SourceError, Tool, ToolError
 from tickler.clock import Clock
@@ -81,7 +81,7 @@ def run_loop(
     # Thinking blocks are bound to all that came before them: the frame is fixed, turns only grow.
     frame = _frame(system, toolbox.declarations())
     turns = _opening_turns(messages)
-    written: list[Json] = []
+    written: list[ApiObject] = []
     draft = ""
 
     for step in range(1, limits.steps + 1):
@@ -89,12 +89,12 @@ def run_loop(
         request = frame | {"messages": turns}
         if is_last and "tools" in frame:
             request["tool_choice"] = {"type": "none"}
-        reply = allowance.ask(model, request)
-        toolbox.note_searches(reply)
-        turns.append({"role": "assistant", "content": reply.blocks})
-        written += reply.blocks
+        response = allowance.ask(model, request)
+        toolbox.note_searches(response)
+        turns.append({"role": "assistant", "content": response.blocks})
+        written += response.blocks
 
-        if calls := reply.blocks_of("tool_use"):
+        if calls := response.blocks_of("tool_use"):
             if is_last:
                 break
             results = []
@@ -106,7 +106,7 @@ def run_loop(
                 draft = (text_of(written) or draft) if toolbox.are_asides(calls) else ""
                 written = []
                 continue
-        elif reply.stop_reason == "pause_turn":
+        elif response.stop_reason == "pause_turn":
             continue
         return Answer(text_of(written), tuple(toolbox.unread.values()), toolbox.ended_by, draft)
     raise ModelError("the work took too many steps")
@@ -128,22 +128,22 @@ class _Allowance:
             raise ModelError("the work took too long")
         return time_left
 
-    def ask(self, model: Model, request: Json) -> Reply:
+    def ask(self, model: Model, request: ApiObject) -> ModelResponse:
         time_left = self.before_call()
         if self._tokens_left <= 0:
             raise ModelError("the work took too much reading and writing")
         try:
-            reply = model.ask(request, within=time_left)
+            response = model.ask(request, within=time_left)
         except ModelError as failure:
             if failure.likely_usage:
                 self._pay(model, failure.likely_usage)
             raise
-        self._tokens_left -= reply.usage.new_tokens
-        self._pay(model, reply.usage)
-        if error := from_stop_reason(reply.stop_reason):
-            log.warning("model_stopped", extra={"model": model.name, "why": reply.stop_reason})
+        self._tokens_left -= response.usage.new_tokens
+        self._pay(model, response.usage)
+        if error := from_stop_reason(response.stop_reason):
+            log.warning("model_stopped", extra={"model": model.name, "why": response.stop_reason})
             raise error
-        return reply
+        return response
 
     def _pay(self, model: Model, usage: Usage) -> None:
         self._meter.charge(prices.cost(model.name, usage, self._clock.now()))
@@ -158,8 +158,8 @@ class _Toolbox:
         self.unread: dict[str, SourceError] = {}
         self.ended_by: str | None = None
 
-    def declarations(self) -> list[Json]:
-        declared: list[Json] = [
+    def declarations(self) -> list[ApiObject]:
+        declared: list[ApiObject] = [
             {"name": name, "description": t.description, "input_schema": input_schema(t.schema)}
             for name, t in self._tools.items()
         ]
@@ -176,7 +176,7 @@ class _Toolbox:
             )
         return declared
 
-    def run(self, call: Json) -> Json:
+    def run(self, call: ApiObject) -> ApiObject:
         result = {"type": "tool_result", "tool_use_id": call["id"]}
         try:
             tool = self._tools.get(call["name"])
@@ -191,13 +191,13 @@ class _Toolbox:
             self.ended_by = self.ended_by or tool.name
         return result | {"content": _bounded(output)}
 
-    def are_asides(self, calls: Sequence[Json]) -> bool:
+    def are_asides(self, calls: Sequence[ApiObject]) -> bool:
         return all((tool := self._tools.get(call["name"])) and tool.is_aside for call in calls)
 
-    def note_searches(self, reply: Reply) -> None:
+    def note_searches(self, response: ModelResponse) -> None:
         if self._web_search is None:
             return
-        for block in reply.blocks_of("web_search_tool_result"):
+        for block in response.blocks_of("web_search_tool_result"):
             found = block["content"]
             if isinstance(found, list):
                 for page in found:
@@ -210,8 +210,8 @@ class _Toolbox:
         self.unread.setdefault(error.source, error)
 
 
-def _frame(system: str, tools: list[Json]) -> Json:
-    frame: Json = {}
+def _frame(system: str, tools: list[ApiObject]) -> ApiObject:
+    frame: ApiObject = {}
     if system.strip():
         # The cache's order is tools, system, messages, so this mark covers the tools too.
         frame["system"] = [{"type": "text", "text": system, "cache_control": _CACHED}]
@@ -221,7 +221,7 @@ def _frame(system: str, tools: list[Json]) -> Json:
     return frame
 
 
-def _opening_turns(messages: Sequence[Message]) -> list[Json]:
+def _opening_turns(messages: Sequence[Message]) -> list[ApiObject]:
     """The API wants turns that alternate, are not blank, and start and end with the user's."""
     spoken = [message for message in messages if message.text.strip()]
     if not spoken or spoken[0].role != "user":

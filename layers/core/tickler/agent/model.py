@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from tickler.agent.errors import ModelError, bad_key, from_status, needs_operator
-from tickler.agent.reply import Json, Reply, Usage
+from tickler.agent.response import ApiObject, ModelResponse, Usage
 from tickler.integrations import waiting
 from tickler.integrations.errors import NoAnswer
 from tickler.logs import log
@@ -47,9 +47,9 @@ class Model:
             return f"{self.name}: {error.reason}. {error.remedy}".strip()
         return None
 
-    def ask(self, request: Json, *, within: timedelta) -> Reply:
+    def ask(self, request: ApiObject, *, within: timedelta) -> ModelResponse:
         """Make one call. The reply may have any stop reason, and has to be paid for regardless."""
-        defaults: Json = {"model": self.name, "max_tokens": _MAX_TOKENS}
+        defaults: ApiObject = {"model": self.name, "max_tokens": _MAX_TOKENS}
         if not self.name.startswith(_OLDER_THAN_EFFORT):
             defaults["output_config"] = {"effort": "low"}
         seconds = min(within, _STALLED_AFTER).total_seconds()
@@ -81,7 +81,7 @@ class Model:
                 )
             return self._client
 
-    def _post(self, request: Json, seconds: float) -> Reply:
+    def _post(self, request: ApiObject, seconds: float) -> ModelResponse:
         client = self._connect()
         from anthropic import APIConnectionError, APIStatusError, Timeout
 
@@ -89,7 +89,7 @@ class Model:
         timeout = Timeout(seconds + 1, connect=_CONNECT_SECONDS)
         try:
             response = client.messages.with_raw_response.create(**request, timeout=timeout)
-            return Reply.model_validate_json(response.http_response.read())
+            return ModelResponse.model_validate_json(response.http_response.read())
         except APIStatusError as error:
             log.warning(
                 "model_call_failed",
@@ -108,7 +108,7 @@ class Model:
         raise ModelError(reason, transient=True, remedy=_CHECK_ADDRESS)
 
 
-def _likely_usage(request: Json, seconds: float) -> Usage:
+def _likely_usage(request: ApiObject, seconds: float) -> Usage:
     """As if the model had read it all, with no cache, and written until we stopped waiting."""
     return Usage(
         input_tokens=len(json.dumps(request)) // _CHARACTERS_A_TOKEN,

@@ -3,7 +3,7 @@
 import math
 from datetime import datetime
 
-from tickler.agent.reply import Usage
+from tickler.agent.response import Usage
 
 # Models newer than the table, each with an older one that has the same published prices.
 _SAME_PRICE_AS = {"claude-sonnet-5-6": "claude-sonnet-5-5"}

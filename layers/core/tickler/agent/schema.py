@@ -7,7 +7,7 @@ Each tool validates its own arguments instead.
 from collections.abc import Mapping
 from typing import Any
 
-from tickler.agent.reply import Json
+from tickler.agent.response import ApiObject
 
 # The API refuses most keywords that are not standard. `title` only repeats a name.
 _PLAIN_KEYWORDS = {
@@ -20,7 +20,7 @@ _HOLD_SCHEMAS = {"items", "prefixItems", "additionalProperties", "not", *_COMBIN
 _HOLD_NAMED_SCHEMAS = {"properties", "$defs", "definitions"}
 
 
-def input_schema(schema: Mapping[str, Any]) -> Json:
+def input_schema(schema: Mapping[str, Any]) -> ApiObject:
     """The API wants an object at the top, with no alternatives beside it."""
     top = {key: value for key, value in _tidy(schema).items() if key not in _COMBINERS}
     return {"properties": {}, **top, "type": "object"}

@@ -11,16 +11,16 @@ from tickler.channels.channel import Finding
 from tickler.channels.defaults import ChannelDefaults
 from tickler.channels.errors import TryLater
 from tickler.channels.events import WebhookRequest, WebhookResult
-from tickler.channels.markup import Dialect, Run, compose
+from tickler.channels.markup import Dialect, TextSpan, compose
 from tickler.domain.address import Target
 from tickler.domain.content import Content, Parcel, Part
 
 _CONTROL = re.compile(r"\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
-def _escape(run: Run) -> str:
+def _escape(span: TextSpan) -> str:
     """Spell out control characters, which a terminal would obey."""
-    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", run.text)
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", span.text)
 
 
 _DIALECT = Dialect(limit=sys.maxsize, tags={"strike": ("~", "~")}, escape=_escape)

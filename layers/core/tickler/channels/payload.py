@@ -6,10 +6,10 @@ from pydantic import BaseModel, ValidationError
 
 from tickler.channels.events import Malformed
 
-Model = TypeVar("Model", bound=BaseModel)
+PayloadT = TypeVar("PayloadT", bound=BaseModel)
 
 
-def read(model: type[Model], payload: object) -> Model:
+def read(model: type[PayloadT], payload: object) -> PayloadT:
     """`payload` is JSON, as text or already decoded."""
     try:
         if isinstance(payload, str | bytes):

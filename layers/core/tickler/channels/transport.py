@@ -25,7 +25,7 @@ _LONGEST_IDLE = timedelta(seconds=45)
 
 
 @dataclass(frozen=True)
-class Reply:
+class ProviderResponse:
     status: int
     text: str
     body: Mapping[str, Any]
@@ -44,7 +44,7 @@ class Transport:
 
     def post_json(
         self, path: str, body: Mapping[str, object], *, timeout: timedelta = SEND_TIMEOUT
-    ) -> Reply:
+    ) -> ProviderResponse:
         headers = {"Content-Type": "application/json; charset=utf-8"}
         return self.request("POST", path, headers, json.dumps(body), timeout)
 
@@ -55,7 +55,7 @@ class Transport:
         headers: Mapping[str, str],
         body: str | None = None,
         timeout: timedelta = SEND_TIMEOUT,
-    ) -> Reply:
+    ) -> ProviderResponse:
         """Raises `TryLater` if it never connected, and `OutcomeUnknown` if no answer came."""
         from urllib3 import Timeout, exceptions
 
@@ -78,7 +78,7 @@ class Transport:
             raise OutcomeUnknown(f"{self._provider} did not answer") from None
         retry_after = read_wait(response.headers.get("Retry-After"))
         text = response.data.decode(errors="replace")
-        return Reply(response.status, text, _json_object(text), retry_after)
+        return ProviderResponse(response.status, text, _json_object(text), retry_after)
 
     def _connections(self) -> "PoolManager":
         with self._lock:

@@ -18,7 +18,7 @@ def instant(moment: date | datetime, zone: ZoneInfo) -> datetime:
 
 
 @dataclass(frozen=True)
-class Event:
+class CalendarEvent:
     title: str
     start: datetime
     end: datetime
@@ -28,7 +28,7 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Days:
+class DayWindow:
     """Whole days in a person's zone, from the first to the last inclusive."""
 
     first: date
@@ -43,17 +43,17 @@ class Days:
     def end(self) -> datetime:
         return instant(self.last + DAY, self.zone)
 
-    def __contains__(self, event: Event) -> bool:
+    def __contains__(self, event: CalendarEvent) -> bool:
         return event.start < self.end and (event.end > self.start or event.start >= self.start)
 
 
 def event_of(
     title: str, start: date | datetime, end: date | datetime, location: str, zone: ZoneInfo
-) -> Event:
+) -> CalendarEvent:
     all_day = not isinstance(start, datetime)
     if all_day and end == start:
         end += DAY
-    return Event(
+    return CalendarEvent(
         one_line(title) or UNTITLED,
         instant(start, zone),
         instant(end, zone),

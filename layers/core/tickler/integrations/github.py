@@ -6,7 +6,7 @@ from pydantic import AwareDatetime
 
 from tickler.domain.value import Value
 from tickler.integrations.errors import BadQuery, IntegrationError
-from tickler.integrations.http import Reply, call_api
+from tickler.integrations.http import HttpResponse, call_api
 from tickler.integrations.sources import Sources
 from tickler.integrations.waiting import TimeLeft
 
@@ -19,7 +19,7 @@ class Account(Value):
     login: str
 
 
-class Item(Value):
+class Issue(Value):
     """A pull request or an issue."""
 
     title: str
@@ -41,7 +41,7 @@ class Item(Value):
 class Results(Value):
     total_count: int
     incomplete_results: bool = False
-    items: tuple[Item, ...]
+    items: tuple[Issue, ...]
 
 
 class GitHub:
@@ -70,7 +70,7 @@ class GitHub:
             )
         return reply.parse(Results)
 
-    def _get(self, path: str, **query: Any) -> Reply:
+    def _get(self, path: str, **query: Any) -> HttpResponse:
         url = self._base + path
         reply = call_api("GET", url, self._time_left, headers=self._headers, params=query)
         if reply.status == 401:

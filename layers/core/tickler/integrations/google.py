@@ -10,8 +10,8 @@ from pydantic import Field
 
 from tickler.domain.value import Value
 from tickler.integrations.errors import IntegrationError
-from tickler.integrations.events import DAY, Days, Event, event_of
-from tickler.integrations.http import Reply, call_api
+from tickler.integrations.events import DAY, CalendarEvent, DayWindow, event_of
+from tickler.integrations.http import HttpResponse, call_api
 from tickler.integrations.sources import Sources
 from tickler.integrations.waiting import TimeLeft
 
@@ -38,7 +38,7 @@ class _Attendee(Value):
     response: str = Field(default="", alias="responseStatus")
 
 
-class _Item(Value):
+class _EventResource(Value):
     status: str = "confirmed"
     kind: str = Field(default="default", alias="eventType")
     summary: str = ""
@@ -47,7 +47,7 @@ class _Item(Value):
     end: _Moment = Field(default_factory=_Moment)
     attendees: tuple[_Attendee, ...] = ()
 
-    def event(self, zone: ZoneInfo) -> Event | None:
+    def event(self, zone: ZoneInfo) -> CalendarEvent | None:
         """None unless the person is expected there."""
         declined = any(each.is_self and each.response == "declined" for each in self.attendees)
         if declined or self.status == "cancelled" or self.kind == "workingLocation":
@@ -56,9 +56,9 @@ class _Item(Value):
         return event_of(self.summary, start, end or start, self.location, zone) if start else None
 
 
-class _Page(Value):
+class _EventList(Value):
     summary: str = "Google Calendar"
-    items: tuple[_Item, ...] = ()
+    items: tuple[_EventResource, ...] = ()
     next_token: str | None = Field(default=None, alias="nextPageToken")
 
 
@@ -115,9 +115,9 @@ class GoogleCalendar:
     def name(self, now: dt.datetime) -> str:
         """A primary calendar is named after its owner's email address."""
         query = {"timeMin": now.isoformat(), "maxResults": 1}
-        return self._call("GET", params=query).parse(_Page).summary
+        return self._call("GET", params=query).parse(_EventList).summary
 
-    def events(self, days: Days) -> list[Event]:
+    def events(self, days: DayWindow) -> list[CalendarEvent]:
         query: dict[str, str | None] = {
             "singleEvents": "true",
             "orderBy": "startTime",
@@ -125,9 +125,9 @@ class GoogleCalendar:
             "timeMax": (days.end + DAY).isoformat(),
             "timeZone": days.zone.key,
         }
-        events: list[Event | None] = []
+        events: list[CalendarEvent | None] = []
         for _ in range(MOST_PAGES):
-            page = self._call("GET", params=query).parse(_Page)
+            page = self._call("GET", params=query).parse(_EventList)
             events += (item.event(days.zone) for item in page.items)
             if not page.next_token:
                 # Google bounds all-day events in the calendar's zone, not the person's.
@@ -135,15 +135,15 @@ class GoogleCalendar:
             query["pageToken"] = page.next_token
         raise IntegrationError("those days hold too many events. Ask for fewer days.")
 
-    def find(self, event_id: str, zone: ZoneInfo) -> Event | None:
+    def find(self, event_id: str, zone: ZoneInfo) -> CalendarEvent | None:
         reply = self._call("GET", f"/{event_id}")
         if reply.status == 404:
             return None
-        if reply.status != 410 and (event := reply.parse(_Item).event(zone)):
+        if reply.status != 410 and (event := reply.parse(_EventResource).event(zone)):
             return event
         raise IntegrationError("this message's event was added before, and has been deleted since.")
 
-    def add(self, event_id: str, event: Event, zone: ZoneInfo) -> bool:
+    def add(self, event_id: str, event: CalendarEvent, zone: ZoneInfo) -> bool:
         """False if the id is taken."""
 
         def moment(at: dt.datetime) -> dict[str, str]:
@@ -164,7 +164,7 @@ class GoogleCalendar:
         grant = {"grant_type": "refresh_token", "refresh_token": self._refresh_token}
         return _tokens(self._sources, grant, self._time_left).access_token
 
-    def _call(self, method: str, path: str = "", **parts: Any) -> Reply:
+    def _call(self, method: str, path: str = "", **parts: Any) -> HttpResponse:
         base = (self._sources.google_api_url or API_URL).rstrip("/")
         url = f"{base}/calendar/v3/calendars/primary/events{path}"
         headers = {"Authorization": f"Bearer {self._access_token}"}

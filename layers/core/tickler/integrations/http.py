@@ -26,7 +26,7 @@ _HEADERS = {"User-Agent": "Tickler (personal assistant)", "Accept-Encoding": "gz
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpResponse:
     status: int
     url: str = field(repr=False)
     headers: Mapping[str, str] = field(repr=False)
@@ -53,7 +53,7 @@ class Reply:
         return IntegrationError(f"it refused the request (HTTP {self.status}).")
 
 
-def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> Reply:
+def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> HttpResponse:
     """Call a service that the operator chose. `parts` are those of a `requests.Request`."""
     from requests import Request
 
@@ -61,7 +61,9 @@ def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> Reply:
     return _Exchange(patience(time_left), MOST_API_BYTES, allowed=None).run(request)
 
 
-def open_link(url: str, allowed: Sequence[str], time_left: TimeLeft, most_bytes: int) -> Reply:
+def open_link(
+    url: str, allowed: Sequence[str], time_left: TimeLeft, most_bytes: int
+) -> HttpResponse:
     """Get a link that anyone may have supplied, checking the address at each redirect."""
     from requests import Request
 
@@ -79,7 +81,7 @@ class _Exchange:
         self._allowed = allowed
         self._abandoned = threading.Event()
 
-    def run(self, request: "Request") -> Reply:
+    def run(self, request: "Request") -> HttpResponse:
         from requests import exceptions
         from requests_hardened.ip_filter import InvalidIPAddress  # type: ignore[import-untyped]
         from urllib3.exceptions import HTTPError, ReadTimeoutError
@@ -100,7 +102,7 @@ class _Exchange:
         finally:
             self._abandoned.set()
 
-    def _follow(self, request: "Request") -> Reply:
+    def _follow(self, request: "Request") -> HttpResponse:
         from requests.cookies import RequestsCookieJar
 
         request.headers = {**_HEADERS, **request.headers}
@@ -110,7 +112,9 @@ class _Exchange:
             with closing(self._send(prepared)) as response:
                 url = str(prepared.url)
                 if self._allowed is None or not response.is_redirect:
-                    return Reply(response.status_code, url, response.headers, self._read(response))
+                    return HttpResponse(
+                        response.status_code, url, response.headers, self._read(response)
+                    )
                 cookies.update(response.cookies)
                 request.url = urljoin(url, response.headers["Location"])
         raise IntegrationError(f"it redirects more than {MOST_REDIRECTS} times. Check the link.")

@@ -10,7 +10,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from tickler.integrations.errors import IntegrationError
-from tickler.integrations.events import DAY, Days, Event, event_of
+from tickler.integrations.events import DAY, CalendarEvent, DayWindow, event_of
 from tickler.integrations.http import MEGABYTE, open_link
 from tickler.integrations.sources import Sources
 from tickler.integrations.text import UTF16_MARKS, decode, one_line
@@ -38,7 +38,7 @@ _TOO_FREQUENT = re.compile(
 
 @dataclass
 class Agenda:
-    events: list[Event] = field(default_factory=list)
+    events: list[CalendarEvent] = field(default_factory=list)
     damaged: int = 0
     """Entries that may fall on these days, but could not be understood."""
 
@@ -59,10 +59,10 @@ class Feed:
         found = re.search(r"\nX-WR-CALNAME(?:;[^:\n]*)?:(.+)", self._outline, re.I)
         return one_line(re.sub(r"\\([,;\\])", r"\1", found[1]), 60) if found else None
 
-    def agenda(self, days: Days) -> Agenda:
+    def agenda(self, days: DayWindow) -> Agenda:
         return within(patience(self._time_left), partial(self._expand, days))
 
-    def _expand(self, days: Days) -> Agenda:
+    def _expand(self, days: DayWindow) -> Agenda:
         agenda = Agenda()
         zones = _Zones(self._outline)
         for entries in self._series.values():
@@ -92,7 +92,7 @@ def _download(sources: Sources, url: str, time_left: TimeLeft) -> str:
     return text
 
 
-def _may_touch(entry: str, days: Days) -> bool:
+def _may_touch(entry: str, days: DayWindow) -> bool:
     """False only if the entry's dates, read without parsing it, are surely elsewhere."""
     try:
         bounds = [date.fromisoformat(digits) for digits in _BOUND.findall(entry)]
@@ -148,7 +148,7 @@ def _is_iana(name: str) -> bool:
         return False
 
 
-def _occurrences(entries: list[str], zones: _Zones, days: Days) -> list[Event]:
+def _occurrences(entries: list[str], zones: _Zones, days: DayWindow) -> list[CalendarEvent]:
     import icalendar
     import recurring_ical_events
 

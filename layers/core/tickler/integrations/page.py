@@ -9,7 +9,7 @@ from html import unescape
 from urllib.parse import urljoin
 
 from tickler.integrations.errors import IntegrationError
-from tickler.integrations.http import MEGABYTE, Reply, open_link
+from tickler.integrations.http import MEGABYTE, HttpResponse, open_link
 from tickler.integrations.sources import Sources
 from tickler.integrations.text import decode
 from tickler.integrations.waiting import TimeLeft, patience, within
@@ -49,7 +49,7 @@ def fetch_page(sources: Sources, url: str, time_left: TimeLeft) -> Page:
     return within(patience(time_left), partial(_render, text, reply.url))
 
 
-def _decode(reply: Reply, charset: str | None) -> str:
+def _decode(reply: HttpResponse, charset: str | None) -> str:
     from bs4.dammit import EncodingDetector
 
     body, marked = EncodingDetector.strip_byte_order_mark(reply.body)

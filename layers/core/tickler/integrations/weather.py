@@ -3,14 +3,12 @@
 import unicodedata
 from collections.abc import Iterator
 from datetime import date
-from typing import Literal
 
+from tickler.domain.user import Units
 from tickler.domain.value import Value
 from tickler.integrations.http import call_api
 from tickler.integrations.sources import Sources
 from tickler.integrations.waiting import TimeLeft
-
-Units = Literal["metric", "imperial"]
 
 FORECAST_URL = "https://api.open-meteo.com"
 GEOCODING_URL = "https://geocoding-api.open-meteo.com"
@@ -96,7 +94,7 @@ class Daily(Value):
     wind_speed_10m_max: tuple[float | None, ...]
 
 
-class Forecast(Value):
+class WeatherForecast(Value):
     current: Current
     daily: Daily
 
@@ -123,7 +121,7 @@ class OpenMeteo:
                 return [each for each in places if _plain(each.name) == _plain(town)] or places
         return []
 
-    def forecast(self, place: Place, first: date, last: date, units: Units) -> Forecast:
+    def forecast(self, place: Place, first: date, last: date, units: Units) -> WeatherForecast:
         query = {
             "latitude": place.latitude,
             "longitude": place.longitude,
@@ -134,7 +132,9 @@ class OpenMeteo:
             "daily": ",".join(name for name in Daily.model_fields if name != "time"),
             **(_IMPERIAL if units == "imperial" else {}),
         }
-        return call_api("GET", self._forecast_url, self._time_left, params=query).parse(Forecast)
+        return call_api("GET", self._forecast_url, self._time_left, params=query).parse(
+            WeatherForecast
+        )
 
 
 def _readings(text: str) -> Iterator[tuple[str, list[str]]]:

@@ -14,7 +14,7 @@ from tickler.assistant.sources.dates import read_moment
 from tickler.assistant.sources.findings import Findings
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.errors import IntegrationError, NoAnswer
-from tickler.integrations.events import DAY, Event, event_of, instant
+from tickler.integrations.events import DAY, CalendarEvent, event_of, instant
 from tickler.integrations.google import GoogleCalendar
 
 USUAL_LENGTH = timedelta(hours=1)
@@ -26,10 +26,10 @@ class BookingTools:
         self._calendar = calendar
         self._scope = scope
         self._findings = findings
-        self._added: list[Event] = []
-        self._unmatched: list[Event] = []
+        self._added: list[CalendarEvent] = []
+        self._unmatched: list[CalendarEvent] = []
         """Added earlier, and not yet asked for again in this handling."""
-        self._unmentioned: list[Event] = []
+        self._unmentioned: list[CalendarEvent] = []
         """Added earlier, and the model has not been told."""
 
     def recall(self) -> None:
@@ -65,7 +65,7 @@ class BookingTools:
         self._add(event)
         return f"Added: {describe(event, self._scope.zone)}"
 
-    def _event(self, title: str, start: str, end: str | None, location: str) -> Event:
+    def _event(self, title: str, start: str, end: str | None, location: str) -> CalendarEvent:
         zone = self._scope.zone
         if not title.strip():
             raise ToolError("The event needs a title.")
@@ -88,7 +88,7 @@ class BookingTools:
             raise ToolError(f"The clocks skip {text} in {zone.key}. Ask which time is meant.")
         return moment
 
-    def _same_as(self, event: Event) -> Event | None:
+    def _same_as(self, event: CalendarEvent) -> CalendarEvent | None:
         """One added earlier may have been worded differently, so its start is enough."""
         same_time = [each for each in self._added if each.start == event.start]
         named = [each for each in same_time if each.title.casefold() == event.title.casefold()]
@@ -97,7 +97,7 @@ class BookingTools:
             self._unmatched.remove(same)
         return same
 
-    def _add(self, event: Event) -> None:
+    def _add(self, event: CalendarEvent) -> None:
         try:
             if self._calendar.add(self._next_id(), event, self._scope.zone):
                 self._record(event)
@@ -121,7 +121,7 @@ class BookingTools:
             self._unmatched.append(event)
             self._unmentioned.append(event)
 
-    def _record(self, event: Event) -> None:
+    def _record(self, event: CalendarEvent) -> None:
         zone = self._scope.zone
         self._added.append(event)
         with suppress(ValueError):

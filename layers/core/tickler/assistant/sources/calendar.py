@@ -10,7 +10,7 @@ from tickler.assistant.sources.findings import Findings
 from tickler.assistant.sources.scope import ReadScope
 from tickler.domain.connection import Connection
 from tickler.integrations.errors import IntegrationError
-from tickler.integrations.events import DAY, Days, Event
+from tickler.integrations.events import DAY, CalendarEvent, DayWindow
 from tickler.integrations.google import GoogleCalendar
 from tickler.integrations.ical import Agenda, Feed
 from tickler.integrations.sources import Sources
@@ -37,7 +37,7 @@ class CalendarTools:
         for a single day.
         """
         zone = self._scope.zone
-        days = Days(*read_days(start_date, end_date, self._scope.today, zone), zone)
+        days = DayWindow(*read_days(start_date, end_date, self._scope.today, zone), zone)
         if days.last - days.first >= timedelta(days=MOST_DAYS):
             raise ToolError(f"Ask for at most {MOST_DAYS} days at a time.")
         events, gaps = self._read_all(days)
@@ -51,11 +51,11 @@ class CalendarTools:
         text = "\n".join([f"Calendar for {span} ({zone.key}):", *lines])
         return self._findings.present(text, private=True, note=" ".join(notes))
 
-    def _read_all(self, days: Days) -> tuple[list[Event], list[tuple[str, str]]]:
+    def _read_all(self, days: DayWindow) -> tuple[list[CalendarEvent], list[tuple[str, str]]]:
         """Events in order, without repeats, and each source that is missing with its reason."""
         with ThreadPoolExecutor() as pool:
             reads = [pool.submit(self._read, calendar, days) for calendar in self._calendars]
-        events: list[Event] = []
+        events: list[CalendarEvent] = []
         gaps = []
         for calendar, read in zip(self._calendars, reads, strict=True):
             source = f'{SOURCE} "{calendar.label}"' if len(reads) > 1 else SOURCE
@@ -72,7 +72,7 @@ class CalendarTools:
             raise SourceError(SOURCE, " Also, ".join(dict.fromkeys(reason for _, reason in gaps)))
         return sorted(set(events), key=lambda e: (e.start, not e.all_day, e.end, e.title)), gaps
 
-    def _read(self, calendar: Connection, days: Days) -> Agenda:
+    def _read(self, calendar: Connection, days: DayWindow) -> Agenda:
         time_left = self._scope.time_left
         if calendar.kind == "google":
             return Agenda(GoogleCalendar(self._sources, calendar.secret, time_left).events(days))
@@ -81,7 +81,7 @@ class CalendarTools:
         return self._feeds[calendar].agenda(days)
 
 
-def describe(event: Event, zone: ZoneInfo) -> str:
+def describe(event: CalendarEvent, zone: ZoneInfo) -> str:
     start, end = event.start.astimezone(zone), event.end.astimezone(zone)
     if event.all_day:
         days = dict.fromkeys(map(day_words, (start.date(), end.date() - DAY)))

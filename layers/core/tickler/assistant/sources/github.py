@@ -8,7 +8,7 @@ from pydantic import Field
 from tickler.assistant.sources.dates import moment_words
 from tickler.assistant.sources.findings import Findings, reading
 from tickler.assistant.sources.scope import ReadScope
-from tickler.integrations.github import LAST_PAGE, PAGE_SIZE, GitHub, Item
+from tickler.integrations.github import LAST_PAGE, PAGE_SIZE, GitHub, Issue
 from tickler.integrations.text import one_line
 
 _MINE = {
@@ -68,7 +68,7 @@ class GitHubTools:
             notes.append("Some results may be missing.")
         return [self._describe(item) for item in results.items] or ["None."], " ".join(notes)
 
-    def _describe(self, item: Item) -> str:
+    def _describe(self, item: Issue) -> str:
         age = max(0, (self._scope.now - item.created_at).days)
         facts = [
             "draft" if item.draft and item.state == "open" else item.state,

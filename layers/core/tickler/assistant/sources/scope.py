@@ -6,8 +6,8 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from tickler.domain.connection import Connection, ConnectionKind
+from tickler.domain.user import Units
 from tickler.integrations.waiting import TimeLeft
-from tickler.integrations.weather import Units
 
 
 @dataclass(frozen=True, kw_only=True)

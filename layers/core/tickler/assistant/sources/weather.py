@@ -8,14 +8,14 @@ from tickler.agent.tool import SourceError, ToolError
 from tickler.assistant.sources.dates import day_words, read_days
 from tickler.assistant.sources.findings import Findings, reading
 from tickler.assistant.sources.scope import ReadScope
+from tickler.domain.user import Units
 from tickler.integrations.sources import Sources
 from tickler.integrations.weather import (
     CREDIT,
     FORECAST_DAYS,
-    Forecast,
     OpenMeteo,
     Place,
-    Units,
+    WeatherForecast,
     sky,
 )
 
@@ -76,7 +76,7 @@ class WeatherTools:
             return self._scope.zone
 
 
-def _describe(forecast: Forecast, today: date, units: Units) -> Iterator[str]:
+def _describe(forecast: WeatherForecast, today: date, units: Units) -> Iterator[str]:
     # The degree sign is left out, as it would more than double the cost of an SMS.
     degrees, speed = ("F", "mph") if units == "imperial" else ("C", "km/h")
     now, daily = forecast.current, forecast.daily

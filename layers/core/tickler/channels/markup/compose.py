@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tickler.channels.markup.dialect import Dialect, Run
+from tickler.channels.markup.dialect import Dialect, TextSpan
 from tickler.channels.markup.markdown import read_markdown
 from tickler.channels.markup.split import split
 from tickler.domain.content import Block, Button, Content, Part
@@ -16,23 +16,25 @@ def compose(
 
     `pings` are finished markup. They end the first part, whose start a notification then shows.
     """
-    runs: list[Run] = []
+    spans: list[TextSpan] = []
     for block in content.blocks:
         if block.text.strip():
-            runs += [Run("\n\n")] if runs else []
-            runs += _read(block, dialect)
-    if not runs:
+            spans += [TextSpan("\n\n")] if spans else []
+            spans += _read(block, dialect)
+    if not spans:
         return ()
     ending = "\n" + " ".join(pings) if pings else ""
     if ending:
         dialect = replace(dialect, limit=dialect.limit - dialect.measure(ending))
-    first, *rest = split(runs, dialect)
+    first, *rest = split(spans, dialect)
     *earlier, last = first + ending, *rest
     return (*(Part(text=text) for text in earlier), Part(text=last, buttons=tuple(buttons)))
 
 
-def _read(block: Block, dialect: Dialect) -> list[Run]:
+def _read(block: Block, dialect: Dialect) -> list[TextSpan]:
     if block.style == "verbatim":
-        return [Run(block.text)]
-    runs = read_markdown(block.text, dialect) if block.style == "markdown" else [Run(block.text)]
-    return [run._replace(text=dialect.simplify(run.text)) for run in runs]
+        return [TextSpan(block.text)]
+    spans = (
+        read_markdown(block.text, dialect) if block.style == "markdown" else [TextSpan(block.text)]
+    )
+    return [span._replace(text=dialect.simplify(span.text)) for span in spans]

@@ -1,4 +1,4 @@
-"""A channel's markup, and how runs of text are written in it."""
+"""A channel's markup, and how spans of text are written in it."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ CHAT_TAGS: Mapping[Mark, tuple[str, str]] = {
 }
 
 
-class Run(NamedTuple):
+class TextSpan(NamedTuple):
     """A stretch of text in one style."""
 
     text: str
@@ -38,22 +38,22 @@ class Dialect:
     measure: Callable[[str], int] = utf16_length
     tags: Mapping[Mark, tuple[str, str]] = field(default_factory=dict)
     """What opens and closes each mark. A mark with no entry is shown as plain text."""
-    escape: Callable[[Run], str] = lambda run: run.text
+    escape: Callable[[TextSpan], str] = lambda span: span.text
     link: Callable[[str, str], str] | None = None
     """Writes a label and a URL, where the channel has labelled links."""
     simplify: Callable[[str], str] = lambda text: text
     """Applied to all text that is not verbatim."""
 
-    def write(self, runs: Iterable[Run]) -> str:
+    def write(self, spans: Iterable[TextSpan]) -> str:
         written: list[str] = []
         opened: list[Mark] = []
-        for (marks, finished), alike in groupby(runs, lambda run: (run.marks, run.finished)):
+        for (marks, finished), alike in groupby(spans, lambda span: (span.marks, span.finished)):
             wanted = [mark for mark in marks if mark in self.tags]
             while opened != wanted[: len(opened)]:
                 written.append(self.tags[opened.pop()][1])
             written.extend(self.tags[mark][0] for mark in wanted[len(opened) :])
             opened = wanted
-            text = "".join(run.text for run in alike)
-            written.append(text if finished else self.escape(Run(text, marks)))
+            text = "".join(span.text for span in alike)
+            written.append(text if finished else self.escape(TextSpan(text, marks)))
         written.extend(self.tags[mark][1] for mark in reversed(opened))
         return "".join(written)

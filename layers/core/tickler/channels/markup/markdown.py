@@ -1,4 +1,4 @@
-"""Reads a model's Markdown into runs."""
+"""Reads a model's Markdown into spans."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
-from tickler.channels.markup.dialect import Dialect, Mark, Run
+from tickler.channels.markup.dialect import Dialect, Mark, TextSpan
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -24,21 +24,21 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 Marks = tuple[Mark, ...]
 
 
-def read_markdown(text: str, dialect: Dialect) -> list[Run]:
+def read_markdown(text: str, dialect: Dialect) -> list[TextSpan]:
     """Text that the parser would lose a part of is shown as it was written."""
     from markdown_it.tree import SyntaxTreeNode
 
     if len(text) > LONGEST_MARKDOWN:
-        return [Run(text)]
+        return [TextSpan(text)]
     tokens = _parser().parse(text)
     nested = (inner for token in tokens for inner in (token, *(token.children or ())))
     if any(token.level >= _DEEPEST_NESTING - 1 for token in nested):
-        return [Run(text)]
+        return [TextSpan(text)]
     root = SyntaxTreeNode(tokens)
     if _has_surplus_cells(root, text):
-        return [Run(text)]
-    runs = [run for run in _Reader(dialect).blocks(root.children, "", "\n\n") if run.text]
-    return runs if any(run.text.strip() for run in runs) else [Run(text)]
+        return [TextSpan(text)]
+    spans = [span for span in _Reader(dialect).blocks(root.children, "", "\n\n") if span.text]
+    return spans if any(span.text.strip() for span in spans) else [TextSpan(text)]
 
 
 @cache
@@ -65,14 +65,14 @@ class _Reader:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
 
-    def blocks(self, nodes: Sequence["Node"], margin: str, gap: str = "\n") -> Iterator[Run]:
+    def blocks(self, nodes: Sequence["Node"], margin: str, gap: str = "\n") -> Iterator[TextSpan]:
         """`margin` starts every line but the first."""
         for index, node in enumerate(nodes):
             if index:
-                yield Run(gap + margin)
+                yield TextSpan(gap + margin)
             yield from self._block(node, margin)
 
-    def _block(self, node: "Node", margin: str) -> Iterator[Run]:
+    def _block(self, node: "Node", margin: str) -> Iterator[TextSpan]:
         match node.type:
             case "paragraph":
                 yield from self._inline(node, (), margin)
@@ -81,59 +81,61 @@ class _Reader:
             case "fence" | "code_block":
                 # What follows the opening fence is dropped only if it could name a language.
                 opening = "" if _LANGUAGE.fullmatch(node.info.strip()) else node.info + "\n"
-                yield Run((opening + node.content).rstrip("\n"), ("pre",))
+                yield TextSpan((opening + node.content).rstrip("\n"), ("pre",))
             case "hr":
-                yield Run("---")
+                yield TextSpan("---")
             case "blockquote":
-                yield Run("> ")
+                yield TextSpan("> ")
                 yield from self.blocks(node.children, margin + "> ")
             case "list_item":
-                yield Run(f"{node.info}. " if node.info else "• ")
+                yield TextSpan(f"{node.info}. " if node.info else "• ")
                 yield from self.blocks(node.children, margin + "  ")
             case "tr":
                 for index, cell in enumerate(node.children):
-                    yield Run(" | " if index else "")
+                    yield TextSpan(" | " if index else "")
                     yield from self._inline(cell, ("bold",) if cell.type == "th" else (), margin)
             case _:
                 yield from self.blocks(node.children, margin)
 
-    def _inline(self, parent: "Node", marks: Marks, margin: str) -> Iterator[Run]:
+    def _inline(self, parent: "Node", marks: Marks, margin: str) -> Iterator[TextSpan]:
         before = ""
         for node in parent.children:
             if node.type == "text":
-                yield Run(node.content, marks)
+                yield TextSpan(node.content, marks)
             elif node.type == "code_inline":
-                yield Run(node.content, (*marks, "code"))
+                yield TextSpan(node.content, (*marks, "code"))
             elif node.type in ("softbreak", "hardbreak"):
-                yield Run("\n" + margin)
+                yield TextSpan("\n" + margin)
             elif node.type in ("link", "image"):
                 yield from self._link(node, marks)
             elif node.type not in _EMPHASIS:
                 yield from self._inline(node, marks, margin)
             elif before.isascii() and before.isalnum():  # 2*3*4 is a sum, and not 234.
-                yield Run(node.markup, marks)
+                yield TextSpan(node.markup, marks)
                 yield from self._inline(node, marks, margin)
-                yield Run(node.markup, marks)
+                yield TextSpan(node.markup, marks)
             else:
                 inner = tuple(dict.fromkeys((*marks, _EMPHASIS[node.type])))
                 yield from self._inline(node, inner, margin)
             before = node.content[-1:] if node.type == "text" else ""
 
-    def _link(self, node: "Node", marks: Marks) -> Iterator[Run]:
+    def _link(self, node: "Node", marks: Marks) -> Iterator[TextSpan]:
         """The destination is always in sight: its host after a label, or else all of it."""
         url = str(node.attrs.get("href") or node.attrs.get("src") or "")
-        label = "".join(run.text for run in _PLAIN._inline(node, (), "")).replace("\n", " ").strip()
+        label = (
+            "".join(span.text for span in _PLAIN._inline(node, (), "")).replace("\n", " ").strip()
+        )
         if title := node.attrs.get("title"):
             label = f"{label}: {title}"
         if not url or url == f"mailto:{label}":
-            yield Run(label, marks)
+            yield TextSpan(label, marks)
         elif label in ("", url, unquote(url)):
-            yield Run(url, marks)
+            yield TextSpan(url, marks)
         elif self._dialect.link and (host := _host_to_show(label, url)):
-            yield Run(self._dialect.link(label, url), marks, finished=True)
-            yield Run(f" ({host})", marks)
+            yield TextSpan(self._dialect.link(label, url), marks, finished=True)
+            yield TextSpan(f" ({host})", marks)
         else:
-            yield Run(f"{label} ({url})", marks)
+            yield TextSpan(f"{label} ({url})", marks)
 
 
 _PLAIN = _Reader(Dialect(limit=LONGEST_MARKDOWN))

@@ -1,11 +1,11 @@
-"""Splits runs into messages. Each is written apart, so no cut falls inside markup."""
+"""Splits spans into messages. Each is written apart, so no cut falls inside markup."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
-from tickler.channels.markup.dialect import Dialect, Run
+from tickler.channels.markup.dialect import Dialect, TextSpan
 
 _Cutter = Callable[[str], Iterator[str]]
 
@@ -14,11 +14,11 @@ _WORD = re.compile(r"(?=[\s\S])[^ \t\n。！？]*[。！？]*[ \t]*\n*")
 _ENDINGS_WORST_FIRST = ((" ", "\t"), (". ", "! ", "? ", "。", "！", "？"), ("\n",), ("\n\n",))
 
 
-def split(runs: Sequence[Run], dialect: Dialect) -> list[str]:
-    whole = dialect.write(runs)
+def split(spans: Sequence[TextSpan], dialect: Dialect) -> list[str]:
+    whole = dialect.write(spans)
     if dialect.measure(whole) <= dialect.limit:
         return [whole]
-    pieces, sizes = zip(*(piece for run in runs for piece in _pieces(run, dialect)), strict=True)
+    pieces, sizes = zip(*(piece for span in spans for piece in _pieces(span, dialect)), strict=True)
     offsets = [0, *accumulate(sizes)]
     messages = []
     start = 0
@@ -34,11 +34,11 @@ def split(runs: Sequence[Run], dialect: Dialect) -> list[str]:
     return messages
 
 
-def _pieces(run: Run, dialect: Dialect) -> Iterator[tuple[Run, int]]:
+def _pieces(span: TextSpan, dialect: Dialect) -> Iterator[tuple[TextSpan, int]]:
     """Words, each with its size if it stood alone, which is the most that it can add."""
 
-    def fitting(text: str, finer: Sequence[_Cutter]) -> Iterator[tuple[Run, int]]:
-        piece = run._replace(text=text)
+    def fitting(text: str, finer: Sequence[_Cutter]) -> Iterator[tuple[TextSpan, int]]:
+        piece = span._replace(text=text)
         size = dialect.measure(dialect.write([piece]))
         if size <= dialect.limit or not finer:
             yield piece, size
@@ -46,10 +46,10 @@ def _pieces(run: Run, dialect: Dialect) -> Iterator[tuple[Run, int]]:
             for smaller in finer[0](text):
                 yield from fitting(smaller, finer[1:])
 
-    if run.finished:
-        yield from fitting(run.text, ())
+    if span.finished:
+        yield from fitting(span.text, ())
     else:
-        for word in _WORD.findall(run.text):
+        for word in _WORD.findall(span.text):
             yield from fitting(word, (_graphemes, iter))
 
 
@@ -59,13 +59,13 @@ def _graphemes(text: str) -> Iterator[str]:
     return iter_graphemes(text)
 
 
-def _merit(piece: Run) -> int:
+def _merit(piece: TextSpan) -> int:
     """How good a place the end of this piece is for a cut."""
     ranks = enumerate(_ENDINGS_WORST_FIRST, start=1)
     return max((rank for rank, endings in ranks if piece.text.endswith(endings)), default=0)
 
 
-def _trim(pieces: Sequence[Run]) -> list[Run]:
+def _trim(pieces: Sequence[TextSpan]) -> list[TextSpan]:
     """Without the space at the cuts, which would stop `*bold *` from being read as bold."""
     visible = [index for index, piece in enumerate(pieces) if piece.text.strip()]
     if not visible:

@@ -12,7 +12,7 @@ from tickler.channels.events import Event, WebhookRequest, WebhookResult
 from tickler.channels.markup import compose
 from tickler.channels.slack import mrkdwn
 from tickler.channels.slack.api import SlackApi
-from tickler.channels.slack.webhooks import Webhooks
+from tickler.channels.slack.webhooks import SlackWebhooks
 from tickler.domain.address import Address, Target
 from tickler.domain.content import Content, Parcel, Part
 
@@ -34,7 +34,7 @@ class SlackChannel(ChannelDefaults):
     ) -> None:
         self._app_token = (app_token or "").strip()
         self._api = SlackApi((base_url or "https://slack.com/api").strip(), bot_token.strip())
-        self._webhooks = Webhooks((signing_secret or "").strip())
+        self._webhooks = SlackWebhooks((signing_secret or "").strip())
 
     @property
     def client(self) -> "WebClient":

@@ -14,7 +14,7 @@ from tickler.domain.address import Address, Target
 from tickler.domain.value import Value
 
 _Id = Annotated[str, Field(pattern=r"^[A-Z0-9]{1,32}$")]
-_Timestamp = Annotated[str, Field(pattern=r"^[0-9]{1,10}\.[0-9]{1,9}$")]
+_MessageTs = Annotated[str, Field(pattern=r"^[0-9]{1,10}\.[0-9]{1,9}$")]
 
 _PEOPLES_SUBTYPES = (None, "file_share", "thread_broadcast")
 _SLACKBOT = "USLACKBOT"
@@ -39,29 +39,29 @@ class _Callback(Value):
     authorizations: tuple[_Authorization, ...] = ()
 
 
-class _Element(Value):
+class _RichTextNode(Value):
     """A block or a part of one. Only here does Slack give the character for an emoji's name."""
 
     name: str = ""
     unicode: str = ""
-    elements: tuple["_Element", ...] = ()
+    elements: tuple["_RichTextNode", ...] = ()
 
 
-class _Message(Value):
+class _MessageEvent(Value):
     type: str
     user: _Id
     channel: _Id
-    ts: _Timestamp
-    thread_ts: _Timestamp | None = None
+    ts: _MessageTs
+    thread_ts: _MessageTs | None = None
     parent_user_id: str | None = None
     text: str = ""
     user_team: _Id | None = None
     team: _Id | None = None
     files: tuple[object, ...] = ()
-    blocks: tuple[_Element, ...] = ()
+    blocks: tuple[_RichTextNode, ...] = ()
 
 
-class _Item(Value):
+class _ReactedMessage(Value):
     channel: str = ""
     ts: str = ""
 
@@ -69,7 +69,7 @@ class _Item(Value):
 class _Reaction(Value):
     user: _Id
     reaction: str
-    item: _Item
+    item: _ReactedMessage
     item_user: str | None = None
 
 
@@ -79,21 +79,21 @@ class _Named(Value):
 
 
 class _Pressed(Value):
-    ts: _Timestamp
-    thread_ts: _Timestamp | None = None
+    ts: _MessageTs
+    thread_ts: _MessageTs | None = None
 
 
-class _Action(Value):
+class _PressedButton(Value):
     action_ts: str
     value: str = ""
 
 
-class _Press(Value):
+class _BlockActions(Value):
     team: _Named
     user: _Named
     channel: _Named | None = None
     message: _Pressed | None = None
-    actions: tuple[_Action, ...]
+    actions: tuple[_PressedButton, ...]
 
 
 def events_in(payload: object) -> list[Received]:
@@ -102,7 +102,7 @@ def events_in(payload: object) -> list[Received]:
         case "event_callback":
             return list(_from_callback(read(_Callback, payload)))
         case "block_actions":
-            return list(_from_press(read(_Press, payload)))
+            return list(_from_press(read(_BlockActions, payload)))
     return []
 
 
@@ -115,13 +115,13 @@ def _from_callback(callback: _Callback) -> Iterator[Received]:
     is_private = str(event.get("channel")).startswith("D") or event.get("channel_type") == "im"
     # Editing a mention sends it again, under a new event id.
     if event.get("type") == ("message" if is_private else "app_mention") and "edited" not in event:
-        yield _from_message(read(_Message, event), callback, bot, is_private)
+        yield _from_message(read(_MessageEvent, event), callback, bot, is_private)
     elif event.get("type") == "reaction_added":
         yield from _from_reaction(read(_Reaction, event), callback)
 
 
 def _from_message(
-    message: _Message, callback: _Callback, bot: str | None, is_private: bool
+    message: _MessageEvent, callback: _Callback, bot: str | None, is_private: bool
 ) -> Received:
     # In a channel shared with another company, the sender's team is not the app's.
     sender = _person(message.user_team or message.team or callback.team_id, message.user)
@@ -153,7 +153,7 @@ def _from_reaction(reaction: _Reaction, callback: _Callback) -> Iterator[Receive
         yield Received(callback.event_id, sender, sender.private_chat, "👍", reaction.item.ts)
 
 
-def _from_press(press: _Press) -> Iterator[Received]:
+def _from_press(press: _BlockActions) -> Iterator[Received]:
     if not press.channel or not press.message:
         return
     sender = _person(press.user.team_id or press.team.id, press.user.id)
@@ -176,7 +176,7 @@ def _room(team: str, channel: str, thread: str) -> Target:
     return Target(channel="slack", chat=f"{team}/{channel}", shared=True, thread=thread)
 
 
-def _emoji(elements: Iterable[_Element]) -> Iterator[tuple[str, str]]:
+def _emoji(elements: Iterable[_RichTextNode]) -> Iterator[tuple[str, str]]:
     for element in elements:
         if points := _CODE_POINT.findall(element.unicode):
             yield element.name, "".join(chr(int(point, 16)) for point in points)

@@ -27,7 +27,7 @@ _REFERENCE = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 DIALECT = Dialect(
     limit=3000,
     tags=CHAT_TAGS,
-    escape=lambda run: run.text.translate(_ESCAPES),
+    escape=lambda span: span.text.translate(_ESCAPES),
     link=lambda label, url: f"<{url.translate(_ESCAPES)}|{label.translate(_ESCAPES)}>",
 )
 

@@ -13,7 +13,7 @@ _OLDEST_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Webhooks:
+class SlackWebhooks:
     signing_secret: str = field(repr=False)
 
     def events(self, request: WebhookRequest) -> WebhookResult:

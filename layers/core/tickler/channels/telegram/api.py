@@ -15,7 +15,7 @@ from tickler.channels.errors import (
     Throttled,
     Unreachable,
 )
-from tickler.channels.transport import Reply, Transport, read_wait
+from tickler.channels.transport import ProviderResponse, Transport, read_wait
 
 # Telegram tells its errors apart only by their wording.
 _DEAD_ENDS = {
@@ -50,7 +50,7 @@ class BotApi:
         return str(self.call("getMe")["username"])
 
 
-def _error(reply: Reply) -> SendError:
+def _error(reply: ProviderResponse) -> SendError:
     parameters = reply.body.get("parameters") or {}
     wording = str(reply.body.get("description", "")).lower()
     if reply.status == 429:

@@ -3,16 +3,16 @@
 import re
 from html import escape, unescape
 
-from tickler.channels.markup import Dialect, Run, utf16_length
+from tickler.channels.markup import Dialect, TextSpan, utf16_length
 from tickler.domain.address import Address
 
 _URL_OR_USERNAME = re.compile(r"\w\.[a-z]{2,24}/\S*|(?<!\w)(?P<name>@[A-Za-z0-9_@]{3,})")
 _STYLE_TAG = re.compile(r"</?(?:b|i|s|code|pre)>")
 
 
-def _escape(run: Run) -> str:
-    text = escape(run.text, quote=False)
-    if {"code", "pre"}.intersection(run.marks):
+def _escape(span: TextSpan) -> str:
+    text = escape(span.text, quote=False)
+    if {"code", "pre"}.intersection(span.marks):
         return text
     # Telegram notifies whoever is named as @username, unless the name is set as code.
     return _URL_OR_USERNAME.sub(lambda it: f"<code>{it[0]}</code>" if it["name"] else it[0], text)

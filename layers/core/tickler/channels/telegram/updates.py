@@ -20,7 +20,7 @@ _MEDIA = {
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?=\s|$)")
 
 
-class _User(Value):
+class _TelegramUser(Value):
     id: int
     is_bot: bool = False
 
@@ -32,10 +32,10 @@ class _Chat(Value):
 
 class _Quoted(Value):
     message_id: int
-    author: _User | None = Field(None, alias="from")
+    author: _TelegramUser | None = Field(None, alias="from")
 
 
-class _Message(_Quoted):
+class _IncomingMessage(_Quoted):
     model_config = ConfigDict(extra="allow")
 
     chat: _Chat
@@ -69,17 +69,17 @@ class _Message(_Quoted):
         )
 
 
-class _Press(Value):
+class _CallbackQuery(Value):
     id: str
-    author: _User = Field(alias="from")
-    message: _Message | None = None
+    author: _TelegramUser = Field(alias="from")
+    message: _IncomingMessage | None = None
     data: str = ""
 
 
 class Update(Value):
     update_id: int
-    message: _Message | None = None
-    callback_query: _Press | None = None
+    message: _IncomingMessage | None = None
+    callback_query: _CallbackQuery | None = None
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def events_in(update: Update, bot: Bot) -> list[Event]:
     return [event]
 
 
-def _words_for(bot: Bot, message: _Message) -> str | None:
+def _words_for(bot: Bot, message: _IncomingMessage) -> str | None:
     """The text without the bot's name or a command's slash. None if it is meant for others."""
     text = (message.text or message.caption).strip()
     if command := _COMMAND.match(text):
@@ -136,5 +136,5 @@ def _words_for(bot: Bot, message: _Message) -> str | None:
     return text.strip() if is_for_bot else None
 
 
-def _person(user: _User) -> Address:
+def _person(user: _TelegramUser) -> Address:
     return Address(channel="telegram", id=str(user.id))

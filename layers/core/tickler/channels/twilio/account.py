@@ -15,7 +15,7 @@ from tickler.channels.twilio.webhooks import (
     INBOUND_PATH,
     REFERENCE,
     STATUS_PATH,
-    Webhooks,
+    TwilioWebhooks,
 )
 
 # Without this fragment Twilio does not repeat a webhook that got a 5xx, and the text is lost.
@@ -37,7 +37,7 @@ class TwilioAccount:
     ) -> None:
         sid, auth_token = sid.strip(), auth_token.strip()
         self.public_url = (public_url or "").strip().rstrip("/") or None
-        self._webhooks = Webhooks(auth_token, (signing_key or "").strip())
+        self._webhooks = TwilioWebhooks(auth_token, (signing_key or "").strip())
         self._login = sid, auth_token
         self._transport = Transport("Twilio", base_url or "https://api.twilio.com")
         self._loading = threading.Lock()

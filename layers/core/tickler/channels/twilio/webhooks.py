@@ -32,7 +32,7 @@ FAILED_STATUSES = {"undelivered", "failed", "canceled"}
 
 
 @dataclass(frozen=True)
-class Webhooks:
+class TwilioWebhooks:
     auth_token: str = field(repr=False)
     signing_key: str | None = field(repr=False)
     channels: set[str] = field(default_factory=set)

@@ -5,21 +5,21 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-Json = dict[str, Any]
-Count = Annotated[int, BeforeValidator(lambda value: value or 0)]
+ApiObject = dict[str, Any]
+UsageCount = Annotated[int, BeforeValidator(lambda value: value or 0)]
 
 
 class ServerToolUse(BaseModel):
-    web_search_requests: Count = 0
+    web_search_requests: UsageCount = 0
 
 
 class Usage(BaseModel):
     """The three input counts do not overlap, and the output count includes thinking."""
 
-    input_tokens: Count = 0
-    cache_creation_input_tokens: Count = 0
-    cache_read_input_tokens: Count = 0
-    output_tokens: Count = 0
+    input_tokens: UsageCount = 0
+    cache_creation_input_tokens: UsageCount = 0
+    cache_read_input_tokens: UsageCount = 0
+    output_tokens: UsageCount = 0
     server_tool_use: ServerToolUse | None = None
 
     @property
@@ -31,17 +31,17 @@ class Usage(BaseModel):
         return self.server_tool_use.web_search_requests if self.server_tool_use else 0
 
 
-class Reply(BaseModel):
-    blocks: list[Json] = Field(alias="content")
+class ModelResponse(BaseModel):
+    blocks: list[ApiObject] = Field(alias="content")
     """As they came: thinking blocks are only accepted back if nothing around them has changed."""
     stop_reason: str | None
     usage: Usage
 
-    def blocks_of(self, kind: str) -> list[Json]:
+    def blocks_of(self, kind: str) -> list[ApiObject]:
         return [block for block in self.blocks if block.get("type") == kind]
 
 
-def text_of(blocks: list[Json]) -> str:
+def text_of(blocks: list[ApiObject]) -> str:
     """Citations cut a sentence into neighbouring blocks; any other block ends a paragraph."""
     passages = (
         "".join(block["text"] for block in run).strip()
