@@ -100,5 +100,5 @@ def test_every_alarm_tells_someone_and_only_the_dispatchers_silence_is_alarming(
 
 
 def test_the_manual_lists_every_parameter():
-    manual = (TEMPLATE.parent / "docs/aws.md").read_text()
+    manual = (TEMPLATE.parent / "docs/reference.md").read_text()
     assert set(STACK.template["Parameters"]) <= set(re.findall(r"`(\w+)`", manual))

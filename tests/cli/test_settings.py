@@ -101,6 +101,6 @@ def test_secrets_are_stored_encrypted_and_read_back_as_settings(cli, deployed_st
 
 
 def test_every_setting_is_documented():
-    page = (Path(__file__).parents[2] / "docs/settings.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference.md").read_text()
 
     assert [name for name in Settings.names() if f"`{name}`" not in page] == []

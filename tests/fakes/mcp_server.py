@@ -25,7 +25,7 @@ def browser_entry(folder):
     server = Path(sys.prefix, "playwright-mcp/node_modules/.bin/playwright-mcp")
     chromium = shutil.which("chromium")
     if not chromium or not server.exists():
-        pytest.skip("Needs chromium and Playwright's MCP server: see docs/integrations.md.")
+        pytest.skip("Needs chromium and Playwright's MCP server: see docs/reference/tasks.md.")
     offline = [
         *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
         *("--disable-quic", "--disable-gpu", "--no-first-run"),

@@ -6,7 +6,7 @@ import pytest
 from tests.schedule.moments import NEW_YORK, NOW
 from tickler.schedule import parse
 
-PAGE = (Path(__file__).parents[2] / "docs" / "schedules.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/schedules.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("heading", ["Once", "Repeating"])
