@@ -107,3 +107,7 @@ class FakeProvider(FakeServer):
         with self._lock:
             self._serial += 1
             return self._serial
+
+    def skip_serials(self, count):
+        """Give no id that the fake of an earlier world may have given."""
+        self._serial += count

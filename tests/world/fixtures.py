@@ -1,4 +1,7 @@
-"""`world` runs a test on both hosts, and `laptop` on SQLite alone."""
+"""`world` runs a test on both hosts, `laptop` on SQLite alone, and `cloud` on AWS alone.
+
+A `world` test's run on AWS counts as `slow`, unless the test is marked `both_hosts`.
+"""
 
 from contextlib import contextmanager
 
@@ -12,6 +15,15 @@ from tests.fakes.telegram import FakeTelegram
 from tests.fakes.twilio import FakeTwilio
 from tests.world import World
 from tests.world.hosts import Aws, Laptop
+
+ON_AWS_TOO = pytest.mark.on_aws_too
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker(ON_AWS_TOO.name) and not item.get_closest_marker("both_hosts"):
+            item.add_marker("slow")
 
 
 @contextmanager
@@ -49,6 +61,6 @@ def cloud(deployed_stack, monkeypatch):
         yield world
 
 
-@pytest.fixture(params=["laptop", "cloud"])
+@pytest.fixture(params=["laptop", pytest.param("cloud", marks=ON_AWS_TOO)])
 def world(request):
     return request.getfixturevalue(request.param)
