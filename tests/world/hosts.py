@@ -56,7 +56,7 @@ class Laptop:
             self.app.store.table.close()
 
     def request(self, method, path, headers=None, body=b""):
-        client = Client(self._server.site(tick=self._server.dispatcher.tick))
+        client = Client(self._server.site(tick=self._server.dispatcher.tick), use_cookies=False)
         response = client.open(path, PUBLIC_URL, method=method, headers=headers, data=body)
         return Answer(response.status_code, response.text)
 
