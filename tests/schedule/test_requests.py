@@ -164,6 +164,9 @@ def test_words_that_could_be_time_or_text_are_noted(request_, words):
     [
         ("to take pills daily orally at 8am", "daily"),
         ("to take my nightly pills at 9pm", "nightly"),
+        ("to take pills dialy orally at 8am", "dialy"),
+        ("at 5pm tomorrow that I need pills each day now", "each day"),
+        ("to send the quarterly report at 5pm", "quarterly"),
         ("to take pills BID at 8am", "BID"),
         ("to take amoxicillin q8h orally at 8am", "q8h"),
         ("to bid on the house at 5pm", None),
@@ -174,6 +177,18 @@ def test_a_one_off_whose_text_speaks_of_repeating_says_that_it_comes_once(reques
     _, reading = split_request(request_, NEW_YORK, NOW)
     note = f'It comes only once: I took "{word}" as part of the reminder.'
     assert reading.notes == ((note,) if word else ())
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ("biweekly on a Wednesday to pay", "every other Wednesday at 9:00am"),
+        ("to send the weekly report on 3.15 at 5pm", "on Monday 15 March 2027 at 5:00pm"),
+        ("to send the quarterly report on 3.15 at 5pm", "on Monday 15 March 2027 at 5:00pm"),
+    ],
+)
+def test_every_adverb_says_how_often_unless_it_describes_a_noun(request_, expected):
+    assert split_request(request_, NEW_YORK, NOW)[1].schedule.describe().startswith(expected)
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,8 @@ def test_only_what_is_connected_is_offered_and_a_run_cannot_write(fields, more):
         ("acme/api pull requests waiting over two days", ["github TOKEN"]),
         ("Tell me in the morning if it will rain on Monday", ["I live in Leeds"]),
         ("Send the weather for Monday at 7", ["I live in Leeds"]),
+        ("Send the weather for morning and evening", ["I live in Leeds"]),
+        ("Summarise yesterday's meetings", ["ical URL"]),
         ("Summarise #eng", ["Slack is not connected"]),
         ("Send the weather in leeds", []),
         ("Send the Leeds weather", []),

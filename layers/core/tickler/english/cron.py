@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from tickler.english.lexicon import MONTHS, WEEKDAYS
 from tickler.english.meaning.bounds import settle
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.patterns import in_order
 from tickler.recurrence.days import ALL_WEEK, WORKDAYS, Days
 from tickler.recurrence.errors import ScheduleError
-from tickler.recurrence.formatting import MONTH_NAMES, WEEKDAY_NAMES, quote
+from tickler.recurrence.formatting import quote
 from tickler.recurrence.rules import LAST_MINUTE, Rule, Steps, Times, time_at
 from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import find_zone
@@ -34,7 +35,7 @@ _RANGE = re.compile(
 _NTH_WEEKDAY = re.compile(r"(?P<day>\w{1,3})#(?P<nth>[1-5])|(?P<last>\w{1,3})l|l(?P<first>[0-7])")
 _FORM = 'A cron line has five fields (minute, hour, day, month, weekday), as in "30 8 * * 1-5".'
 _FROM_LAST = re.compile(r"l(?:-(?P<before>[12]?[0-9]))?")
-_FULL_NAME = re.compile("|".join((*MONTH_NAMES, *WEEKDAY_NAMES)).lower())
+_FULL_NAME = re.compile("|".join((*MONTHS, *WEEKDAYS)))
 _MOST_NAMED_TIMES = 12
 # Every month has the Monday after a Sunday of this date.
 _LATEST_NEAREST = 27
@@ -84,8 +85,8 @@ class _Field:
 _MINUTE = _Field("minute", 0, 59)
 _HOUR = _Field("hour", 0, 23)
 _DAY = _Field("day", 1, 31)
-_MONTH = _Field("month", 1, 12, tuple(name[:3].lower() for name in MONTH_NAMES))
-_WEEKDAY = _Field("weekday", 0, 7, ("sun", "mon", "tue", "wed", "thu", "fri", "sat"))
+_MONTH = _Field("month", 1, 12, tuple(name[:3] for name in MONTHS))
+_WEEKDAY = _Field("weekday", 0, 7, tuple(name[:3] for name in ("sunday", *WEEKDAYS)[:7]))
 
 
 def is_cron(phrase: str) -> bool:

@@ -1,8 +1,10 @@
 """A position in a phrase, which readers advance and may put back."""
 
 from collections.abc import Callable, Container, Iterable, Set
+from itertools import pairwise
 from typing import Generic, TypeVar
 
+from tickler.english.lexicon import DETERMINERS, REPEAT_WORDS
 from tickler.english.tokens import END, Token
 
 T = TypeVar("T")
@@ -35,6 +37,13 @@ class Cursor:
     def mentions(self, *words: str) -> bool:
         """Whether any of these words is anywhere in the phrase."""
         return not self._vocabulary.isdisjoint(words)
+
+    def mentions_repeat(self) -> bool:
+        """Whether the phrase says how often. In "the weekly report", it does not."""
+        return self.mentions(*REPEAT_WORDS) and any(
+            word in REPEAT_WORDS and not (self.prose and before in DETERMINERS)
+            for before, word in pairwise(["", *self._words])
+        )
 
     def peek(self, ahead: int = 0) -> Token:
         index = self.index + ahead

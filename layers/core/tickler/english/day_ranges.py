@@ -10,7 +10,7 @@ from tickler.english.grammar.dates import read_dates
 from tickler.english.grammar.lengths import read_length
 from tickler.english.grammar.limits import read_offset, read_rest_of
 from tickler.english.grammar.phrase import read_clauses
-from tickler.english.lexicon import PLURAL_WEEKDAYS
+from tickler.english.lexicon import PLURAL_DAYS
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import DateRange, find_range, find_span
 from tickler.english.meaning.once import one_by_one
@@ -21,7 +21,7 @@ from tickler.recurrence.rules import ONE_DAY
 
 def find_days(cursor: Cursor, context: PhraseContext) -> DateRange:
     """The first and last day that a whole phrase names, less any that have gone."""
-    if cursor.mentions(*PLURAL_WEEKDAYS, "weekends", "workdays"):
+    if cursor.mentions(*PLURAL_DAYS):
         raise ScheduleError(
             f'{quote(cursor.text)} repeats. Name one day or a run of days, such as "Friday".'
         )

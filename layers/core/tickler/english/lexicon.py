@@ -4,6 +4,7 @@ from tickler.recurrence.formatting import MONTH_NAMES, WEEKDAY_NAMES
 
 WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAY_NAMES)}
 PLURAL_WEEKDAYS = {f"{name}s": number for name, number in WEEKDAYS.items()}
+PLURAL_DAYS = (*PLURAL_WEEKDAYS, "workdays", "weekends")
 MONTHS = {name.lower(): number for number, name in enumerate(MONTH_NAMES, start=1)}
 NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 # Too short to be days by themselves: they count only in a list or range, as in "M, W, F".
@@ -18,21 +19,40 @@ WEEKDAY_CODES = {
 TIME_WORDS = ("am", "pm", "oclock", "past", "noon", "midnight")
 # Numbers that are likelier to be a year than a 24-hour time.
 NEAR_YEARS = range(2021, 2100)
-REPEAT_WORDS = ("every", "daily", "nightly", "weekly", "fortnightly", "monthly", "yearly")
 PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
+PLURAL_PARTS = {f"{part}s": part for part in PARTS_OF_DAY}
+# From the shortest to the longest.
 UNITS = (
-    "second",
-    "minute",
-    "hour",
-    "day",
-    "workday",
-    "week",
-    "fortnight",
-    "month",
-    "quarter",
-    "year",
-    "decade",
+    *("second", "minute", "hour", "day", "workday", "week", "fortnight"),
+    *("month", "quarter", "year", "decade"),
 )
+# The adverbs that take a count, as in "twice daily" and "4-hourly".
+UNIT_ADVERBS = {
+    "hourly": "hour",
+    "daily": "day",
+    "weekly": "week",
+    "monthly": "month",
+    "yearly": "year",
+}
+# Each adverb of frequency, with its period as a count and a unit.
+REPEAT_ADVERBS = {
+    **{adverb: (1, unit) for adverb, unit in UNIT_ADVERBS.items()},
+    "minutely": (1, "minute"),
+    "nightly": (1, "day"),
+    "fortnightly": (2, "week"),
+    "biweekly": (2, "week"),
+    "semimonthly": (1, "month"),
+    "bimonthly": (2, "month"),
+    "quarterly": (1, "quarter"),
+    "semiannually": (6, "month"),
+    "biennially": (2, "year"),
+}
+REPEAT_WORDS = ("every", *REPEAT_ADVERBS)
+# Prescriptions shorten "twice a day" to bid or bd, and "every 8 hours" to q8h. A pattern, as
+# "b.i.d" and "q8h" are several tokens. A "bid" that comes first is the verb.
+DOSING_SHORTHAND = r"(?i)\b(?:(?<!^)[btq]\.?i\.?d|bd|[tq]ds|qd|qhs|q ?\d+ ?h)\b"
+POSSESSIVES = ("my", "your", "his", "her", "our", "their")
+DETERMINERS = {"the", "a", "an", "some", *POSSESSIVES}
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""

@@ -13,10 +13,9 @@ from tickler.english.grammar.clauses import (
     Window,
 )
 from tickler.english.grammar.lengths import read_length
-from tickler.english.lexicon import MONTHS, NEAR_YEARS, PARTS_OF_DAY, UNITS
+from tickler.english.lexicon import MONTHS, NEAR_YEARS, PARTS_OF_DAY, PLURAL_PARTS, UNITS
 
 RANGE_WORDS = ("-", "to", "until", "through")
-_PLURAL_PARTS = {f"{part}s": part for part in PARTS_OF_DAY}
 # A number before one of these is an amount.
 COUNTED = {*UNITS, "workdays", "times", "occurrences", "x"}
 _NAMED_TIMES = {"noon": (12, "pm"), "lunchtime": (12, "pm"), "midnight": (0, "midnight")}
@@ -28,17 +27,10 @@ _LUNCH_HOURS = (12, 1, 2)
 _HALF_DAY = 43_200
 _SPOKEN_MINUTES = (5, 10, 20, 25)
 CLOCK_OPENERS = {
-    "<number>",
-    "<decimal>",
-    "<clock>",
-    "half",
-    "quarter",
-    "a",
-    "an",
-    "oh",
+    *("<number>", "<decimal>", "<clock>", "half", "quarter", "a", "an", "oh"),
     *_NAMED_TIMES,
 }
-PART_OPENERS = {"in", "on", "the", "at", "during", "am", "pm", *PARTS_OF_DAY, *_PLURAL_PARTS}
+PART_OPENERS = {"in", "on", "the", "at", "during", "am", "pm", *PARTS_OF_DAY, *PLURAL_PARTS}
 
 
 def read_times(cursor: Cursor) -> list[Clause] | None:
@@ -66,7 +58,7 @@ def _read_numbered_hours(cursor: Cursor) -> list[Clause] | None:
 
 def _follows_day(cursor: Cursor, clocks: list[ClockTime]) -> bool:
     """As in "tomorrow 5" and "11 tonight". Alone, or in a sentence, it could be anything."""
-    if cursor.prose or (len(cursor.tokens) == 2 and cursor.peek().text in _PLURAL_PARTS):
+    if cursor.prose or (len(cursor.tokens) == 2 and cursor.peek().text in PLURAL_PARTS):
         return False
     if all(token.kind in ("number", "decimal", "other") for token in cursor.tokens):
         digits = clocks[0].typed
@@ -254,13 +246,13 @@ def read_part(cursor: Cursor) -> list[Clause] | None:
         cursor.index = start
         cursor.take_phrase("in the", "at", "during the")
     vague = cursor.index > start and cursor.take("early", "late")
-    word = cursor.take(*PARTS_OF_DAY, *_PLURAL_PARTS)
+    word = cursor.take(*PARTS_OF_DAY, *PLURAL_PARTS)
     if word is None and cursor.peek(-1).text.endswith(("day", "tomorrow")):
         word = {"am": "morning", "pm": "afternoon"}.get(cursor.take("am", "pm") or "")
     # "The eve of 3 March" is the day before.
     if word is None or cursor.typed_since(start).lower().endswith("the eve"):
         return None
-    part = PartOfDay(_PLURAL_PARTS.get(word, word), plural=word in _PLURAL_PARTS)
+    part = PartOfDay(PLURAL_PARTS.get(word, word), plural=word in PLURAL_PARTS)
     return [part, Flag("vague")] if vague else [part]
 
 

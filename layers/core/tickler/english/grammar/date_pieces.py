@@ -16,14 +16,7 @@ from tickler.english.grammar.weekdays import (
     read_week_on,
     read_weekdays,
 )
-from tickler.english.lexicon import (
-    MONTHS,
-    NEAR_DAYS,
-    NEAR_YEARS,
-    PARTS_OF_DAY,
-    REPEAT_WORDS,
-    TIME_WORDS,
-)
+from tickler.english.lexicon import MONTHS, NEAR_DAYS, NEAR_YEARS, PARTS_OF_DAY, TIME_WORDS
 from tickler.recurrence.days import WEEKEND
 
 _EDGES = {"beginning": 1, "start": 1, "middle": 15, "mid": 15, "end": -1}
@@ -43,7 +36,7 @@ def read_piece(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     cursor.take("on", "in", "of", "during")
     # "Every fortnight on a Wednesday" and "15 March, a Monday"
     if cursor.peek(1).text in DAY_NAMES and (
-        before.month_days or (cursor.peek(-1).text == "on" and cursor.mentions(*REPEAT_WORDS))
+        before.month_days or (cursor.peek(-1).text == "on" and cursor.mentions_repeat())
     ):
         cursor.take("a")
     for reader in _PIECES.at(cursor.peek()):
@@ -66,7 +59,7 @@ def _read_period(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     which = cursor.take_from(WHICH)
     unit = cursor.take("week", "month", "year", "weekend")
     if unit is None and before.month_days + before.order and cursor.take("quarter"):
-        repeats = which is None and not single and cursor.mentions(*REPEAT_WORDS, "quarterly")
+        repeats = which is None and not single and cursor.mentions_repeat()
         return None if repeats else Dates(period=("quarter", WHICH[which or "this"]))
     # "The last weekend of May" is counted, like "the last Friday of May".
     if unit is None or (which == "last" and cursor.peek().text in ("of", "in", "day")):
@@ -193,7 +186,7 @@ def _read_dashed(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     )
     at_time = cursor.peek().text == "at" and cursor.peek(1).text not in PARTS_OF_DAY
     placed = timed or at_time or (introduced and cursor.done)
-    if not placed or cursor.mentions(*REPEAT_WORDS, "hourly", "month", *MONTHS):
+    if not placed or cursor.mentions_repeat() or cursor.mentions("month", *MONTHS):
         return None
     return Dates(numeric=(int(match[1]), int(match[2])))
 

@@ -6,7 +6,7 @@ from tickler.english.cursor import Cursor
 from tickler.english.grammar.clauses import Dates, Length
 from tickler.english.grammar.date_pieces import PIECE_OPENERS, read_piece
 from tickler.english.grammar.lengths import LENGTH_OPENERS, read_length
-from tickler.english.lexicon import NEAR_DAYS, PLURAL_WEEKDAYS, REPEAT_WORDS, WEEKDAYS
+from tickler.english.lexicon import NEAR_DAYS, PLURAL_WEEKDAYS, WEEKDAYS
 from tickler.recurrence.days import ALL_WEEK
 
 DATE_OPENERS = {*PIECE_OPENERS, *LENGTH_OPENERS}
@@ -124,7 +124,7 @@ def _read_weekday_beside(cursor: Cursor) -> Dates | None:
         return None
     if any_one:
         base = replace(base, order=(1,))
-    repeats = cursor.mentions(*REPEAT_WORDS)
+    repeats = cursor.mentions_repeat()
     if base.scope == "month" or (repeats and (base.order or base.filled() == {"month_days"})):
         return _week_of_dates(base, weekday, step)
     return replace(base, shift=Length(days=step), onto=(weekday,))

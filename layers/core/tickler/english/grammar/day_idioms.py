@@ -3,23 +3,9 @@
 from dataclasses import replace
 
 from tickler.english.cursor import Cursor
-from tickler.english.grammar.clauses import (
-    Clause,
-    Dates,
-    Every,
-    Flag,
-    Length,
-    PartOfDay,
-)
+from tickler.english.grammar.clauses import Clause, Dates, Every, Flag, Length, PartOfDay
 from tickler.english.grammar.dates import read_dates
-from tickler.english.lexicon import (
-    MONTHS,
-    NEAR_DAYS,
-    PARTS_OF_DAY,
-    PLURAL_WEEKDAYS,
-    REPEAT_WORDS,
-    WEEKDAYS,
-)
+from tickler.english.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, PLURAL_DAYS, WEEKDAYS
 
 _OTHER_DAYS = (*WEEKDAYS, *MONTHS, *NEAR_DAYS, "tonight", "every", "and", "in", "on")
 
@@ -62,7 +48,7 @@ def read_all_of(cursor: Cursor) -> list[Clause] | None:
     dates = read_dates(cursor)
     if dates is None or not dates.filled() <= {"period", "months", "year"}:
         return None
-    if cursor.mentions(*REPEAT_WORDS, "hourly", *PLURAL_WEEKDAYS, "workdays", "weekends"):
+    if cursor.mentions_repeat() or cursor.mentions(*PLURAL_DAYS):
         return [dates]
     return [Every("day"), dates] if dates.period and dates.period[0] != "day" else None
 

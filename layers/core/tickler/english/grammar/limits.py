@@ -28,7 +28,7 @@ from tickler.english.grammar.clocks import (
 from tickler.english.grammar.date_pieces import read_piece
 from tickler.english.grammar.dates import read_dates
 from tickler.english.grammar.lengths import length_of, read_length, read_unit
-from tickler.english.lexicon import NEAR_YEARS, PARTS_OF_DAY, PLURAL_WEEKDAYS, REPEAT_WORDS
+from tickler.english.lexicon import NEAR_YEARS, PARTS_OF_DAY, PLURAL_PARTS, PLURAL_WEEKDAYS
 from tickler.recurrence.days import WEEKEND
 
 # In a sentence, these are more often ordinary words.
@@ -66,7 +66,7 @@ def _read_last_point(cursor: Cursor, first: Point) -> Point | None:
 
 def read_end(cursor: Cursor) -> list[Clause] | None:
     word = cursor.take("until", "through", "ending", *([] if cursor.prose else ["stop", "to"]))
-    if word == "to" and not (cursor.mentions(*REPEAT_WORDS) and cursor.sees(_read_full_date)):
+    if word == "to" and not (cursor.mentions_repeat() and cursor.sees(_read_full_date)):
         return None
     if word is None:
         return None
@@ -92,7 +92,7 @@ def _read_full_date(cursor: Cursor) -> Dates | None:
 def read_open_bound(cursor: Cursor) -> list[Clause] | None:
     """The "after 2 July" or "before 2 July" of a series, which leaves that date out."""
     side = cursor.take("after", "before")
-    dates = _read_full_date(cursor) if cursor.mentions(*REPEAT_WORDS) and not cursor.prose else None
+    dates = _read_full_date(cursor) if cursor.mentions_repeat() and not cursor.prose else None
     if dates is None or dates.shift:
         return None
     point = Point(replace(dates, shift=Length(days=1 if side == "after" else -1)))
@@ -185,7 +185,7 @@ def read_lasting(cursor: Cursor) -> list[Clause] | None:
         return [End(Point(dates))]
     opener = cursor.take("for", "over", "during", "in", "lasting")
     coming = cursor.take_phrase("the next", "next", "the coming", "the following")
-    if opener is None or (opener == "in" and not (coming and cursor.mentions(*REPEAT_WORDS))):
+    if opener is None or (opener == "in" and not (coming and cursor.mentions_repeat())):
         return None
     cursor.take_phrase("a total of", "a period of", "until")
     length = cursor.attempt(read_length)
@@ -211,8 +211,8 @@ def read_next_few(cursor: Cursor) -> list[Clause] | None:
     if number and name in PLURAL_WEEKDAYS:
         weeks = Lasting(Length(days=7 * number.value))
         return [Dates(weekdays=(PLURAL_WEEKDAYS[name],), plural=True), weeks]
-    if number and name.endswith("s") and name[:-1] in PARTS_OF_DAY:
-        return [PartOfDay(name[:-1], plural=True), Lasting(Length(days=number.value))]
+    if number and name in PLURAL_PARTS:
+        return [PartOfDay(PLURAL_PARTS[name], plural=True), Lasting(Length(days=number.value))]
     return None
 
 
@@ -247,9 +247,7 @@ def read_except(cursor: Cursor) -> list[Clause] | None:
     if cursor.take_phrase("except shorter month"):
         return [Flag("skip_short_months")]
     # "No Sundays" is an exception, but "Monday, no Sunday" is a correction.
-    plural = cursor.peek(1).text in (*PLURAL_WEEKDAYS, "weekends") and cursor.mentions(
-        *REPEAT_WORDS
-    )
+    plural = cursor.peek(1).text in (*PLURAL_WEEKDAYS, "weekends") and cursor.mentions_repeat()
     loose = () if cursor.prose else LOOSE_EXCEPTS
     if not (cursor.take("except", "not", "but", *loose) or (plural and cursor.take("no"))):
         return None

@@ -49,16 +49,13 @@ from tickler.english.grammar.limits import (
     read_start,
 )
 from tickler.english.grammar.repeats import (
-    ADVERBS,
     read_adverb,
     read_every,
     read_interval,
     read_odd_or_even,
     read_times_per,
 )
-from tickler.english.lexicon import (
-    PLURAL_WEEKDAYS,
-)
+from tickler.english.lexicon import PLURAL_DAYS, REPEAT_ADVERBS
 from tickler.recurrence.errors import EXAMPLES, ScheduleError
 from tickler.recurrence.formatting import quote
 from tickler.recurrence.zones import may_begin_zone, zone_options
@@ -209,7 +206,7 @@ def _read_lead_in(cursor: Cursor) -> list[Clause] | None:
     if cursor.take_phrase("including holidays", "even on holidays", "say", "both", "inclusive"):
         return []
     word, following = cursor.peek().text, cursor.peek(1).text
-    plural = following in (*PLURAL_WEEKDAYS, "weekends", "workdays")
+    plural = following in PLURAL_DAYS
     if word == ":" or (word, following) == ("at", "every") or (word == "all" and plural):
         cursor.advance()
         return []
@@ -235,6 +232,9 @@ def _read_vague(cursor: Cursor) -> list[Clause] | None:
     return [Flag("vague")] if found else None
 
 
+_LEAD_INS = {
+    *("for", "by", "say", "now", "including", "even", "both", "inclusive", "all", ":", "at", "on")
+}
 _COUNTS = ("once", "twice", "thrice", "<number>")
 _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (_read_joint, ("and", ";", ",", "then")),
@@ -251,7 +251,7 @@ _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (_read_through_changes, ("through",)),
     (_read_office_hours, ("during", "in", "business", "working", "work", "office")),
     (read_times_per, _COUNTS),
-    (read_adverb, ("half", "q", "<number>", *ADVERBS)),
+    (read_adverb, ("half", "q", "<number>", *REPEAT_ADVERBS)),
     (read_next_few, ("for", "on", "the", "next", "<number>")),
     (read_count, ("for", "a", "stop", "just", "only", "x", "at", "no", "max", *_COUNTS)),
     (read_lasting, ("for", "over", "during", "in", "lasting")),
@@ -268,23 +268,7 @@ _READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
     (read_times, ("at", "around", "by", "exactly", *CLOCK_OPENERS)),
     (read_part, PART_OPENERS),
     (_read_filler, ("please", "only", "-", "repeat", "repeating", "recurring", "repeats", "but")),
-    (
-        _read_lead_in,
-        (
-            "for",
-            "by",
-            "say",
-            "now",
-            "including",
-            "even",
-            "both",
-            "inclusive",
-            "all",
-            ":",
-            "at",
-            "on",
-        ),
-    ),
+    (_read_lead_in, _LEAD_INS),
     (read_except, ("except", "not", "no", "but", *LOOSE_EXCEPTS)),
     (_read_zone, ("<word>", "<zone>", "<offset>")),
 )

@@ -23,7 +23,14 @@ from tickler.english.grammar.lengths import (
     read_unit,
 )
 from tickler.english.grammar.limits import read_times_count
-from tickler.english.lexicon import PARTS_OF_DAY, PLURAL_WEEKDAYS, WEEKDAYS
+from tickler.english.lexicon import (
+    PARTS_OF_DAY,
+    PLURAL_DAYS,
+    PLURAL_PARTS,
+    REPEAT_ADVERBS,
+    UNIT_ADVERBS,
+    WEEKDAYS,
+)
 from tickler.recurrence.days import CalendarUnit
 
 _UNITS: dict[str, tuple[CalendarUnit, int]] = {
@@ -34,37 +41,18 @@ _UNITS: dict[str, tuple[CalendarUnit, int]] = {
     "quarter": ("month", 3),
     "year": ("year", 1),
 }
-ADVERBS: dict[str, list[Clause]] = {
-    "minutely": [Step(60, on_clock=True)],
-    "hourly": [Step(3600, on_clock=True)],
-    "daily": [Every("day")],
+# The adverbs that say more than their period.
+_SPECIAL_ADVERBS: dict[str, list[Clause]] = {
     "nightly": [Every("day"), PartOfDay("night")],
-    "weekly": [Every("week")],
-    "fortnightly": [Every("week", 2)],
-    "monthly": [Every("month")],
-    "yearly": [Every("year")],
-    "quarterly": [Every("month", 3, quarters=True)],
-    "biennially": [Every("year", 2)],
     "semimonthly": [Every("month"), TimesPer(2, "month")],
-    "semiannually": [Every("month", 6)],
     "biweekly": [Every("week", 2, note='I took "biweekly" as every 2 weeks, not twice a week.')],
     "bimonthly": [
         Every("month", 2, note='I took "bimonthly" as every 2 months, not twice a month.')
     ],
 }
-_COUNTABLE_DAYS = {
-    *(*WEEKDAYS, *PLURAL_WEEKDAYS, "weekends", "workdays"),
-    *(f"{part}s" for part in PARTS_OF_DAY),
-}
+_COUNTABLE_DAYS = {*WEEKDAYS, *PLURAL_DAYS, *PLURAL_PARTS}
 # "Every second" is a step, but "every second of the month" and "every second last" are not.
 _AFTER_A_POSITION = ("of", "and", ",", "last", "to", "weekend", "-")
-_ADVERB_UNITS = {
-    "hourly": "hour",
-    "daily": "day",
-    "weekly": "week",
-    "monthly": "month",
-    "yearly": "year",
-}
 
 
 def read_adverb(cursor: Cursor) -> list[Clause] | None:
@@ -79,10 +67,12 @@ def read_adverb(cursor: Cursor) -> list[Clause] | None:
         joined = cursor.glued and cursor.take("-") and cursor.glued
         adverb = cursor.advance().text
         counts = joined or (adverb == "hourly" and number is cursor.tokens[0])
-        unit = _ADVERB_UNITS.get(adverb) if counts else None
+        unit = UNIT_ADVERBS.get(adverb) if counts else None
         return _repeat(Fraction(number.value), unit) if unit else None
-    word = cursor.take_from(ADVERBS)
-    return ADVERBS[word] if word else None
+    if word := cursor.take_from(REPEAT_ADVERBS):
+        count, unit = REPEAT_ADVERBS[word]
+        return _SPECIAL_ADVERBS.get(word) or _repeat(Fraction(count), unit)
+    return None
 
 
 def read_times_per(cursor: Cursor) -> list[Clause] | None:
@@ -97,7 +87,7 @@ def read_times_per(cursor: Cursor) -> list[Clause] | None:
     if cursor.take("a", "an", "per", "every", "/"):
         unit = read_unit(cursor)
     else:
-        unit = _ADVERB_UNITS.get(cursor.advance().text)
+        unit = UNIT_ADVERBS.get(cursor.advance().text)
     repeat = _repeat(Fraction(1), unit) if unit else None
     return [*repeat, TimesPer(times, unit)] if repeat and unit else None
 

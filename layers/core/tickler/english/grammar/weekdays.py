@@ -5,13 +5,7 @@ from dataclasses import replace
 from tickler.english.cursor import Cursor
 from tickler.english.grammar.clauses import Dates, Length
 from tickler.english.grammar.clocks import RANGE_WORDS
-from tickler.english.lexicon import (
-    MONTHS,
-    PLURAL_WEEKDAYS,
-    REPEAT_WORDS,
-    TIME_WORDS,
-    WEEKDAYS,
-)
+from tickler.english.lexicon import MONTHS, PLURAL_WEEKDAYS, TIME_WORDS, WEEKDAYS
 from tickler.recurrence.days import WEEKEND, WORKDAYS
 
 WHICH = {"this": 0, "coming": 1, "next": 1, "following": 1, "last": -1}
@@ -25,6 +19,7 @@ _WEEK_EDGES = {
     "last workday": 4,
     "last day": 6,
 }
+_FROM_LAST = ("to last", "to the last", "from last", "from the last", "- to - last", "- last")
 _LIST_WORDS = (",", "and", "/", "+")
 
 
@@ -79,7 +74,7 @@ def _doubt_weekly(cursor: Cursor, words: list[str], *, ranged: bool) -> str | No
     first, last = words[0].title(), words[-1].title()
     if ranged and cursor.mentions("daily", "day") and (first, last) != ("Monday", "Friday"):
         return f'I took that as every week, not once ("starting {first} until {last}").'
-    if "and" in words and not ranged and not cursor.mentions(*REPEAT_WORDS):
+    if "and" in words and not ranged and not cursor.mentions_repeat():
         return f'I took that as every week, not once ("this {first} and {last}").'
     return None
 
@@ -124,16 +119,7 @@ def _read_position(cursor: Cursor) -> int | None:
     token = cursor.take_kind("ordinal")
     if token is None:
         return None
-    from_end = (
-        "last",
-        "to last",
-        "to the last",
-        "from last",
-        "from the last",
-        "- to - last",
-        "- last",
-    )
-    return -token.value if cursor.take_phrase(*from_end) else token.value
+    return -token.value if cursor.take_phrase("last", *_FROM_LAST) else token.value
 
 
 def _read_several(cursor: Cursor, end: int) -> tuple[int, ...] | None:

@@ -4,24 +4,23 @@ from dataclasses import replace
 from datetime import date
 
 from tickler.english.grammar.clauses import Dates
+from tickler.english.lexicon import MONTHS, WEEKDAYS
 from tickler.english.meaning.context import PhraseContext
 from tickler.recurrence.errors import ScheduleError
 
-_MONDAY, _THURSDAY, _SUNDAY = 0, 3, 6
 
-
-def _nth(position: int, weekday: int, month: int) -> Dates:
-    return Dates(order=(position,), weekdays=(weekday,), months=(month,))
+def _nth(position: int, weekday: str, month: str) -> Dates:
+    return Dates(order=(position,), weekdays=(WEEKDAYS[weekday],), months=(MONTHS[month],))
 
 
 _BY_COUNTRY = {
-    "thanksgiving": {"US": _nth(4, _THURSDAY, 11), "CA": _nth(2, _MONDAY, 10)},
-    "memorial day": {"US": _nth(-1, _MONDAY, 5)},
-    "labor day": dict.fromkeys(("US", "CA"), _nth(1, _MONDAY, 9)),
+    "thanksgiving": {"US": _nth(4, "thursday", "november"), "CA": _nth(2, "monday", "october")},
+    "memorial day": {"US": _nth(-1, "monday", "may")},
+    "labor day": dict.fromkeys(("US", "CA"), _nth(1, "monday", "september")),
     "independence day": {"US": Dates(month_days=(4,), months=(7,))},
-    "mothers day": dict.fromkeys(("US", "CA", "AU", "NZ"), _nth(2, _SUNDAY, 5)),
-    "fathers day": dict.fromkeys(("US", "CA", "GB", "IE"), _nth(3, _SUNDAY, 6))
-    | dict.fromkeys(("AU", "NZ"), _nth(1, _SUNDAY, 9)),
+    "mothers day": dict.fromkeys(("US", "CA", "AU", "NZ"), _nth(2, "sunday", "may")),
+    "fathers day": dict.fromkeys(("US", "CA", "GB", "IE"), _nth(3, "sunday", "june"))
+    | dict.fromkeys(("AU", "NZ"), _nth(1, "sunday", "september")),
 }
 
 

@@ -4,16 +4,8 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 
-from tickler.english.grammar.clauses import (
-    Joint,
-    MinutesPast,
-    Step,
-    Window,
-)
-from tickler.english.meaning.bounds import (
-    SECOND,
-    day_start,
-)
+from tickler.english.grammar.clauses import Joint, MinutesPast, Step, Window
+from tickler.english.meaning.bounds import SECOND, day_start
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.draft import Strand, two_of
 from tickler.english.meaning.named_times import named_times

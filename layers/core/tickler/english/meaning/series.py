@@ -41,12 +41,7 @@ from tickler.english.meaning.time_of_day import may_be_in
 from tickler.recurrence.errors import EXAMPLES, ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, say_date
 from tickler.recurrence.instants import fix
-from tickler.recurrence.rules import (
-    END_OF_DAY,
-    ONE_DAY,
-    Elapsed,
-    Steps,
-)
+from tickler.recurrence.rules import END_OF_DAY, ONE_DAY, Elapsed, Steps
 from tickler.recurrence.schedule import Schedule
 
 _END_OF_DAY = ClockTime("11:59pm", 23, 59, clue="24h")

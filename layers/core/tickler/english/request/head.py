@@ -1,17 +1,9 @@
 """The schedule at the start of a request, and the words that link it to the text."""
 
 from tickler.english.cursor import Cursor
-from tickler.english.grammar.clauses import (
-    At,
-    Clause,
-    Dates,
-    Every,
-    Joint,
-    PartOfDay,
-)
+from tickler.english.grammar.clauses import At, Clause, Dates, Every, Joint, PartOfDay
 from tickler.english.grammar.phrase import read_clause, unread
-from tickler.english.grammar.repeats import ADVERBS
-from tickler.english.lexicon import MONTHS, PARTS_OF_DAY
+from tickler.english.lexicon import MONTHS, PARTS_OF_DAY, REPEAT_ADVERBS
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.request.prose import (
     LONGEST_SCHEDULE,
@@ -60,7 +52,10 @@ def _opens_text(cursor: Cursor, head: TimePhrase, last: TimePhrase, context: Phr
     counted = isinstance(clause, Dates) and (clause.order or clause.month_days)
     if following == "of" and counted and cursor.peek(-1).text not in (*MONTHS, "month"):
         raise doubt(cursor, last.start, min(last.end + 2, len(cursor.tokens)))
-    adjective = last.end == last.start + 1 and cursor.peek(-1).text in (*ADVERBS, *PARTS_OF_DAY)
+    adjective = last.end == last.start + 1 and cursor.peek(-1).text in (
+        *REPEAT_ADVERBS,
+        *PARTS_OF_DAY,
+    )
     if not (adjective and head.has(At)) or typed_at(cursor, cursor.index) in _LINKS:
         return False
     if isinstance(clause, PartOfDay) and cursor.peek(-2).text in ("am", "pm"):

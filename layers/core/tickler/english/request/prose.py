@@ -19,8 +19,16 @@ from tickler.english.grammar.clauses import (
     Timestamp,
 )
 from tickler.english.grammar.phrase import read_clause
-from tickler.english.grammar.repeats import ADVERBS
-from tickler.english.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, TIME_WORDS, UNITS
+from tickler.english.lexicon import (
+    DETERMINERS,
+    MONTHS,
+    NEAR_DAYS,
+    PARTS_OF_DAY,
+    POSSESSIVES,
+    REPEAT_ADVERBS,
+    TIME_WORDS,
+    UNITS,
+)
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.tokens import END
 from tickler.recurrence.errors import ScheduleError
@@ -31,22 +39,20 @@ LONGEST_SCHEDULE = 60
 MARKS = (":", ",", "-", ";")
 # Beside a schedule, these change its meaning.
 QUALIFIERS = {
-    *("before", "after", "until", "by", "from", "since", "between", "past", "to", "for", "of"),
+    *("before", "after", "until", "by", "from", "since", "between", "to", "for", "of"),
     *("every", "other", "next", "last", "coming", "following", "starting", "ending", "through"),
     *("or", "not", "unless", "if", "when", "whenever", "while", "once", "twice", "and", "but"),
     *("early", "late", "later", "earlier", "sometime", "maybe", "ish", "half", "ago", "mid"),
-    *("am", "pm", "oclock", "noon", "midnight", "tonight", "weekend", "times", "except"),
-    *("is", "are", "was", "starts", *NEAR_DAYS),
+    *("tonight", "weekend", "times", "except", "is", "are", "was", "starts"),
+    *(*TIME_WORDS, *NEAR_DAYS),
 }
-_POSSESSIVES = ("my", "your", "his", "her", "our", "their")
-DETERMINERS = {"the", "a", "an", "some", *_POSSESSIVES}
 # After these, a time describes something in the text: "the 3pm train", "tickets for Friday".
 _BEFORE_NOUNS = {*DETERMINERS, "good", "happy", "merry"}
 _DESCRIBING = {*_BEFORE_NOUNS, "for", "about", "of"}
 # Abbreviations and ordinals that are also ordinary words or names.
 _SELDOM_TIMES = {"tu", "second", "first"}
 _DOUBLE_LIVES = {"sun", "sat", "wed", "tomo", *_SELDOM_TIMES}
-_DAY_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
+DAY_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
 _NOT_NOUNS = {
     *(*QUALIFIERS, *DETERMINERS, "with", "w", "without", "in", "on", "at", "around"),
     *("re", "regarding", "because", "so"),
@@ -148,7 +154,7 @@ def _opens_with_noun(cursor: Cursor, run: TimePhrase) -> bool:
     before = typed_at(cursor, run.start - 1) if run.start else ""
     if before in _DOSING and opener in _DOSES:
         return True
-    return before in _BEFORE_NOUNS and (opener in MONTHS or opener in ADVERBS)
+    return before in _BEFORE_NOUNS and (opener in MONTHS or opener in REPEAT_ADVERBS)
 
 
 def times_inside(cursor: Cursor, first: int, end: int) -> list[TimePhrase]:
@@ -177,7 +183,7 @@ def _is_loose_time(cursor: Cursor, run: TimePhrase) -> bool:
         return False
     if run.clauses == [Every()]:
         return following.kind in ("number", "end") or following.text in ("few", "so", "now")
-    if _opens_clearly(cursor, run.start) or cursor.tokens[run.start].text in _DAY_ADVERBS:
+    if _opens_clearly(cursor, run.start) or cursor.tokens[run.start].text in DAY_ADVERBS:
         return True
     # Before a noun, it is an adjective: "weekly report", "morning pills".
     return following.kind != "word" or following.text in _NOT_NOUNS
@@ -193,7 +199,7 @@ def check_border(cursor: Cursor, first: int, tail: TimePhrase, gap: timedelta | 
     while cursor.index > first + 1 and cursor.peek(-1).text in MARKS:
         cursor.index -= 1
     edge, before = cursor.index, cursor.peek(-1)
-    owned = cursor.peek(-2).text in _POSSESSIVES
+    owned = cursor.peek(-2).text in POSSESSIVES
     if (before.text in ("hour", "minute") and not owned) or (
         before.text in UNITS and cursor.peek(-2).kind != "word"
     ):

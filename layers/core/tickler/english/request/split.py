@@ -11,20 +11,13 @@ from itertools import islice
 from zoneinfo import ZoneInfo
 
 from tickler.english.cursor import Cursor
-from tickler.english.grammar.clauses import (
-    At,
-    Clause,
-    Dates,
-    Joint,
-    PartOfDay,
-    Zone,
-)
+from tickler.english.grammar.clauses import At, Clause, Dates, Joint, PartOfDay, Zone
 from tickler.english.grammar.phrase import read_clause, read_clauses
-from tickler.english.lexicon import NEAR_DAYS
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.schedules import interpret
 from tickler.english.request.head import read_head, read_link
 from tickler.english.request.prose import (
+    DAY_ADVERBS,
     LONGEST_SCHEDULE,
     MARKS,
     TimePhrase,
@@ -51,24 +44,14 @@ from tickler.recurrence.errors import ScheduleError
 _REPORTING = ("that", "if", "whether", "is", "are", "was")
 # After a time in mid-sentence, these begin words that leave it as it is.
 _ASIDES = (
-    "with",
-    "about",
-    "re",
-    "regarding",
-    "because",
-    "so",
-    "ok",
-    "okay",
-    "lol",
-    "x",
-    "xx",
-    "xxx",
+    *("with", "about", "re", "regarding", "because", "so"),
+    *("ok", "okay", "lol", "x", "xx", "xxx"),
 )
 _CONDITIONS = {
     *("unless", "if", "when", "until", "except", "before", "after", "every", "each", "or", "not"),
     *("but", "only", "again", "twice", "for", "starting", "days", "weeks", "time"),
 }
-_TAKE_NO_PREPOSITION = (*NEAR_DAYS, "every", "this", "next", "at", "tonight")
+_TAKE_NO_PREPOSITION = (*DAY_ADVERBS, "every", "at")
 
 
 def split_request(

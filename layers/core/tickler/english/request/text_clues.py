@@ -4,7 +4,9 @@ import re
 
 from tickler.english.cursor import Cursor
 from tickler.english.grammar.clauses import At, Dates, Every, Offset, PartOfDay, Step, Timestamp
+from tickler.english.lexicon import DOSING_SHORTHAND, PLURAL_PARTS, REPEAT_ADVERBS
 from tickler.english.request.prose import TimePhrase, doubt, typed_at
+from tickler.english.tokens import tokenize
 from tickler.recurrence.errors import NoSchedule, ScheduleError
 from tickler.recurrence.formatting import quote
 
@@ -13,18 +15,12 @@ _HALF_DAYS = {
     "pm": {"evening", "night", "dinner", "supper", "bed", "bedtime", "sleep", "sleeping"},
 }
 _ROUTINES = {"breakfast", "lunch", "dinner", "supper", "meals", "bed", "bedtime"}
-_SPANS = ("day", "week", "weekend", "month", "night", "nights", "mornings", "anniversary")
+_SPANS = ("day", "week", "weekend", "month", "night", "anniversary", *PLURAL_PARTS)
 _BEFORE_SPANS = {"on", "all", "ever", "very", "most", "during"}
 # Words for a repeat, or for tomorrow in a neighbouring language.
 _UNREAD = {"always", "regularly", "daly", "mañana", "manana", "demain", "morgen", "domani"}
 _TIME_OPENERS = ("in", "at", "on", "after", "before", "when")
 _LONGEST_UNREAD = 7
-# Prescriptions shorten "twice a day" to bid or bd, and "every 8 hours" to q8h.
-_REPEAT = re.compile(
-    r"\b(?:(?:hour|dai|night|(?:bi)?week|fortnight|month|year)ly|every ?day"
-    r"|(?<!^)[btq]\.?i\.?d|bd|[tq]ds|qd|qhs|q ?\d+ ?h)\b",
-    re.IGNORECASE,
-)
 
 
 def half_day(cursor: Cursor, words: range) -> str | None:
@@ -73,9 +69,19 @@ def possible_day(cursor: Cursor, words: range, schedule: TimePhrase) -> TimePhra
 
 def unused_repeat(text: str) -> str | None:
     """The note for a one-off whose text speaks of repeating, as "daily orally" does."""
-    if said := _REPEAT.search(text):
-        return f"It comes only once: I took {quote(said[0])} as part of the reminder."
-    return None
+    said = _repeat_words(text)
+    return said and f"It comes only once: I took {quote(said)} as part of the reminder."
+
+
+def _repeat_words(text: str) -> str | None:
+    """The first words in a text that say how often, as they were typed."""
+    cursor = Cursor(text, tokenize(text), prose=True)
+    for index in range(len(cursor.tokens)):
+        cursor.index = index
+        if cursor.take_from(REPEAT_ADVERBS) or cursor.take_phrase("every day"):
+            return cursor.typed_since(index)
+    shorthand = re.search(DOSING_SHORTHAND, text)
+    return shorthand[0] if shorthand else None
 
 
 def no_schedule(cursor: Cursor) -> NoSchedule:

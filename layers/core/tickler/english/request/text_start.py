@@ -4,8 +4,8 @@ from enum import Enum, auto
 
 from tickler.english.cursor import Cursor
 from tickler.english.grammar.clauses import At
-from tickler.english.lexicon import MONTHS, PARTS_OF_DAY, PLURAL_WEEKDAYS, UNITS, WEEKDAYS
-from tickler.english.request.prose import DETERMINERS, QUALIFIERS, TimePhrase
+from tickler.english.lexicon import DETERMINERS, MONTHS, PARTS_OF_DAY, PLURAL_DAYS, UNITS, WEEKDAYS
+from tickler.english.request.prose import QUALIFIERS, TimePhrase
 from tickler.recurrence.zones import may_begin_zone, zone_options
 
 _VERBS = """add apply ask back book bring buy call cancel carry change charge check clean collect
@@ -18,8 +18,8 @@ _COMMANDS = frozenset(_VERBS.split())
 _ADJECTIVES = ("last", "next", "first", "second", "early", "late", "half", "other", "day", "night")
 # The nouns of times that the grammar cannot read, such as "next term" and "first thing".
 _TIME_NOUNS = {
-    *(*WEEKDAYS, *PLURAL_WEEKDAYS, *MONTHS, *UNITS, *PARTS_OF_DAY, "workday", "workdays"),
-    *("weekends", "holidays", "time", "thing", "than", "term", "semester", "season", "payday"),
+    *(*WEEKDAYS, *PLURAL_DAYS, *MONTHS, *UNITS, *PARTS_OF_DAY),
+    *("holidays", "time", "thing", "than", "term", "semester", "season", "payday"),
     *("spring", "summer", "autumn", "fall", "winter", "school", "while", "duration", "rest"),
 }
 _PREPOSITIONS = ("in", "on", "at", "during", "around")

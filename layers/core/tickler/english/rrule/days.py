@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 
 from tickler.english.meaning.patterns import check_cycle, in_order
-from tickler.english.rrule.text import WEEKDAY_CODES, RuleText, unsupported
+from tickler.english.rrule.text import BYDAY_CODES, RuleText, unsupported
 from tickler.recurrence.days import ALL_WEEK, CalendarUnit, Cycle, Days
 
-UNITS: dict[str, CalendarUnit] = {
+FREQ_UNITS: dict[str, CalendarUnit] = {
     "DAILY": "day",
     "WEEKLY": "week",
     "MONTHLY": "month",
@@ -16,7 +16,7 @@ UNITS: dict[str, CalendarUnit] = {
 
 def find_days(text: RuleText, start: date, positions: tuple[int, ...] = ()) -> list[Days]:
     """The patterns whose dates together are the rule's. `positions` picks days in each period."""
-    unit = UNITS.get(text.parts["FREQ"], "day")
+    unit = FREQ_UNITS.get(text.parts["FREQ"], "day")
     base, by_day = _filters(text, unit, start)
     if base.year_days and not (positions or by_day or base.months or base.weeks or base.month_days):
         return [Days(positions=base.year_days, within="year", cycle=base.cycle)]
@@ -74,7 +74,7 @@ def _picking(
 
 
 def _week_start(text: RuleText) -> int:
-    return WEEKDAY_CODES.index(text.parts.get("WKST", "MO"))
+    return BYDAY_CODES.index(text.parts.get("WKST", "MO"))
 
 
 def _picked_weekdays(
@@ -86,7 +86,7 @@ def _picked_weekdays(
 
 def _cycle(text: RuleText, unit: CalendarUnit, start: date, weekdays: list[int]) -> Cycle | None:
     (interval,) = text.numbers("INTERVAL") or [1]
-    if interval == 1 or text.parts["FREQ"] not in UNITS:
+    if interval == 1 or text.parts["FREQ"] not in FREQ_UNITS:
         return None
     check_cycle(unit, interval)
     if unit == "week":

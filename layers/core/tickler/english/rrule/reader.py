@@ -16,7 +16,7 @@ from tickler.english.meaning.bounds import (
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.patterns import in_order
 from tickler.english.meaning.timing import TOO_OFTEN, step_minutes
-from tickler.english.rrule.days import UNITS, find_days
+from tickler.english.rrule.days import FREQ_UNITS, find_days
 from tickler.english.rrule.text import RuleText, read_stamp, split_rrule, unsupported
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.instants import fix, to_wall
@@ -45,7 +45,9 @@ def read_rrule(phrase: str, context: PhraseContext) -> Schedule:
     start = _start(text, context)
     if len(text.numbers("BYSECOND")) > 1:
         raise ScheduleError(TOO_OFTEN)
-    timings = _timings(text, start) if text.parts["FREQ"] in UNITS else _steps(text, start, context)
+    timings = (
+        _timings(text, start) if text.parts["FREQ"] in FREQ_UNITS else _steps(text, start, context)
+    )
     rules = _rules(text, timings, start.date())
     if not rules:
         raise ScheduleError(NEVER)

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from tickler.english.lexicon import WEEKDAYS
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import quote
 from tickler.recurrence.instants import fix
 from tickler.recurrence.schedule import YEARS
 from tickler.recurrence.zones import find_zone
 
-WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+BYDAY_CODES = tuple(name[:2].upper() for name in WEEKDAYS)
 FREQUENCIES = ("SECONDLY", "MINUTELY", "HOURLY", "DAILY", "WEEKLY", "MONTHLY", "YEARLY")
 _RANGES = {
     "INTERVAL": (1, 999_999),
@@ -30,7 +31,7 @@ _DATED = re.compile(
 )
 _STAMP = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)?(Z)?)?")
 _PUNCTUATED_STAMP = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d)?)?")
-_BYDAY = re.compile(rf"([+-]?[0-9]{{1,2}})?({'|'.join(WEEKDAY_CODES)})")
+_BYDAY = re.compile(rf"([+-]?[0-9]{{1,2}})?({'|'.join(BYDAY_CODES)})")
 _FORM = 'An RRULE looks like "FREQ=WEEKLY;BYDAY=MO,TH;BYHOUR=8;BYMINUTE=30".'
 
 
@@ -66,7 +67,7 @@ class RuleText:
         matches = [match for item in items if (match := _BYDAY.fullmatch(item))]
         if len(matches) < len(items) or any(m[1] and not 0 < abs(int(m[1])) <= 53 for m in matches):
             raise invalid(f"BYDAY={self.parts['BYDAY']}")
-        return [(int(match[1] or 0), WEEKDAY_CODES.index(match[2])) for match in matches]
+        return [(int(match[1] or 0), BYDAY_CODES.index(match[2])) for match in matches]
 
 
 def is_rrule(phrase: str) -> bool:
@@ -102,7 +103,7 @@ def split_rrule(phrase: str) -> RuleText:
     rule.zone = rule.parts.pop("TZID", rule.zone)
     if rule.parts.get("FREQ") not in FREQUENCIES:
         raise invalid(f"FREQ={rule.parts.get('FREQ', '')}")
-    if rule.parts.get("WKST", "MO") not in WEEKDAY_CODES:
+    if rule.parts.get("WKST", "MO") not in BYDAY_CODES:
         raise invalid(f"WKST={rule.parts['WKST']}")
     return rule
 
