@@ -12,9 +12,9 @@ from tickler.recurrence.formatting import (
     WEEKDAY_NAMES,
     say_date,
     say_duration,
+    say_exact_time,
     say_list,
     say_ordinal,
-    say_time,
 )
 from tickler.recurrence.instants import to_wall
 from tickler.recurrence.rules import (
@@ -63,12 +63,7 @@ def _say_bound(moment: datetime, zone: ZoneInfo, implied: time | None) -> str:
     if wall.time() == implied and not wall.fold:
         return say_date(wall.date())
     repeated = " after the clocks go back" if moment.tzinfo and wall.fold else ""
-    return f"{say_date(wall.date())} at {_say_exactly(wall.time())}{repeated}"
-
-
-def _say_exactly(clock: time) -> str:
-    text = say_time(clock)
-    return f"{text[:-2]}:{clock.second:02}{text[-2:]}" if clock.second else text
+    return f"{say_date(wall.date())} at {say_exact_time(wall.time())}{repeated}"
 
 
 def _say_bounds(schedule: ScheduleFields) -> str:
@@ -93,7 +88,7 @@ def _say_exceptions(schedule: ScheduleFields) -> str:
         ),
         *(_say_span(*span) for span in schedule.skip_dates),
         *(["public holidays"] if schedule.skip_holidays else []),
-        *(f"at {_say_exactly(clock)}" for clock in times),
+        *(f"at {say_exact_time(clock)}" for clock in times),
     ]
     text = f" except {' and '.join(skipped)}" if skipped else ""
     if any(_skips_short_months(rule.days) for rule in schedule.rules):
@@ -117,7 +112,7 @@ def _say_span(first: date, last: date) -> str:
 def _say_rules(patterns: list[Days], at: Timing, timed: bool) -> str:
     days = " and ".join(map(_say_days, patterns))
     if isinstance(at, Times):
-        return f"{days} at {say_list(map(_say_exactly, sorted(at.times)))}"
+        return f"{days} at {say_list(map(say_exact_time, sorted(at.times)))}"
     steps = _say_steps(at, timed)
     if patterns == [EVERY_DAY]:
         return steps
@@ -141,7 +136,7 @@ def _say_steps(at: Steps | Elapsed, timed: bool) -> str:
         text += f" at {say_list(map(str, at.past))} minutes past"
     on_the_clock = 60 % at.minutes == 0 or (not minutes and 24 % hours == 0)
     if (at.first, at.last) != (MIDNIGHT, LAST_MINUTE) or not on_the_clock or timed:
-        text += f" from {_say_exactly(at.first)} to {_say_exactly(at.last)}"
+        text += f" from {say_exact_time(at.first)} to {say_exact_time(at.last)}"
     return text
 
 

@@ -18,7 +18,13 @@ _LONGEST_QUOTE = 60
 
 def say_time(clock: time) -> str:
     """A time to the minute, such as "7:00am"."""
-    return f"{clock.hour % 12 or 12}:{clock.minute:02}{'am' if clock.hour < 12 else 'pm'}"
+    return say_exact_time(time(clock.hour, clock.minute))
+
+
+def say_exact_time(clock: time) -> str:
+    """A time with its seconds if it has any, such as "7:00:30am"."""
+    seconds = f":{clock.second:02}" if clock.second else ""
+    return f"{clock.hour % 12 or 12}:{clock.minute:02}{seconds}{'am' if clock.hour < 12 else 'pm'}"
 
 
 def say_moment(moment: datetime, zone: ZoneInfo, now: datetime) -> str:

@@ -18,7 +18,6 @@ from tickler.integrations.events import DAY, CalendarEvent, event_of, instant
 from tickler.integrations.google import GoogleCalendar
 
 USUAL_LENGTH = timedelta(hours=1)
-_IN_DOUBT = "An event may have been added to your calendar, but Google did not confirm it."
 
 
 class BookingTools:
@@ -111,7 +110,7 @@ class BookingTools:
             self._catch_up()
         self._unmentioned.clear()
         if not self._same_as(event):
-            self._findings.receipts.append(_IN_DOUBT)
+            self._findings.unconfirmed_events += 1
             raise SourceError(SOURCE, "Google did not confirm the new event. Check if it is there.")
 
     def _catch_up(self) -> None:
@@ -124,8 +123,7 @@ class BookingTools:
     def _record(self, event: CalendarEvent) -> None:
         zone = self._scope.zone
         self._added.append(event)
-        with suppress(ValueError):
-            self._findings.receipts.remove(_IN_DOUBT)
+        self._findings.unconfirmed_events = max(0, self._findings.unconfirmed_events - 1)
         in_zone = "" if event.all_day else f" ({zone.key})"
         self._findings.receipts.append(f"Added to your calendar{in_zone}: {describe(event, zone)}")
 

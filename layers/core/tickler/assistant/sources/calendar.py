@@ -43,15 +43,15 @@ class CalendarTools:
         events, gaps = self._read_all(days)
         lines = [describe(event, zone) for event in events[:MOST_EVENTS]] or ["No events."]
         span = " to ".join(dict.fromkeys(map(day_words, (days.first, days.last))))
-        notes = [f"Could not read {source}: {reason}" for source, reason in gaps]
+        notes = [str(gap) for gap in gaps]
         if len(events) > MOST_EVENTS:
             notes.append(f"Only the first {MOST_EVENTS} of {len(events)}. Ask for fewer days.")
-        for source, reason in gaps:
-            self._findings.could_not_read(source, reason)
+        for gap in gaps:
+            self._findings.could_not_read(gap.source, gap.reason)
         text = "\n".join([f"Calendar for {span} ({zone.key}):", *lines])
         return self._findings.present(text, private=True, note=" ".join(notes))
 
-    def _read_all(self, days: DayWindow) -> tuple[list[CalendarEvent], list[tuple[str, str]]]:
+    def _read_all(self, days: DayWindow) -> tuple[list[CalendarEvent], list[SourceError]]:
         """Events in order, without repeats, and each source that is missing with its reason."""
         with ThreadPoolExecutor() as pool:
             reads = [pool.submit(self._read, calendar, days) for calendar in self._calendars]
@@ -62,14 +62,14 @@ class CalendarTools:
             try:
                 agenda = read.result()
             except IntegrationError as error:
-                gaps.append((source, str(error)))
+                gaps.append(SourceError(source, str(error)))
                 continue
             events += agenda.events
             if agenda.damaged:
                 reason = f"{agenda.damaged} of its entries could not be understood. Check it too."
-                gaps.append((f"all of {source}", reason))
+                gaps.append(SourceError(f"all of {source}", reason))
         if all(read.exception() for read in reads):
-            raise SourceError(SOURCE, " Also, ".join(dict.fromkeys(reason for _, reason in gaps)))
+            raise SourceError(SOURCE, " Also, ".join(dict.fromkeys(gap.reason for gap in gaps)))
         return sorted(set(events), key=lambda e: (e.start, not e.all_day, e.end, e.title)), gaps
 
     def _read(self, calendar: Connection, days: DayWindow) -> Agenda:

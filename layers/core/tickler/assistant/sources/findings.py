@@ -21,6 +21,7 @@ class Findings:
         self.credits: list[str] = []
         self.unread: list[SourceError] = []
         self.receipts: list[str] = []
+        self.unconfirmed_events = 0
         self._secrets = [each.secret for each in scope.connections]
 
     def present(self, text: str, *, private: bool, note: str = "") -> str:

@@ -21,8 +21,6 @@ from tickler.integrations.waiting import patience, within
 _LINK_ARGUMENT = re.compile(r"(?:url|link|href)s?$", re.I)
 _WHOLE_LINK = re.compile(r"\s*(?:https?|file)://\S*\s*", re.I)
 _TOOL_NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
-# The model's API takes none of these at the top of a schema. The server still enforces them.
-_REFUSED_KEYWORDS = ("$schema", "anyOf", "oneOf", "allOf")
 
 
 @contextmanager
@@ -58,9 +56,8 @@ class _ServerTools:
         return [self._tool(each) for each in offered if allowed is None or each.name in allowed]
 
     def _tool(self, remote: RemoteTool) -> Tool:
-        schema = {key: each for key, each in remote.schema.items() if key not in _REFUSED_KEYWORDS}
         name = _tool_name(self._session.server.name, remote.name)
-        return Tool(name, remote.description, schema, partial(self._call, remote.name))
+        return Tool(name, remote.description, remote.schema, partial(self._call, remote.name))
 
     def _call(self, name: str, arguments: Mapping[str, Any]) -> str:
         arguments = self._vet(arguments)

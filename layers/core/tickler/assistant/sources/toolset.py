@@ -22,6 +22,7 @@ from tickler.integrations.sources import Sources
 
 # Anyone can write a page, a pull request or a calendar invitation. Nobody writes these.
 _WITHOUT_OUTSIDE_TEXT = {"get_weather", "create_calendar_event"}
+_UNCONFIRMED = "An event may have been added to your calendar, but Google did not confirm it."
 
 
 class ReadingTools:
@@ -34,9 +35,13 @@ class ReadingTools:
         """What the licences of the sources that were used ask to be shown."""
         self.unread = findings.unread
         """What could not be read although no call failed."""
-        self.receipts = findings.receipts
-        """A line for each calendar event that the message added."""
         self.used: set[str] = set()
+        self._findings = findings
+
+    @property
+    def receipts(self) -> list[str]:
+        """A line for each calendar event that the message added, or may have."""
+        return self._findings.receipts + [_UNCONFIRMED] * self._findings.unconfirmed_events
 
     @property
     def read_outside_text(self) -> bool:

@@ -8,7 +8,6 @@ from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.draft import Strand
 from tickler.english.meaning.time_of_day import resolve_window
 from tickler.recurrence.errors import ScheduleError
-from tickler.recurrence.formatting import say_duration
 from tickler.recurrence.instants import fix
 from tickler.recurrence.rules import Elapsed, Steps, time_at
 
@@ -56,7 +55,7 @@ def find_steps(
         return Steps(minutes=minutes, first=first, last=last, past=past)
     if step.on_clock and (marks or not timed_start):
         if minutes >= _NOTED_MINUTES:
-            every = say_duration(timedelta(minutes=minutes)).replace("1 day", "24 hours")
+            every = f"{minutes // 60} hours"
             context.note(f'I counted every {every} from midnight, not from now ("starting now").')
         return Steps(minutes=minutes, past=past)
     if start and timed_start:

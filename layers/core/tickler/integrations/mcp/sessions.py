@@ -30,6 +30,14 @@ _INVALID_PARAMS = -32602
 _BAD_ARGUMENTS = re.compile(r"validation error|invalid (?:arguments|input|param)", re.I)
 
 
+class _NotStarted(IntegrationError):
+    """A server did not start. `cause` lacks the advice to run `doctor`, for `doctor` itself."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} {_ADVICE}")
+        self.cause = cause
+
+
 @dataclass(frozen=True)
 class RemoteTool:
     name: str
@@ -112,11 +120,11 @@ def _outcome(
 ) -> Session | IntegrationError:
     if not start.done():
         task.cancel()
-        return IntegrationError(f"its server took over {seconds:.2g} seconds to start. {_ADVICE}")
+        return _NotStarted(f"its server took over {seconds:.2g} seconds to start.")
     if isinstance(start.exception(), FileNotFoundError):
-        return IntegrationError(f"its server's command or folder was not found. {_ADVICE}")
+        return _NotStarted("its server's command or folder was not found.")
     if start.exception():
-        return IntegrationError(f"its server did not start, or refused the connection. {_ADVICE}")
+        return _NotStarted("its server did not start, or refused the connection.")
     return start.result()
 
 
@@ -178,11 +186,12 @@ def check(config: str | None) -> list[str]:
         ]
 
 
-def _problems(session: Session | IntegrationError) -> Iterator[str]:
+def _problems(session: Session | IntegrationError) -> list[str]:
+    if isinstance(session, _NotStarted):
+        return [f"{session.cause} Check its entry in TICKLER_MCP."]
     if isinstance(session, IntegrationError):
-        yield str(session).replace(_ADVICE, "Check its entry in TICKLER_MCP.")
-        return
+        return [str(session)]
     offered = [tool.name for tool in session.tools]
-    for name in dict.fromkeys(session.server.scheduled_tools + (session.server.chat_tools or ())):
-        if name not in offered:
-            yield f"it has no tool {name!r}. It has: {', '.join(offered)}."
+    listed = dict.fromkeys(session.server.scheduled_tools + (session.server.chat_tools or ()))
+    missing = (name for name in listed if name not in offered)
+    return [f"it has no tool {name!r}. It has: {', '.join(offered)}." for name in missing]
