@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from tickler.english.lexicon import MONTHS, WEEKDAYS
-from tickler.english.meaning.bounds import settle
+from tickler.english.meaning.bounds import finalise
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.patterns import in_order
 from tickler.recurrence.days import ALL_WEEK, WORKDAYS, Days
@@ -130,7 +130,7 @@ def read_cron(phrase: str, context: PhraseContext) -> Schedule:
         rules=tuple(Rule(days=days, at=at) for at in timings for days in patterns),
         cron=" ".join(fields).replace("?", "*").upper(),
     )
-    return settle(schedule, context)
+    return finalise(schedule, context)
 
 
 def _timings(minutes: list[int], hours: list[int], wild: bool) -> list[Times | Steps]:

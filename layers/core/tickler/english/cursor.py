@@ -118,7 +118,7 @@ class Cursor:
         return self.text[self.tokens[start].start : self.peek(-1).end]
 
 
-class Choice(Generic[T]):
+class ReaderTable(Generic[T]):
     """Readers in order of preference, each with what it can begin with.
 
     An opener is a word, or a kind of token in angle brackets. Trying only the readers that can

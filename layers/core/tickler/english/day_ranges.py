@@ -13,7 +13,7 @@ from tickler.english.grammar.phrase import read_clauses
 from tickler.english.lexicon import PLURAL_DAYS
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import DateRange, find_range, find_span
-from tickler.english.meaning.once import one_by_one
+from tickler.english.meaning.once import single_dates
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import quote, say_date
 from tickler.recurrence.rules import ONE_DAY
@@ -95,7 +95,7 @@ def _listed(cursor: Cursor, context: PhraseContext) -> DateRange | None:
 def _singles(dates: Dates) -> list[Dates]:
     if dates.plural:
         return [replace(dates, weekdays=(day,), plural=False) for day in dates.weekdays]
-    return one_by_one(dates)
+    return single_dates(dates)
 
 
 def _each_day(first: date, last: date) -> list[date]:

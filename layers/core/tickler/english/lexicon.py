@@ -202,7 +202,7 @@ SPELLINGS = {
 }
 
 
-def _slips(word: str) -> set[str]:
+def _typos(word: str) -> set[str]:
     """A word with one inner letter dropped, doubled or swapped with the next."""
     inner = range(1, len(word) - 1)
     dropped = {word[:i] + word[i + 1 :] for i in inner}
@@ -211,7 +211,7 @@ def _slips(word: str) -> set[str]:
     return (dropped | doubled | swapped) - {word}
 
 
-# Only words this long are far enough from other words for a slip to be safe to mend.
+# Only words this long are far enough from other words for a typo to be safe to correct.
 _LONG_WORDS = (
     *WEEKDAYS,
     *PLURAL_WEEKDAYS,
@@ -223,10 +223,10 @@ _LONG_WORDS = (
     *("minute", "minutes", "weekday", "weekdays", "weekend", "weekends", "weekly", "monthly"),
     *("everyday", "fortnight", "starting", "except"),
 )
-# Slips of those words that are words themselves.
+# Typos of those words that are words themselves.
 _REAL_WORDS = {"staring", "stating", "minuets", "hors"}
 SPELLINGS |= {
-    (slip,): SPELLINGS.get((word,), (word,))
+    (typo,): SPELLINGS.get((word,), (word,))
     for word in (*(word for word in _LONG_WORDS if len(word) > 5), "hours")
-    for slip in _slips(word) - _REAL_WORDS
+    for typo in _typos(word) - _REAL_WORDS
 }

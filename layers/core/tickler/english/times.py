@@ -21,7 +21,7 @@ from tickler.english.rrule.text import is_rrule
 from tickler.english.tokens import tokenize
 from tickler.recurrence.errors import EXAMPLES, ScheduleError
 from tickler.recurrence.formatting import quote
-from tickler.recurrence.instants import fix
+from tickler.recurrence.instants import as_utc
 from tickler.recurrence.rules import MIDNIGHT, ONE_DAY, time_at
 from tickler.recurrence.schedule import Schedule
 
@@ -44,7 +44,7 @@ class Reading:
         """The instant of a one-off, in UTC."""
         if self.schedule.repeats:
             raise ScheduleError('That repeats. Give one time, such as "Friday at 5pm".')
-        return fix(self.schedule.moments[0], self.schedule.zone)
+        return as_utc(self.schedule.moments[0], self.schedule.zone)
 
 
 class DayRange(NamedTuple):

@@ -16,7 +16,7 @@ from tickler.recurrence.formatting import (
     say_list,
     say_ordinal,
 )
-from tickler.recurrence.instants import to_wall
+from tickler.recurrence.instants import as_wall
 from tickler.recurrence.rules import (
     END_OF_DAY,
     LAST_MINUTE,
@@ -54,12 +54,12 @@ def describe(schedule: ScheduleFields) -> str:
 
 
 def _say_one_off(moment: datetime, zone: ZoneInfo) -> str:
-    wall = to_wall(moment, zone) if moment.tzinfo else moment
+    wall = as_wall(moment, zone)
     return f"on {WEEKDAY_NAMES[wall.weekday()]} {_say_bound(moment, zone, None)}"
 
 
 def _say_bound(moment: datetime, zone: ZoneInfo, implied: time | None) -> str:
-    wall = to_wall(moment, zone) if moment.tzinfo else moment
+    wall = as_wall(moment, zone)
     if wall.time() == implied and not wall.fold:
         return say_date(wall.date())
     repeated = " after the clocks go back" if moment.tzinfo and wall.fold else ""

@@ -31,6 +31,11 @@ def every_instant(wall: datetime, zone: ZoneInfo) -> set[datetime]:
     return {instant for instant in folds if to_wall(instant, zone) == wall}
 
 
-def fix(moment: datetime, zone: ZoneInfo) -> datetime:
+def as_utc(moment: datetime, zone: ZoneInfo) -> datetime:
     """A stored moment in UTC: a naive one is a wall time in the zone, an aware one is fixed."""
     return moment.astimezone(UTC) if moment.tzinfo else to_instant(moment, zone)
+
+
+def as_wall(moment: datetime, zone: ZoneInfo) -> datetime:
+    """A stored moment as a wall time, which a naive one already is."""
+    return to_wall(moment, zone) if moment.tzinfo else moment

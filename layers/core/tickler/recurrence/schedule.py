@@ -9,7 +9,7 @@ from tickler.recurrence.cron_writer import write_cron
 from tickler.recurrence.days import Days
 from tickler.recurrence.description import describe
 from tickler.recurrence.fields import ScheduleFields
-from tickler.recurrence.instants import fix, to_wall
+from tickler.recurrence.instants import as_utc, to_wall
 from tickler.recurrence.regions import public_holidays
 from tickler.recurrence.rules import ONE_DAY, Elapsed, Rule
 
@@ -46,17 +46,19 @@ class Schedule(ScheduleFields):
             raise ValueError("`after` needs a time zone")
         zone, latest = self.zone, after.astimezone(UTC)
         if self.start:
-            latest = max(latest, fix(self.start, zone) - timedelta(microseconds=1))
-        end = fix(self.end, zone) if self.end else None
-        moments = sorted(fix(moment, zone) for moment in self.moments)
-        for instant in moments or heapq.merge(*(self._fire(rule, latest) for rule in self.rules)):
+            latest = max(latest, as_utc(self.start, zone) - timedelta(microseconds=1))
+        end = as_utc(self.end, zone) if self.end else None
+        moments = sorted(as_utc(moment, zone) for moment in self.moments)
+        for instant in moments or heapq.merge(
+            *(self._instants_of(rule, latest) for rule in self.rules)
+        ):
             if end and instant > end:
                 return
             if instant > latest:
                 latest = instant
                 yield instant
 
-    def _fire(self, rule: Rule, after: datetime) -> Iterator[datetime]:
+    def _instants_of(self, rule: Rule, after: datetime) -> Iterator[datetime]:
         if not isinstance(rule.at, Elapsed) and not rule.at.seconds():
             return
         zone = self.zone

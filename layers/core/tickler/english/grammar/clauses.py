@@ -81,12 +81,12 @@ class Dates:
 
     def merge(self, other: "Dates") -> "Dates | None":
         """Both together, unless they both speak of the same part."""
-        if _claims(self.filled()) & _claims(other.filled()):
+        if _implied_parts(self.filled()) & _implied_parts(other.filled()):
             return None
         return Dates(**vars(self) | {name: value for name, value in vars(other).items() if value})
 
 
-def _claims(parts: set[str]) -> set[str]:
+def _implied_parts(parts: set[str]) -> set[str]:
     if "numeric" in parts or "feast" in parts:
         return parts | {"month_days", "months"}
     return parts | {"month_days"} if "order" in parts else parts

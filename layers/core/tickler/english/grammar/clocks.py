@@ -22,7 +22,7 @@ _NAMED_TIMES = {"noon": (12, "pm"), "lunchtime": (12, "pm"), "midnight": (0, "mi
 # The most tokens in one end of a range.
 _LONGEST_END = 14
 _DIGITS = ("number", "decimal", "clock")
-_BEFORE_A_FACE = {"half", "past", "after", "to", "before", "until", "of"}
+_RELATIVE_TIME_WORDS = {"half", "past", "after", "to", "before", "until", "of"}
 _LUNCH_HOURS = (12, 1, 2)
 _HALF_DAY = 43_200
 _SPOKEN_MINUTES = (5, 10, 20, 25)
@@ -100,12 +100,12 @@ def read_clock(
         cursor.take_phrase("lunchtime at")
     start = cursor.index
     minutes = None
-    if cursor.nears(_BEFORE_A_FACE, _LONGEST_END):
+    if cursor.nears(_RELATIVE_TIME_WORDS, _LONGEST_END):
         minutes = cursor.attempt(lambda c: _read_minutes_from(c, introduced and not in_range))
         minutes = minutes or cursor.attempt(_read_length_from)
-    if minutes and not cursor.sees(_read_face):
+    if minutes and not cursor.sees(_read_time_value):
         cursor.index, minutes = start, None
-    clock = _read_face(cursor)
+    clock = _read_time_value(cursor)
     if clock is None or (minutes and clock.minute and not clock.clue):
         return None
     if minutes:
@@ -160,7 +160,7 @@ def _read_length_from(cursor: Cursor) -> int | None:
     return length.seconds // (-60 if side == "before" else 60) if side else None
 
 
-def _read_face(cursor: Cursor) -> ClockTime | None:
+def _read_time_value(cursor: Cursor) -> ClockTime | None:
     if cursor.peek().value == 12 or cursor.peek().text == "12:00":
         cursor.index += cursor.peek(1).text in ("noon", "midnight")
     if name := cursor.take_from(_NAMED_TIMES):
@@ -294,14 +294,14 @@ def read_minutes_past(cursor: Cursor) -> list[Clause] | None:
     if cursor.take_phrase("the half hour", "the half - hour"):
         return [MinutesPast((30,))]
     colon = cursor.take("minute") or (cursor.peek().text == ":" and not cursor.glued)
-    first = _read_mark(cursor)
+    first = _read_minute_mark(cursor)
     if first is None:
         return None
-    minutes = cursor.more(first, _read_mark, ",", "and")
+    minutes = cursor.more(first, _read_minute_mark, ",", "and")
     cursor.take("minute")
     direction = cursor.take("past", "after", "to")
     cursor.take_phrase("the hour")
-    if not (direction or colon) or cursor.sees(_read_face):
+    if not (direction or colon) or cursor.sees(_read_time_value):
         return None
     if direction == "to":
         if cursor.prose and cursor.peek(-1).text != "hour":
@@ -310,7 +310,7 @@ def read_minutes_past(cursor: Cursor) -> list[Clause] | None:
     return [MinutesPast(tuple(sorted(set(minutes))))]
 
 
-def _read_mark(cursor: Cursor) -> int | None:
+def _read_minute_mark(cursor: Cursor) -> int | None:
     cursor.take(":")
     if word := cursor.take("quarter", "half"):
         return 15 if word == "quarter" else 30

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tickler.english.cursor import Choice, Cursor
+from tickler.english.cursor import Cursor, ReaderTable
 from tickler.english.grammar.clauses import Dates, Length
 from tickler.english.grammar.clocks import COUNTED
 from tickler.english.grammar.month_days import read_day_number, read_month_days
@@ -23,7 +23,7 @@ _EDGES = {"beginning": 1, "start": 1, "middle": 15, "mid": 15, "end": -1}
 _YEARS = range(1900, 2100)
 # Too large to be an hour, so these can be a year's last two digits.
 _SHORT_YEARS = range(25, 100)
-_FEASTS = (
+_HOLIDAYS = (
     *("easter", "thanksgiving", "mothers day", "fathers day"),
     *("memorial day", "labor day", "independence day"),
 )
@@ -164,11 +164,11 @@ def _read_year(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     return Dates(year=2000 + token.value) if abbreviated or (trails and not counts) else None
 
 
-def _read_feast(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
+def _read_holiday(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     for name, days in _FROM_EASTER.items():
         if cursor.take_phrase(name):
             return Dates(feast="easter", shift=Length(days=days))
-    feast = next((name for name in _FEASTS if cursor.take_phrase(name)), None)
+    feast = next((name for name in _HOLIDAYS if cursor.take_phrase(name)), None)
     # Easter Island has a time zone.
     return Dates(feast=feast) if feast and cursor.peek().text not in ("time", "island") else None
 
@@ -222,7 +222,7 @@ def _read_numeric(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     return Dates(numeric=(first, second), year=year) if year != 0 else None
 
 
-_PIECES: Choice[Callable[[Cursor, bool, Dates], Dates | None]] = Choice(
+_PIECES: ReaderTable[Callable[[Cursor, bool, Dates], Dates | None]] = ReaderTable(
     (_read_near_day, NEAR_DAYS),
     (_read_period, ("the", "week", "month", "year", "weekend", *WHICH)),
     (read_week_edge, ("at", "the", "start", "beginning", "first", "last")),
@@ -235,6 +235,6 @@ _PIECES: Choice[Callable[[Cursor, bool, Dates], Dates | None]] = Choice(
     (_read_dashed, ("<number>", "<decimal>")),
     (read_month_days, ("from", "between", "the", "day", "<number>", "<ordinal>")),
     (_read_weeks, ("week", "<week>")),
-    (_read_feast, {name.split()[0] for name in (*_FEASTS, *_FROM_EASTER)}),
+    (_read_holiday, {name.split()[0] for name in (*_HOLIDAYS, *_FROM_EASTER)}),
 )
 PIECE_OPENERS = {"on", "in", "of", "during", "over", *_PIECES.openers}

@@ -59,7 +59,7 @@ def _read_shifted(cursor: Cursor) -> Dates | None:
     else:
         length = read_length(cursor)
         direction = cursor.take("from", "after", "before")
-        if length and not direction and _is_british(cursor):
+        if length and not direction and _implies_from(cursor):
             direction = "from"
     if not (length and direction) or length.seconds:
         return None
@@ -77,7 +77,7 @@ def _read_shifted(cursor: Cursor) -> Dates | None:
     )
 
 
-def _is_british(cursor: Cursor) -> bool:
+def _implies_from(cursor: Cursor) -> bool:
     """Whether the length just read is that of "a month today" or "3 weeks on Friday"."""
     unit, following = cursor.peek(-1).text, cursor.peek().text
     if unit in ("week", "fortnight"):

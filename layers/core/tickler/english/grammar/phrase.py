@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tickler.english.cursor import Choice, Cursor
+from tickler.english.cursor import Cursor, ReaderTable
 from tickler.english.grammar.clauses import (
     Clause,
     ClockTime,
@@ -236,7 +236,7 @@ _LEAD_INS = {
     *("for", "by", "say", "now", "including", "even", "both", "inclusive", "all", ":", "at", "on")
 }
 _COUNTS = ("once", "twice", "thrice", "<number>")
-_READERS: Choice[Callable[[Cursor], list[Clause] | None]] = Choice(
+_READERS: ReaderTable[Callable[[Cursor], list[Clause] | None]] = ReaderTable(
     (_read_joint, ("and", ";", ",", "then")),
     (read_every, ("every", "of", "on", "in")),
     (_read_instant, ("at", "on", "<instant>")),

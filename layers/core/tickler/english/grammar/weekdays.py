@@ -59,7 +59,7 @@ def read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
             replace(dates, which="coming") if which == "this" and cursor.take("coming") else dates
         )
     if plural:
-        return replace(dates, doubt=_doubt_weekly(cursor, words, ranged=bool(between)))
+        return replace(dates, doubt=_weekly_note(cursor, words, ranged=bool(between)))
     if cursor.take_phrase("after next"):
         return replace(dates, which="after next")
     if cursor.peek(1).text in ("", ",", "at") and (which := cursor.take("next", "coming")):
@@ -67,7 +67,7 @@ def read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     return replace(dates, shift=read_week_on(cursor))
 
 
-def _doubt_weekly(cursor: Cursor, words: list[str], *, ranged: bool) -> str | None:
+def _weekly_note(cursor: Cursor, words: list[str], *, ranged: bool) -> str | None:
     """A note where "Monday and Wednesday" or "daily from Wednesday to Friday" may mean one week."""
     if words[0] not in WEEKDAYS or cursor.mentions(*_WEEKLY_OR_NOT):
         return None

@@ -7,11 +7,11 @@ from itertools import islice
 from tickler.english.grammar.clauses import End, Length, Point
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import find_span, share_month
-from tickler.english.meaning.once import at_seconds, next_wall, second_pass
+from tickler.english.meaning.once import at_seconds, next_wall, second_occurrence
 from tickler.english.meaning.time_of_day import PART_TIMES, resolve_clocks
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import say_date, say_time
-from tickler.recurrence.instants import fix, to_wall
+from tickler.recurrence.instants import as_utc, as_wall
 from tickler.recurrence.rules import END_OF_DAY, MIDNIGHT, ONE_DAY, Elapsed, Rule, Steps, seconds_of
 from tickler.recurrence.schedule import YEARS, Schedule
 
@@ -23,7 +23,7 @@ SECOND = timedelta(seconds=1)
 def find_start(point: Point, end: End | None, context: PhraseContext) -> datetime:
     if point.offset is not None:
         moment = context.add(context.now.replace(second=0), point.offset)
-        return moment if moment.tzinfo else datetime.combine(moment.date(), MIDNIGHT)
+        return moment if moment.tzinfo else day_start(moment.date())
     seconds = _time_of(point, context, context.wall if point.dates is None else None)
     if point.dates is None:
         wall = next_wall(seconds or 0, context)
@@ -36,14 +36,14 @@ def find_start(point: Point, end: End | None, context: PhraseContext) -> datetim
         wraps = bool(end.point.dates.months) and dates.months > end.point.dates.months
         dates = replace(dates, year=end.point.dates.year - wraps)
     wall = at_seconds(find_span(dates, context)[0], seconds or 0)
-    return second_pass(wall, context) if point.clock and point.clock.second_pass else wall
+    return second_occurrence(wall, context) if point.clock and point.clock.second_pass else wall
 
 
 def find_end(end: End, start: datetime | None, context: PhraseContext) -> datetime:
     point = end.point
     if point.offset is not None:
         return context.add(context.now, point.offset)
-    since = max(context.wall, as_wall(start, context)) if start else context.wall
+    since = max(context.wall, as_wall(start, context.zone)) if start else context.wall
     about_today = point.dates is None or point.dates.period == ("day", 0)
     seconds = _time_of(point, context, since if about_today else None)
     if point.dates is None:
@@ -55,7 +55,7 @@ def find_end(end: End, start: datetime | None, context: PhraseContext) -> dateti
     if seconds is None:
         return datetime.combine(last, END_OF_DAY)
     wall = at_seconds(last, seconds)
-    return second_pass(wall, context) if point.clock and point.clock.second_pass else wall
+    return second_occurrence(wall, context) if point.clock and point.clock.second_pass else wall
 
 
 def _time_of(point: Point, context: PhraseContext, since: datetime | None) -> int | None:
@@ -63,10 +63,6 @@ def _time_of(point: Point, context: PhraseContext, since: datetime | None) -> in
         after = seconds_of(since.time()) if since else None
         return resolve_clocks([point.clock], context, point.part, after)[0]
     return PART_TIMES[point.part] if point.part else None
-
-
-def as_wall(moment: datetime, context: PhraseContext) -> datetime:
-    return to_wall(moment, context.zone) if moment.tzinfo else moment
 
 
 def end_of_period(length: Length, start: datetime | None, context: PhraseContext) -> datetime:
@@ -92,50 +88,49 @@ def end_after(schedule: Schedule, count: int, since: datetime) -> Schedule:
     return schedule.model_copy(update={"end": found[-1]})
 
 
-def check_days_come(schedule: Schedule, since: datetime) -> None:
+def check_days_occur(schedule: Schedule, since: datetime) -> None:
     """Refuse days that never come, with one search for all the rules that share them."""
     rules = tuple({rule.days: rule for rule in schedule.rules}.values())
     if schedule.model_copy(update={"rules": rules, "end": None}).next_after(since) is None:
         raise ScheduleError(NEVER)
 
 
-def settle(schedule: Schedule, context: PhraseContext) -> Schedule:
+def finalise(schedule: Schedule, context: PhraseContext) -> Schedule:
     """The schedule as it is stored, refused if it never fires.
 
     Its bounds become whole days where that changes nothing, since those read and travel better.
     """
     zone, start, end = context.zone, schedule.start, schedule.end
-    check_days_come(schedule, context.now)
+    check_days_occur(schedule, context.now)
     if schedule.next_after(context.now) is None:
         if end and not context.is_ahead(end):
-            raise ScheduleError(f"That ended on {say_date(as_wall(end, context).date())}.")
+            raise ScheduleError(f"That ended on {say_date(as_wall(end, zone).date())}.")
         raise ScheduleError(NEVER)
     if isinstance(at := schedule.rules[0].at, Elapsed):
-        if end and not at.first.second and as_wall(end, context).time() != END_OF_DAY:
+        if end and not at.first.second and as_wall(end, zone).time() != END_OF_DAY:
             end = end.replace(second=0)
-        return schedule.model_copy(update={"start": None, "end": end and fix(end, zone)})
+        return schedule.model_copy(update={"start": None, "end": end and as_utc(end, zone)})
     # A description counts cycles from the start, so moving it must not pass any of the times.
     daily = Schedule(timezone=zone.key, rules=tuple(Rule(at=rule.at) for rule in schedule.rules))
     endless = schedule.model_copy(update={"start": None, "end": None})
 
     def fires_within(first: datetime, last: datetime, series: Schedule = endless) -> bool:
-        found = series.next_after(fix(first, zone) - SECOND)
-        return found is not None and found <= fix(last, zone)
+        found = series.next_after(as_utc(first, zone) - SECOND)
+        return found is not None and found <= as_utc(last, zone)
 
     if start:
-        start = as_wall(start, context).replace(fold=0)
-        if not fires_within(day_start(start.date()), start - SECOND, daily) and not _overnight(
-            schedule
-        ):
-            start = day_start(start.date())
+        start = as_wall(start, zone).replace(fold=0)
+        midnight = day_start(start.date())
+        if not (fires_within(midnight, start - SECOND, daily) or _overnight(schedule)):
+            start = midnight
     if end:
-        instant, day = fix(end, zone), as_wall(end, context).date()
+        instant, day = as_utc(end, zone), as_wall(end, zone).date()
         if not fires_within(instant + SECOND, datetime.combine(day, END_OF_DAY)):
             end = datetime.combine(day, END_OF_DAY)
         elif not fires_within(day_start(day), instant):
             end = datetime.combine(day - ONE_DAY, END_OF_DAY)
-        elif not as_wall(end, context).fold:
-            end = as_wall(end, context)
+        elif not as_wall(end, zone).fold:
+            end = as_wall(end, zone)
     return schedule.model_copy(update={"start": start, "end": end})
 
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from tickler.english.grammar.clauses import Length
 from tickler.recurrence.errors import ScheduleError
-from tickler.recurrence.instants import fix, to_wall
+from tickler.recurrence.instants import as_utc, as_wall
 from tickler.recurrence.tzdb import country_of
 
 DEFAULT_TIME = time(9)
@@ -57,17 +57,17 @@ class PhraseContext:
             self.notes.append(sentence)
 
     def is_ahead(self, moment: datetime) -> bool:
-        return fix(moment, self.zone) > self.now
+        return as_utc(moment, self.zone) > self.now
 
     def add(self, moment: datetime, length: Length) -> datetime:
         """A moment some time on: a wall time, or a fixed instant if any of the length elapses."""
         check_length(length)
         if length.on_calendar:
-            wall = to_wall(moment, self.zone) if moment.tzinfo else moment
+            wall = as_wall(moment, self.zone)
             moment = datetime.combine(self.shift(wall.date(), length), time(wall.hour, wall.minute))
             if not length.seconds:
                 return moment
-        return fix(moment, self.zone).replace(microsecond=0) + timedelta(seconds=length.seconds)
+        return as_utc(moment, self.zone).replace(microsecond=0) + timedelta(seconds=length.seconds)
 
     def shift(self, day: date, length: Length) -> date:
         check_length(length)

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from tickler.english.grammar.clauses import Dates, Length
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.holidays import easters, spell_feast
+from tickler.english.meaning.holidays import easters, resolve_holiday
 from tickler.recurrence.days import Days
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import (
@@ -22,20 +22,20 @@ from tickler.recurrence.rules import ONE_DAY
 from tickler.recurrence.schedule import SEARCH_YEARS, YEARS
 
 DateRange = tuple[date, date]
-Test = Callable[[date], bool]
+DateFilter = Callable[[date], bool]
 
 _MONTH_FIRST = {"US", "CA", "PH", "PR", "GU", "VI", "CN", "JP", "KR", "TW", "HU"}
 _WEEK = timedelta(days=7)
 # A date this recently gone may have been meant, though the next one is taken.
-_JUST_GONE = timedelta(days=31)
+_RECENT_PAST = timedelta(days=31)
 _SMALL_HOURS_END = 4
 
 
-def spell_out(dates: Dates, context: PhraseContext) -> Dates:
+def normalise_dates(dates: Dates, context: PhraseContext) -> Dates:
     """The same dates with 03/04 as a month and a day, refused if there is no such day."""
     if dates.doubt:
         context.note(dates.doubt)
-    dates = spell_feast(dates, context)
+    dates = resolve_holiday(dates, context)
     if dates.period and dates.period[0] == "quarter":
         ahead = 3 * dates.period[1] - (context.today.month - 1) % 3
         dates = replace(
@@ -80,10 +80,10 @@ def names_a_day(dates: Dates) -> bool:
     return bool(named) and len(dates.in_week) < 2
 
 
-def find_span(dates: Dates, context: PhraseContext, fits: Test | None = None) -> DateRange:
+def find_span(dates: Dates, context: PhraseContext, fits: DateFilter | None = None) -> DateRange:
     """The first and last day meant: the first to come that `fits`, if the words allow a choice."""
     fits = fits or (lambda day: day >= context.today)
-    dates = spell_out(dates, context)
+    dates = normalise_dates(dates, context)
     if dates.shift:
         day = _shifted(dates, dates.shift, context, fits)
         return day, day
@@ -94,11 +94,11 @@ def find_span(dates: Dates, context: PhraseContext, fits: Test | None = None) ->
         return day, day
     if not names_a_day(dates):
         return _period(dates, context, fits)
-    day = _find_day(_settle_which(dates, context), context, fits)
+    day = _find_day(_resolve_which(dates, context), context, fits)
     return day, day + ONE_DAY * (dates.weekend and day.weekday() == 5)
 
 
-def _in_week(dates: Dates, context: PhraseContext, fits: Test) -> DateRange:
+def _in_week(dates: Dates, context: PhraseContext, fits: DateFilter) -> DateRange:
     def around(day: date) -> DateRange:
         # Those who name a week by a Sunday mean the one that it begins.
         monday = day - ONE_DAY * ((day.weekday() + 1) % 7 - 1)
@@ -110,7 +110,7 @@ def _in_week(dates: Dates, context: PhraseContext, fits: Test) -> DateRange:
     return around(day)
 
 
-def _easter(dates: Dates, context: PhraseContext, fits: Test) -> date:
+def _easter(dates: Dates, context: PhraseContext, fits: DateFilter) -> date:
     if dates.filled() - {"feast", "year", "period"} or (dates.period or ("year",))[0] != "year":
         raise ScheduleError('Which day? Try "Easter Sunday" or "2 days before Easter".')
     first, last = stated_period(dates, context) or (context.today, context.today + 105 * _WEEK)
@@ -120,7 +120,7 @@ def _easter(dates: Dates, context: PhraseContext, fits: Test) -> date:
 
 def find_range(first: Dates, last: Dates, context: PhraseContext) -> DateRange:
     first = share_month(first, last)
-    since = _begun(first, last, context) or context.today
+    since = _start_if_under_way(first, last, context) or context.today
     start = find_span(first, context, lambda day: day >= since)[0]
     end = find_span(last, context, lambda day: day >= start)[1]
     if end < start:
@@ -128,13 +128,13 @@ def find_range(first: Dates, last: Dates, context: PhraseContext) -> DateRange:
     return start, end
 
 
-def _begun(first: Dates, last: Dates, context: PhraseContext) -> date | None:
+def _start_if_under_way(first: Dates, last: Dates, context: PhraseContext) -> date | None:
     """The start of a range of dates that today falls within, and so is not next year's."""
     if not ((first.months and first.month_days) or first.numeric):
         return None
-    today, unheard = context.today, replace(context, notes=[])
-    start = find_span(first, unheard, lambda day: day >= today - _JUST_GONE)[0]
-    end = find_span(last, unheard, lambda day: day >= start)[1]
+    today, scratch = context.today, replace(context, notes=[])
+    start = find_span(first, scratch, lambda day: day >= today - _RECENT_PAST)[0]
+    end = find_span(last, scratch, lambda day: day >= start)[1]
     return start if start < today <= end else None
 
 
@@ -147,7 +147,7 @@ def share_month(dates: Dates, later: Dates) -> Dates:
     return replace(dates, months=later.months, year=later.year, period=period, scope=later.scope)
 
 
-def _shifted(dates: Dates, shift: Length, context: PhraseContext, fits: Test) -> date:
+def _shifted(dates: Dates, shift: Length, context: PhraseContext, fits: DateFilter) -> date:
     base = replace(dates, shift=None, onto=())
     if not names_a_day(base) or (base.month_days and not (base.months or base.period)):
         raise ScheduleError('I can only count from one clear date, as in "2 days before 1 March".')
@@ -166,7 +166,7 @@ def _shifted(dates: Dates, shift: Length, context: PhraseContext, fits: Test) ->
     return moved(find_span(base, context, lands)[0])
 
 
-def _settle_which(dates: Dates, context: PhraseContext) -> Dates:
+def _resolve_which(dates: Dates, context: PhraseContext) -> Dates:
     """Turn "next Friday" and "last Friday" into a day of a known week."""
     bare_last = (
         dates.order == (-1,) and dates.filled() == {"order", "weekdays"} and not dates.any_of
@@ -214,7 +214,7 @@ def _pattern(dates: Dates, *, one_day: bool) -> Days:
     )
 
 
-def _find_day(dates: Dates, context: PhraseContext, fits: Test) -> date:
+def _find_day(dates: Dates, context: PhraseContext, fits: DateFilter) -> date:
     bounds = stated_period(dates, context)
     if bounds and dates.filled() == {"period"}:
         return bounds[0]
@@ -238,7 +238,9 @@ def _find_day(dates: Dates, context: PhraseContext, fits: Test) -> date:
     return day
 
 
-def _choose(pattern: Days, bounds: DateRange | None, context: PhraseContext, fits: Test) -> date:
+def _choose(
+    pattern: Days, bounds: DateRange | None, context: PhraseContext, fits: DateFilter
+) -> date:
     today = context.today
     if bounds:
         days = list(_between(pattern, *bounds))
@@ -246,7 +248,7 @@ def _choose(pattern: Days, bounds: DateRange | None, context: PhraseContext, fit
             raise ScheduleError(f"There is no such date in {_say_bounds(pattern, bounds)}.")
         return next(filter(fits, days), days[-1])
     gone = None
-    since = today - (_JUST_GONE if pattern.months else ONE_DAY)
+    since = today - (_RECENT_PAST if pattern.months else ONE_DAY)
     for day in _between(pattern, since, date(today.year + SEARCH_YEARS, 1, 1)):
         if fits(day):
             if gone and pattern.months and gone <= today:
@@ -303,7 +305,7 @@ def _month(day: date) -> DateRange:
     return day.replace(day=1), day.replace(day=monthrange(day.year, day.month)[1])
 
 
-def _period(dates: Dates, context: PhraseContext, fits: Test) -> DateRange:
+def _period(dates: Dates, context: PhraseContext, fits: DateFilter) -> DateRange:
     bounds = stated_period(dates, context)
     if dates.weeks:
         monday = _choose(

@@ -4,9 +4,9 @@ import re
 
 from tickler.english.grammar.clauses import Dates, Except
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.dates import DateRange, find_range, find_span, spell_out
-from tickler.english.meaning.draft import Strand
-from tickler.english.meaning.once import one_by_one
+from tickler.english.meaning.dates import DateRange, find_range, find_span, normalise_dates
+from tickler.english.meaning.groups import ClauseGroup
+from tickler.english.meaning.once import single_dates
 from tickler.english.meaning.patterns import to_days
 from tickler.english.meaning.time_of_day import resolve_clocks, resolve_window
 from tickler.recurrence.days import ALL_WEEK, Days
@@ -20,7 +20,7 @@ from tickler.recurrence.schedule import Schedule
 _MOST_SKIPPED = 12
 
 
-def with_exceptions(schedule: Schedule, whole: Strand, context: PhraseContext) -> Schedule:
+def with_exceptions(schedule: Schedule, whole: ClauseGroup, context: PhraseContext) -> Schedule:
     patterns: list[Days] = []
     spans: list[DateRange] = []
     rules = schedule.rules
@@ -28,7 +28,7 @@ def with_exceptions(schedule: Schedule, whole: Strand, context: PhraseContext) -
     for exception in exceptions:
         spans += [find_range(first, last, context) for first, last in exception.spans]
         for said in exception.dates:
-            dates = spell_out(said, context)
+            dates = normalise_dates(said, context)
             if _is_pattern(dates):
                 patterns += to_days(dates, "month", 1, whole, context)
             else:
@@ -71,7 +71,7 @@ def _is_pattern(dates: Dates) -> bool:
 
 
 def _spans(dates: Dates, context: PhraseContext) -> list[DateRange]:
-    spans = [find_span(single, context) for single in one_by_one(dates)]
+    spans = [find_span(single, context) for single in single_dates(dates)]
     if dates.months and dates.month_days and not (dates.year or dates.weekdays or dates.in_week):
         day = spans[0][0]
         yearly = f"every {day.day} {MONTH_NAMES[day.month - 1]}"

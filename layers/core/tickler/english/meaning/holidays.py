@@ -24,7 +24,7 @@ _BY_COUNTRY = {
 }
 
 
-def spell_feast(dates: Dates, context: PhraseContext) -> Dates:
+def resolve_holiday(dates: Dates, context: PhraseContext) -> Dates:
     """The same dates with a named day as a day of a month. Easter has none, and stays a name."""
     if dates.feast not in _BY_COUNTRY:
         return dates

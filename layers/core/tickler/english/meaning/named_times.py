@@ -1,59 +1,55 @@
-"""The times of day that a strand names, with its parts of the day as clues."""
+"""The times of day that a group names, with its parts of the day as clues."""
 
 from tickler.english.grammar.clauses import At, ClockTime, Joint, PartOfDay, Window
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.draft import Strand, two_of
+from tickler.english.meaning.groups import ClauseGroup, conflicting
 from tickler.english.meaning.time_of_day import PART_TIMES, resolve_clocks
 from tickler.recurrence.errors import ScheduleError
 
 
-def named_times(strand: Strand, context: PhraseContext, after: int | None = None) -> list[int]:
-    """Seconds after midnight, in order. Empty if the strand names no time."""
-    if strand.has(Window):
+def named_times(group: ClauseGroup, context: PhraseContext, after: int | None = None) -> list[int]:
+    """Seconds after midnight, in order. Empty if the group names no time."""
+    if group.has(Window):
         raise ScheduleError(
             'That is a stretch of time. Give one time ("at 2pm"), or say how often '
             '("every hour from 2pm to 4pm").'
         )
-    groups = _groups(strand)
-    parts = [part for part, _ in groups if part]
-    clocks = [clock for _, group in groups for clock in group]
-    if (
-        len(parts) > 1
-        and sum(bool(group) for _, group in groups) == 1
-        and len(groups) == len(parts)
-    ):
-        groups = _shared(parts, clocks) or groups
+    pairs = _parts_with_clocks(group)
+    parts = [part for part, _ in pairs if part]
+    clocks = [clock for _, said in pairs for clock in said]
+    if len(parts) > 1 and sum(bool(said) for _, said in pairs) == 1 and len(pairs) == len(parts):
+        pairs = _shared(parts, clocks) or pairs
     times: list[int] = []
-    for part, group in groups:
-        times += resolve_clocks(group, context, part, after) if group else [PART_TIMES[part or ""]]
-    if strand.says("same_time"):
+    for part, said in pairs:
+        times += resolve_clocks(said, context, part, after) if said else [PART_TIMES[part or ""]]
+    if group.has_flag("same_time"):
         if times:
-            raise two_of("times")
+            raise conflicting("times")
         return [context.wall.hour * 3600 + context.wall.minute * 60]
     return sorted(set(times))
 
 
-def _groups(strand: Strand) -> list[tuple[str | None, tuple[ClockTime, ...]]]:
+def _parts_with_clocks(group: ClauseGroup) -> list[tuple[str | None, tuple[ClockTime, ...]]]:
     """Each part of the day with the times that are said beside it."""
-    groups: list[tuple[str | None, tuple[ClockTime, ...]]] = []
+    pairs: list[tuple[str | None, tuple[ClockTime, ...]]] = []
     joint: Joint | None = None
-    for clause in strand.clauses:
+    for clause in group.clauses:
         if isinstance(clause, Joint):
             joint = clause if joint is None or joint.weak else joint
         if not isinstance(clause, At | PartOfDay):
             continue
-        part, clocks = groups[-1] if groups else (None, ())
+        part, clocks = pairs[-1] if pairs else (None, ())
         taken = bool(clocks) if isinstance(clause, At) else part not in (None, clause.name)
         # "Morning, noon and night" are three times.
         apart = isinstance(clause, At) and clause.clocks[0].typed.lower() == "noon"
-        if not groups or (joint and (taken or apart or not joint.weak)):
+        if not pairs or (joint and (taken or apart or not joint.weak)):
             part, clocks = None, ()
-            groups.append((part, clocks))
+            pairs.append((part, clocks))
         elif taken:
-            raise two_of("times")
-        groups[-1] = (part, clause.clocks) if isinstance(clause, At) else (clause.name, clocks)
+            raise conflicting("times")
+        pairs[-1] = (part, clause.clocks) if isinstance(clause, At) else (clause.name, clocks)
         joint = None
-    return groups
+    return pairs
 
 
 def _shared(

@@ -7,11 +7,11 @@ from itertools import product
 from tickler.english.grammar.clauses import At, Dates, Lead, Length, Offset, PartOfDay, Timestamp
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import find_span, names_a_day
-from tickler.english.meaning.draft import Draft, Strand, two_of
+from tickler.english.meaning.groups import ClauseGroup, GroupedPhrase, conflicting
 from tickler.english.meaning.named_times import named_times
 from tickler.recurrence.errors import EXAMPLES, ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, quote, say_moment, say_short_date, say_time
-from tickler.recurrence.instants import every_instant, fix, to_wall
+from tickler.recurrence.instants import as_utc, every_instant, to_wall
 from tickler.recurrence.rules import DAY_SECONDS, MIDNIGHT, ONE_DAY, seconds_of
 from tickler.recurrence.schedule import YEARS
 
@@ -20,11 +20,11 @@ MOST_MOMENTS = 10
 _TODAY = Dates(period=("day", 0))
 
 
-def find_moments(draft: Draft, context: PhraseContext) -> tuple[datetime, ...]:
-    found = [moment for strand in draft.strands for moment in _moments(strand, context)]
-    if lead := draft.whole.one(Lead):
+def find_moments(phrase: GroupedPhrase, context: PhraseContext) -> tuple[datetime, ...]:
+    found = [moment for group in phrase.groups for moment in _moments(group, context)]
+    if lead := phrase.whole.one(Lead):
         found = [context.add(moment, lead.length) for moment in found]
-    moments = {fix(moment, context.zone): moment for moment in found}
+    moments = {as_utc(moment, context.zone): moment for moment in found}
     if len(moments) > MOST_MOMENTS:
         raise ScheduleError(
             f"That is more than {MOST_MOMENTS} separate times. "
@@ -44,28 +44,28 @@ def _past(instant: datetime, context: PhraseContext) -> ScheduleError:
     return ScheduleError(f"{said[0].upper()}{said[1:]} is in the past. {offer}")
 
 
-def _moments(strand: Strand, context: PhraseContext) -> list[datetime]:
-    if instants := strand.all(Timestamp):
+def _moments(group: ClauseGroup, context: PhraseContext) -> list[datetime]:
+    if instants := group.all(Timestamp):
         return [read_instant(instant.iso) for instant in instants]
-    dates, offsets = strand.dates, [offset.length for offset in strand.all(Offset)]
-    if offsets and not (dates or strand.has(At, PartOfDay)):
+    dates, offsets = group.dates, [offset.length for offset in group.all(Offset)]
+    if offsets and not (dates or group.has(At, PartOfDay)):
         return [context.add(context.now, length) for length in offsets]
     if offsets:
         dates = [_offset_dates(offsets, dates, context)]
-    if strand.says("same_time"):
+    if group.has_flag("same_time"):
         dates = [_same_day_of(period) for period in dates]
     about_today = not dates or dates == [_TODAY]
-    times = named_times(strand, context, seconds_of(context.wall.time()) if about_today else None)
+    times = named_times(group, context, seconds_of(context.wall.time()) if about_today else None)
     if not (dates or times):
         raise ScheduleError(f"That does not say when. {EXAMPLES}")
     if not dates:
         moments = [next_wall(seconds, context) for seconds in times]
     else:
         times = times or [seconds_of(context.default_time)]
-        singles = [single for group in dates for single in one_by_one(group)]
+        singles = [single for said in dates for single in single_dates(said)]
         moments = [wall for single in singles for wall in _on_date(single, times, context)]
-    if any(clock.second_pass for at in strand.all(At) for clock in at.clocks):
-        return [second_pass(wall, context) for wall in moments]
+    if any(clock.second_pass for at in group.all(At) for clock in at.clocks):
+        return [second_occurrence(wall, context) for wall in moments]
     return moments
 
 
@@ -79,7 +79,7 @@ def read_instant(iso: str) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment
 
 
-def second_pass(wall: datetime, context: PhraseContext) -> datetime:
+def second_occurrence(wall: datetime, context: PhraseContext) -> datetime:
     instants = every_instant(wall, context.zone)
     if len(instants) != 2:
         raise ScheduleError("The clocks do not go back over that time.")
@@ -90,7 +90,7 @@ def _offset_dates(offsets: list[Length], dates: list[Dates], context: PhraseCont
     """The day of "in 2 weeks at noon", "Friday in 2 weeks" or "in 2 months on the 5th"."""
     length = offsets[0]
     if len(offsets) > 1 or len(dates) > 1 or length.seconds:
-        raise two_of("times")
+        raise conflicting("times")
     if not dates:
         return replace(_TODAY, shift=length)
     said = dates[0].filled()
@@ -107,7 +107,7 @@ def _offset_dates(offsets: list[Length], dates: list[Dates], context: PhraseCont
         years, months = divmod(length.months, 12)
         if not months:
             return replace(dates[0], year=context.today.year + years)
-    raise two_of("days")
+    raise conflicting("days")
 
 
 def _same_day_of(dates: Dates) -> Dates:
@@ -119,7 +119,7 @@ def _same_day_of(dates: Dates) -> Dates:
     return replace(_TODAY, shift=Length(months=months, days=7 * ahead * (unit == "week")))
 
 
-def one_by_one(dates: Dates) -> list[Dates]:
+def single_dates(dates: Dates) -> list[Dates]:
     """The single dates of "1 and 15 March"."""
     if len(dates.months) < 2 and len(dates.month_days) < 2 and not dates.order:
         return [dates]
@@ -138,9 +138,9 @@ def at_seconds(day: date, seconds: int) -> datetime:
 
 def next_wall(seconds: int, context: PhraseContext, after: datetime | None = None) -> datetime:
     """The next time that the clock shows a time of day."""
-    since = fix(after, context.zone) if after else context.now
+    since = as_utc(after, context.zone) if after else context.now
     wall = at_seconds(to_wall(since, context.zone).date(), seconds % DAY_SECONDS)
-    return wall if fix(wall, context.zone) > since else wall + ONE_DAY
+    return wall if as_utc(wall, context.zone) > since else wall + ONE_DAY
 
 
 def _on_date(dates: Dates, times: list[int], context: PhraseContext) -> list[datetime]:

@@ -1,4 +1,4 @@
-"""The patterns of dates on which a strand repeats."""
+"""The patterns of dates on which a group repeats."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -17,8 +17,8 @@ from tickler.english.grammar.clauses import (
     Window,
 )
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.dates import check_days_exist, spell_out
-from tickler.english.meaning.draft import Strand, two_of
+from tickler.english.meaning.dates import check_days_exist, normalise_dates
+from tickler.english.meaning.groups import ClauseGroup, conflicting
 from tickler.recurrence.days import ALL_WEEK, WORKDAYS, CalendarUnit, Days
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, say_ordinal
@@ -36,13 +36,15 @@ class Pattern:
     count: int = 1
 
 
-def find_patterns(strand: Strand, context: PhraseContext, first_day: date) -> list[Pattern]:
+def find_patterns(group: ClauseGroup, context: PhraseContext, first_day: date) -> list[Pattern]:
     """`first_day` supplies the weekday or date where none is named."""
-    every = _frequency(strand, context)
+    every = _frequency(group, context)
     patterns = []
-    for said in strand.dates or [Dates()]:
-        dates, own = _settle_nth(spell_out(said, context), every, strand.one(EveryNth), context)
-        patterns += _patterns(dates, own, strand, context, first_day)
+    for said in group.dates or [Dates()]:
+        dates, own = _resolve_nth(
+            normalise_dates(said, context), every, group.one(EveryNth), context
+        )
+        patterns += _patterns(dates, own, group, context, first_day)
     return patterns
 
 
@@ -53,22 +55,22 @@ def check_cycle(unit: CalendarUnit, count: int) -> None:
         raise ScheduleError("The longest gap between repeats is 10 years.")
 
 
-def _frequency(strand: Strand, context: PhraseContext) -> Every:
+def _frequency(group: ClauseGroup, context: PhraseContext) -> Every:
     """The longest frequency said: "daily, every other week" fills the other weeks."""
-    said = set(strand.all(Every)) - {Every()}
+    said = set(group.all(Every)) - {Every()}
     if len(said) > 1:
         said -= {Every("day")}
     if len(said) > 1 and Every("week") in said and any(every.unit is None for every in said):
         said -= {Every("week")}
     if len(said) > 1:
-        raise two_of("ways to repeat")
+        raise conflicting("ways to repeat")
     every = said.pop() if said else Every()
     if every.note:
         context.note(every.note)
     return every
 
 
-def _settle_nth(
+def _resolve_nth(
     dates: Dates, every: Every, nth: EveryNth | None, context: PhraseContext
 ) -> tuple[Dates, Every]:
     """Choose between the two meanings of "every second Tuesday"."""
@@ -88,7 +90,7 @@ def _settle_nth(
 
 
 def _patterns(
-    dates: Dates, every: Every, strand: Strand, context: PhraseContext, first_day: date
+    dates: Dates, every: Every, group: ClauseGroup, context: PhraseContext, first_day: date
 ) -> list[Pattern]:
     dates = _shifted_in_month(dates) or dates
     if dates.feast:
@@ -97,26 +99,26 @@ def _patterns(
         raise ScheduleError(
             'That mixes a repeat with a single date. Try "every Monday starting 3 March".'
         )
-    unit = every.unit or _implied_unit(dates, every, strand)
+    unit = every.unit or _implied_unit(dates, every, group)
     check_cycle(unit, every.count)
-    if (dates.month_days or dates.order) and not strand.has(Every, EveryNth) and not dates.months:
+    if (dates.month_days or dates.order) and not group.has(Every, EveryNth) and not dates.months:
         context.note('I took that as every month, not just once ("of next month").')
     count, counted = every.count, bool(dates.month_days or dates.order)
     if every.quarters and count == 3 and counted and not dates.months:
-        if strand.has(Start) and first_day.day in dates.month_days:
+        if group.has(Start) and first_day.day in dates.month_days:
             context.note("I took every 3 months from the start, not calendar quarters.")
         else:
             dates, count = replace(dates, months=_quarter_months(dates, context)), 1
     if not (dates.weekdays or counted):
-        dates = _fill_days(dates, unit, strand, first_day)
+        dates = _fill_days(dates, unit, group, first_day)
     elif unit == "week" and counted:
-        raise two_of("ways to repeat")
+        raise conflicting("ways to repeat")
     elif unit in ("month", "year") and not (
-        counted or dates.plural or dates.weeks or dates.months or Every() in strand.clauses
+        counted or dates.plural or dates.weeks or dates.months or Every() in group.clauses
     ):
         name = WEEKDAY_NAMES[dates.weekdays[0]]
         raise ScheduleError(f'Which {name}? Try "the first {name} of every month".')
-    return [Pattern(days, unit, count) for days in to_days(dates, unit, count, strand, context)]
+    return [Pattern(days, unit, count) for days in to_days(dates, unit, count, group, context)]
 
 
 def _shifted_in_month(dates: Dates) -> Dates | None:
@@ -139,14 +141,14 @@ def _shifted_in_month(dates: Dates) -> Dates | None:
     return replace(dates, month_days=(day - (day <= 0),), shift=None)
 
 
-def _implied_unit(dates: Dates, every: Every, strand: Strand) -> CalendarUnit:
+def _implied_unit(dates: Dates, every: Every, group: ClauseGroup) -> CalendarUnit:
     if dates.month_days or dates.order:
         return "year" if dates.months or dates.scope == "year" else "month"
     if dates.weekdays:
         if every.count > 1 and dates.weekdays == WORKDAYS:
             raise ScheduleError('Which days? Try "every Monday, Wednesday and Friday".')
         return "week"
-    if strand.has(PartOfDay, Step) or (strand.has(At) and not strand.has(Every)):
+    if group.has(PartOfDay, Step) or (group.has(At) and not group.has(Every)):
         return "day"
     if dates.months:
         return "year"
@@ -157,20 +159,20 @@ def _quarter_months(dates: Dates, context: PhraseContext) -> tuple[int, ...]:
     context.note("I took calendar quarters, not every 3 months from now.")
     positions = dates.month_days or dates.order
     if min(positions) < 0 < max(positions):
-        raise two_of("days")
+        raise conflicting("days")
     return (1, 4, 7, 10) if positions[0] > 0 else (3, 6, 9, 12)
 
 
-def _fill_days(dates: Dates, unit: CalendarUnit, strand: Strand, first_day: date) -> Dates:
+def _fill_days(dates: Dates, unit: CalendarUnit, group: ClauseGroup, first_day: date) -> Dates:
     if dates.scope:
         raise ScheduleError('Which day? Try "the 15th of every month".')
-    window = strand.one(Window)
+    window = group.one(Window)
     if unit == "day":
         return replace(dates, weekdays=WORKDAYS) if window and window.assumed else dates
     if (
-        Every("day") in strand.clauses
-        or strand.has(Step)
-        or (Every() in strand.clauses and strand.has(PartOfDay))
+        Every("day") in group.clauses
+        or group.has(Step)
+        or (Every() in group.clauses and group.has(PartOfDay))
     ):
         return replace(dates, weekdays=ALL_WEEK)
     if unit == "week" or dates.weeks:
@@ -180,7 +182,7 @@ def _fill_days(dates: Dates, unit: CalendarUnit, strand: Strand, first_day: date
 
 
 def to_days(
-    dates: Dates, unit: CalendarUnit, count: int, strand: Strand, context: PhraseContext
+    dates: Dates, unit: CalendarUnit, count: int, group: ClauseGroup, context: PhraseContext
 ) -> list[Days]:
     weekdays = () if dates.weekdays == ALL_WEEK and count == 1 else dates.weekdays
     if (
@@ -189,14 +191,14 @@ def to_days(
         and (dates.order or dates.month_days)
     ):
         return _in_year(dates)
-    skips = strand.says("skip_short_months")
+    skips = group.has_flag("skip_short_months")
     check_days_exist(dates, in_every_month=not skips)
     if dates.order:
         if dates.weekend:
             context.note("I took the weekend as its Saturday, not its Sunday.")
-        groups = [dates.weekdays] if dates.any_of else [(weekday,) for weekday in dates.weekdays]
+        sets = [dates.weekdays] if dates.any_of else [(weekday,) for weekday in dates.weekdays]
         order = in_order(dates.order)
-        return [Days(months=dates.months, weekdays=group, positions=order) for group in groups]
+        return [Days(months=dates.months, weekdays=each, positions=order) for each in sets]
     latest = max(dates.month_days, default=0)
     clamp = latest > 28 and not (dates.months or dates.weekdays or skips)
     if clamp:
@@ -218,10 +220,10 @@ def _in_year(dates: Dates) -> list[Days]:
     positions = in_order(dates.order or dates.month_days)
     if dates.month_days and (dates.weekdays or (dates.scope != "year" and max(positions) <= 31)):
         raise ScheduleError('In which month? Try "every year on 15 March".')
-    groups = (
+    sets = (
         [dates.weekdays] if dates.any_of or not dates.order else [(day,) for day in dates.weekdays]
     )
-    return [Days(weekdays=group, positions=positions, within="year") for group in groups]
+    return [Days(weekdays=each, positions=positions, within="year") for each in sets]
 
 
 def in_order(positions: Iterable[int]) -> tuple[int, ...]:
@@ -229,9 +231,9 @@ def in_order(positions: Iterable[int]) -> tuple[int, ...]:
     return tuple(sorted(set(positions), key=lambda position: (position < 0, position)))
 
 
-def check_times_per(strand: Strand, patterns: list[Pattern], times_a_day: int) -> None:
+def check_times_per(group: ClauseGroup, patterns: list[Pattern], times_a_day: int) -> None:
     """Refuse "twice a day" unless two times are named."""
-    said = strand.one(TimesPer)
+    said = group.one(TimesPer)
     if said is None:
         return
     days = sum(

@@ -1,4 +1,4 @@
-"""The days and times of each strand of a series, made into rules."""
+"""The days and times of each group of a series, made into rules."""
 
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -7,14 +7,14 @@ from itertools import pairwise
 from tickler.english.grammar.clauses import Joint, MinutesPast, Step, Window
 from tickler.english.meaning.bounds import SECOND, day_start
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.draft import Strand, two_of
+from tickler.english.meaning.groups import ClauseGroup, conflicting
 from tickler.english.meaning.named_times import named_times
 from tickler.english.meaning.patterns import Pattern, check_times_per, find_patterns
-from tickler.english.meaning.timing import TOO_OFTEN, find_steps
+from tickler.english.meaning.steps import TOO_OFTEN, find_steps
 from tickler.recurrence.days import ALL_WEEK, Cycle, Days
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES
-from tickler.recurrence.instants import fix, to_wall
+from tickler.recurrence.instants import as_utc, to_wall
 from tickler.recurrence.rules import (
     DAY_SECONDS,
     Elapsed,
@@ -31,25 +31,25 @@ Plan = tuple[Pattern, Timing]
 
 
 def find_plans(
-    strand: Strand, start: datetime | None, timed: bool, first_day: date, context: PhraseContext
+    group: ClauseGroup, start: datetime | None, timed: bool, first_day: date, context: PhraseContext
 ) -> list[Plan]:
-    if len(windows := strand.all(Window)) > 1 and strand.has(Joint):
-        rest = [clause for clause in strand.clauses if not isinstance(clause, Window)]
-        parts = (Strand([*rest, window], strand.dates) for window in windows)
+    if len(windows := group.all(Window)) > 1 and group.has(Joint):
+        rest = [clause for clause in group.clauses if not isinstance(clause, Window)]
+        parts = (ClauseGroup([*rest, window], group.dates) for window in windows)
         return [
             plan for part in parts for plan in find_plans(part, start, timed, first_day, context)
         ]
-    patterns = find_patterns(strand, context, first_day)
-    through_changes = strand.says("through_changes")
-    if step := strand.one(Step):
-        at = find_steps(strand, step, start, timed, context)
+    patterns = find_patterns(group, context, first_day)
+    through_changes = group.has_flag("through_changes")
+    if step := group.one(Step):
+        at = find_steps(group, step, start, timed, context)
         if isinstance(at, Steps):
             at = at.model_copy(update={"through_changes": through_changes})
-        marks = strand.one(MinutesPast)
-        check_times_per(strand, patterns, len(marks.minutes) if marks else 1)
+        marks = group.one(MinutesPast)
+        check_times_per(group, patterns, len(marks.minutes) if marks else 1)
         return [(pattern, at) for pattern in patterns]
-    times = named_times(strand, context) or [seconds_of(context.default_time)]
-    check_times_per(strand, patterns, len(times))
+    times = named_times(group, context) or [seconds_of(context.default_time)]
+    check_times_per(group, patterns, len(times))
     if any(later - earlier < 60 for earlier, later in pairwise(times)):
         raise ScheduleError(TOO_OFTEN)
     return [
@@ -92,11 +92,11 @@ def _joined(plans: list[Plan]) -> list[Plan]:
         else:
             joined.append((pattern, at))
     if len({at for _, at in joined}) > 1 and any(isinstance(at, Elapsed) for _, at in joined):
-        raise two_of("ways to repeat")
+        raise conflicting("ways to repeat")
     return joined
 
 
-def tie_cycles(plans: list[Plan], start: datetime | None, context: PhraseContext) -> Schedule:
+def anchor_cycles(plans: list[Plan], start: datetime | None, context: PhraseContext) -> Schedule:
     """A schedule in which each "every other" counts from its first matching time."""
     zone, plans = context.zone, _joined(plans)
     schedule = Schedule(
@@ -113,7 +113,7 @@ def tie_cycles(plans: list[Plan], start: datetime | None, context: PhraseContext
     for index, (pattern, at) in enumerate(plans):
         if start and pattern.count > 1:
             alone = schedule.model_copy(update={"rules": (rules[index],)})
-            first = alone.next_after(fix(start, zone) - SECOND) or context.now
+            first = alone.next_after(as_utc(start, zone) - SECOND) or context.now
             rules[index] = Rule(days=_in_cycle(pattern, to_wall(first, zone).date()), at=at)
     return schedule.model_copy(update={"rules": tuple(rules), "start": start})
 

@@ -5,9 +5,9 @@ from zoneinfo import ZoneInfo
 
 from tickler.english.grammar.clauses import Clause, Zone
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.draft import sort_clauses, two_of
+from tickler.english.meaning.groups import conflicting, group_clauses
+from tickler.english.meaning.implied_start import with_implied_start
 from tickler.english.meaning.once import find_moments
-from tickler.english.meaning.openings import with_opening
 from tickler.english.meaning.series import find_series
 from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import find_zone, say_zone, zone_options
@@ -16,12 +16,12 @@ from tickler.recurrence.zones import find_zone, say_zone, zone_options
 def interpret(clauses: list[Clause], context: PhraseContext) -> Schedule:
     zones = {_named_zone(clause.name, context) for clause in clauses if isinstance(clause, Zone)}
     if len(zones) > 1:
-        raise two_of("time zones")
+        raise conflicting("time zones")
     context.named_zone = zones.pop() if zones else None
-    draft = sort_clauses(with_opening(clauses, context))
-    if draft.repeats:
-        return find_series(draft, context)
-    moments = find_moments(draft, context)
+    phrase = group_clauses(with_implied_start(clauses, context))
+    if phrase.repeats:
+        return find_series(phrase, context)
+    moments = find_moments(phrase, context)
     return Schedule(
         timezone=context.zone.key, pinned=context.named_zone is not None, moments=moments
     )

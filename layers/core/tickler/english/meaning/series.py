@@ -24,23 +24,22 @@ from tickler.english.grammar.clauses import (
     Window,
 )
 from tickler.english.meaning.bounds import (
-    as_wall,
     day_start,
     end_after,
     end_of_period,
+    finalise,
     find_end,
     find_start,
-    settle,
 )
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import DateRange, find_range, find_span
-from tickler.english.meaning.draft import Draft, Strand, two_of
 from tickler.english.meaning.exclusions import with_exceptions
-from tickler.english.meaning.plans import find_plans, tie_cycles
+from tickler.english.meaning.groups import ClauseGroup, GroupedPhrase, conflicting
+from tickler.english.meaning.plans import anchor_cycles, find_plans
 from tickler.english.meaning.time_of_day import may_be_in
 from tickler.recurrence.errors import EXAMPLES, ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, say_date
-from tickler.recurrence.instants import fix
+from tickler.recurrence.instants import as_utc, as_wall
 from tickler.recurrence.rules import END_OF_DAY, ONE_DAY, Elapsed, Steps
 from tickler.recurrence.schedule import Schedule
 
@@ -52,25 +51,25 @@ _PART_STARTS = {
 }
 
 
-def find_series(draft: Draft, context: PhraseContext) -> Schedule:
-    whole = draft.whole
-    _check_complete(draft)
-    opening, closing = _lend_times(draft, whole.one(Start), whole.one(End))
-    span = _take_span(draft, context)
+def find_series(phrase: GroupedPhrase, context: PhraseContext) -> Schedule:
+    whole = phrase.whole
+    _check_complete(phrase)
+    opening, closing = _move_times_to_series(phrase, whole.one(Start), whole.one(End))
+    span = _take_span(phrase, context)
     if span and ((opening and opening.point.dates) or (closing and closing.point.dates)):
-        raise two_of("sets of dates")
+        raise conflicting("sets of dates")
     if span:
         opening = opening and Start(_on(opening.point, span[0]))
         closing = closing and End(_on(closing.point, span[1]))
     start = find_start(opening.point, closing, context) if opening else span and day_start(span[0])
-    first_day = as_wall(start, context).date() if start else context.today
+    first_day = as_wall(start, context.zone).date() if start else context.today
     timed = opening is not None and _names_time(opening.point)
     plans = [
         plan
-        for strand in draft.strands
-        for plan in find_plans(strand, start, timed, first_day, context)
+        for group in phrase.groups
+        for plan in find_plans(group, start, timed, first_day, context)
     ]
-    schedule = tie_cycles(plans, start, context)
+    schedule = anchor_cycles(plans, start, context)
     schedule = with_exceptions(schedule, whole, context)
 
     ends = [find_end(closing, start, context)] if closing else []
@@ -79,21 +78,21 @@ def find_series(draft: Draft, context: PhraseContext) -> Schedule:
     if lasting := whole.one(Lasting):
         ends.append(end_of_period(lasting.length, start, context))
     if ends:
-        end = min(ends, key=lambda moment: fix(moment, context.zone))
+        end = min(ends, key=lambda moment: as_utc(moment, context.zone))
         schedule = schedule.model_copy(update={"end": end})
     if count := whole.one(RepeatCount):
         schedule = end_after(schedule, count.times, context.now)
     _note_drift(schedule, context)
     if start is None and not whole.has(Dates):
         _note_first_of_cycle(schedule, context)
-    return settle(schedule, context)
+    return finalise(schedule, context)
 
 
 def _note_first_of_cycle(schedule: Schedule, context: PhraseContext) -> None:
     """Said after today's time, "every 6 months" first comes neither today nor in 6 months."""
     cycle = schedule.rules[0].days.cycle
     first = schedule.next_after(context.now) if cycle and cycle.unit != "day" else None
-    if cycle and first and (day := as_wall(first, context).date()) != context.today:
+    if cycle and first and (day := as_wall(first, context.zone).date()) != context.today:
         context.note(
             f"I took the first as {say_date(day)}. To wait the whole gap first, add "
             f'"starting in {cycle.count} {cycle.unit}s".'
@@ -105,7 +104,7 @@ def _note_drift(schedule: Schedule, context: PhraseContext) -> None:
     at, zone = schedule.rules[0].at, context.zone
     if not isinstance(at, Elapsed) or at.minutes not in _DOSE_MINUTES:
         return
-    last = fix(schedule.end, zone) if schedule.end else at.first + timedelta(days=365)
+    last = as_utc(schedule.end, zone) if schedule.end else at.first + timedelta(days=365)
     samples = (at.first + (last - at.first) * (n / 12) for n in range(13))
     if len({moment.astimezone(zone).utcoffset() for moment in samples}) > 1:
         context.note(
@@ -114,8 +113,8 @@ def _note_drift(schedule: Schedule, context: PhraseContext) -> None:
         )
 
 
-def _check_complete(draft: Draft) -> None:
-    whole = draft.whole
+def _check_complete(phrase: GroupedPhrase) -> None:
+    whole = phrase.whole
     if whole.has(Offset, Lead):
         raise ScheduleError(
             'That mixes a repeat with a single time. Try "every day starting in 3 days".'
@@ -146,24 +145,24 @@ def _on(point: Point, day: date) -> Point:
     return replace(point, dates=Dates(year=day.year, months=(day.month,), month_days=(day.day,)))
 
 
-def _lend_times(
-    draft: Draft, start: Start | None, end: End | None
+def _move_times_to_series(
+    phrase: GroupedPhrase, start: Start | None, end: End | None
 ) -> tuple[Start | None, End | None]:
     """Move to the series a time that was read with its start or end but belongs to it."""
-    strand = draft.strands[-1]
-    if strand.has(Step):
-        return _lend_window(strand, start, end)
+    group = phrase.groups[-1]
+    if group.has(Step):
+        return _move_bounds_to_window(group, start, end)
     clock = end and end.point.clock
     # The "at 10" of "every night until Sunday at 10" says when in the night.
-    other_part = any(not (clock and may_be_in(clock, p.name)) for p in strand.all(PartOfDay))
-    timed = strand.has(At) or other_part or (start is not None and _names_time(start.point))
+    other_part = any(not (clock and may_be_in(clock, p.name)) for p in group.all(PartOfDay))
+    timed = group.has(At) or other_part or (start is not None and _names_time(start.point))
     if end and end.point.dates and _names_time(end.point) and not timed:
-        strand.clauses += _time_clauses(end.point)
+        group.clauses += _time_clauses(end.point)
         end = replace(end, point=Point(end.point.dates))
     if start and (start.point.clock or start.point.part):
-        if not strand.has(At):
-            strand.clauses += _time_clauses(start.point)
-        if start.point.dates is None and not draft.whole.has(At):
+        if not group.has(At):
+            group.clauses += _time_clauses(start.point)
+        if start.point.dates is None and not phrase.whole.has(At):
             return None, end
         if not start.point.clock:
             start = Start(
@@ -177,41 +176,41 @@ def _time_clauses(point: Point) -> list[Clause]:
     return [*part, At((point.clock,))] if point.clock else part
 
 
-def _lend_window(
-    strand: Strand, start: Start | None, end: End | None
+def _move_bounds_to_window(
+    group: ClauseGroup, start: Start | None, end: End | None
 ) -> tuple[Start | None, End | None]:
     first = start.point.clock if start and start.point.dates is None else None
     last = end.point.clock if end and end.point.dates is None else None
-    names_days = strand.has(Every) or any(not d.period and not d.months for d in strand.dates)
-    if strand.has(Window) or not ((first and last) or ((first or last) and names_days)):
+    names_days = group.has(Every) or any(not d.period and not d.months for d in group.dates)
+    if group.has(Window) or not ((first and last) or ((first or last) and names_days)):
         return start, end
     if first is None:
         raise ScheduleError('From what time? Try "every hour from 9am to 6pm on weekdays".')
     if last is None and first.clue is None:
         raise ScheduleError('Is that am or pm? Try "every 2 hours from 9am to 9pm".')
-    strand.clauses.append(Window(first, last or _END_OF_DAY))
+    group.clauses.append(Window(first, last or _END_OF_DAY))
     return None, None if last else end
 
 
-def _take_span(draft: Draft, context: PhraseContext) -> DateRange | None:
+def _take_span(phrase: GroupedPhrase, context: PhraseContext) -> DateRange | None:
     """The dates of "every hour tomorrow" or "weekdays next month", which bound the series."""
-    strand = draft.strands[0]
-    if len(draft.strands) > 1 or len(strand.dates) != 1:
+    group = phrase.groups[0]
+    if len(phrase.groups) > 1 or len(group.dates) != 1:
         return None
-    dates = strand.dates[0]
-    if _is_run_of_dates(dates, strand):
-        strand.dates = [Dates(weekdays=dates.weekdays, plural=True)] if dates.weekdays else []
+    dates = group.dates[0]
+    if _is_run_of_dates(dates, group):
+        group.dates = [Dates(weekdays=dates.weekdays, plural=True)] if dates.weekdays else []
         first, last = (
             replace(dates, weekdays=(), month_days=(dates.month_days[end],)) for end in (0, -1)
         )
         return find_range(first, last, context)
-    stepping = strand.has(Step) and not strand.has(Every)
+    stepping = group.has(Step) and not group.has(Every)
     one_date = bool(dates.numeric) or len(dates.month_days) == len(dates.months) == 1
     day_period = dates.period is not None and dates.period[0] == "day"
     one_weekday = dates.which and dates.weekdays and not dates.plural
-    daily_weekend = dates.weekend and dates.which and Every("day") in strand.clauses
+    daily_weekend = dates.weekend and dates.which and Every("day") in group.clauses
     if daily_weekend or (stepping and (day_period or one_weekday or one_date or dates.shift)):
-        strand.dates = []
+        group.dates = []
         return find_span(dates, context)
     if dates.which and dates.plural:
         dates = replace(dates, which=None, period=("week", int(dates.which != "this")))
@@ -220,18 +219,18 @@ def _take_span(draft: Draft, context: PhraseContext) -> DateRange | None:
             name = WEEKDAY_NAMES[dates.weekdays[0]]
             context.note(f'I took that as every {name}, not just "this {name}".')
         return None
-    if not strand.has(Step) and (one_date or any(e.unit == "year" for e in strand.all(Every))):
+    if not group.has(Step) and (one_date or any(e.unit == "year" for e in group.all(Every))):
         return None
-    strand.dates = [replace(dates, period=None, year=None)]
+    group.dates = [replace(dates, period=None, year=None)]
     months = dates.months if len(dates.months) == 1 else ()
     return find_span(Dates(period=dates.period, year=dates.year, months=months), context)
 
 
-def _is_run_of_dates(dates: Dates, strand: Strand) -> bool:
+def _is_run_of_dates(dates: Dates, group: ClauseGroup) -> bool:
     """Whether "12-15 March" bounds a series, as it does after "daily" but not after "yearly"."""
-    units = {every.unit for every in strand.all(Every)} - {None}
+    units = {every.unit for every in group.all(Every)} - {None}
     dated = dates.ranged and (len(dates.months) == 1 or dates.period is not None)
-    return dated and units <= {"day", "week"} and bool(units or dates.weekdays or strand.has(Step))
+    return dated and units <= {"day", "week"} and bool(units or dates.weekdays or group.has(Step))
 
 
 def _end_of_days(last: date, schedule: Schedule) -> datetime:

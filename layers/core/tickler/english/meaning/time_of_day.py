@@ -39,30 +39,30 @@ def resolve_clocks(
             f"{quote(clocks[0].typed)} is not in the {part}. Which time do you mean?"
         )
     if len(clocks) == 1 and known[0] is None:
-        times = [_hinted(clocks[0], context) or _guess(_on_dial(clocks[0]), None, None, after)]
+        times = [_hinted(clocks[0], context) or _guess(_on_12h_clock(clocks[0]), None, None, after)]
     else:
         times = _guess_list(clocks, known, after)
     _note_readings(clocks, known, times, context)
-    return [_less_early(seconds, clock) for seconds, clock in zip(times, clocks, strict=True)]
+    return [_subtract_early(seconds, clock) for seconds, clock in zip(times, clocks, strict=True)]
 
 
 def _hinted(clock: ClockTime, context: PhraseContext) -> int | None:
     if context.half_day is None or not _EARLIEST_HINTED <= clock.hour < 12:
         return None
-    return _on_dial(clock) + HALF_DAY * (context.half_day == "pm")
+    return _on_12h_clock(clock) + HALF_DAY * (context.half_day == "pm")
 
 
 def _guess_list(
     clocks: Sequence[ClockTime], known: list[int | None], after: int | None
 ) -> list[int]:
     """Times that are all different: "6 and 6" is morning and evening."""
-    for first in (known[0], known[0] or _on_dial(clocks[0])):
+    for first in (known[0], known[0] or _on_12h_clock(clocks[0])):
         times: list[int] = []
         for index, seconds in enumerate([first, *known[1:]]):
             if seconds is None:
                 later = next((other for other in known[index:] if other is not None), None)
                 seconds = _guess(
-                    _on_dial(clocks[index]), times[-1] if times else None, later, after
+                    _on_12h_clock(clocks[index]), times[-1] if times else None, later, after
                 )
             times.append(seconds)
         distinct = {(seconds, clock.early) for seconds, clock in zip(times, clocks, strict=True)}
@@ -114,7 +114,7 @@ def window_ends(window: Window, *, nightly: bool = False) -> tuple[int, int]:
     is_24h = "24h" in (window.first.clue, window.last.clue)
     first, last = (_certain(clock, None, is_24h) for clock in (window.first, window.last))
     if first is None:
-        dial = _on_dial(window.first)
+        dial = _on_12h_clock(window.first)
         if nightly and (last is None or last < HALF_DAY):
             first = dial + HALF_DAY * (dial >= 6 * HOUR)
         elif last is not None:
@@ -122,7 +122,7 @@ def window_ends(window: Window, *, nightly: bool = False) -> tuple[int, int]:
         else:
             first = dial + HALF_DAY * (dial < 6 * HOUR)
     if last is None:
-        dial = _on_dial(window.last)
+        dial = _on_12h_clock(window.last)
         ends_a_night = nightly and first >= 18 * HOUR and dial >= HOUR
         last = dial if ends_a_night else first + ((dial - first) % HALF_DAY or HALF_DAY)
     ends = (
@@ -137,7 +137,7 @@ def window_ends(window: Window, *, nightly: bool = False) -> tuple[int, int]:
 def _certain(clock: ClockTime, part: str | None, is_24h: bool) -> int | None:
     """The time, if something says which half of the day it is in."""
     _check(clock)
-    part, dial = clock.part or part, _on_dial(clock)
+    part, dial = clock.part or part, _on_12h_clock(clock)
     if clock.clue == "midnight":
         return DAY_SECONDS + dial
     if clock.clue in ("am", "pm"):
@@ -165,7 +165,7 @@ def _check(clock: ClockTime) -> None:
         )
 
 
-def _on_dial(clock: ClockTime) -> int:
+def _on_12h_clock(clock: ClockTime) -> int:
     return clock.hour % 12 * HOUR + clock.minute * 60 + clock.second
 
 
@@ -174,7 +174,7 @@ def _fits(seconds: int, part: str) -> bool:
     return first * HOUR <= seconds < end * HOUR
 
 
-def _less_early(seconds: int, clock: ClockTime) -> int:
+def _subtract_early(seconds: int, clock: ClockTime) -> int:
     seconds -= clock.early * 60
     if seconds < 0 and (clock.minute or clock.early >= 60):
         raise ScheduleError(f"{quote(clock.typed)} is on the day before. Name the time itself.")

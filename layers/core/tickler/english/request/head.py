@@ -9,11 +9,11 @@ from tickler.english.request.prose import (
     LONGEST_SCHEDULE,
     MARKS,
     TimePhrase,
-    doubt,
-    note_side,
+    ambiguous,
+    note_time_or_text,
     typed_at,
 )
-from tickler.english.request.text_start import Begins, how_text_begins
+from tickler.english.request.text_start import Certainty, text_starts_here
 
 _LINKS = ("to", "that", "about", "of", "re")
 # Zones that are also a scan and physiotherapy.
@@ -51,7 +51,7 @@ def _opens_text(cursor: Cursor, head: TimePhrase, last: TimePhrase, context: Phr
     clause, following = last.clauses[0], cursor.peek().text
     counted = isinstance(clause, Dates) and (clause.order or clause.month_days)
     if following == "of" and counted and cursor.peek(-1).text not in (*MONTHS, "month"):
-        raise doubt(cursor, last.start, min(last.end + 2, len(cursor.tokens)))
+        raise ambiguous(cursor, last.start, min(last.end + 2, len(cursor.tokens)))
     adjective = last.end == last.start + 1 and cursor.peek(-1).text in (
         *REPEAT_ADVERBS,
         *PARTS_OF_DAY,
@@ -60,7 +60,7 @@ def _opens_text(cursor: Cursor, head: TimePhrase, last: TimePhrase, context: Phr
         return False
     if isinstance(clause, PartOfDay) and cursor.peek(-2).text in ("am", "pm"):
         return True
-    note_side(cursor, last, context, of_time=True)
+    note_time_or_text(cursor, last, context, of_time=True)
     return False
 
 
@@ -86,12 +86,12 @@ def read_link(cursor: Cursor, head: TimePhrase, context: PhraseContext) -> str |
     if ":" in passed:
         return ":"
     if head.clauses and not cursor.done:
-        begins = how_text_begins(cursor, head)
-        if begins is Begins.UNCLEARLY:
+        certainty = text_starts_here(cursor, head)
+        if certainty is Certainty.UNCLEAR:
             raise unread(cursor)
-        if begins is Begins.PROBABLY:
+        if certainty is Certainty.LIKELY:
             opening = TimePhrase([], cursor.index, min(cursor.index + 2, len(cursor.tokens)))
-            note_side(cursor, opening, context, of_time=False)
+            note_time_or_text(cursor, opening, context, of_time=False)
         if cursor.peek(-1).text in _MEDICAL:
-            raise doubt(cursor, cursor.index - 1, cursor.index)
+            raise ambiguous(cursor, cursor.index - 1, cursor.index)
     return None

@@ -51,7 +51,7 @@ _BEFORE_NOUNS = {*DETERMINERS, "good", "happy", "merry"}
 _DESCRIBING = {*_BEFORE_NOUNS, "for", "about", "of"}
 # Abbreviations and ordinals that are also ordinary words or names.
 _SELDOM_TIMES = {"tu", "second", "first"}
-_DOUBLE_LIVES = {"sun", "sat", "wed", "tomo", *_SELDOM_TIMES}
+_ALSO_ORDINARY_WORDS = {"sun", "sat", "wed", "tomo", *_SELDOM_TIMES}
 DAY_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
 _NOT_NOUNS = {
     *(*QUALIFIERS, *DETERMINERS, "with", "w", "without", "in", "on", "at", "around"),
@@ -93,7 +93,7 @@ class TimePhrase:
         )
 
 
-def doubt(cursor: Cursor, start: int, end: int) -> ScheduleError:
+def ambiguous(cursor: Cursor, start: int, end: int) -> ScheduleError:
     cursor.index = end
     return ScheduleError(
         f"I can't tell whether {quote(cursor.typed_since(start))} is part of the time or of the "
@@ -101,8 +101,10 @@ def doubt(cursor: Cursor, start: int, end: int) -> ScheduleError:
     )
 
 
-def note_side(cursor: Cursor, run: TimePhrase, context: PhraseContext, *, of_time: bool) -> None:
-    said = quote(cursor.text[cursor.tokens[run.start].start : cursor.tokens[run.end - 1].end])
+def note_time_or_text(
+    cursor: Cursor, phrase: TimePhrase, context: PhraseContext, *, of_time: bool
+) -> None:
+    said = quote(cursor.text[cursor.tokens[phrase.start].start : cursor.tokens[phrase.end - 1].end])
     sides = "the time, not of the reminder" if of_time else "the reminder, not of its time"
     context.note(f"I took {said} as part of {sides}.")
 
@@ -127,31 +129,33 @@ def _brief_length(clause: Clause) -> timedelta | None:
     return None
 
 
-def belongs_to_text(cursor: Cursor, run: TimePhrase) -> bool:
-    """Whether the run opens with a name, a noun or the length of what is to be done."""
-    opener = cursor.tokens[run.start].text
-    if opener in MONTHS and typed_at(cursor, run.start)[:3] == opener[:3]:
-        return not _opens_with_date(cursor, run)
-    return _opens_with_noun(cursor, run) or _brief_length(run.clauses[0]) is not None
+def belongs_to_text(cursor: Cursor, phrase: TimePhrase) -> bool:
+    """Whether the phrase opens with a name, a noun or the length of what is to be done."""
+    opener = cursor.tokens[phrase.start].text
+    if opener in MONTHS and typed_at(cursor, phrase.start)[:3] == opener[:3]:
+        return not _opens_with_date(cursor, phrase)
+    return _opens_with_noun(cursor, phrase) or _brief_length(phrase.clauses[0]) is not None
 
 
-def _opens_with_date(cursor: Cursor, run: TimePhrase) -> bool:
+def _opens_with_date(cursor: Cursor, phrase: TimePhrase) -> bool:
     """Whether a month's name is that of "May 5" and not of "call May" or "call May 5pm"."""
-    day, after = (*cursor.tokens[run.start + 1 : run.end], END, END)[:2]
+    day, after = (*cursor.tokens[phrase.start + 1 : phrase.end], END, END)[:2]
     return day.text == "the" or (day.kind in ("number", "ordinal") and after.text not in TIME_WORDS)
 
 
-def _opens_with_noun(cursor: Cursor, run: TimePhrase) -> bool:
+def _opens_with_noun(cursor: Cursor, phrase: TimePhrase) -> bool:
     """As in "in the sun", "pick up Eve", "movie night", "merry Christmas" and "the daily"."""
-    words = [typed_at(cursor, index) for index in range(run.start, min(run.end, run.start + 3))]
+    words = [
+        typed_at(cursor, index) for index in range(phrase.start, min(phrase.end, phrase.start + 3))
+    ]
     if ["the", "sun"] in (words[:2], words[1:]) or words[0] in ("eve", "aft"):
         return True
     if words[0] == "night" and words[1:2] not in (["and"], [","]):
         return True
-    if words[0] in _DOUBLE_LIVES or words[0] in PARTS_OF_DAY:
-        return is_described(cursor, run.start)
-    opener = cursor.tokens[run.start].text
-    before = typed_at(cursor, run.start - 1) if run.start else ""
+    if words[0] in _ALSO_ORDINARY_WORDS or words[0] in PARTS_OF_DAY:
+        return is_described(cursor, phrase.start)
+    opener = cursor.tokens[phrase.start].text
+    before = typed_at(cursor, phrase.start - 1) if phrase.start else ""
     if before in _DOSING and opener in _DOSES:
         return True
     return before in _BEFORE_NOUNS and (opener in MONTHS or opener in REPEAT_ADVERBS)
@@ -161,29 +165,29 @@ def times_inside(cursor: Cursor, first: int, end: int) -> list[TimePhrase]:
     """Words in the text that say a time and do not merely describe something."""
     inner = Cursor(cursor.text, cursor.tokens[:end], prose=True)
     inner.index = first
-    runs = []
+    phrases = []
     while not inner.done:
         start = inner.index
         found = read_clause(inner)
         if not found:
             inner.index = start + 1
-        elif _is_loose_time(inner, run := TimePhrase(found, start, inner.index)):
-            runs.append(run)
-    return runs
+        elif _is_standalone_time(inner, phrase := TimePhrase(found, start, inner.index)):
+            phrases.append(phrase)
+    return phrases
 
 
-def _is_loose_time(cursor: Cursor, run: TimePhrase) -> bool:
-    word, following = typed_at(cursor, run.start), cursor.peek()
-    possessive = typed_at(cursor, run.end - 1).endswith(("'s", "’s"))
-    if not run.says_when or possessive or word in ("about", "of", *_SELDOM_TIMES):
+def _is_standalone_time(cursor: Cursor, phrase: TimePhrase) -> bool:
+    word, following = typed_at(cursor, phrase.start), cursor.peek()
+    possessive = typed_at(cursor, phrase.end - 1).endswith(("'s", "’s"))
+    if not phrase.says_when or possessive or word in ("about", "of", *_SELDOM_TIMES):
         return False
-    if word == "the" and not _is_day_of_month(cursor, run.start + 1):
+    if word == "the" and not _is_day_of_month(cursor, phrase.start + 1):
         return False
-    if belongs_to_text(cursor, run) or is_described(cursor, run.start):
+    if belongs_to_text(cursor, phrase) or is_described(cursor, phrase.start):
         return False
-    if run.clauses == [Every()]:
+    if phrase.clauses == [Every()]:
         return following.kind in ("number", "end") or following.text in ("few", "so", "now")
-    if _opens_clearly(cursor, run.start) or cursor.tokens[run.start].text in DAY_ADVERBS:
+    if _opens_clearly(cursor, phrase.start) or cursor.tokens[phrase.start].text in DAY_ADVERBS:
         return True
     # Before a noun, it is an adjective: "weekly report", "morning pills".
     return following.kind != "word" or following.text in _NOT_NOUNS
@@ -193,7 +197,7 @@ def _is_day_of_month(cursor: Cursor, index: int) -> bool:
     return cursor.tokens[index].kind == "ordinal" and typed_at(cursor, index)[0].isdigit()
 
 
-def check_border(cursor: Cursor, first: int, tail: TimePhrase, gap: timedelta | None) -> None:
+def check_boundary(cursor: Cursor, first: int, tail: TimePhrase, gap: timedelta | None) -> None:
     """Refuse a tail that the words before it may belong to. `gap` is between its first times."""
     cursor.index = tail.start
     while cursor.index > first + 1 and cursor.peek(-1).text in MARKS:
@@ -206,11 +210,11 @@ def check_border(cursor: Cursor, first: int, tail: TimePhrase, gap: timedelta | 
         # "Walk for 20 minutes every day" is too short to be the length of the series.
         length = _task_length(cursor, first, edge)
         if length is None or (gap is not None and gap <= length):
-            raise doubt(cursor, max(first, edge - 2), edge)
-    elif _leans_on_tail(cursor, tail):
-        raise doubt(cursor, edge - 1, tail.end)
+            raise ambiguous(cursor, max(first, edge - 2), edge)
+    elif _continues_into_tail(cursor, tail):
+        raise ambiguous(cursor, edge - 1, tail.end)
     if _may_be_a_word(cursor, tail) or isinstance(tail.clauses[0], RepeatCount):
-        raise doubt(cursor, tail.start, tail.start + 1)
+        raise ambiguous(cursor, tail.start, tail.start + 1)
     _check_events(cursor, first, edge, timed=tail.has(At, Step, Offset, PartOfDay))
 
 
@@ -219,7 +223,7 @@ def _may_be_a_word(cursor: Cursor, tail: TimePhrase) -> bool:
     token, clause = cursor.tokens[tail.start], tail.clauses[0]
     listed = isinstance(clause, Dates) and len(clause.weekdays) > 1
     is_day = listed or cursor.text[token.start : token.end] in ("Sat", "Wed")
-    return typed_at(cursor, tail.start) in _DOUBLE_LIVES and not is_day
+    return typed_at(cursor, tail.start) in _ALSO_ORDINARY_WORDS and not is_day
 
 
 def _task_length(cursor: Cursor, first: int, edge: int) -> timedelta | None:
@@ -230,7 +234,7 @@ def _task_length(cursor: Cursor, first: int, edge: int) -> timedelta | None:
     return None
 
 
-def _leans_on_tail(cursor: Cursor, tail: TimePhrase) -> bool:
+def _continues_into_tail(cursor: Cursor, tail: TimePhrase) -> bool:
     """Whether the word before the cursor is an unread piece of the schedule."""
     before = cursor.peek(-1)
     if before.kind == "word":
@@ -259,4 +263,4 @@ def _check_events(cursor: Cursor, first: int, edge: int, *, timed: bool) -> None
         relative = word in ("before", "after") and previous != "look"
         vague = relative or word == "when" or (previous, word) == ("first", "thing")
         if (relative and previous in UNITS) or (vague and not timed and edge - index < 5):
-            raise doubt(cursor, index, edge)
+            raise ambiguous(cursor, index, edge)

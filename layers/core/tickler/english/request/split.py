@@ -21,11 +21,11 @@ from tickler.english.request.prose import (
     LONGEST_SCHEDULE,
     MARKS,
     TimePhrase,
+    ambiguous,
     belongs_to_text,
-    check_border,
-    doubt,
+    check_boundary,
     is_described,
-    note_side,
+    note_time_or_text,
     times_inside,
     typed_at,
 )
@@ -68,34 +68,34 @@ def split_request(
     if not (tail.clauses or quoted):
         tail = _read_middle(cursor, first, head)
     if tail.clauses or not head.is_complete:
-        for run in times_inside(cursor, first, tail.start):
+        for phrase in times_inside(cursor, first, tail.start):
             # A second time of day cannot change the head's, so it is the text's own.
-            if tail.clauses or not (head.has(At) and run.has(At)):
-                raise doubt(cursor, run.start, run.end)
+            if tail.clauses or not (head.has(At) and phrase.has(At)):
+                raise ambiguous(cursor, phrase.start, phrase.end)
     if not (head.clauses or tail.clauses):
         raise no_schedule(cursor)
     if head.clauses and tail.clauses:
-        tail = _settle_tail(cursor, head, tail, context)
+        tail = _assign_tail(cursor, head, tail, context)
     elif tail.end < end or (tail.start == first + 1 and _opens_with_period(tail)):
         # In "plan next week on Friday", the week may be what is to be planned.
-        note_side(cursor, tail, context, of_time=True)
+        note_time_or_text(cursor, tail, context, of_time=True)
     words, whole = range(first, tail.start), TimePhrase(head.clauses + tail.clauses, 0, end)
     check_nothing_unread(cursor, words, whole)
     check_nothing_unread(cursor, range(tail.end, end), whole)
     if day := possible_day(cursor, words, whole):
-        note_side(cursor, day, context, of_time=False)
+        note_time_or_text(cursor, day, context, of_time=False)
     context.half_day = half_day(cursor, range(first, end))
     schedule = interpret(whole.clauses, context)
     if tail.clauses:
         times = list(islice(schedule.occurrences(now), 2))
-        check_border(cursor, first, tail, times[1] - times[0] if len(times) > 1 else None)
+        check_boundary(cursor, first, tail, times[1] - times[0] if len(times) > 1 else None)
     reminder = _text_around(cursor, first, tail)
     if not schedule.repeats and (note := unused_repeat(reminder)):
         context.note(note)
     return reminder, Reading(schedule, tuple(context.notes))
 
 
-def _settle_tail(
+def _assign_tail(
     cursor: Cursor, head: TimePhrase, tail: TimePhrase, context: PhraseContext
 ) -> TimePhrase:
     """With a time on each side of the text, say or ask which side the second belongs to."""
@@ -103,21 +103,21 @@ def _settle_tail(
     reported = not between.isdisjoint(_REPORTING)
     added = cursor.tokens[tail.start - 1].text in ("and", "or", "then", "again", "also", ",")
     one_time = all(isinstance(clause, At | Dates | PartOfDay) for clause in tail.clauses)
-    if head.is_complete and one_time and not added and (reported or _clash(head, tail, context)):
-        note_side(cursor, tail, context, of_time=False)
+    if head.is_complete and one_time and not added and (reported or _conflict(head, tail, context)):
+        note_time_or_text(cursor, tail, context, of_time=False)
         return TimePhrase([], len(cursor.tokens), len(cursor.tokens))
     if reported:
-        raise doubt(cursor, tail.start, tail.end)
-    note_side(cursor, tail, context, of_time=True)
+        raise ambiguous(cursor, tail.start, tail.end)
+    note_time_or_text(cursor, tail, context, of_time=True)
     return tail
 
 
-def _opens_with_period(run: TimePhrase) -> bool:
-    first = run.clauses[0] if run.clauses else None
+def _opens_with_period(phrase: TimePhrase) -> bool:
+    first = phrase.clauses[0] if phrase.clauses else None
     return isinstance(first, Dates) and first.period is not None and first.period[0] != "day"
 
 
-def _clash(head: TimePhrase, tail: TimePhrase, context: PhraseContext) -> bool:
+def _conflict(head: TimePhrase, tail: TimePhrase, context: PhraseContext) -> bool:
     try:
         interpret(head.clauses + tail.clauses, replace(context, notes=[]))
     except ScheduleError:
@@ -146,13 +146,13 @@ def _read_middle(cursor: Cursor, first: int, head: TimePhrase) -> TimePhrase:
     """The one time inside a text that goes on with an aside: "take pills at 8am with food"."""
     end = len(cursor.tokens)
     nothing = TimePhrase([], end, end)
-    runs = [] if head.is_complete else times_inside(cursor, first, end)
-    if not runs or runs[0].start == first or (head.has(At) and runs[0].has(At)):
+    phrases = [] if head.is_complete else times_inside(cursor, first, end)
+    if not phrases or phrases[0].start == first or (head.has(At) and phrases[0].has(At)):
         return nothing
-    cursor.index = runs[0].start
-    middle = _read_run(cursor)
+    cursor.index = phrases[0].start
+    middle = _read_phrase(cursor)
     # As in "tomorrow about 5", which may be a time.
-    if middle.end == end or runs[-1].end > middle.end or cursor.sees(read_clause):
+    if middle.end == end or phrases[-1].end > middle.end or cursor.sees(read_clause):
         return nothing
     rest = [typed_at(cursor, index) for index in range(middle.end, end)]
     gap = cursor.text[cursor.tokens[middle.end - 1].end : cursor.tokens[middle.end].start]
@@ -168,7 +168,7 @@ def _read_middle(cursor: Cursor, first: int, head: TimePhrase) -> TimePhrase:
     return middle if aside and plain else nothing
 
 
-def _read_run(cursor: Cursor) -> TimePhrase:
+def _read_phrase(cursor: Cursor) -> TimePhrase:
     """The clauses at the cursor, up to any "about" and less any joints at their end."""
     start = end = cursor.index
     clauses: list[Clause] = []

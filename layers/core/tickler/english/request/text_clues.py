@@ -5,7 +5,7 @@ import re
 from tickler.english.cursor import Cursor
 from tickler.english.grammar.clauses import At, Dates, Every, Offset, PartOfDay, Step, Timestamp
 from tickler.english.lexicon import DOSING_SHORTHAND, PLURAL_PARTS, REPEAT_ADVERBS
-from tickler.english.request.prose import TimePhrase, doubt, typed_at
+from tickler.english.request.prose import TimePhrase, ambiguous, typed_at
 from tickler.english.tokens import tokenize
 from tickler.recurrence.errors import NoSchedule, ScheduleError
 from tickler.recurrence.formatting import quote
@@ -40,12 +40,12 @@ def check_nothing_unread(cursor: Cursor, words: range, schedule: TimePhrase) -> 
             token = cursor.tokens[index]
             is_name = index > 0 and cursor.text[token.start].isupper()
             if token.text in _UNREAD and not is_name:
-                raise doubt(cursor, index, index + 1)
+                raise ambiguous(cursor, index, index + 1)
         spans = last[-1].removesuffix("s").endswith("day") or last[-1] in _SPANS
         numbered = last[-2:-1] == ["on"] and cursor.tokens[words[-1]].kind == "number"
         openers = [index for index in words[-4:-1] if cursor.tokens[index].text in _BEFORE_SPANS]
         if openers and (spans or numbered):
-            raise doubt(cursor, openers[-1], words.stop)
+            raise ambiguous(cursor, openers[-1], words.stop)
     timed = schedule.has(At, PartOfDay, Step, Offset, Timestamp)
     if not timed and last[-1] in _ROUTINES and not {"with", "at"}.isdisjoint(last):
         raise ScheduleError(

@@ -27,33 +27,33 @@ _CORRECTIONS = ("no", "actually", "sorry", "wait", "make", "rather", "i", "oops"
 _SIGNS = "#$£€"
 
 
-class Begins(Enum):
-    PLAINLY = auto()
-    PROBABLY = auto()
-    UNCLEARLY = auto()
+class Certainty(Enum):
+    CLEAR = auto()
+    LIKELY = auto()
+    UNCLEAR = auto()
 
 
-def how_text_begins(cursor: Cursor, head: TimePhrase) -> Begins:
+def text_starts_here(cursor: Cursor, head: TimePhrase) -> Certainty:
     word, following = cursor.peek(), cursor.peek(1)
     if _corrects_time(cursor):
-        return Begins.UNCLEARLY
+        return Certainty.UNCLEAR
     if word.text in _COMMANDS or word.text in _SIGNS:
-        return Begins.PLAINLY
+        return Certainty.CLEAR
     if (word.text, following.text) in (("not", "to"), ("time", "to"), ("time", "for")):
-        return Begins.PLAINLY
+        return Certainty.CLEAR
     if _has_link_ahead(cursor) or following.text == "time":
-        return Begins.UNCLEARLY
+        return Certainty.UNCLEAR
     if word.kind == "number":
         # "At 5pm 2 pills" is plain, but "at 5 30 pills" is not.
         closed = cursor.peek(-1).text in ("am", "pm") or cursor.peek(-1).kind == "clock"
-        return Begins.PLAINLY if closed and _is_ordinary(cursor, 1) else Begins.UNCLEARLY
+        return Certainty.CLEAR if closed and _is_ordinary(cursor, 1) else Certainty.UNCLEAR
     if word.text in PARTS_OF_DAY and head.has(At) and _is_ordinary(cursor, 1):
-        return Begins.PLAINLY
+        return Certainty.CLEAR
     if _is_ordinary(cursor, 0):
-        return Begins.PROBABLY if _is_place(word.text) else Begins.PLAINLY
+        return Certainty.LIKELY if _is_place(word.text) else Certainty.CLEAR
     if (head.is_complete or head.has(At)) and _opens_noun_phrase(cursor, head):
-        return Begins.PROBABLY
-    return Begins.UNCLEARLY
+        return Certainty.LIKELY
+    return Certainty.UNCLEAR
 
 
 def _corrects_time(cursor: Cursor) -> bool:

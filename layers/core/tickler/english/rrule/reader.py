@@ -7,19 +7,18 @@ from tickler.english.cron import as_steps
 from tickler.english.meaning.bounds import (
     NEVER,
     SECOND,
-    as_wall,
-    check_days_come,
+    check_days_occur,
     day_start,
     end_after,
-    settle,
+    finalise,
 )
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.patterns import in_order
-from tickler.english.meaning.timing import TOO_OFTEN, step_minutes
+from tickler.english.meaning.steps import TOO_OFTEN, step_minutes
 from tickler.english.rrule.days import FREQ_UNITS, find_days
 from tickler.english.rrule.text import RuleText, read_stamp, split_rrule, unsupported
 from tickler.recurrence.errors import ScheduleError
-from tickler.recurrence.instants import fix, to_wall
+from tickler.recurrence.instants import as_utc, as_wall, to_wall
 from tickler.recurrence.rules import (
     DAY_SECONDS,
     END_OF_DAY,
@@ -58,12 +57,12 @@ def read_rrule(phrase: str, context: PhraseContext) -> Schedule:
         start=start,
         end=_until(text),
     )
-    before = fix(start, context.zone) - SECOND
-    check_days_come(schedule, before)
+    before = as_utc(start, context.zone) - SECOND
+    check_days_occur(schedule, before)
     for count in text.numbers("COUNT"):
         schedule = end_after(schedule, count, before)
     # A description counts a cycle from its start, so the start has to be an occurrence.
-    first = as_wall(schedule.next_after(before) or before, context)
+    first = as_wall(schedule.next_after(before) or before, context.zone)
     # Otherwise a start that changes nothing is dropped.
     unbounded = schedule.model_copy(update={"start": None})
     matters = unbounded.next_after(context.now) != schedule.next_after(context.now)
@@ -74,7 +73,7 @@ def read_rrule(phrase: str, context: PhraseContext) -> Schedule:
             "rrule": None if _has_english(rules) else _standalone(text, start),
         }
     )
-    return settle(schedule, context)
+    return finalise(schedule, context)
 
 
 def _rules(text: RuleText, timings: list[Timing], start: date) -> tuple[Rule, ...]:
@@ -140,7 +139,7 @@ def _steps(text: RuleText, start: datetime, context: PhraseContext) -> list[Timi
         raise unsupported("BYHOUR or BYMINUTE and an interval that does not divide a day")
     if not narrowed:
         if DAY_SECONDS % step or start.second:
-            return [Elapsed(minutes=step // 60, first=fix(start, context.zone))]
+            return [Elapsed(minutes=step // 60, first=as_utc(start, context.zone))]
         return [Steps(minutes=step // 60, first=time_at(seconds_of(start.time()) % step))]
     clocks = [time_at(s) for s in range(seconds_of(start.time()) % step, DAY_SECONDS, step)]
     pairs = {
@@ -164,12 +163,12 @@ def _skipped(
 ) -> tuple[tuple[date, date], ...]:
     days = set()
     for stamp in text.skipped:
-        day = as_wall(stamp.moment, context).date()
-        upcoming = schedule.occurrences(fix(day_start(day), context.zone) - SECOND)
+        day = as_wall(stamp.moment, context.zone).date()
+        upcoming = schedule.occurrences(as_utc(day_start(day), context.zone) - SECOND)
         first, second = next(upcoming, None), next(upcoming, None)
         if stamp.has_time and second and to_wall(second, context.zone).date() == day:
             raise unsupported("an EXDATE for one of several times in a day")
-        if not stamp.has_time or first == fix(stamp.moment, context.zone):
+        if not stamp.has_time or first == as_utc(stamp.moment, context.zone):
             days.add(day)
     return tuple((day, day) for day in sorted(days))
 

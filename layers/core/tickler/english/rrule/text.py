@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from tickler.english.lexicon import WEEKDAYS
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import quote
-from tickler.recurrence.instants import fix
+from tickler.recurrence.instants import as_utc
 from tickler.recurrence.schedule import YEARS
 from tickler.recurrence.zones import find_zone
 
@@ -111,7 +111,7 @@ def split_rrule(phrase: str) -> RuleText:
 def _in_zone(stamp: Stamp, zone: str | None) -> Stamp:
     if zone is None or not stamp.has_time:
         return stamp
-    return Stamp(fix(stamp.moment, find_zone(zone)), has_time=True)
+    return Stamp(as_utc(stamp.moment, find_zone(zone)), has_time=True)
 
 
 def _add_parts(rule: RuleText, line: str) -> None:

@@ -47,8 +47,8 @@ _NAMES: dict[type, str] = {
 
 
 @dataclass
-class Strand:
-    """Some days and their times. "Weekdays at 7am and weekends at 9am" has two strands."""
+class ClauseGroup:
+    """Some days and their times. "Weekdays at 7am and weekends at 9am" has two groups."""
 
     clauses: list[Clause]
     dates: list[Dates] = field(default_factory=list)
@@ -59,22 +59,22 @@ class Strand:
     def one(self, kind: type[T]) -> T | None:
         found = self.all(kind)
         if any(other != found[0] for other in found):
-            raise two_of(_NAMES.get(kind, "ways to repeat"))
+            raise conflicting(_NAMES.get(kind, "ways to repeat"))
         return found[0] if found else None
 
     def has(self, *kinds: type) -> bool:
         return not set(kinds).isdisjoint(map(type, self.clauses))
 
-    def says(self, flag: str) -> bool:
+    def has_flag(self, flag: str) -> bool:
         return any(clause.name == flag for clause in self.all(Flag))
 
 
 @dataclass
-class Draft:
-    """`whole` holds every clause, for the limits and the zone, which all strands share."""
+class GroupedPhrase:
+    """`whole` holds every clause, for the limits and the zone, which all groups share."""
 
-    whole: Strand
-    strands: list[Strand]
+    whole: ClauseGroup
+    groups: list[ClauseGroup]
 
     @property
     def repeats(self) -> bool:
@@ -87,7 +87,7 @@ class Draft:
                     return True
                 case RepeatCount(times) if times != 1:
                     return True
-        dates = [dates for strand in self.strands for dates in strand.dates]
+        dates = [dates for group in self.groups for dates in group.dates]
         return any(map(recurs, dates)) or _lists_weekdays(dates)
 
 
@@ -102,68 +102,68 @@ def recurs(dates: Dates) -> bool:
     return dates.plural or dates.scope == "month" or (several and not dates.months)
 
 
-def two_of(things: str) -> ScheduleError:
+def conflicting(things: str) -> ScheduleError:
     return ScheduleError(
         f"That gives two {things}, and I can't tell how they go together. "
         'Try a form such as "weekdays at 7am and weekends at 9am".'
     )
 
 
-def sort_clauses(clauses: list[Clause]) -> Draft:
-    whole = Strand(clauses)
+def group_clauses(clauses: list[Clause]) -> GroupedPhrase:
+    whole = ClauseGroup(clauses)
     if whole.has(Timestamp) and not all(isinstance(c, Timestamp | Zone | Joint) for c in clauses):
-        raise two_of("times")
+        raise conflicting("times")
     pairs = pairwise(clauses) if whole.has(RepeatCount) else ()
     if any(first == RepeatCount(1) and isinstance(second, Offset) for first, second in pairs):
         raise ScheduleError('Is that one time or a repeat? Try "in 3 days" or "every 3 days".')
     if whole.has(Lead) and not whole.has(At):
         raise ScheduleError('Counted from what time? Try "2 hours before Friday at 3pm".')
-    if whole.says("vague") and not whole.has(At):
+    if whole.has_flag("vague") and not whole.has(At):
         raise ScheduleError('At what time? Try "tomorrow at 7am".')
-    strands = [Strand(run) for run in _split(clauses)]
-    for strand in strands[:-1]:
-        said = [c for c in strand.clauses if isinstance(c, (*_ABOUT_DAYS, *_ABOUT_TIMES, *_LIMITS))]
+    groups = [ClauseGroup(each) for each in _split(clauses)]
+    for group in groups[:-1]:
+        said = [c for c in group.clauses if isinstance(c, (*_ABOUT_DAYS, *_ABOUT_TIMES, *_LIMITS))]
         if any(isinstance(clause, _LIMITS) for clause in said[1:]):
             raise ScheduleError(
                 "A start, an end or an exception covers the whole schedule. "
                 "Put it last, or set up each part by itself."
             )
-    if len(strands) > 1:
-        _share_between(strands, whole)
-    for strand in strands:
-        _check_exceptions(strand)
-        if strand.has(Every):
-            _check_every_day_stands(strand)
-        strand.dates = _gather_dates(strand.clauses)
-    return Draft(whole, strands)
+    if len(groups) > 1:
+        _share_times_and_frequency(groups, whole)
+    for group in groups:
+        _check_exceptions(group)
+        if group.has(Every):
+            _check_daily_not_overridden(group)
+        group.dates = _merge_dates(group.clauses)
+    return GroupedPhrase(whole, groups)
 
 
 def _split(clauses: list[Clause]) -> list[list[Clause]]:
     if len(clauses) < 3:
         return [list(clauses)]
-    runs: list[list[Clause]] = [[]]
+    parts: list[list[Clause]] = [[]]
     for index, clause in enumerate(clauses):
         joint = clauses[index - 1] if index else None
-        if not isinstance(clause, Joint) and _begins_strand(
-            Strand(runs[-1]), joint, clauses[index:]
+        if not isinstance(clause, Joint) and _begins_group(
+            ClauseGroup(parts[-1]), joint, clauses[index:]
         ):
-            runs.append([])
-        runs[-1].append(clause)
-    return runs
+            parts.append([])
+        parts[-1].append(clause)
+    return parts
 
 
-def _begins_strand(current: Strand, joint: Clause | None, rest: list[Clause]) -> bool:
+def _begins_group(current: ClauseGroup, joint: Clause | None, rest: list[Clause]) -> bool:
     if not current.has(*_ABOUT_DAYS, Step):
         return False
     strong = isinstance(joint, Joint) and not joint.weak
     if strong and isinstance(rest[0], Every | EveryNth) and current.has(*_ABOUT_DAYS):
         return True
-    following = Strand(rest)
+    following = ClauseGroup(rest)
     if not all(s.has(*_ABOUT_TIMES) and s.has(*_ABOUT_DAYS, Step) for s in (current, following)):
         return False
     if strong:
         return True
-    # With no "and", only a second day and a second time show that a new strand has begun.
+    # With no "and", only a second day and a second time show that a new group has begun.
     first = next(c for c in current.clauses if isinstance(c, (*_ABOUT_DAYS, *_ABOUT_TIMES)))
     opens_alike = isinstance(
         rest[0], _ABOUT_DAYS if isinstance(first, _ABOUT_DAYS) else _ABOUT_TIMES
@@ -173,39 +173,39 @@ def _begins_strand(current: Strand, joint: Clause | None, rest: list[Clause]) ->
     return opens_alike and clash and current.has(At) and following.has(At)
 
 
-def _share_between(strands: list[Strand], whole: Strand) -> None:
-    """Lend a strand the time or the frequency that is said once for it and its neighbour."""
-    for earlier, later in pairwise(strands):
+def _share_times_and_frequency(groups: list[ClauseGroup], whole: ClauseGroup) -> None:
+    """Lend a group the time or the frequency that is said once for it and its neighbour."""
+    for earlier, later in pairwise(groups):
         if not later.has(Every, EveryNth, Step) and not any(map(recurs, later.all(Dates))):
             later.clauses[:0] = earlier.all(Every)
-    for strand in strands:
-        strand.clauses += [flag for flag in whole.all(Flag) if flag.name != "same_time"]
-    timed = [strand for strand in strands if strand.has(*_ABOUT_TIMES)]
-    for index, strand in enumerate(strands):
-        if timed and not strand.has(*_ABOUT_TIMES, Offset):
-            lender = next((s for s in strands[index:] if s in timed), timed[-1])
-            strand.clauses += [
-                c for c in lender.clauses if isinstance(c, (*_ABOUT_TIMES, MinutesPast))
+    for group in groups:
+        group.clauses += [flag for flag in whole.all(Flag) if flag.name != "same_time"]
+    timed = [group for group in groups if group.has(*_ABOUT_TIMES)]
+    for index, group in enumerate(groups):
+        if timed and not group.has(*_ABOUT_TIMES, Offset):
+            source = next((s for s in groups[index:] if s in timed), timed[-1])
+            group.clauses += [
+                c for c in source.clauses if isinstance(c, (*_ABOUT_TIMES, MinutesPast))
             ]
 
 
-def _check_exceptions(strand: Strand) -> None:
-    for index, clause in enumerate(strand.clauses[1:], start=1):
+def _check_exceptions(group: ClauseGroup) -> None:
+    for index, clause in enumerate(group.clauses[1:], start=1):
         narrows = isinstance(clause, At | PartOfDay) and isinstance(
-            strand.clauses[index - 1], Except
+            group.clauses[index - 1], Except
         )
-        if narrows and Strand(strand.clauses[:index]).has(*_ABOUT_TIMES):
+        if narrows and ClauseGroup(group.clauses[:index]).has(*_ABOUT_TIMES):
             raise ScheduleError(
                 "I can skip whole days, but not one time on one day. For other times on some "
                 'days, try "Monday to Saturday at 8am and Sundays at 10am".'
             )
 
 
-def _check_every_day_stands(strand: Strand) -> None:
+def _check_daily_not_overridden(group: ClauseGroup) -> None:
     """Refuse "every day at 9pm, 10pm on weekends", where the weekend must not replace every day."""
-    clauses = strand.clauses
+    clauses = group.clauses
     index = next((i for i, c in enumerate(clauses) if isinstance(c, Dates) and c.weekdays), 0)
-    before, after = Strand(clauses[:index]), Strand(clauses[index:])
+    before, after = ClauseGroup(clauses[:index]), ClauseGroup(clauses[index:])
     if not (Every("day") in before.clauses or (before.has(Every) and before.has(PartOfDay))):
         return
     times = sum(len(at.clocks) for at in before.all(At)) or len(before.all(PartOfDay))
@@ -224,7 +224,7 @@ def _check_every_day_stands(strand: Strand) -> None:
         )
 
 
-def _gather_dates(clauses: list[Clause]) -> list[Dates]:
+def _merge_dates(clauses: list[Clause]) -> list[Dates]:
     """Words about days are alternatives after "and", and otherwise narrow one another."""
     found: list[Dates] = []
     for index, clause in enumerate(clauses):
@@ -240,7 +240,7 @@ def _gather_dates(clauses: list[Clause]) -> list[Dates]:
             found[-1] = merged
         elif clause not in found:
             if not parted:
-                raise two_of("days")
+                raise conflicting("days")
             found.append(clause)
     if len(found) < 2:
         return found

@@ -15,14 +15,14 @@ from tickler.english.grammar.clauses import (
     Zone,
 )
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.draft import Strand, recurs
+from tickler.english.meaning.groups import ClauseGroup, recurs
 
 _OF_ONE_TIME = (Dates, Offset, At, PartOfDay)
 
 
-def with_opening(clauses: list[Clause], context: PhraseContext) -> list[Clause]:
+def with_implied_start(clauses: list[Clause], context: PhraseContext) -> list[Clause]:
     """The same clauses, with a single time beside a bare frequency as the series' start."""
-    whole = Strand(clauses)
+    whole = ClauseGroup(clauses)
     if not whole.has(Every, Step):
         return clauses
     repeats = [clause for clause in clauses if isinstance(clause, Every | Step)]
@@ -30,8 +30,8 @@ def with_opening(clauses: list[Clause], context: PhraseContext) -> list[Clause]:
         return clauses
     repeat = repeats[0]
     split = clauses.index(repeat)
-    head, rest = Strand(clauses[:split]), Strand(clauses[split:])
-    if Joint(weak=False) in head.clauses[-2:] or whole.says("forever"):
+    head, rest = ClauseGroup(clauses[:split]), ClauseGroup(clauses[split:])
+    if Joint(weak=False) in head.clauses[-2:] or whole.has_flag("forever"):
         point = _first_time(head, rest)
         if point and (point.dates or isinstance(repeat, Step) or point.offset):
             return [Start(point), *head.all(Zone), *rest.clauses]
@@ -52,7 +52,7 @@ def _is_one_date(dates: Dates) -> bool:
     return bool(dates.numeric) or len(dates.months) == len(dates.month_days) == 1
 
 
-def _first_time(head: Strand, rest: Strand) -> Point | None:
+def _first_time(head: ClauseGroup, rest: ClauseGroup) -> Point | None:
     """The one time that `head` names, unless `rest` has days or times of its own to lose it to."""
     if not all(isinstance(c, (*_OF_ONE_TIME, Joint, Flag, Zone)) for c in head.clauses):
         return None
@@ -61,7 +61,7 @@ def _first_time(head: Strand, rest: Strand) -> Point | None:
     timed = bool(clocks or parts)
     if max(len(dates) + len(offsets), len(clocks), len(parts)) > 1 or rest.has(Dates):
         return None
-    if head.says("same_time") or any(map(recurs, dates)) or any(part.plural for part in parts):
+    if head.has_flag("same_time") or any(map(recurs, dates)) or any(part.plural for part in parts):
         return None
     if offsets:
         elapses = offsets[0].length.seconds > 0

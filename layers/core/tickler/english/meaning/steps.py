@@ -1,14 +1,14 @@
-"""When in the day a strand of a series fires."""
+"""When in the day a group of a series fires."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tickler.english.grammar.clauses import At, Length, MinutesPast, PartOfDay, Step, Window
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.draft import Strand
+from tickler.english.meaning.groups import ClauseGroup
 from tickler.english.meaning.time_of_day import resolve_window
 from tickler.recurrence.errors import ScheduleError
-from tickler.recurrence.instants import fix
+from tickler.recurrence.instants import as_utc
 from tickler.recurrence.rules import Elapsed, Steps, time_at
 
 TOO_OFTEN = 'I can repeat at most once a minute. Try "every minute".'
@@ -28,12 +28,16 @@ def step_minutes(seconds: int) -> int:
 
 
 def find_steps(
-    strand: Strand, step: Step, start: datetime | None, timed_start: bool, context: PhraseContext
+    group: ClauseGroup,
+    step: Step,
+    start: datetime | None,
+    timed_start: bool,
+    context: PhraseContext,
 ) -> Steps | Elapsed:
     """`timed_start` says that the start names its time, from which the steps then count."""
     minutes = step_minutes(step.seconds)
-    window, marks = strand.one(Window), strand.one(MinutesPast)
-    if strand.has(At) or (strand.has(PartOfDay) and not window):
+    window, marks = group.one(Window), group.one(MinutesPast)
+    if group.has(At) or (group.has(PartOfDay) and not window):
         raise ScheduleError(
             'From when to when? Try "every 2 hours from 8am to noon" or '
             '"every 8 hours starting at 6am".'
@@ -48,7 +52,7 @@ def find_steps(
             'Minutes past the hour need hourly steps: "every hour at 15 minutes past".'
         )
     if window:
-        if part := strand.one(PartOfDay):
+        if part := group.one(PartOfDay):
             window = replace(window, first=replace(window.first, part=part.name))
         first, last = map(time_at, resolve_window(window, context))
         past = past or ((0,) if marks and first.minute and not minutes % 60 else ())
@@ -59,9 +63,9 @@ def find_steps(
             context.note(f'I counted every {every} from midnight, not from now ("starting now").')
         return Steps(minutes=minutes, past=past)
     if start and timed_start:
-        first_instant = fix(start, context.zone)
+        first_instant = as_utc(start, context.zone)
     elif start and start.date() != context.today:
-        first_instant = fix(datetime.combine(start.date(), context.default_time), context.zone)
+        first_instant = as_utc(datetime.combine(start.date(), context.default_time), context.zone)
     else:
         first_instant = context.add(context.now.replace(second=0), Length(seconds=step.seconds))
     return Elapsed(minutes=minutes, first=first_instant)
