@@ -11,7 +11,7 @@ from tickler.integrations.sources import Sources
 NOW = datetime.fromisoformat("2027-01-04T08:00-05:00")
 
 
-def reader(zone="America/New_York", seconds=120, **fields):
+def read_scope(zone="America/New_York", seconds=120, **fields):
     defaults = {"now": NOW, "time_left": lambda: timedelta(seconds=seconds)}
     return ReadScope(zone=ZoneInfo(zone), **defaults | fields)
 
@@ -42,7 +42,7 @@ class Request:
 
 @contextmanager
 def request(sources, **fields):
-    with reading_tools(sources, reader(**fields)) as reading:
+    with reading_tools(sources, read_scope(**fields)) as reading:
         yield Request(reading)
 
 

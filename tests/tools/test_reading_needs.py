@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.integrations.reading import connection, reader, request
+from tests.integrations.reading import connection, read_scope, request
 from tickler.assistant.sources import missing_for, needs_private
 from tickler.integrations.sources import Sources
 
@@ -54,19 +54,19 @@ def test_only_what_is_connected_is_offered_and_a_run_cannot_write(fields, more):
     ],
 )
 def test_a_new_task_is_told_what_it_lacks_and_how_to_connect_it(prompt, advice):
-    missing = missing_for(prompt, Sources(), reader())
+    missing = missing_for(prompt, Sources(), read_scope())
     assert len(missing) == len(advice)
     assert all(words in sentence for words, sentence in zip(advice, missing, strict=True))
 
 
 def test_nothing_is_missing_once_it_is_connected():
-    person = reader(place="Leeds", connections=EVERYTHING)
+    person = read_scope(place="Leeds", connections=EVERYTHING)
     assert missing_for("The weather, my calendar and my PRs", Sources(), person) == []
 
 
 def test_an_mcp_server_may_stand_in_for_a_connection():
     config = {"mcpServers": {"GitHub": {"command": "server", "scheduledTools": ["search"]}}}
-    assert missing_for("Check my PRs", Sources(mcp_config=json.dumps(config)), reader()) == []
+    assert missing_for("Check my PRs", Sources(mcp_config=json.dumps(config)), read_scope()) == []
 
 
 @pytest.mark.parametrize(

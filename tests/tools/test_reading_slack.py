@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.fakes.slack_history import FakeSlackHistory
-from tests.integrations.reading import NOW, data, reader, request
+from tests.integrations.reading import NOW, data, read_scope, request
 from tickler.agent.tool import SourceError
 from tickler.assistant.sources import missing_for
 from tickler.integrations.sources import Sources
@@ -86,7 +86,7 @@ def test_failures_say_what_to_do(slack):
 def test_a_new_task_is_told_of_each_channel_that_it_could_not_read(slack):
     def missing():
         prompt = "Summarise #eng, #random and <#C3|hiring>"
-        return missing_for(prompt, Sources(slack=slack.client), reader(slack_user="T1/U1"))
+        return missing_for(prompt, Sources(slack=slack.client), read_scope(slack_user="T1/U1"))
 
     uninvited, foreign = missing()
     assert uninvited.startswith("I can't read #random yet: I am not in that channel")

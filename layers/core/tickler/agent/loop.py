@@ -76,20 +76,20 @@ def run_loop(
     web_search: WebSearch | None = None,
 ) -> Answer:
     """Ask the model, and run the tools that it calls, until it answers. Raises ModelError."""
-    allowance = _Allowance(limits, meter, clock)
+    budget = _Budget(limits, meter, clock)
     toolbox = _Toolbox(tools, web_search)
-    # Thinking blocks are bound to all that came before them: the frame is fixed, turns only grow.
-    frame = _frame(system, toolbox.declarations())
+    # Thinking blocks are bound to all that came before them: the prefix is fixed, turns only grow.
+    prefix = _request_prefix(system, toolbox.declarations())
     turns = _opening_turns(messages)
     written: list[ApiObject] = []
     draft = ""
 
     for step in range(1, limits.steps + 1):
         is_last = step == limits.steps
-        request = frame | {"messages": turns}
-        if is_last and "tools" in frame:
+        request = prefix | {"messages": turns}
+        if is_last and "tools" in prefix:
             request["tool_choice"] = {"type": "none"}
-        response = allowance.ask(model, request)
+        response = budget.ask(model, request)
         toolbox.note_searches(response)
         turns.append({"role": "assistant", "content": response.blocks})
         written += response.blocks
@@ -99,11 +99,11 @@ def run_loop(
                 break
             results = []
             for call in calls:
-                allowance.before_call()
+                budget.before_call()
                 results.append(toolbox.run(call))
             if not toolbox.ended_by:
                 turns.append({"role": "user", "content": results})
-                draft = (text_of(written) or draft) if toolbox.are_asides(calls) else ""
+                draft = (text_of(written) or draft) if toolbox.are_write_only(calls) else ""
                 written = []
                 continue
         elif response.stop_reason == "pause_turn":
@@ -112,7 +112,7 @@ def run_loop(
     raise ModelError("the work took too many steps")
 
 
-class _Allowance:
+class _Budget:
     """What is left of one loop's limits."""
 
     def __init__(self, limits: Limits, meter: Meter, clock: Clock) -> None:
@@ -136,16 +136,16 @@ class _Allowance:
             response = model.ask(request, within=time_left)
         except ModelError as failure:
             if failure.likely_usage:
-                self._pay(model, failure.likely_usage)
+                self._charge(model, failure.likely_usage)
             raise
         self._tokens_left -= response.usage.new_tokens
-        self._pay(model, response.usage)
+        self._charge(model, response.usage)
         if error := from_stop_reason(response.stop_reason):
             log.warning("model_stopped", extra={"model": model.name, "why": response.stop_reason})
             raise error
         return response
 
-    def _pay(self, model: Model, usage: Usage) -> None:
+    def _charge(self, model: Model, usage: Usage) -> None:
         self._meter.charge(prices.cost(model.name, usage, self._clock.now()))
 
 
@@ -186,13 +186,13 @@ class _Toolbox:
         except ToolError as error:
             if isinstance(error, SourceError):
                 self._note_unread(error)
-            return result | {"content": _bounded(str(error)), "is_error": True}
+            return result | {"content": _truncated(str(error)), "is_error": True}
         if tool.ends_loop:
             self.ended_by = self.ended_by or tool.name
-        return result | {"content": _bounded(output)}
+        return result | {"content": _truncated(output)}
 
-    def are_asides(self, calls: Sequence[ApiObject]) -> bool:
-        return all((tool := self._tools.get(call["name"])) and tool.is_aside for call in calls)
+    def are_write_only(self, calls: Sequence[ApiObject]) -> bool:
+        return all((tool := self._tools.get(call["name"])) and tool.write_only for call in calls)
 
     def note_searches(self, response: ModelResponse) -> None:
         if self._web_search is None:
@@ -210,15 +210,15 @@ class _Toolbox:
         self.unread.setdefault(error.source, error)
 
 
-def _frame(system: str, tools: list[ApiObject]) -> ApiObject:
-    frame: ApiObject = {}
+def _request_prefix(system: str, tools: list[ApiObject]) -> ApiObject:
+    prefix: ApiObject = {}
     if system.strip():
         # The cache's order is tools, system, messages, so this mark covers the tools too.
-        frame["system"] = [{"type": "text", "text": system, "cache_control": _CACHED}]
+        prefix["system"] = [{"type": "text", "text": system, "cache_control": _CACHED}]
     if tools:
         # This mark follows the last block, so that each step rereads the one before cheaply.
-        frame |= {"tools": tools, "cache_control": _CACHED}
-    return frame
+        prefix |= {"tools": tools, "cache_control": _CACHED}
+    return prefix
 
 
 def _opening_turns(messages: Sequence[Message]) -> list[ApiObject]:
@@ -234,7 +234,7 @@ def _opening_turns(messages: Sequence[Message]) -> list[ApiObject]:
     ]
 
 
-def _bounded(result: str) -> str:
+def _truncated(result: str) -> str:
     if (excess := len(result) - MAX_RESULT_CHARACTERS) > 0:
         result = f"{result[:MAX_RESULT_CHARACTERS]}\n[Cut here: {excess} more characters.]"
     return _encodable(result) if result.strip() else "(empty)"

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from tickler.agent.errors import ModelError, bad_key, from_status, needs_operator
 from tickler.agent.response import ApiObject, ModelResponse, Usage
-from tickler.integrations import waiting
 from tickler.integrations.errors import NoAnswer
+from tickler.integrations.timeouts import with_timeout
 from tickler.logs import log
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Model:
             defaults["output_config"] = {"effort": "low"}
         seconds = min(within, _STALLED_AFTER).total_seconds()
         try:
-            return waiting.within(seconds, lambda: self._post(defaults | request, seconds))
+            return with_timeout(seconds, lambda: self._post(defaults | request, seconds))
         except NoAnswer:
             # A stalled call is worth another try; work that has used all of its time is not.
             raise ModelError(

@@ -29,12 +29,12 @@ class Tool:
     call: Callable[[Mapping[str, Any]], str]
     ends_loop: bool = False
     """Once a call succeeds, the model is not asked again."""
-    is_aside: bool = False
+    write_only: bool = False
     """It tells the model nothing, so text written beside a call of it may be the whole answer."""
 
     @classmethod
     def of(
-        cls, function: Callable[..., str], *, ends_loop: bool = False, is_aside: bool = False
+        cls, function: Callable[..., str], *, ends_loop: bool = False, write_only: bool = False
     ) -> Self:
         """Make a tool of a function or bound method, whose annotations validate each call."""
         fields: dict[str, Any] = {
@@ -53,4 +53,4 @@ class Tool:
 
         description = inspect.getdoc(function) or ""
         schema = arguments.model_json_schema()
-        return cls(function.__name__, description, schema, call, ends_loop, is_aside)
+        return cls(function.__name__, description, schema, call, ends_loop, write_only)

@@ -20,10 +20,10 @@ class RunTools:
         self.finish: str | None = None
 
     def all(self) -> list[Tool]:
-        tools = [Tool.of(self.update_learnings, is_aside=True)]
+        tools = [Tool.of(self.update_learnings, write_only=True)]
         if self._watch:
             tools.append(Tool.of(self.stay_silent, ends_loop=True))
-            tools.append(Tool.of(self.finish_job, is_aside=True))
+            tools.append(Tool.of(self.finish_job, write_only=True))
         return tools
 
     def update_learnings(self, text: str) -> str:

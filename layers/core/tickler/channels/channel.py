@@ -15,17 +15,17 @@ SEND_TIMEOUT = timedelta(seconds=15)
 
 @dataclass(frozen=True)
 class Finding:
-    """One line of `tickler doctor`. A failing one says how to mend it."""
+    """One line of `tickler doctor`. A failing one says how to fix it."""
 
     ok: bool
     text: str
 
 
-def failed(error: SendError, mend: str) -> Finding:
-    """`mend` is for a refusal. If no answer came, the settings may well be right."""
+def failed(error: SendError, remedy: str) -> Finding:
+    """`remedy` is for a refusal. If no answer came, the settings may well be right."""
     if isinstance(error, TryLater | OutcomeUnknown):
-        mend = "Check the network, and try again."
-    return Finding(False, f"{error.reason[:1].upper()}{error.reason[1:]}. {mend}")
+        remedy = "Check the network, and try again."
+    return Finding(False, f"{error.reason[:1].upper()}{error.reason[1:]}. {remedy}")
 
 
 class Channel(Protocol):
@@ -70,7 +70,7 @@ class Channel(Protocol):
 
 
 @runtime_checkable
-class Registrant(Protocol):
+class WebhookRegistrar(Protocol):
     """A channel that has to tell its provider the public URL."""
 
     def register_webhook(self) -> Finding:

@@ -32,7 +32,7 @@ class Rejected(SendError):
 
 
 class Misconfigured(SendError):
-    """Only the operator can mend it."""
+    """Only the operator can fix it."""
 
 
 class Unreachable(SendError):

@@ -7,7 +7,7 @@ import click
 from tickler.agent.model import Model
 from tickler.app import App
 from tickler.app.channels import configured_channels, half_set_up
-from tickler.channels.channel import Finding, Registrant
+from tickler.channels.channel import Finding, WebhookRegistrar
 from tickler.cli.opening import checked_settings, open_app, table_name
 from tickler.cli.output import json_option, show
 from tickler.clock import SystemClock
@@ -72,7 +72,7 @@ def _channels(settings: Settings) -> Checks:
     for name, needs in half_set_up(settings):
         yield name, Finding(False, f"It is half set up. Set {needs}.")
     for channel in configured_channels(settings, SystemClock(), click.echo):
-        if isinstance(channel, Registrant) and settings.tickler_public_url:
+        if isinstance(channel, WebhookRegistrar) and settings.tickler_public_url:
             yield channel.name, (registration := channel.register_webhook())
             if not registration.ok:
                 continue

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import click
 
-from tickler.channels.channel import Listener, Registrant
+from tickler.channels.channel import Listener, WebhookRegistrar
 from tickler.channels.events import Event, Received
 from tickler.cli.opening import checked_settings, open_app
 from tickler.clock import SystemClock
@@ -75,7 +75,7 @@ def dispatch() -> None:
 
 def _start_receiving(host: LocalHost, accept: Callable[[Event], None]) -> None:
     for channel in host.app.channels.values():
-        if isinstance(channel, Registrant) and host.app.settings.tickler_public_url:
+        if isinstance(channel, WebhookRegistrar) and host.app.settings.tickler_public_url:
             finding = channel.register_webhook()
             if not finding.ok:
                 fields = {"provider": channel.name, "reason": finding.text}

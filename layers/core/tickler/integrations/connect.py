@@ -42,7 +42,7 @@ def connect(sources: Sources, kind: ConnectionKind, secret: str, now: datetime) 
 def google_connection(sources: Sources, code: str, redirect_uri: str, now: datetime) -> Connection:
     """Finish the sign-in that `google_sign_in_url` began."""
     try:
-        token = google.redeem(sources, code, redirect_uri, _time_left)
+        token = google.exchange_code(sources, code, redirect_uri, _time_left)
     except IntegrationError as error:
         raise _not_connected("google", error) from None
     return connect(sources, "google", token, now)

@@ -8,7 +8,7 @@ from tickler.domain.value import Value
 from tickler.integrations.errors import BadQuery, IntegrationError
 from tickler.integrations.http import HttpResponse, call_api
 from tickler.integrations.sources import Sources
-from tickler.integrations.waiting import TimeLeft
+from tickler.integrations.timeouts import TimeLeft
 
 API_URL = "https://api.github.com"
 PAGE_SIZE = 50
@@ -57,31 +57,33 @@ class GitHub:
         return self._get("/user").parse(Account).login
 
     def search(self, query: str, page: int = 1) -> Results:
-        reply = self._get("/search/issues", q=query, sort="updated", per_page=PAGE_SIZE, page=page)
-        if reply.status == 422 and b"cannot be searched" in reply.body:
+        response = self._get(
+            "/search/issues", q=query, sort="updated", per_page=PAGE_SIZE, page=page
+        )
+        if response.status == 422 and b"cannot be searched" in response.body:
             raise IntegrationError(
                 "that repository or user does not exist, or your token cannot see it. "
                 "Check the name and the token's access."
             )
-        if reply.status == 422:
+        if response.status == 422:
             raise BadQuery(
                 "GitHub refused the query. It needs is:pr or is:issue, valid qualifiers, "
                 "and at most 256 characters of search words."
             )
-        return reply.parse(Results)
+        return response.parse(Results)
 
     def _get(self, path: str, **query: Any) -> HttpResponse:
         url = self._base + path
-        reply = call_api("GET", url, self._time_left, headers=self._headers, params=query)
-        if reply.status == 401:
+        response = call_api("GET", url, self._time_left, headers=self._headers, params=query)
+        if response.status == 401:
             raise IntegrationError(
                 'the token has expired or is not valid. Text "connect" to add a new one.'
             )
-        if reply.status == 403 and b"rate limit" in reply.body:
+        if response.status == 403 and b"rate limit" in response.body:
             raise IntegrationError("GitHub is limiting requests. Try again in a few minutes.")
-        if reply.status == 403:
+        if response.status == 403:
             raise IntegrationError(
                 "the token lacks access. Let it read pull requests and issues, and authorise it "
                 "for your organisation."
             )
-        return reply
+        return response

@@ -13,7 +13,7 @@ from tickler.integrations.errors import IntegrationError
 from tickler.integrations.events import DAY, CalendarEvent, DayWindow, event_of
 from tickler.integrations.http import HttpResponse, call_api
 from tickler.integrations.sources import Sources
-from tickler.integrations.waiting import TimeLeft
+from tickler.integrations.timeouts import TimeLeft
 
 API_URL = "https://www.googleapis.com"
 TOKEN_URL = "https://oauth2.googleapis.com/token"
@@ -76,7 +76,7 @@ def sign_in_url(sources: Sources, redirect_uri: str, state: str) -> str:
     return f"{sources.google_auth_url or AUTH_URL}?{urlencode(query)}"
 
 
-def redeem(sources: Sources, code: str, redirect_uri: str, time_left: TimeLeft) -> str:
+def exchange_code(sources: Sources, code: str, redirect_uri: str, time_left: TimeLeft) -> str:
     """Swap a sign-in's code for a refresh token."""
     grant = {"grant_type": "authorization_code", "code": code, "redirect_uri": redirect_uri}
     if token := _tokens(sources, grant, time_left).refresh_token:
@@ -95,15 +95,15 @@ def _client(sources: Sources) -> dict[str, str]:
 
 def _tokens(sources: Sources, grant: dict[str, str], time_left: TimeLeft) -> _Tokens:
     url = sources.google_token_url or TOKEN_URL
-    reply = call_api("POST", url, time_left, data=grant | _client(sources))
-    if reply.status == 400 and b"invalid_grant" in reply.body:
+    response = call_api("POST", url, time_left, data=grant | _client(sources))
+    if response.status == 400 and b"invalid_grant" in response.body:
         raise IntegrationError(f"the Google sign-in has expired or was withdrawn. {_RECONNECT}")
-    if reply.status == 401:
+    if response.status == 401:
         raise IntegrationError(
             "Google refused this app. Ask the operator to check GOOGLE_CLIENT_ID and "
             "GOOGLE_CLIENT_SECRET."
         )
-    return reply.parse(_Tokens)
+    return response.parse(_Tokens)
 
 
 class GoogleCalendar:
@@ -136,10 +136,10 @@ class GoogleCalendar:
         raise IntegrationError("those days hold too many events. Ask for fewer days.")
 
     def find(self, event_id: str, zone: ZoneInfo) -> CalendarEvent | None:
-        reply = self._call("GET", f"/{event_id}")
-        if reply.status == 404:
+        response = self._call("GET", f"/{event_id}")
+        if response.status == 404:
             return None
-        if reply.status != 410 and (event := reply.parse(_EventResource).event(zone)):
+        if response.status != 410 and (event := response.parse(_EventResource).event(zone)):
             return event
         raise IntegrationError("this message's event was added before, and has been deleted since.")
 
@@ -154,10 +154,10 @@ class GoogleCalendar:
 
         times = {"start": moment(event.start), "end": moment(event.end)}
         body = {"id": event_id, "summary": event.title, "location": event.location, **times}
-        reply = self._call("POST", json=body)
-        if not reply.ok and reply.status != 409:
-            raise reply.failure()
-        return reply.ok
+        response = self._call("POST", json=body)
+        if not response.ok and response.status != 409:
+            raise response.failure()
+        return response.ok
 
     @cached_property
     def _access_token(self) -> str:
@@ -168,11 +168,13 @@ class GoogleCalendar:
         base = (self._sources.google_api_url or API_URL).rstrip("/")
         url = f"{base}/calendar/v3/calendars/primary/events{path}"
         headers = {"Authorization": f"Bearer {self._access_token}"}
-        reply = call_api(method, url, self._time_left, headers=headers, **parts)
-        if reply.status == 403 and b"accessNotConfigured" in reply.body:
+        response = call_api(method, url, self._time_left, headers=headers, **parts)
+        if response.status == 403 and b"accessNotConfigured" in response.body:
             raise IntegrationError("the operator must enable the Calendar API in Google Cloud.")
-        if reply.status == 403 and (b"LimitExceeded" in reply.body or b"quota" in reply.body):
+        if response.status == 403 and (
+            b"LimitExceeded" in response.body or b"quota" in response.body
+        ):
             raise IntegrationError("Google is limiting requests. Try again later.")
-        if reply.status in (401, 403):
-            raise IntegrationError(f"Google refused access (HTTP {reply.status}). {_RECONNECT}")
-        return reply
+        if response.status in (401, 403):
+            raise IntegrationError(f"Google refused access (HTTP {response.status}). {_RECONNECT}")
+        return response

@@ -12,12 +12,12 @@ from pydantic import BaseModel, ValidationError
 
 from tickler.integrations import guard
 from tickler.integrations.errors import IntegrationError, NoAnswer
-from tickler.integrations.waiting import TimeLeft, patience, too_slow, within
+from tickler.integrations.timeouts import TimeLeft, timeout_seconds, too_slow, with_timeout
 
 if TYPE_CHECKING:
     from requests import PreparedRequest, Request, Response
 
-Shape = TypeVar("Shape", bound=BaseModel)
+BodyT = TypeVar("BodyT", bound=BaseModel)
 
 MEGABYTE = 1024 * 1024
 MOST_API_BYTES = 5 * MEGABYTE
@@ -36,12 +36,12 @@ class HttpResponse:
     def ok(self) -> bool:
         return 200 <= self.status < 300
 
-    def parse(self, shape: type[Shape]) -> Shape:
-        """The JSON of a successful reply."""
+    def parse(self, model: type[BodyT]) -> BodyT:
+        """The JSON of a successful response."""
         if not self.ok:
             raise self.failure()
         try:
-            return shape.model_validate_json(self.body)
+            return model.model_validate_json(self.body)
         except ValidationError:
             raise NoAnswer("its answer was not in the expected form. Try again later.") from None
 
@@ -58,7 +58,7 @@ def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> HttpRe
     from requests import Request
 
     request = Request(method, url, **parts)
-    return _Exchange(patience(time_left), MOST_API_BYTES, allowed=None).run(request)
+    return _BoundedRequest(timeout_seconds(time_left), MOST_API_BYTES, allowed=None).run(request)
 
 
 def open_link(
@@ -69,10 +69,10 @@ def open_link(
 
     guard.host_and_port(url)
     request = Request("GET", url, headers={"Accept": "*/*"})
-    return _Exchange(patience(time_left), most_bytes, allowed).run(request)
+    return _BoundedRequest(timeout_seconds(time_left), most_bytes, allowed).run(request)
 
 
-class _Exchange:
+class _BoundedRequest:
     """One request. With a list of `allowed` hosts it is guarded, and follows redirects."""
 
     def __init__(self, seconds: float, most_bytes: int, allowed: Sequence[str] | None) -> None:
@@ -88,7 +88,7 @@ class _Exchange:
 
         # The libraries' own messages quote the link, so none is passed on.
         try:
-            return within(self._seconds, partial(self._follow, request))
+            return with_timeout(self._seconds, partial(self._follow, request))
         except InvalidIPAddress:
             raise IntegrationError(guard.PRIVATE_ADDRESS) from None
         except exceptions.SSLError:
@@ -112,9 +112,8 @@ class _Exchange:
             with closing(self._send(prepared)) as response:
                 url = str(prepared.url)
                 if self._allowed is None or not response.is_redirect:
-                    return HttpResponse(
-                        response.status_code, url, response.headers, self._read(response)
-                    )
+                    body = self._read(response)
+                    return HttpResponse(response.status_code, url, response.headers, body)
                 cookies.update(response.cookies)
                 request.url = urljoin(url, response.headers["Location"])
         raise IntegrationError(f"it redirects more than {MOST_REDIRECTS} times. Check the link.")

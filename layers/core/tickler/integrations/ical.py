@@ -14,7 +14,7 @@ from tickler.integrations.events import DAY, CalendarEvent, DayWindow, event_of
 from tickler.integrations.http import MEGABYTE, open_link
 from tickler.integrations.sources import Sources
 from tickler.integrations.text import UTF16_MARKS, decode, one_line
-from tickler.integrations.waiting import TimeLeft, patience, within
+from tickler.integrations.timeouts import TimeLeft, timeout_seconds, with_timeout
 
 MOST_FEED_BYTES = 25 * MEGABYTE
 _RECONNECT = "Connect it again with the calendar's secret iCal address."
@@ -60,7 +60,7 @@ class Feed:
         return one_line(re.sub(r"\\([,;\\])", r"\1", found[1]), 60) if found else None
 
     def agenda(self, days: DayWindow) -> Agenda:
-        return within(patience(self._time_left), partial(self._expand, days))
+        return with_timeout(timeout_seconds(self._time_left), partial(self._expand, days))
 
     def _expand(self, days: DayWindow) -> Agenda:
         agenda = Agenda()
@@ -76,12 +76,14 @@ class Feed:
 
 
 def _download(sources: Sources, url: str, time_left: TimeLeft) -> str:
-    reply = open_link(url, sources.fetch_allow, time_left, MOST_FEED_BYTES)
-    if reply.status in (401, 403, 404, 410):
-        raise IntegrationError(f"the link was refused (HTTP {reply.status}). {_RECONNECT}")
-    if not reply.ok:
-        raise reply.failure()
-    body = decode(reply.body).encode() if reply.body.startswith(UTF16_MARKS) else reply.body
+    response = open_link(url, sources.fetch_allow, time_left, MOST_FEED_BYTES)
+    if response.status in (401, 403, 404, 410):
+        raise IntegrationError(f"the link was refused (HTTP {response.status}). {_RECONNECT}")
+    if not response.ok:
+        raise response.failure()
+    body = (
+        decode(response.body).encode() if response.body.startswith(UTF16_MARKS) else response.body
+    )
     # A line may be folded in the middle of a character, so it is joined before it is decoded.
     text = decode(_FOLD.sub(b"", body.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))).strip()
     if not text[:15].upper().startswith("BEGIN:VCALENDAR"):

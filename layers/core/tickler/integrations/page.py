@@ -12,11 +12,11 @@ from tickler.integrations.errors import IntegrationError
 from tickler.integrations.http import MEGABYTE, HttpResponse, open_link
 from tickler.integrations.sources import Sources
 from tickler.integrations.text import decode
-from tickler.integrations.waiting import TimeLeft, patience, within
+from tickler.integrations.timeouts import TimeLeft, timeout_seconds, with_timeout
 
 MOST_PAGE_BYTES = 5 * MEGABYTE
 MOST_TAGS = 30_000
-_UNSEEN = "script, style, template, svg, iframe, title, [hidden]"
+_INVISIBLE = "script, style, template, svg, iframe, title, [hidden]"
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.I)
 _LITTLE_TEXT = 200
 _CODE = re.compile(r"<(script|style|template)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
@@ -31,28 +31,28 @@ class Page:
 
 
 def fetch_page(sources: Sources, url: str, time_left: TimeLeft) -> Page:
-    reply = open_link(url, sources.fetch_allow, time_left, MOST_PAGE_BYTES)
-    if reply.status in (401, 403):
-        raise IntegrationError(f"it needs a login or turns programs away (HTTP {reply.status}).")
-    if reply.status in (404, 410):
-        raise IntegrationError(f"there is no such page (HTTP {reply.status}). Check the link.")
-    if not reply.ok:
-        raise reply.failure()
+    response = open_link(url, sources.fetch_allow, time_left, MOST_PAGE_BYTES)
+    if response.status in (401, 403):
+        raise IntegrationError(f"it needs a login or turns programs away (HTTP {response.status}).")
+    if response.status in (404, 410):
+        raise IntegrationError(f"there is no such page (HTTP {response.status}). Check the link.")
+    if not response.ok:
+        raise response.failure()
     header = Message()
-    header["Content-Type"] = reply.headers.get("Content-Type", "text/html")
+    header["Content-Type"] = response.headers.get("Content-Type", "text/html")
     kind = header.get_content_type()
     if not kind.startswith("text/") and not kind.endswith(("json", "xml")):
         raise IntegrationError(f"it is not a page of text ({kind[:60]}). Link to a web page.")
-    text = _decode(reply, header.get_content_charset())
+    text = _decode(response, header.get_content_charset())
     if "html" not in kind:
         return Page(text.strip())
-    return within(patience(time_left), partial(_render, text, reply.url))
+    return with_timeout(timeout_seconds(time_left), partial(_render, text, response.url))
 
 
-def _decode(reply: HttpResponse, charset: str | None) -> str:
+def _decode(response: HttpResponse, charset: str | None) -> str:
     from bs4.dammit import EncodingDetector
 
-    body, marked = EncodingDetector.strip_byte_order_mark(reply.body)
+    body, marked = EncodingDetector.strip_byte_order_mark(response.body)
     declared = marked or charset or EncodingDetector.find_declared_encoding(body, is_html=True)
     with suppress(LookupError, ValueError):
         return body.decode(declared or "", "replace")
@@ -64,14 +64,14 @@ def _render(html: str, url: str) -> Page:
     from markdownify import MarkdownConverter
 
     if html.count("<") > MOST_TAGS:
-        return Page(_words_alone(html))
+        return Page(_strip_tags(html))
     try:
         soup = BeautifulSoup(html, "html.parser")
     except ParserRejectedMarkup:
         raise IntegrationError("its HTML is too damaged to read.") from None
     title = soup.title.get_text(" ", strip=True) if soup.title else ""
     has_scripts = soup.find("script") is not None
-    for element in [*soup.select(_UNSEEN), *soup.find_all(style=_NOT_DISPLAYED)]:
+    for element in [*soup.select(_INVISIBLE), *soup.find_all(style=_NOT_DISPLAYED)]:
         element.extract()
     for image in soup.find_all("img"):
         image.replace_with(f" {image.get('alt', '')} ")
@@ -91,7 +91,7 @@ def _render(html: str, url: str) -> Page:
     return Page(f"{title}\n{text}".strip(), has_scripts and len(text) < _LITTLE_TEXT)
 
 
-def _words_alone(html: str) -> str:
+def _strip_tags(html: str) -> str:
     """Without links or layout, for a page whose tree would take too long to build."""
     return _tidy(unescape(_TAG.sub("", _BLOCK_TAG.sub("\n", _CODE.sub("", html)))))
 

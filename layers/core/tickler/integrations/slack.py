@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.text import one_line
-from tickler.integrations.waiting import TimeLeft, patience, within
+from tickler.integrations.timeouts import TimeLeft, timeout_seconds, with_timeout
 
 if TYPE_CHECKING:
     from slack_sdk import WebClient
@@ -21,11 +21,11 @@ MOST_THREADS = 15
 MOST_REPLIES = 50
 MOST_NAMES = 50
 MOST_PAGES = 25
-_COMINGS_AND_GOINGS = {"channel_join", "channel_leave", "group_join", "group_leave"}
+_JOINS_AND_LEAVES = {"channel_join", "channel_leave", "group_join", "group_leave"}
 _MARKUP = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 
-class ChannelClosed(IntegrationError):
+class ChannelUnreadable(IntegrationError):
     """Trying again will not help until someone changes who is in the channel, or the app."""
 
 
@@ -59,7 +59,7 @@ class SlackHistory:
         for each in self._pages("users.conversations", "channels", user=self._user, types=kinds):
             if wanted == each["id"] or wanted.casefold() == each["name"].casefold():
                 return Room(each["id"], each["name"], each.get("is_private", True))
-        raise ChannelClosed(
+        raise ChannelUnreadable(
             "it is not one of your channels. Join it, and if it is private, /invite me there."
         )
 
@@ -72,7 +72,7 @@ class SlackHistory:
         found = self._pages(
             "conversations.history", "messages", channel=room.id, inclusive=1, **span
         )
-        spoken = (each for each in found if each.get("subtype") not in _COMINGS_AND_GOINGS)
+        spoken = (each for each in found if each.get("subtype") not in _JOINS_AND_LEAVES)
         messages = list(islice(spoken, MOST_MESSAGES + 1))
         threads = [each["ts"] for each in messages if each.get("reply_count")][:MOST_THREADS]
         posts = [
@@ -99,12 +99,12 @@ class SlackHistory:
         return Post(
             datetime.fromtimestamp(float(message["ts"]), UTC),
             bot or self._name(message.get("user", "")),
-            one_line(html.unescape(_MARKUP.sub(self._spell_out, " ".join(parts))), 1000),
+            one_line(html.unescape(_MARKUP.sub(self._resolve_markup, " ".join(parts))), 1000),
             replies,
             max(0, message.get("reply_count", 0) - len(replies)),
         )
 
-    def _spell_out(self, markup: re.Match[str]) -> str:
+    def _resolve_markup(self, markup: re.Match[str]) -> str:
         target, label = markup.groups()
         if target.startswith("@"):
             return f"@{label or self._name(target[1:])}"
@@ -140,7 +140,7 @@ class SlackHistory:
 
         request = partial(self._client().api_call, method, params=query)
         try:
-            return within(patience(self._time_left), request)
+            return with_timeout(timeout_seconds(self._time_left), request)
         except SlackApiError as error:
             raise _explain(error.response) from None
         except (SlackClientError, HTTPException, OSError):
@@ -150,10 +150,10 @@ class SlackHistory:
 def _explain(response: Any) -> IntegrationError:
     code = str(response.get("error"))
     if code in ("not_in_channel", "channel_not_found"):
-        return ChannelClosed("I am not in that channel. Use /invite there to add me.")
+        return ChannelUnreadable("I am not in that channel. Use /invite there to add me.")
     if code == "missing_scope":
         scope = response.get("needed", "history")
-        return ChannelClosed(f"the operator must give the Slack app the {scope} scope.")
+        return ChannelUnreadable(f"the operator must give the Slack app the {scope} scope.")
     if code in ("ratelimited", "rate_limited"):
         return IntegrationError("Slack is limiting requests. Try again in a few minutes.")
     if code in ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"):

@@ -8,7 +8,7 @@ from tickler.domain.user import Units
 from tickler.domain.value import Value
 from tickler.integrations.http import call_api
 from tickler.integrations.sources import Sources
-from tickler.integrations.waiting import TimeLeft
+from tickler.integrations.timeouts import TimeLeft
 
 FORECAST_URL = "https://api.open-meteo.com"
 GEOCODING_URL = "https://geocoding-api.open-meteo.com"
@@ -16,24 +16,13 @@ CREDIT = "Weather data by Open-Meteo.com (CC BY 4.0)"
 FORECAST_DAYS = 16
 
 _FAHRENHEIT_COUNTRIES = {
-    "US",
-    "PR",
-    "GU",
-    "VI",
-    "AS",
-    "MP",
-    "BS",
-    "BZ",
-    "KY",
-    "LR",
-    "PW",
-    "FM",
-    "MH",
+    *("US", "PR", "GU", "VI", "AS", "MP"),
+    *("BS", "BZ", "KY", "LR", "PW", "FM", "MH"),
 }
 _COUNTRY_NICKNAMES = {"GB": ("uk", "britain", "great britain"), "US": ("usa",), "AE": ("uae",)}
 _NO_REGION = ("", "city", "town", "area")
 _IMPERIAL = {"temperature_unit": "fahrenheit", "wind_speed_unit": "mph"}
-_SKIES = {
+_CONDITIONS = {
     "clear": (0,),
     "mostly clear": (1,),
     "partly cloudy": (2,),
@@ -99,9 +88,9 @@ class WeatherForecast(Value):
     daily: Daily
 
 
-def sky(code: int | None) -> str | None:
+def describe_code(code: int | None) -> str | None:
     """A WMO weather code in words."""
-    return next((words for words, codes in _SKIES.items() if code in codes), None)
+    return next((words for words, codes in _CONDITIONS.items() if code in codes), None)
 
 
 class OpenMeteo:
@@ -112,7 +101,7 @@ class OpenMeteo:
 
     def places(self, text: str) -> list[Place]:
         """What "Leeds", "Portland, ME" or "Paris France" may mean, likeliest first."""
-        for town, regions in _readings(text):
+        for town, regions in _town_and_regions(text):
             query = {"name": town, "count": 50}
             found = call_api("GET", self._search_url, self._time_left, params=query).parse(_Places)
             places = [each for each in found.results if all(_is_in(each, r) for r in regions)]
@@ -132,12 +121,11 @@ class OpenMeteo:
             "daily": ",".join(name for name in Daily.model_fields if name != "time"),
             **(_IMPERIAL if units == "imperial" else {}),
         }
-        return call_api("GET", self._forecast_url, self._time_left, params=query).parse(
-            WeatherForecast
-        )
+        response = call_api("GET", self._forecast_url, self._time_left, params=query)
+        return response.parse(WeatherForecast)
 
 
-def _readings(text: str) -> Iterator[tuple[str, list[str]]]:
+def _town_and_regions(text: str) -> Iterator[tuple[str, list[str]]]:
     """Ways to split a place into a bare town, which is all the search takes, and its regions."""
     town, *regions = [part for part in text.strip(" .!\"'").split(",") if part.strip()] or [""]
     words = town.split()

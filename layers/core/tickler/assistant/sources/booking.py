@@ -11,7 +11,7 @@ from datetime import date, datetime, timedelta
 from tickler.agent.tool import SourceError, ToolError
 from tickler.assistant.sources.calendar import SOURCE, describe
 from tickler.assistant.sources.dates import read_moment
-from tickler.assistant.sources.findings import Findings
+from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.errors import IntegrationError, NoAnswer
 from tickler.integrations.events import DAY, CalendarEvent, event_of, instant
@@ -21,22 +21,22 @@ USUAL_LENGTH = timedelta(hours=1)
 
 
 class BookingTools:
-    def __init__(self, calendar: GoogleCalendar, scope: ReadScope, findings: Findings) -> None:
+    def __init__(self, calendar: GoogleCalendar, scope: ReadScope, read_log: ReadLog) -> None:
         self._calendar = calendar
         self._scope = scope
-        self._findings = findings
+        self._read_log = read_log
         self._added: list[CalendarEvent] = []
         self._unmatched: list[CalendarEvent] = []
         """Added earlier, and not yet asked for again in this handling."""
         self._unmentioned: list[CalendarEvent] = []
         """Added earlier, and the model has not been told."""
 
-    def recall(self) -> None:
+    def report_earlier_events(self) -> None:
         """Give a receipt for what was added earlier, whether or not the model asks again."""
         try:
-            self._catch_up()
+            self._load_earlier_events()
         except IntegrationError as error:
-            self._findings.could_not_read(SOURCE, f"{error} Check it if you asked for an event.")
+            self._read_log.could_not_read(SOURCE, f"{error} Check it if you asked for an event.")
 
     def create_calendar_event(
         self, title: str, start: str, end: str | None = None, location: str = ""
@@ -47,9 +47,9 @@ class BookingTools:
         an hour. For an all-day event give dates alone, with end as its last day. Nobody is invited.
         """
         event = self._event(title, start, end, location)
-        self._findings.links.check_all_in(f"{title} {location}")
+        self._read_log.links.check_all_in(f"{title} {location}")
         try:
-            self._catch_up()
+            self._load_earlier_events()
         except IntegrationError as error:
             raise SourceError(SOURCE, f"{error} The event was not added.") from None
         earlier, self._unmentioned = self._unmentioned, []
@@ -107,13 +107,13 @@ class BookingTools:
             raise SourceError(SOURCE, f"{error} The event was not added.") from None
         # The answer was lost or the id was taken, so only the calendar knows what it holds.
         with suppress(IntegrationError):
-            self._catch_up()
+            self._load_earlier_events()
         self._unmentioned.clear()
         if not self._same_as(event):
-            self._findings.unconfirmed_events += 1
+            self._read_log.unconfirmed_events += 1
             raise SourceError(SOURCE, "Google did not confirm the new event. Check if it is there.")
 
-    def _catch_up(self) -> None:
+    def _load_earlier_events(self) -> None:
         """Learn of events that this message has added without this handling knowing."""
         while event := self._calendar.find(self._next_id(), self._scope.zone):
             self._record(event)
@@ -123,9 +123,9 @@ class BookingTools:
     def _record(self, event: CalendarEvent) -> None:
         zone = self._scope.zone
         self._added.append(event)
-        self._findings.unconfirmed_events = max(0, self._findings.unconfirmed_events - 1)
+        self._read_log.unconfirmed_events = max(0, self._read_log.unconfirmed_events - 1)
         in_zone = "" if event.all_day else f" ({zone.key})"
-        self._findings.receipts.append(f"Added to your calendar{in_zone}: {describe(event, zone)}")
+        self._read_log.receipts.append(f"Added to your calendar{in_zone}: {describe(event, zone)}")
 
     def _next_id(self) -> str:
         """Google's ids may use 0-9 and a-v, which covers hexadecimal."""

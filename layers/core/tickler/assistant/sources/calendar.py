@@ -5,8 +5,8 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from tickler.agent.tool import SourceError, ToolError
-from tickler.assistant.sources.dates import day_words, moment_words, read_days
-from tickler.assistant.sources.findings import Findings
+from tickler.assistant.sources.dates import format_day, format_moment, read_days
+from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.domain.connection import Connection
 from tickler.integrations.errors import IntegrationError
@@ -21,10 +21,10 @@ MOST_EVENTS = 200
 
 
 class CalendarTools:
-    def __init__(self, sources: Sources, scope: ReadScope, findings: Findings) -> None:
+    def __init__(self, sources: Sources, scope: ReadScope, read_log: ReadLog) -> None:
         self._sources = sources
         self._scope = scope
-        self._findings = findings
+        self._read_log = read_log
         self._calendars = scope.connected("ical", "google")
         self._feeds: dict[Connection, Feed] = {}
 
@@ -42,14 +42,14 @@ class CalendarTools:
             raise ToolError(f"Ask for at most {MOST_DAYS} days at a time.")
         events, gaps = self._read_all(days)
         lines = [describe(event, zone) for event in events[:MOST_EVENTS]] or ["No events."]
-        span = " to ".join(dict.fromkeys(map(day_words, (days.first, days.last))))
+        span = " to ".join(dict.fromkeys(map(format_day, (days.first, days.last))))
         notes = [str(gap) for gap in gaps]
         if len(events) > MOST_EVENTS:
             notes.append(f"Only the first {MOST_EVENTS} of {len(events)}. Ask for fewer days.")
         for gap in gaps:
-            self._findings.could_not_read(gap.source, gap.reason)
+            self._read_log.could_not_read(gap.source, gap.reason)
         text = "\n".join([f"Calendar for {span} ({zone.key}):", *lines])
-        return self._findings.present(text, private=True, note=" ".join(notes))
+        return self._read_log.wrap_result(text, private=True, note=" ".join(notes))
 
     def _read_all(self, days: DayWindow) -> tuple[list[CalendarEvent], list[SourceError]]:
         """Events in order, without repeats, and each source that is missing with its reason."""
@@ -84,12 +84,12 @@ class CalendarTools:
 def describe(event: CalendarEvent, zone: ZoneInfo) -> str:
     start, end = event.start.astimezone(zone), event.end.astimezone(zone)
     if event.all_day:
-        days = dict.fromkeys(map(day_words, (start.date(), end.date() - DAY)))
+        days = dict.fromkeys(map(format_day, (start.date(), end.date() - DAY)))
         when = f"{' to '.join(days)}, all day"
     elif event.end == event.start:
-        when = moment_words(start, zone)
+        when = format_moment(start, zone)
     elif end.date() == start.date():
-        when = f"{moment_words(start, zone)}-{end:%H:%M}"
+        when = f"{format_moment(start, zone)}-{end:%H:%M}"
     else:
-        when = f"{moment_words(start, zone)} to {moment_words(end, zone)}"
+        when = f"{format_moment(start, zone)} to {format_moment(end, zone)}"
     return f"{when}: {event.title}" + (f" (at {event.location})" if event.location else "")

@@ -37,10 +37,10 @@ def read_days(start: str | None, end: str | None, today: date, zone: ZoneInfo) -
     return first, last
 
 
-def day_words(day: date) -> str:
+def format_day(day: date) -> str:
     return f"{day:%a} {day.day} {day:%b %Y}"
 
 
-def moment_words(moment: datetime, zone: ZoneInfo) -> str:
+def format_moment(moment: datetime, zone: ZoneInfo) -> str:
     local = moment.astimezone(zone)
-    return f"{day_words(local)} {local:%H:%M}"
+    return f"{format_day(local)} {local:%H:%M}"

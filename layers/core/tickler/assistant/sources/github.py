@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tickler.assistant.sources.dates import moment_words
-from tickler.assistant.sources.findings import Findings, reading
+from tickler.assistant.sources.dates import format_moment
+from tickler.assistant.sources.read_log import ReadLog, reading
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.github import LAST_PAGE, PAGE_SIZE, GitHub, Issue
 from tickler.integrations.text import one_line
@@ -18,10 +18,10 @@ _MINE = {
 
 
 class GitHubTools:
-    def __init__(self, github: GitHub, scope: ReadScope, findings: Findings) -> None:
+    def __init__(self, github: GitHub, scope: ReadScope, read_log: ReadLog) -> None:
         self._github = github
         self._scope = scope
-        self._findings = findings
+        self._read_log = read_log
 
     def get_pull_requests(self) -> str:
         """List the person's open GitHub pull requests, and those that wait for their review.
@@ -33,7 +33,7 @@ class GitHubTools:
             found, note = self._search(query, page=1)
             lines += [f"{heading}:", *found]
             notes.append(note)
-        return self._findings.present("\n".join(lines), private=True, note=" ".join(notes))
+        return self._read_log.wrap_result("\n".join(lines), private=True, note=" ".join(notes))
 
     def search_github(
         self,
@@ -51,7 +51,7 @@ class GitHubTools:
             cutoff = self._scope.now.astimezone(UTC) - timedelta(days=older_than_days)
             query = f"{query} created:<{cutoff:%Y-%m-%dT%H:%M:%SZ}"
         lines, note = self._search(query, page)
-        return self._findings.present("\n".join(lines), private=True, note=note)
+        return self._read_log.wrap_result("\n".join(lines), private=True, note=note)
 
     def _search(self, query: str, page: int) -> tuple[list[str], str]:
         with reading("GitHub"):
@@ -64,7 +64,7 @@ class GitHubTools:
             )
         if results.incomplete_results:
             reason = "its search timed out, so some results may be missing."
-            self._findings.could_not_read("all of GitHub's results", reason)
+            self._read_log.could_not_read("all of GitHub's results", reason)
             notes.append("Some results may be missing.")
         return [self._describe(item) for item in results.items] or ["None."], " ".join(notes)
 
@@ -74,7 +74,7 @@ class GitHubTools:
             "draft" if item.draft and item.state == "open" else item.state,
             f"by {item.user.login if item.user else 'a deleted account'}",
             f"{age}d old",
-            f"updated {moment_words(item.updated_at, self._scope.zone)}",
+            f"updated {format_moment(item.updated_at, self._scope.zone)}",
             f"comments: {item.comments}",
         ]
         return f"{item.reference} {one_line(item.title, 100)} ({', '.join(facts)}) {item.html_url}"

@@ -14,13 +14,13 @@ from tickler.agent.tool import ToolError
 _WORD = re.compile(r"[^\s<>\"`|“”]+")
 _SCHEME = re.compile(r"https?://", re.I)
 _ADDRESS_LIKE = re.compile(r"://|@|\.[^\W\d]{2}|\.[^./?]*[/?]")
-_MARKDOWN_SEAM = re.compile(r"\]\(|\)\[")
+_MARKDOWN_LINK_JOIN = re.compile(r"\]\(|\)\[")
 _OPENING = "([{'‘*_"
 _CLOSING = ".,;:!?)]}'’*_…\\"
 _MOST_CLOSING = 5
 
 
-class Links:
+class AllowedLinks:
     def __init__(self, *, private: bool) -> None:
         self.private = private
         self._given: dict[str, str] = {}
@@ -28,19 +28,19 @@ class Links:
     def allow(self, url: str) -> None:
         page = url.partition("#")[0]
         for each in (url, page):
-            self._given.setdefault(_identity(each), each)
+            self._given.setdefault(_canonical(each), each)
 
     def allow_all_in(self, text: str) -> None:
         for word in _words(text):
-            for reading in _readings(word):
-                self.allow(reading)
+            for candidate in _candidates(word):
+                self.allow(candidate)
 
     def admit(self, url: str) -> str:
         """The address to open for the one that the model wrote."""
         url = url.strip().strip("<>")
         scheme = "http://" if url.lower().startswith("http://") else "https://"
         if self.private:
-            url = self._given.get(_identity(url)) or _refuse()
+            url = self._given.get(_canonical(url)) or _refuse()
         return url if "://" in url.partition("?")[0] else scheme + url
 
     def check_all_in(self, text: str) -> None:
@@ -52,11 +52,11 @@ class Links:
         self._check(word for word in _words(text) if _ADDRESS_LIKE.search(word))
 
     def _check(self, words: Iterable[str]) -> None:
-        if not all(any(map(self._is_safe, _readings(word))) for word in words):
+        if not all(any(map(self._is_safe, _candidates(word))) for word in words):
             _refuse()
 
     def _is_safe(self, url: str) -> bool:
-        given = self._given.get(_identity(url), "")
+        given = self._given.get(_canonical(url), "")
         return not self.private or given in (url, _SCHEME.sub("", url, count=1))
 
 
@@ -69,20 +69,20 @@ def _refuse() -> NoReturn:
 
 def _words(text: str) -> Iterator[str]:
     """Each run of characters that could be an address, with or without its scheme."""
-    for word in _WORD.findall(_MARKDOWN_SEAM.sub(" ", text)):
+    for word in _WORD.findall(_MARKDOWN_LINK_JOIN.sub(" ", text)):
         if scheme := _SCHEME.search(word):
             yield word[scheme.start() :]
         elif "." in word.strip(_CLOSING):
             yield word.lstrip(_OPENING)
 
 
-def _readings(word: str) -> Iterator[str]:
+def _candidates(word: str) -> Iterator[str]:
     """A closing mark may belong to the address or to the sentence round it."""
     closing = min(len(word) - len(word.rstrip(_CLOSING)), _MOST_CLOSING)
     return (word[: len(word) - cut] for cut in range(closing + 1))
 
 
-def _identity(url: str) -> str:
+def _canonical(url: str) -> str:
     """The same for the ways in which a model may respell an address."""
     scheme = _SCHEME.match(url)
     host, _, rest = url[scheme.end() if scheme else 0 :].partition("/")

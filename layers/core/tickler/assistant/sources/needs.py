@@ -8,7 +8,7 @@ from tickler.assistant.sources.weather import HOW_TO_SET_PLACE
 from tickler.english.needs import Needs, read_needs
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.mcp import read_config
-from tickler.integrations.slack import ChannelClosed
+from tickler.integrations.slack import ChannelUnreadable
 from tickler.integrations.sources import Sources
 
 MOST_CHANNELS = 5
@@ -65,7 +65,7 @@ def _missing_in_slack(needs: Needs, sources: Sources, scope: ReadScope) -> Itera
     for mention in needs.slack_channels[:MOST_CHANNELS]:
         try:
             history.check_access(readable_room(history, scope, mention))
-        except ChannelClosed as error:
+        except ChannelUnreadable as error:
             yield f"I can't read {channel_name(mention)} yet: {error}"
         except IntegrationError:
             return  # A passing failure says nothing about the day of the run.

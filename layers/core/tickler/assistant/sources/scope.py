@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from tickler.domain.connection import Connection, ConnectionKind
 from tickler.domain.user import Units
-from tickler.integrations.waiting import TimeLeft
+from tickler.integrations.timeouts import TimeLeft
 
 
 @dataclass(frozen=True, kw_only=True)

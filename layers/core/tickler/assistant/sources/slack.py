@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 
 from tickler.agent.tool import ToolError
-from tickler.assistant.sources.dates import moment_words, read_moment
-from tickler.assistant.sources.findings import MOST_CHARACTERS, Findings, reading
+from tickler.assistant.sources.dates import format_moment, read_moment
+from tickler.assistant.sources.read_log import MOST_CHARACTERS, ReadLog, reading
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.events import DAY, instant
-from tickler.integrations.slack import ChannelClosed, Post, Room, SlackHistory
+from tickler.integrations.slack import ChannelUnreadable, Post, Room, SlackHistory
 from tickler.integrations.sources import Sources
 from tickler.integrations.text import one_line
 
@@ -31,15 +31,15 @@ def readable_room(history: SlackHistory, scope: ReadScope, mention: str) -> Room
     audience = (scope.slack_room or "").partition("/")[2]
     room = history.room(audience if audience and mention.strip().lower() in _HERE else mention)
     if audience and room.is_private and room.id != audience and not scope.may_share:
-        raise ChannelClosed("it is private, and others would see this answer. Ask me in a DM.")
+        raise ChannelUnreadable("it is private, and others would see this answer. Ask me in a DM.")
     return room
 
 
 class SlackTools:
-    def __init__(self, history: SlackHistory, scope: ReadScope, findings: Findings) -> None:
+    def __init__(self, history: SlackHistory, scope: ReadScope, read_log: ReadLog) -> None:
         self._history = history
         self._scope = scope
-        self._findings = findings
+        self._read_log = read_log
 
     def get_slack_history(
         self, channel: str, since: str | None = None, until: str | None = None
@@ -54,7 +54,7 @@ class SlackTools:
             room = readable_room(self._history, self._scope, channel)
             posts, complete = self._history.posts(room, start, end)
         zone = self._scope.zone
-        heading = f"#{room.name}, {moment_words(start, zone)} to {moment_words(end, zone)}:"
+        heading = f"#{room.name}, {format_moment(start, zone)} to {format_moment(end, zone)}:"
         kept: list[str] = []
         space = MOST_CHARACTERS - len(heading)
         for post in posts:
@@ -68,7 +68,7 @@ class SlackTools:
             oldest = posts[len(kept) - 1].at.astimezone(zone).isoformat(timespec="seconds")
             note = f"Only the newest {len(kept)} messages. For earlier ones, set until={oldest}."
         text = "\n".join([heading, *reversed(kept or ["No messages."])])
-        return self._findings.present(text, private=True, note=note)
+        return self._read_log.wrap_result(text, private=True, note=note)
 
     def _period(self, since: str | None, until: str | None) -> tuple[datetime, datetime]:
         zone = self._scope.zone

@@ -9,9 +9,9 @@ from typing import Any
 from tickler.agent.tool import Tool
 from tickler.assistant.sources.booking import BookingTools
 from tickler.assistant.sources.calendar import CalendarTools
-from tickler.assistant.sources.findings import Findings
 from tickler.assistant.sources.github import GitHubTools
 from tickler.assistant.sources.mcp import mcp_tools
+from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.assistant.sources.slack import SlackTools, slack_history
 from tickler.assistant.sources.weather import WeatherTools
@@ -28,20 +28,20 @@ _UNCONFIRMED = "An event may have been added to your calendar, but Google did no
 class ReadingTools:
     """The tools, and what has come of calling them so far."""
 
-    def __init__(self, tools: Sequence[Tool], findings: Findings) -> None:
+    def __init__(self, tools: Sequence[Tool], read_log: ReadLog) -> None:
         self.tools = [replace(tool, call=partial(self._call, tool)) for tool in tools]
-        self.links = findings.links
-        self.credits = findings.credits
+        self.links = read_log.links
+        self.credits = read_log.credits
         """What the licences of the sources that were used ask to be shown."""
-        self.unread = findings.unread
+        self.unread = read_log.unread
         """What could not be read although no call failed."""
         self.used: set[str] = set()
-        self._findings = findings
+        self._read_log = read_log
 
     @property
     def receipts(self) -> list[str]:
         """A line for each calendar event that the message added, or may have."""
-        return self._findings.receipts + [_UNCONFIRMED] * self._findings.unconfirmed_events
+        return self._read_log.receipts + [_UNCONFIRMED] * self._read_log.unconfirmed_events
 
     @property
     def read_outside_text(self) -> bool:
@@ -60,28 +60,28 @@ class ReadingTools:
 
 @contextmanager
 def reading_tools(sources: Sources, scope: ReadScope) -> Iterator[ReadingTools]:
-    findings = Findings(scope)
-    built_in = [Tool.of(function) for function in _functions(sources, scope, findings)]
-    with mcp_tools(sources, scope, findings) as remote:
-        yield ReadingTools(built_in + remote, findings)
+    read_log = ReadLog(scope)
+    built_in = [Tool.of(function) for function in _functions(sources, scope, read_log)]
+    with mcp_tools(sources, scope, read_log) as remote:
+        yield ReadingTools(built_in + remote, read_log)
 
 
 def _functions(
-    sources: Sources, scope: ReadScope, findings: Findings
+    sources: Sources, scope: ReadScope, read_log: ReadLog
 ) -> Iterator[Callable[..., str]]:
-    yield WeatherTools(sources, scope, findings).get_weather
-    yield WebTools(sources, scope, findings).fetch_page
+    yield WeatherTools(sources, scope, read_log).get_weather
+    yield WebTools(sources, scope, read_log).fetch_page
     if scope.connected("ical", "google"):
-        yield CalendarTools(sources, scope, findings).get_calendar_events
+        yield CalendarTools(sources, scope, read_log).get_calendar_events
     if (accounts := scope.connected("google")) and scope.message_id and not scope.scheduled:
         calendar = GoogleCalendar(sources, accounts[-1].secret, scope.time_left)
-        booking = BookingTools(calendar, scope, findings)
+        booking = BookingTools(calendar, scope, read_log)
         if scope.handled_before:
-            booking.recall()
+            booking.report_earlier_events()
         yield booking.create_calendar_event
     if accounts := scope.connected("github"):
-        github = GitHubTools(GitHub(sources, accounts[-1].secret, scope.time_left), scope, findings)
+        github = GitHubTools(GitHub(sources, accounts[-1].secret, scope.time_left), scope, read_log)
         yield github.get_pull_requests
         yield github.search_github
     if history := slack_history(sources, scope):
-        yield SlackTools(history, scope, findings).get_slack_history
+        yield SlackTools(history, scope, read_log).get_slack_history

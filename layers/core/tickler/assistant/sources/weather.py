@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 from tickler.agent.tool import SourceError, ToolError
-from tickler.assistant.sources.dates import day_words, read_days
-from tickler.assistant.sources.findings import Findings, reading
+from tickler.assistant.sources.dates import format_day, read_days
+from tickler.assistant.sources.read_log import ReadLog, reading
 from tickler.assistant.sources.scope import ReadScope
 from tickler.domain.user import Units
 from tickler.integrations.sources import Sources
@@ -16,7 +16,7 @@ from tickler.integrations.weather import (
     OpenMeteo,
     Place,
     WeatherForecast,
-    sky,
+    describe_code,
 )
 
 SOURCE = "the weather"
@@ -24,10 +24,10 @@ HOW_TO_SET_PLACE = 'Tell me your town, as in "I live in Leeds".'
 
 
 class WeatherTools:
-    def __init__(self, sources: Sources, scope: ReadScope, findings: Findings) -> None:
+    def __init__(self, sources: Sources, scope: ReadScope, read_log: ReadLog) -> None:
         self._service = OpenMeteo(sources, scope.time_left)
         self._scope = scope
-        self._findings = findings
+        self._read_log = read_log
 
     def get_weather(
         self, place: str | None = None, start_date: str | None = None, end_date: str | None = None
@@ -49,10 +49,10 @@ class WeatherTools:
                 raise ToolError(f"The forecast runs from {today} to {horizon}.")
             units = self._scope.units or found.units
             forecast = self._service.forecast(found, first, last, units)
-        if CREDIT not in self._findings.credits:
-            self._findings.credits.append(CREDIT)
+        if CREDIT not in self._read_log.credits:
+            self._read_log.credits.append(CREDIT)
         lines = [f"Weather in {found}:", *_describe(forecast, today, units)]
-        return self._findings.present("\n".join(lines), private=False)
+        return self._read_log.wrap_result("\n".join(lines), private=False)
 
     def _elsewhere(self, name: str) -> Place:
         if name.strip().casefold() == (self._scope.place or "").casefold():
@@ -81,7 +81,9 @@ def _describe(forecast: WeatherForecast, today: date, units: Units) -> Iterator[
     degrees, speed = ("F", "mph") if units == "imperial" else ("C", "km/h")
     now, daily = forecast.current, forecast.daily
     if today in daily.time:
-        yield _line("Now", sky(now.weather_code), _figure("{}" + degrees, now.temperature_2m))
+        yield _line(
+            "Now", describe_code(now.weather_code), _figure("{}" + degrees, now.temperature_2m)
+        )
     for day, code, low, high, chance, wind in zip(
         daily.time,
         daily.weather_code,
@@ -92,8 +94,8 @@ def _describe(forecast: WeatherForecast, today: date, units: Units) -> Iterator[
         strict=False,
     ):
         yield _line(
-            day_words(day),
-            sky(code),
+            format_day(day),
+            describe_code(code),
             _figure("low {}" + degrees, low),
             _figure("high {}" + degrees, high),
             _figure("{}% chance of rain or snow", chance),

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tickler.agent.tool import ToolError
-from tickler.assistant.sources.findings import Findings, reading
+from tickler.assistant.sources.read_log import ReadLog, reading
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.guard import host_and_port
@@ -24,10 +24,10 @@ def page_name(url: str) -> str:
 
 
 class WebTools:
-    def __init__(self, sources: Sources, scope: ReadScope, findings: Findings) -> None:
+    def __init__(self, sources: Sources, scope: ReadScope, read_log: ReadLog) -> None:
         self._sources = sources
         self._scope = scope
-        self._findings = findings
+        self._read_log = read_log
         self._pages: dict[str, Page] = {}
 
     def fetch_page(self, url: str, part: Annotated[int, Field(ge=1)] = 1) -> str:
@@ -36,11 +36,11 @@ class WebTools:
         Use an address exactly as the person, a search or another page gave it. A long page comes
         in parts.
         """
-        url = self._findings.links.admit(url)
+        url = self._read_log.links.admit(url)
         if url not in self._pages:
             with reading(page_name(url)):
                 self._pages[url] = fetch_page(self._sources, url, self._scope.time_left)
-            self._findings.links.allow(url)
+            self._read_log.links.allow(url)
         page = self._pages[url]
         parts = _split(page.text)
         if part > len(parts):
@@ -50,7 +50,7 @@ class WebTools:
             notes.append(f"This is part {part} of {len(parts)}.")
         if page.may_need_browser:
             notes.append("The page has scripts and little text, so a browser may show more.")
-        return self._findings.present(parts[part - 1], private=False, note=" ".join(notes))
+        return self._read_log.wrap_result(parts[part - 1], private=False, note=" ".join(notes))
 
 
 def _split(text: str) -> list[str]:

@@ -14,7 +14,7 @@ def compose(
 ) -> tuple[Part, ...]:
     """Blank content has no parts, and the last part carries the buttons.
 
-    `pings` are finished markup. They end the first part, whose start a notification then shows.
+    `pings` are markup already. They end the first part, whose start a notification then shows.
     """
     spans: list[TextSpan] = []
     for block in content.blocks:
@@ -34,7 +34,6 @@ def compose(
 def _read(block: Block, dialect: Dialect) -> list[TextSpan]:
     if block.style == "verbatim":
         return [TextSpan(block.text)]
-    spans = (
-        read_markdown(block.text, dialect) if block.style == "markdown" else [TextSpan(block.text)]
-    )
+    is_markdown = block.style == "markdown"
+    spans = read_markdown(block.text, dialect) if is_markdown else [TextSpan(block.text)]
     return [span._replace(text=dialect.simplify(span.text)) for span in spans]

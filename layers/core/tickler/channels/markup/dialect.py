@@ -23,7 +23,7 @@ class TextSpan(NamedTuple):
     text: str
     marks: tuple[Mark, ...] = ()
     """Outermost first."""
-    finished: bool = False
+    is_markup: bool = False
     """The text is markup already, such as a link, and is neither escaped nor split."""
 
 
@@ -47,13 +47,13 @@ class Dialect:
     def write(self, spans: Iterable[TextSpan]) -> str:
         written: list[str] = []
         opened: list[Mark] = []
-        for (marks, finished), alike in groupby(spans, lambda span: (span.marks, span.finished)):
+        for (marks, is_markup), alike in groupby(spans, lambda span: (span.marks, span.is_markup)):
             wanted = [mark for mark in marks if mark in self.tags]
             while opened != wanted[: len(opened)]:
                 written.append(self.tags[opened.pop()][1])
             written.extend(self.tags[mark][0] for mark in wanted[len(opened) :])
             opened = wanted
             text = "".join(span.text for span in alike)
-            written.append(text if finished else self.escape(TextSpan(text, marks)))
+            written.append(text if is_markup else self.escape(TextSpan(text, marks)))
         written.extend(self.tags[mark][1] for mark in reversed(opened))
         return "".join(written)

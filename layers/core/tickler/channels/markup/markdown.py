@@ -122,9 +122,8 @@ class _Reader:
     def _link(self, node: "Node", marks: Marks) -> Iterator[TextSpan]:
         """The destination is always in sight: its host after a label, or else all of it."""
         url = str(node.attrs.get("href") or node.attrs.get("src") or "")
-        label = (
-            "".join(span.text for span in _PLAIN._inline(node, (), "")).replace("\n", " ").strip()
-        )
+        spans = _PLAIN._inline(node, (), "")
+        label = "".join(span.text for span in spans).replace("\n", " ").strip()
         if title := node.attrs.get("title"):
             label = f"{label}: {title}"
         if not url or url == f"mailto:{label}":
@@ -132,7 +131,7 @@ class _Reader:
         elif label in ("", url, unquote(url)):
             yield TextSpan(url, marks)
         elif self._dialect.link and (host := _host_to_show(label, url)):
-            yield TextSpan(self._dialect.link(label, url), marks, finished=True)
+            yield TextSpan(self._dialect.link(label, url), marks, is_markup=True)
             yield TextSpan(f" ({host})", marks)
         else:
             yield TextSpan(f"{label} ({url})", marks)

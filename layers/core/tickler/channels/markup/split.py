@@ -27,7 +27,7 @@ def split(spans: Sequence[TextSpan], dialect: Dialect) -> list[str]:
         if end < len(pieces):
             # Only the second half is searched: no part is tiny, and the work stays linear.
             half = min(end, bisect_right(offsets, offsets[start] + dialect.limit // 2))
-            end = max(range(half, end + 1), key=lambda cut: (_merit(pieces[cut - 1]), cut))
+            end = max(range(half, end + 1), key=lambda cut: (_break_rank(pieces[cut - 1]), cut))
         if kept := _trim(pieces[start:end]):
             messages.append(dialect.write(kept))
         start = end
@@ -46,7 +46,7 @@ def _pieces(span: TextSpan, dialect: Dialect) -> Iterator[tuple[TextSpan, int]]:
             for smaller in finer[0](text):
                 yield from fitting(smaller, finer[1:])
 
-    if span.finished:
+    if span.is_markup:
         yield from fitting(span.text, ())
     else:
         for word in _WORD.findall(span.text):
@@ -59,7 +59,7 @@ def _graphemes(text: str) -> Iterator[str]:
     return iter_graphemes(text)
 
 
-def _merit(piece: TextSpan) -> int:
+def _break_rank(piece: TextSpan) -> int:
     """How good a place the end of this piece is for a cut."""
     ranks = enumerate(_ENDINGS_WORST_FIRST, start=1)
     return max((rank for rank, endings in ranks if piece.text.endswith(endings)), default=0)

@@ -114,8 +114,8 @@ class SlackChannel(ChannelDefaults):
             bot = self._api.call(lambda slack: slack.auth_test())
             self._profile(str(bot.get("user_id")))
         except SendError as error:
-            mend = "Install the app from slack-manifest.yaml; SLACK_BOT_TOKEN is its xoxb- token."
-            return failed(error, mend)
+            remedy = "Install the app from slack-manifest.yaml; SLACK_BOT_TOKEN is its xoxb- token."
+            return failed(error, remedy)
         workspace = f"{bot.get('team')} (slack:{bot.get('team_id')})"
         return Finding(True, f"Slack knows the bot as @{bot.get('user')} in {workspace}.")
 
@@ -124,8 +124,8 @@ class SlackChannel(ChannelDefaults):
             try:
                 self._api.call(lambda slack: slack.apps_connections_open(app_token=self._app_token))
             except SendError as error:
-                mend = "Set SLACK_APP_TOKEN to an xapp- token with connections:write."
-                return failed(error, mend)
+                remedy = "Set SLACK_APP_TOKEN to an xapp- token with connections:write."
+                return failed(error, remedy)
             return Finding(True, "Slack's events come by Socket Mode while `tickler serve` runs.")
         if self._webhooks.signing_secret:
             return Finding(True, "Slack's events are taken at /slack/events.")

@@ -73,12 +73,12 @@ class _Reaction(Value):
     item_user: str | None = None
 
 
-class _Named(Value):
+class _Entity(Value):
     id: _Id
     team_id: _Id | None = None
 
 
-class _Pressed(Value):
+class _PressedMessage(Value):
     ts: _MessageTs
     thread_ts: _MessageTs | None = None
 
@@ -89,10 +89,10 @@ class _PressedButton(Value):
 
 
 class _BlockActions(Value):
-    team: _Named
-    user: _Named
-    channel: _Named | None = None
-    message: _Pressed | None = None
+    team: _Entity
+    user: _Entity
+    channel: _Entity | None = None
+    message: _PressedMessage | None = None
     actions: tuple[_PressedButton, ...]
 
 

@@ -18,7 +18,7 @@ from tickler.channels.errors import (
 from tickler.channels.transport import ProviderResponse, Transport, read_wait
 
 # Telegram tells its errors apart only by their wording.
-_DEAD_ENDS = {
+_UNREACHABLE_REASONS = {
     "blocked": "the bot was blocked",
     "deactivated": "the account or group no longer exists",
     "kicked": "the bot was removed from the group",
@@ -41,36 +41,36 @@ class BotApi:
         timeout: timedelta = SEND_TIMEOUT,
     ) -> Any:
         path = f"{self._path}/{method}"
-        reply = self._transport.post_json(path, arguments or {}, timeout=timeout)
-        if not reply.body.get("ok") or "result" not in reply.body:
-            raise _error(reply)
-        return reply.body["result"]
+        response = self._transport.post_json(path, arguments or {}, timeout=timeout)
+        if not response.body.get("ok") or "result" not in response.body:
+            raise _error(response)
+        return response.body["result"]
 
     def username(self) -> str:
         return str(self.call("getMe")["username"])
 
 
-def _error(reply: ProviderResponse) -> SendError:
-    parameters = reply.body.get("parameters") or {}
-    wording = str(reply.body.get("description", "")).lower()
-    if reply.status == 429:
-        wait = read_wait(parameters.get("retry_after")) or reply.retry_after
+def _error(response: ProviderResponse) -> SendError:
+    parameters = response.body.get("parameters") or {}
+    wording = str(response.body.get("description", "")).lower()
+    if response.status == 429:
+        wait = read_wait(parameters.get("retry_after")) or response.retry_after
         return Throttled("Telegram asked for a pause", wait)
     if moved_to := parameters.get("migrate_to_chat_id"):
         return Moved(str(moved_to))
-    if reply.status >= 500 or reply.status < 300:
-        return OutcomeUnknown(f"Telegram gave no clear answer (HTTP {reply.status})")
-    if reply.status in (401, 404):
+    if response.status >= 500 or response.status < 300:
+        return OutcomeUnknown(f"Telegram gave no clear answer (HTTP {response.status})")
+    if response.status in (401, 404):
         return Misconfigured("Telegram refused the bot's token")
-    if reply.status == 409:
+    if response.status == 409:
         return Misconfigured("another program is receiving this Telegram bot's messages")
     if not wording:
-        return Misconfigured(f"something on the way to Telegram refused (HTTP {reply.status})")
-    for words, reason in _DEAD_ENDS.items():
+        return Misconfigured(f"something on the way to Telegram refused (HTTP {response.status})")
+    for words, reason in _UNREACHABLE_REASONS.items():
         if words in wording:
             return Unreachable(reason)
-    if reply.status == 403:
+    if response.status == 403:
         return Unreachable("Telegram does not let the bot write there")
     if "thread not found" in wording or "topic_" in wording:
         return Rejected("the topic is closed or deleted")
-    return Rejected(f"Telegram refused the request (HTTP {reply.status})")
+    return Rejected(f"Telegram refused the request (HTTP {response.status})")

@@ -23,7 +23,7 @@ from tickler.domain.content import Content, Parcel, Part
 
 _PATH = "/telegram/inbound"
 _SECRET = re.compile(r"[A-Za-z0-9_-]{1,256}")
-_MEND_TOKEN = "Set TELEGRAM_BOT_TOKEN to the token from @BotFather."
+_TOKEN_REMEDY = "Set TELEGRAM_BOT_TOKEN to the token from @BotFather."
 _RECENT = timedelta(hours=1)
 
 
@@ -87,10 +87,10 @@ class TelegramChannel(ChannelDefaults):
             webhook = {"url": url, "secret_token": self._secret, "allowed_updates": KINDS}
             self._api.call("setWebhook", webhook)
         except Rejected:
-            mend = "TICKLER_PUBLIC_URL must be public, and https on port 443, 80, 88 or 8443."
-            return Finding(False, f"Telegram refused the webhook. {mend}")
+            remedy = "TICKLER_PUBLIC_URL must be public, and https on port 443, 80, 88 or 8443."
+            return Finding(False, f"Telegram refused the webhook. {remedy}")
         except SendError as error:
-            return failed(error, _MEND_TOKEN)
+            return failed(error, _TOKEN_REMEDY)
         return Finding(True, f"Telegram's webhook is registered at {self._public_url}{_PATH}")
 
     def check(self) -> Sequence[Finding]:
@@ -98,7 +98,7 @@ class TelegramChannel(ChannelDefaults):
             bot = Finding(True, f"Telegram knows the bot as @{self._api.username()}.")
             return [bot, self._check_receiving()]
         except SendError as error:
-            return [failed(error, _MEND_TOKEN)]
+            return [failed(error, _TOKEN_REMEDY)]
 
     def _check_receiving(self) -> Finding:
         webhook = self._api.call("getWebhookInfo")
@@ -107,8 +107,8 @@ class TelegramChannel(ChannelDefaults):
             takeover = f", which removes the webhook at {urlsplit(url).hostname}" if url else ""
             return Finding(True, f"`tickler serve` polls Telegram{takeover}.")
         if url != self._public_url + _PATH or not self._secret:
-            mend = "Set TELEGRAM_WEBHOOK_SECRET and run `tickler doctor`, which registers it."
-            return Finding(False, f"Telegram's webhook does not lead here. {mend}")
+            remedy = "Set TELEGRAM_WEBHOOK_SECRET and run `tickler doctor`, which registers it."
+            return Finding(False, f"Telegram's webhook does not lead here. {remedy}")
         failed_at = webhook.get("last_error_date", 0)
         is_recent = failed_at > (self._clock.now() - _RECENT).timestamp()
         if is_recent and webhook.get("pending_update_count"):

@@ -97,8 +97,7 @@ class TwilioAccount:
         try:
             account = self.client().api.account.fetch()
         except SendError as error:
-            mend = "Check TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN."
-            return failed(error, mend)
+            return failed(error, "Check TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.")
         if account.status != "active":
             return Finding(
                 False, f"The Twilio account is {account.status}. See the Twilio console."

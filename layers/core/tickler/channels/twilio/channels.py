@@ -38,7 +38,7 @@ class _TwilioChannel(ChannelDefaults):
     _prefix = ""
 
     def __init__(self, *, account: TwilioAccount, sender: str | None) -> None:
-        self.sender = _tidy(sender or "") or None
+        self.sender = _normalise_sender(sender or "") or None
         self._account = account
         if self.sender:
             account.receive_on(self.name)
@@ -186,7 +186,7 @@ def _template_space(gap: re.Match[str]) -> str:
     return gap[0] if _SPACES_ALLOWED_IN_TEMPLATES.fullmatch(gap[0]) else " "
 
 
-def _tidy(sender: str) -> str:
+def _normalise_sender(sender: str) -> str:
     """A number as people paste it, with or without its channel. Anything else is left as it is."""
     try:
         return Address.parse(sender).id

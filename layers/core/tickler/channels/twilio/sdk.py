@@ -39,15 +39,17 @@ class PooledHttpClient(HttpClient):  # type: ignore[misc]  # The SDK has no type
         address = urlsplit(uri)
         query = urlencode(params, doseq=True) if params else address.query
         login = b64encode(":".join(auth).encode()).decode()
-        reply = self._transport.request(
+        response = self._transport.request(
             method,
             f"{address.path}?{query}" if query else address.path,
             {**headers, "Authorization": f"Basic {login}"},
             urlencode(data, doseq=True, errors="replace") if data else None,
         )
-        if reply.status >= 300 or not reply.body:
-            raise error_for_response(reply.status, str(reply.body.get("code")), reply.retry_after)
-        return Response(reply.status, reply.text)
+        if response.status >= 300 or not response.body:
+            raise error_for_response(
+                response.status, str(response.body.get("code")), response.retry_after
+            )
+        return Response(response.status, response.text)
 
 
 def open_client(sid: str, auth_token: str, transport: Transport) -> Any:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from tickler.integrations.errors import BadQuery, IntegrationError
 from tickler.integrations.mcp.config import Server, read_config
 from tickler.integrations.text import hide, one_line
-from tickler.integrations.waiting import TimeLeft, patience, share_of, too_slow
+from tickler.integrations.timeouts import TimeLeft, timeout_seconds, too_slow, wait_limit
 from tickler.logs import fault, log
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class Session:
     _portal: "BlockingPortal"
 
     def call(self, name: str, arguments: Mapping[str, Any], time_left: TimeLeft) -> str:
-        seconds = patience(time_left)
+        seconds = timeout_seconds(time_left)
         task = self._portal.start_task_soon(self._client.call_tool, name, dict(arguments))
         if not wait([task], seconds).done:
             task.cancel()
@@ -102,11 +102,13 @@ def open_sessions(
         done = portal.call(anyio.Event)
         starts: dict[str, Future[Session]] = {server.name: Future() for server in servers}
         tasks = {
-            server.name: portal.start_task_soon(_hold, server, portal, starts[server.name], done)
+            server.name: portal.start_task_soon(
+                _run_session, server, portal, starts[server.name], done
+            )
             for server in servers
         }
         try:
-            seconds = share_of(time_left).total_seconds()
+            seconds = wait_limit(time_left).total_seconds()
             wait(starts.values(), seconds)
             yield {name: _outcome(starts[name], tasks[name], seconds) for name in starts}
         finally:
@@ -128,7 +130,7 @@ def _outcome(
     return start.result()
 
 
-async def _hold(
+async def _run_session(
     server: Server, portal: "BlockingPortal", start: Future[Session], done: "Event"
 ) -> None:
     """The SDK's client must be entered and left by one task, so this one lasts the session."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tickler.agent.tool import SourceError, ToolError
-from tickler.assistant.sources.links import Links
+from tickler.assistant.sources.links import AllowedLinks
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.errors import BadQuery, IntegrationError
 from tickler.integrations.text import hide
@@ -14,9 +14,9 @@ MOST_CHARACTERS = 24_000
 _OUR_TAG = re.compile(r"<(?=[\s/]{0,9}outside_data)", re.I)
 
 
-class Findings:
+class ReadLog:
     def __init__(self, scope: ReadScope) -> None:
-        self.links = Links(private=scope.holds_private)
+        self.links = AllowedLinks(private=scope.holds_private)
         self.links.allow_all_in(scope.given_text)
         self.credits: list[str] = []
         self.unread: list[SourceError] = []
@@ -24,7 +24,7 @@ class Findings:
         self.unconfirmed_events = 0
         self._secrets = [each.secret for each in scope.connections]
 
-    def present(self, text: str, *, private: bool, note: str = "") -> str:
+    def wrap_result(self, text: str, *, private: bool, note: str = "") -> str:
         """Hand the model what a source said.
 
         Links in `text` become ones that may be opened, so it must not repeat the model's own

@@ -15,14 +15,14 @@ LONGEST_WAIT = timedelta(seconds=20)
 SHORTEST_WAIT = timedelta(seconds=0.1)
 
 
-def share_of(time_left: TimeLeft) -> timedelta:
+def wait_limit(time_left: TimeLeft) -> timedelta:
     """One wait is never over half of what is left, so that the rest can still be written."""
     return max(timedelta(0), min(LONGEST_WAIT, time_left() / 2))
 
 
-def patience(time_left: TimeLeft) -> float:
+def timeout_seconds(time_left: TimeLeft) -> float:
     """Seconds for one request, if it is still worth making."""
-    share = share_of(time_left)
+    share = wait_limit(time_left)
     if share < SHORTEST_WAIT:
         raise IntegrationError("there was no time left for it. Ask for less at once.")
     return share.total_seconds()
@@ -32,7 +32,7 @@ def too_slow(seconds: float) -> NoAnswer:
     return NoAnswer(f"it took over {seconds:.2g} seconds to answer. Try again later.")
 
 
-def within(seconds: float, work: Callable[[], Result]) -> Result:
+def with_timeout(seconds: float, work: Callable[[], Result]) -> Result:
     """Stop waiting on time. A socket's own time-out misses slow DNS and a trickle of bytes."""
     outcome: Future[Result] = Future()
 
