@@ -9,22 +9,26 @@ UV := $(BIN)/uv
 INSTALL := $(UV) pip install --quiet --python $(BIN)/python
 COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make requirements"
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 PINNED := layers/core/requirements.txt
 RUNTIME := .aws-sam/runtime
 # The SAM CLI runs apart, as it would hold boto3 and pydantic back.
 SAM := PATH="$(CURDIR)/$(RUNTIME)/bin:$(CURDIR)/$(BIN):$$PATH" ARCHITECTURE=$(ARCHITECTURE) \
 	SAM_CLI_TELEMETRY=0 $(UV) tool run --quiet --python $(BIN)/python --from aws-sam-cli==1.170.0 sam
 
-.PHONY: help chat test lint validate build deploy bench simulate requirements
+.PHONY: help chat test test-slow lint validate build deploy bench simulate requirements
 
 help:  ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-14s%s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s%s\n", $$1, $$2}' Makefile
 
 chat: .venv/installed  ## Talk to Tickler in this terminal
 	@$(BIN)/tickler chat
 
-test: .venv/installed-dev  ## Run the tests
-	$(BIN)/pytest -n 2
+test: .venv/installed-dev  ## Run the tests, but for the slow ones
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed-dev  ## Run the rest: processes, browsers, and more on AWS
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev  ## Check style, types and the layers' imports
 	$(BIN)/ruff check

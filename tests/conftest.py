@@ -1,6 +1,8 @@
+import gc
 import ipaddress
 import os
 import sys
+from pathlib import Path
 
 from hypothesis import settings
 
@@ -20,6 +22,13 @@ os.environ.update(
     AWS_DEFAULT_REGION="us-east-1",
     SAM_CLI_TELEMETRY="0",
 )
+
+# No test leaves the machine, so each new client is spared reading every authority's certificate.
+os.environ.pop("SSL_CERT_FILE", None)
+os.environ["SSL_CERT_DIR"] = str(Path(__file__).parent)
+
+# The SDKs make a large heap, which Python would search for cycles many times in each test.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -27,17 +27,32 @@ class FakeServer:
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.fake = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._server.start()
         return self
 
     def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.stop()
 
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
     block_on_close = False
+
+    def start(self):
+        """`serve_forever` would poll for its end, which every test would then wait for."""
+        self._stopping = False
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def stop(self):
+        self._stopping = True
+        socket.create_connection(self.server_address).close()
+        self._listener.join()
+        self.server_close()
+
+    def _listen(self):
+        while not self._stopping:
+            self.handle_request()
 
     def handle_error(self, request, client_address):
         """A client that is killed in a test leaves its connections broken."""

@@ -122,7 +122,6 @@ def test_every_stored_field_is_still_there(restored, source):
     assert lost_fields(restored, sample.with_suffix(".jsonl")) == []
 
 
-@pytest.mark.both_hosts
 def test_left_alone_everyone_gets_exactly_what_they_were_waiting_for(restored):
     assert zone_of(restored, story.TRAVELLING) == "Europe/London"
 

@@ -104,6 +104,9 @@ class FakeAws(FakeServer):
     def take(self, lane):
         """Remove a batch of ready messages, as the event that Lambda would make of it, or None."""
         url = self.stack.queue_url(lane)
+        # A world asks after every step, and moto is slow to say that there is nothing.
+        if not _backend("sqs").queues[url.rpartition("/")[2]]._messages:
+            return None
         trigger = self.stack.properties(f"{lane.title()}Trigger")
         answer = self._sqs.receive_message(QueueUrl=url, MaxNumberOfMessages=trigger["BatchSize"])
         messages = answer.get("Messages", [])
