@@ -27,7 +27,7 @@ MUTANTS = (
     Mutant(
         "a send is claimed only if its job has not changed since it was read",
         "delivery/outbox.py",
-        "unit.guard(settlement.delivers.job)",
+        "unit.guard(ctx.delivers.job)",
         "pass",
     ),
     Mutant(
