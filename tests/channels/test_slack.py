@@ -210,6 +210,7 @@ def test_with_no_app_token_there_is_nothing_to_listen_to(rig):
     assert rig.fake.socket.connections == 0
 
 
+@pytest.mark.slow
 def test_socket_mode_acknowledges_only_what_was_accepted_and_reconnects(rig):
     rig.channel = rig.build(app_token=rig.fake.app_token)
     (message,) = rig.deliver(content("Bins", buttons=DONE))
@@ -229,6 +230,7 @@ def test_socket_mode_acknowledges_only_what_was_accepted_and_reconnects(rig):
     assert (offered, socket.connections) == (["list", "done a1", "list"], 2)
 
 
+@pytest.mark.slow
 def test_socket_mode_keeps_trying_until_it_can_connect(rig):
     rig.channel = rig.build(app_token="xapp-new")
     events = []

@@ -127,6 +127,7 @@ def test_tell_me_when_tickets_are_on_sale_then_stop(laptop, outside):
     assert laptop.outcomes(laptop.job()) == ["silent", "silent", "sent"]
 
 
+@pytest.mark.slow
 def test_a_watch_reads_a_page_that_javascript_renders(laptop, outside, tmp_path):
     script = """document.body.innerText = ["Tickets", "on", "sale"].join(" ")"""
     url = outside.site.page("/gig", f"<body><script>{script}</script></body>")

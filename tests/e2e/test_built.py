@@ -17,7 +17,10 @@ from tests.world import ALICE, PREFIX
 BUILD = os.environ.get("TICKLER_BUILD")
 EVENTS = Path(__file__).parents[2] / "events"
 
-pytestmark = pytest.mark.skipif(not BUILD, reason="set TICKLER_BUILD to what `make build` made")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not BUILD, reason="set TICKLER_BUILD to what `make build` made"),
+]
 
 
 def sample(name):

@@ -323,6 +323,7 @@ def test_a_model_that_never_stops_calling_tools_changes_nothing(laptop):
     assert laptop.user().notes == ()
 
 
+@pytest.mark.both_hosts
 def test_commands_work_in_an_outage_even_behind_a_message_that_needs_the_model(world):
     world.model.always(fails(529))
 

@@ -58,12 +58,14 @@ def test_only_the_message_that_fails_is_returned_to_the_queue(cloud):
     ("token", "header", "status"),
     [("", "Bearer ", 403), ("s3cret", "", 401), ("s3cret", "Bearer nope", 401)],
 )
+@pytest.mark.both_hosts
 def test_the_cron_route_needs_its_token(world, token, header, status):
     world.configure(TICKLER_CRON_TOKEN=token)
 
     assert world.host.request("POST", "/cron/run", {"Authorization": header}).status == status
 
 
+@pytest.mark.both_hosts
 def test_the_cron_route_runs_a_tick(world):
     world.configure(TICKLER_CRON_TOKEN="s3cret")
     world.text("remind me at 9am to stretch")

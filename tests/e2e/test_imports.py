@@ -6,9 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.fakes.aws import http_event
 from tests.world import ALICE
 from tickler.clock import SystemClock
+
+pytestmark = pytest.mark.slow
 
 FUNCTIONS = Path(__file__).parents[2] / "functions"
 INVOKE = """

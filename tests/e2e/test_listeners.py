@@ -5,10 +5,14 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
+
 from tests.channels.rigs import until
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 from tests.world import PREFIX
+
+pytestmark = pytest.mark.slow
 
 
 @contextmanager

@@ -23,6 +23,7 @@ def messages(world):
     return list(world.host.app.store.scan(Outgoing))
 
 
+@pytest.mark.both_hosts
 def test_each_model_call_and_message_is_costed_on_its_record(world):
     world.model.script(costing(1, creates("Plan my day")), costing(2, says("")))
     world.text("plan my days for me")

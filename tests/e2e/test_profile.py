@@ -106,6 +106,7 @@ def test_two_calendars_of_one_name_are_disconnected_apart(laptop):
 # Deleting everything
 
 
+@pytest.mark.both_hosts
 def test_after_a_confirmed_deletion_nothing_of_theirs_is_left_and_they_can_come_back(world):
     world.text("remind me daily at 11am to feed the cat", BOB)
     world.text("remember that I keep zebras")

@@ -120,6 +120,7 @@ def test_a_task_silenced_while_generating_sends_nothing(world, command, status, 
     assert world.outcomes(world.job()) == [outcome]
 
 
+@pytest.mark.both_hosts
 def test_a_mute_staged_as_the_job_advances_keeps_both_changes(world):
     world.text("remind me every hour to stretch")
     world.jump_to("09:00")

@@ -88,6 +88,7 @@ def agenda(chat, **options):
     return chat.say(chat.ann, "every morning, what is on my calendar?")
 
 
+@pytest.mark.both_hosts
 def test_two_people_asking_at_once_each_get_their_own_target(world):
     slack = world.slack
 

@@ -22,6 +22,7 @@ def set_briefing(world, text):
     world.model.always(says(text))
 
 
+@pytest.mark.both_hosts
 def test_delivered_before_sent_and_before_the_send_returns_ends_delivered(world):
     world.text("remind me daily at 9am to take my pills")
     world.host.policed = False
@@ -154,6 +155,7 @@ def test_a_dead_number_costs_no_model_call_shows_why_and_revives(laptop):
     assert laptop.deliveries()[-1] == "All quiet."
 
 
+@pytest.mark.both_hosts
 def test_a_long_result_resumes_at_the_part_that_was_throttled(world):
     words = [f"{number}🌦️" for number in range(720)]
     set_briefing(world, " ".join(words))
@@ -186,6 +188,7 @@ def test_a_picture_gets_a_plain_answer_and_its_caption_is_read(laptop):
     assert laptop.model.requests == []
 
 
+@pytest.mark.both_hosts
 def test_two_quick_messages_are_handled_in_order_though_the_first_is_slow(world):
     create = calls("create_scheduled_job", prompt="Bins", schedule="daily at 7pm", kind="reminder")
     world.model.script(create, says(""))

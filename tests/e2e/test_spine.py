@@ -17,6 +17,7 @@ def create(prompt, schedule, kind="reminder", **more):
     return calls("create_scheduled_job", prompt=prompt, schedule=schedule, kind=kind, **more)
 
 
+@pytest.mark.both_hosts
 def test_a_reminder_gets_a_receipt_and_arrives_on_time_with_no_model(world):
     receipt = world.text("remind me in 1 minute to stretch")
 
@@ -29,6 +30,7 @@ def test_a_reminder_gets_a_receipt_and_arrives_on_time_with_no_model(world):
     assert world.model.requests == []
 
 
+@pytest.mark.both_hosts
 def test_two_ticks_and_repeated_queue_messages_send_one_reminder(world):
     world.text("remind me daily at 9am to take my pills")
     world.jump_to("09:00")
@@ -41,6 +43,7 @@ def test_two_ticks_and_repeated_queue_messages_send_one_reminder(world):
     assert world.outcomes(world.job()) == ["sent"]
 
 
+@pytest.mark.both_hosts
 def test_a_webhook_that_arrives_three_times_makes_one_job_and_one_reply(world):
     webhook = world.twilio.text(ALICE, "don't let me forget the bins at 7 tonight")
 
@@ -57,6 +60,7 @@ def test_a_webhook_that_arrives_three_times_makes_one_job_and_one_reply(world):
     assert len(world.twilio.texts(ALICE)) == 1
 
 
+@pytest.mark.both_hosts
 def test_death_after_the_tool_call_leaves_one_job_and_one_reply(world):
     turn = (create("Bins out", "today at 7pm"), says(""))
     world.model.script(*turn, *turn)
@@ -71,6 +75,7 @@ def test_death_after_the_tool_call_leaves_one_job_and_one_reply(world):
     assert "today at 7:00pm" in reply
 
 
+@pytest.mark.both_hosts
 def test_death_between_opening_and_sending_delivers_once_after_recovery(world):
     world.text("remind me daily at 9am to take my pills")
     job = world.job()
@@ -87,6 +92,7 @@ def test_death_between_opening_and_sending_delivers_once_after_recovery(world):
     assert world.outcomes(job) == ["sent"]
 
 
+@pytest.mark.both_hosts
 def test_a_queue_message_that_comes_a_little_early_is_sent_on_the_second(world):
     world.text("remind me at 9am to stretch")
     world.jump_to("08:59:59.700")
@@ -104,6 +110,7 @@ def test_a_queue_message_that_comes_a_little_early_is_sent_on_the_second(world):
         (False, ["Possible repeat: you may have had this already.\n\nstretch"]),
     ],
 )
+@pytest.mark.both_hosts
 def test_a_dropped_connection_is_neither_a_loss_nor_an_unmarked_copy(world, accepted, expected):
     world.text("remind me at 9am to stretch")
     world.twilio.drop_next(accepted=accepted)
@@ -114,6 +121,7 @@ def test_a_dropped_connection_is_neither_a_loss_nor_an_unmarked_copy(world, acce
     assert world.outcomes(world.job()) == ["sent"]
 
 
+@pytest.mark.both_hosts
 def test_a_due_job_still_fires_after_being_listed_and_edited(world):
     world.text("remind me daily at 9am to take my pills")
     job = world.job()
@@ -179,6 +187,7 @@ def test_a_reminder_that_could_not_be_sent_is_reported_when_the_channel_is_back(
     assert notice.startswith('I could not deliver "take my pills", due Mon 4 Jan at 9:00am')
 
 
+@pytest.mark.both_hosts
 def test_after_an_outage_an_hourly_job_sends_its_latest_time_and_counts_the_rest(world):
     world.text("remind me every hour to drink water")
     world.run_until("09:30")
@@ -222,6 +231,7 @@ def test_a_late_one_off_says_when_it_was_due(world):
     assert world.deliveries() == ["This was due today at 10:00am.\n\ntake my pills"]
 
 
+@pytest.mark.both_hosts
 def test_a_restart_sends_nothing_early(world):
     world.text("remind me daily at 6pm to cook")
     world.jump_to("14:00")
@@ -321,6 +331,7 @@ def test_another_persons_job_id_reads_as_not_found_in_every_tool(world):
 @pytest.mark.parametrize(
     "damage", [lambda body: body[:40], lambda body: body.replace("New_York", "Atlantis")]
 )
+@pytest.mark.both_hosts
 def test_a_corrupt_job_is_reported_and_kept_while_the_others_fire(world, damage):
     world.text("remind me daily at 9am to feed the cat")
     world.text("remind me daily at 9am to take my pills")
@@ -351,6 +362,7 @@ def test_the_model_sees_the_deliveries_that_came_before_a_message(world):
     assert not any(text.startswith(PREFIX) for text in world.twilio.texts(ALICE)[-1:])
 
 
+@pytest.mark.both_hosts
 def test_messages_are_answered_in_the_order_that_they_came(world):
     for text in ("remind me daily at 9am to take my pills", "pause pills", "list"):
         world.post(world.twilio.text(ALICE, text))

@@ -16,6 +16,7 @@ STIFF = (
 # Running now
 
 
+@pytest.mark.both_hosts
 def test_running_now_takes_the_real_path_and_leaves_the_schedule(world):
     job = set_task(world, "Check my reviews")
     trigger = calls("trigger_scheduled_job", job_id=job.id)
@@ -107,6 +108,7 @@ def test_a_task_is_skipped_while_its_previous_run_is_still_generating(laptop):
     assert laptop.outcomes(job) == ["sent", "skipped_overlap", "sent"]
 
 
+@pytest.mark.both_hosts
 def test_a_run_whose_worker_dies_is_done_again_and_sent_once(world):
     job = set_task(world, "Check my reviews")
     asked = len(world.model.requests)

@@ -44,6 +44,7 @@ def test_markup_in_a_reminder_arrives_as_typed_on_every_channel_and_pings_nobody
     assert not any(message.pings for message in sent)
 
 
+@pytest.mark.both_hosts
 def test_strangers_cost_no_model_call_no_message_and_no_record(world):
     for channel in CHANNELS:
         for text in ("hello, who is this?", "STOP", "START"):
@@ -52,6 +53,7 @@ def test_strangers_cost_no_model_call_no_message_and_no_record(world):
     assert_nothing_happened(world)
 
 
+@pytest.mark.both_hosts
 def test_a_wrong_missing_or_stale_signature_is_a_403(world):
     for channel in CHANNELS:
         webhook = writes(world, channel, "list")
@@ -65,6 +67,7 @@ def test_a_wrong_missing_or_stale_signature_is_a_403(world):
     assert_nothing_happened(world)
 
 
+@pytest.mark.both_hosts
 def test_a_malformed_body_is_a_400(world):
     twilio, slack, telegram = fakes(world)
     webhooks = [
@@ -78,6 +81,7 @@ def test_a_malformed_body_is_a_400(world):
     assert_nothing_happened(world)
 
 
+@pytest.mark.both_hosts
 def test_a_body_over_256_kb_is_refused_with_the_limit(world):
     for channel in CHANNELS:
         answer = world.post(writes(world, channel, "x" * 256 * 1024))
@@ -86,6 +90,7 @@ def test_a_body_over_256_kb_is_refused_with_the_limit(world):
     assert_nothing_happened(world)
 
 
+@pytest.mark.both_hosts
 def test_an_unknown_event_is_a_200_that_does_nothing(world):
     twilio, slack, telegram = fakes(world)
     status = {"MessageSid": "SM1", "MessageStatus": "delivered"}

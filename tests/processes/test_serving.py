@@ -19,6 +19,8 @@ from tickler.domain.run import Run
 from tickler.hosts.local import LocalHost
 from tickler.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 ALICE = PEOPLE[0]
 WORKERS_IN_A_SERVER = 16
 

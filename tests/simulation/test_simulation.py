@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import tickler
 from tests.simulation import mutants
 from tests.simulation.faults import CHANCES
@@ -33,6 +35,7 @@ def test_nothing_is_lost_repeated_or_misdirected_whatever_goes_wrong():
     assert outcomes["sent"] + outcomes["delivered"] > 0.75 * sum(outcomes.values())
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_run_again():
     options = {"people": 2, "days": 1, "severity": 10}
     assert simulate(seed=2, **options) == simulate(seed=2, **options)

@@ -15,6 +15,8 @@ from tests.integrations.reading import data, request
 from tickler.agent.tool import SourceError, ToolError
 from tickler.integrations.sources import Sources
 
+pytestmark = pytest.mark.slow
+
 KEY = "key-for-the-shop"
 
 

@@ -9,7 +9,10 @@ from tests.web.browser import CHROMIUM, ServedSite, chromium
 from tests.web.crowd import add_ninety, add_reminders
 from tests.web.visitor import link_in, set_up_google
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="these need chromium on the PATH")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CHROMIUM, reason="these need chromium on the PATH"),
+]
 
 
 @pytest.fixture(scope="module")

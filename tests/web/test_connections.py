@@ -68,6 +68,7 @@ def test_google_is_offered_only_where_it_is_set_up(laptop):
     assert "GOOGLE_CLIENT_ID" in visit(laptop, page.url, "POST", {"do": "google"}).notice
 
 
+@pytest.mark.both_hosts
 def test_signing_in_to_google_comes_back_to_the_page_and_works_once(world, google):
     back, cookie = begin_sign_in(world, google)
 

@@ -13,6 +13,7 @@ def page(laptop):
     return week_of(laptop)
 
 
+@pytest.mark.both_hosts
 def test_a_mute_from_the_page_skips_the_next_delivery_only(world):
     world.text("remind me daily at 9am to take my pills")
 

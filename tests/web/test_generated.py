@@ -1,5 +1,7 @@
 """Pages that the model writes."""
 
+import pytest
+
 from tests.fakes.anthropic import all_text, calls, says, tool_results
 from tests.fakes.site import FakeSite
 from tests.web.visitor import link_in, visit
@@ -12,6 +14,7 @@ def generate(world, html=CHECKLIST, title="Packing"):
     return world.text("make me a packing checklist")
 
 
+@pytest.mark.both_hosts
 def test_a_generated_page_is_served_whole_in_a_sandbox_for_a_week(world):
     link = link_in(generate(world, title="<i>Packing</i>"))
 

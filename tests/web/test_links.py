@@ -20,6 +20,7 @@ def token_of(link):
     return link.rpartition("/")[2]
 
 
+@pytest.mark.both_hosts
 def test_a_link_opens_its_owners_week_alone_with_no_model_and_reading_changes_nothing(world):
     world.text("remind me daily at 9am to take my pills")
     world.text("remind me daily at 9am to feed the cat", BOB)
@@ -91,6 +92,7 @@ def test_any_alteration_of_a_link_looks_the_same_as_an_expired_one(laptop):
     assert {(each.status, each.html) for each in answers} == {(404, visit(laptop, DEAD).html)}
 
 
+@pytest.mark.both_hosts
 def test_revoking_ends_ones_own_links_and_their_open_forms(world):
     world.text("remind me daily at 9am to take my pills")
     page, bobs = week_of(world), week_of(world, BOB)
