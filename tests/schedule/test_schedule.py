@@ -95,7 +95,7 @@ def test_an_unknown_zone_does_not_load(zone):
 def test_finding_a_next_time_imports_no_heavy_library():
     program = f"""
 import datetime, sys
-from tickler.schedule import Schedule
+from tickler.recurrence.schedule import Schedule
 Schedule.model_validate_json({STORED!r}).next_after(datetime.datetime.now(datetime.UTC))
 heavy = {{"holidays", "phonenumbers", "dateparser", "tickler.english.grammar"}}
 print(heavy & set(sys.modules))"""
