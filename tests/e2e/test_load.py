@@ -110,7 +110,7 @@ def test_what_a_tick_has_no_time_for_goes_on_the_next(laptop):
                 clock.advance(seconds=1)
                 yield due
 
-    slow = Dispatcher(Store(SlowIndex(), store.queue, clock, store.horizon), side_by_side=False)
+    slow = Dispatcher(Store(SlowIndex(), store.queue, clock, store.horizon), parallel=False)
     assert slow.tick(deadline=clock.now() + timedelta(seconds=11)) == 10
     laptop.work()
     assert len(laptop.deliveries()) == 10

@@ -10,7 +10,7 @@ log = logging.getLogger("tickler")
 log.addHandler(logging.NullHandler())
 
 # These log whole URLs, which hold phone numbers, bot tokens and secret calendar links.
-_TALKATIVE_LIBRARIES = (
+_SILENCED_LIBRARIES = (
     "twilio",
     "urllib3",
     "httpx",
@@ -23,7 +23,7 @@ _TALKATIVE_LIBRARIES = (
 
 
 class _JsonLines(logging.Formatter):
-    """Powertools brings botocore with it, so a command that logs nothing imports neither."""
+    """Powertools' JSON formatter, imported at the first log line because it loads botocore."""
 
     @cached_property
     def _powertools(self) -> logging.Formatter:
@@ -49,18 +49,18 @@ def start_logging(level: str) -> None:
     log.handlers = [handler]
     log.setLevel(level)
     log.propagate = False
-    for name in _TALKATIVE_LIBRARIES:
+    for name in _SILENCED_LIBRARIES:
         logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 def pseudonym(user_id: str) -> str:
-    """Tells people apart in a log by their channel and the last four characters of their id."""
+    """A user id that is safe to log: the channel, and the id's last four characters."""
     channel, _, identity = user_id.partition(":")
     return f"{channel}:…{identity[-4:]}"
 
 
 def fault(error: BaseException) -> dict[str, str]:
-    """An exception's type and where it rose. Its message is left out: it may quote a person."""
+    """An exception's type and its last frames. Its message is left out: it may quote a person."""
     frames = traceback.extract_tb(error.__traceback__)[-6:]
     places = (f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
     return {"error": type(error).__name__, "raised_at": " > ".join(places)}

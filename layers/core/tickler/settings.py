@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 
 class SettingsError(Exception):
-    """Names the setting and what is wrong with it, but never its value, which may be a secret."""
+    """An invalid setting. The message names it but omits its value, which may be a secret."""
 
 
 def _web_address(text: str) -> str:
@@ -44,14 +44,14 @@ def _token(text: str) -> str:
     return text
 
 
-def _items(text: str) -> list[str]:
+def _split_list(text: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;\n]", text) if item.strip()]
 
 
 Url = Annotated[str, AfterValidator(_web_address)]
 Secret = Annotated[str, AfterValidator(_token)]
 Sender = Annotated[str, AfterValidator(_sender)]
-Items = Annotated[tuple[str, ...], BeforeValidator(_items)]
+TextList = Annotated[tuple[str, ...], BeforeValidator(_split_list)]
 Dollars = Annotated[
     float, Field(ge=0, allow_inf_nan=False), BeforeValidator(lambda text: text.removeprefix("$"))
 ]
@@ -67,7 +67,7 @@ class Settings(BaseModel):
     tickler_work_queue: Url | None = None
     tickler_tasks_queue: Url | None = None
     tickler_secrets_path: str | None = None
-    tickler_allow: Items = ()
+    tickler_allow: TextList = ()
     tickler_timezone: Annotated[str, AfterValidator(_zone_name)] | None = None
     tickler_public_url: Url | None = None
     tickler_cron_token: Secret | None = None
@@ -99,7 +99,7 @@ class Settings(BaseModel):
     telegram_webhook_secret: Secret | None = None
     telegram_base_url: Url | None = None
 
-    tickler_fetch_allow: Items = ()
+    tickler_fetch_allow: TextList = ()
     tickler_mcp: str | None = None
     open_meteo_base_url: Url | None = None
     open_meteo_geocoding_url: Url | None = None
@@ -130,8 +130,8 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            faults = (
+            problems = (
                 f"{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
                 for each in error.errors()
             )
-            raise SettingsError("\n".join(faults)) from None
+            raise SettingsError("\n".join(problems)) from None

@@ -163,7 +163,7 @@ class App:
     def dispatcher(self) -> "Dispatcher":
         from tickler.engine.dispatcher import Dispatcher
 
-        return Dispatcher(self.store, side_by_side=self.settings.tickler_table is not None)
+        return Dispatcher(self.store, parallel=self.settings.tickler_table is not None)
 
     @cached_property
     def worker(self) -> "Worker":

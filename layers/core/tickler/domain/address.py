@@ -8,7 +8,7 @@ from tickler.domain.value import Value
 PHONE_CHANNELS = ("sms", "whatsapp")
 _PHONE = re.compile(r"\+[1-9][0-9]{6,14}")
 _PHONE_PUNCTUATION = re.compile(r"\(0\)|[\s().\-\u2010-\u2015\u202a-\u202e]")
-_FORMS = {
+_ID_PATTERNS = {
     "sms": _PHONE,
     # Someone with a WhatsApp username may have an id in place of a number.
     "whatsapp": re.compile(rf"{_PHONE.pattern}|[A-Z]{{2}}\.[A-Za-z0-9.]{{1,140}}"),
@@ -33,11 +33,11 @@ class Target(Value):
 
     @property
     def transcript(self) -> str:
-        """Names its history. A number has one, as WhatsApp may fall back to SMS."""
+        """The key of its chat history. SMS and WhatsApp share one, as WhatsApp may fall back."""
         return f"sms:{self.chat}" if self.channel in PHONE_CHANNELS else str(self)
 
     def __str__(self) -> str:
-        """Names the conversation, whatever the thread."""
+        """The conversation's id, without the thread."""
         return f"{self.channel}:{self.chat}"
 
 
@@ -56,7 +56,7 @@ class Address(Value):
         channel, identity = channel.strip().lower(), identity.strip()
         if channel in PHONE_CHANNELS and not identity[:1].isalpha():
             identity = _PHONE_PUNCTUATION.sub("", identity)
-        if channel not in _FORMS or not _FORMS[channel].fullmatch(identity):
+        if channel not in _ID_PATTERNS or not _ID_PATTERNS[channel].fullmatch(identity):
             raise AddressError(
                 f"{text.strip()[:80]!r} is not an address. Write sms:+14155550100, "
                 "whatsapp:+14155550100, slack:TEAM/USER, telegram:USER_ID or console:NAME."
@@ -69,7 +69,7 @@ class Address(Value):
 
     @property
     def user_id(self) -> str:
-        """A phone number is one person on SMS and WhatsApp."""
+        """The id of the person's record. A phone number has the same one on SMS and WhatsApp."""
         return f"sms:{self.phone}" if self.phone else str(self)
 
     @property

@@ -1,4 +1,4 @@
-"""A person's key to one of their own accounts."""
+"""A person's credential for one of their calendars or their GitHub account."""
 
 from typing import Literal
 

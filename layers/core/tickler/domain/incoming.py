@@ -1,4 +1,4 @@
-"""A message that has been received and not yet answered."""
+"""The stored records of received messages."""
 
 from typing import ClassVar
 
@@ -17,7 +17,7 @@ class Seen(Record):
 
 
 class Incoming(Record):
-    """Sorts by arrival. The commit that answers it deletes it."""
+    """An unanswered message, keyed in order of arrival. The commit that answers it deletes it."""
 
     KIND: ClassVar = "inbox"
 
@@ -27,7 +27,7 @@ class Incoming(Record):
     quoted_id: str | None = None
     has_media: bool = False
     pressed: bool = False
-    """A button, whose command is never passed to the model."""
+    """Whether the text is a button's command, which is never passed to the model."""
     said_at: Instant
     next_run_at: Instant
     attempts: int = 0

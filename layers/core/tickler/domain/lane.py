@@ -2,7 +2,7 @@ from enum import StrEnum
 
 
 class Lane(StrEnum):
-    """Conversations, reminders and slow tasks each have workers of their own."""
+    """A queue with its own workers: one each for conversations, reminders and slow tasks."""
 
     INBOX = "inbox"
     WORK = "work"

@@ -25,7 +25,7 @@ class GeneratedPage(Value):
 
 
 class Notice(Value):
-    """What came of a form, for the page that follows it."""
+    """The result of a submitted form, shown on the next page."""
 
     id: str = ""
     text: str
@@ -33,7 +33,7 @@ class Notice(Value):
     """The job or section to show it in."""
     refused: bool = False
     change: str | None = None
-    """What `undo` would have to reverse, to take it back."""
+    """The id of the request that made the change, for `undo`."""
 
 
 class Link(Record):
@@ -52,7 +52,7 @@ class Link(Record):
 
 
 class LinkKey(Record):
-    """Lets a token lead to its owner's partition without showing whose it is.
+    """The key that hides the owner's id in a token, from which the server can recover it.
 
     A token is a random secret, then the owner's id masked by a stream drawn from this key and
     that secret. The key grants nothing: a token works only while its Link is stored.

@@ -8,32 +8,33 @@ from tickler.domain.value import Instant, Value
 MAX_PER_MINUTE = 20
 MAX_ECHOES = 5
 MAX_RUN = 40
-# An auto-responder never leaves a gap this long after an answer, so one ends a run.
+# An auto-responder never leaves a gap this long after an answer, so it resets the counts.
 LULL = timedelta(minutes=10)
 
 
 class Pace(Value):
     recent: tuple[Instant, ...] = ()
-    """The last minute's messages."""
+    """When each message of the last minute was sent."""
     digest: str = ""
+    """A hash of the last message."""
     echoes: int = 0
-    """How many messages running have been the same as the one before, or as our own."""
+    """How many messages in a row have repeated the one before, or our own."""
     idle_answers: int = 0
-    """How many answers running have changed nothing."""
+    """How many answers in a row have changed nothing."""
     answered_at: Instant | None = None
     warned: bool = False
 
     def after(self, text: str, at: datetime, *, parrots: bool) -> "Pace":
-        """`parrots` says that the text holds the last message that we sent."""
+        """The pace after one more message. `parrots` says that it repeats our last one."""
         digest = hashlib.sha256(text.encode()).hexdigest()[:8]
         within_a_minute = [each for each in self.recent if at - each < timedelta(minutes=1)]
-        goes_on = self.answered_at is not None and at - self.answered_at < LULL
-        is_echo = goes_on and (parrots or digest == self.digest)
+        continues = self.answered_at is not None and at - self.answered_at < LULL
+        is_echo = continues and (parrots or digest == self.digest)
         pace = Pace(
             recent=(*within_a_minute[-MAX_PER_MINUTE:], at),
             digest=digest,
             echoes=self.echoes + 1 if is_echo else 1,
-            idle_answers=self.idle_answers if goes_on else 0,
+            idle_answers=self.idle_answers if continues else 0,
             answered_at=self.answered_at,
         )
         return pace.with_warning() if self.warned and pace.excessive else pace

@@ -8,7 +8,7 @@ RetryDelays = Sequence[timedelta]
 
 SEND_BACKOFF = (timedelta(seconds=10), timedelta(minutes=1), timedelta(minutes=5))
 MODEL_BACKOFF = (timedelta(seconds=30), timedelta(minutes=2), timedelta(minutes=8))
-# Word of a failure has to outlast the outage that caused it.
+# A failure notice must be retried for longer than the outage that caused the failure.
 NOTICE_BACKOFF = tuple(timedelta(minutes=minutes) for minutes in (5, 15, 60, 180, 480))
 
 
@@ -20,10 +20,10 @@ def next_try(
     retry_after: timedelta | None = None,
     before: datetime | None = None,
 ) -> datetime | None:
-    """None once the tries are used up, or the next would not come before `before`."""
+    """The time of the next try. None if none is left, or it would not come before `before`."""
     if failures > len(backoff):
         return None
-    # Jitter keeps a rush that failed together from coming back together.
+    # Jitter spreads out the retries of sends that failed together.
     pause = backoff[failures - 1] * random.uniform(0.75, 1)
     moment = now + max(pause, retry_after or pause)
     return moment if before is None or moment < before else None

@@ -12,26 +12,26 @@ from tickler.storage.store import Store
 from tickler.storage.table import SHARDS, Due, StorageError
 
 # With more than this waiting, overdue keys are probably among them already.
-_NEARLY_EMPTY = 10
-_BATCH = 500
+_BUSY_BACKLOG = 10
+_BATCH_SIZE = 500
 
 
 class Dispatcher:
-    def __init__(self, store: Store, *, side_by_side: bool) -> None:
-        """Querying the shards side by side pays where each query is a request."""
+    def __init__(self, store: Store, *, parallel: bool) -> None:
+        """`parallel` queries all shards at once, which helps if each query is a network call."""
         self._store = store
-        self._side_by_side = side_by_side
+        self._parallel = parallel
 
     def tick(self, shards: Sequence[int] = range(SHARDS), deadline: datetime | None = None) -> int:
-        """Return how many keys were enqueued. What the deadline cuts off, the next tick finds."""
+        """Return how many keys were enqueued. Any left at the deadline wait for the next tick."""
         store, now = self._store, self._store.clock.now()
         failures: list[StorageError] = []
-        lanes = {lane: _LaneAtTick(store, lane, now) for lane in Lane}
+        lanes = {lane: _LaneReader(store, lane, now) for lane in Lane}
 
         def read(partition: tuple[Lane, int]) -> list[Due]:
             (lane, shard), entries = partition, []
             try:
-                for due in lanes[lane].wanted(shard):
+                for due in lanes[lane].read(shard):
                     if self._out_of_time(deadline):
                         break
                     entries.append(due)
@@ -42,12 +42,12 @@ class Dispatcher:
 
         partitions = [(lane, shard) for lane in Lane for shard in shards]
         with ThreadPoolExecutor(len(partitions)) as pool:
-            pages = pool.map(read, partitions) if self._side_by_side else map(read, partitions)
-            wanted = _in_fair_order(due for entries in pages for due in entries)
+            pages = pool.map(read, partitions) if self._parallel else map(read, partitions)
+            ordered = _in_fair_order(due for entries in pages for due in entries)
         sent = 0
-        while sent < len(wanted) and not (sent and self._out_of_time(deadline)):
-            store.queue.send(wanted[sent : sent + _BATCH])
-            sent = min(sent + _BATCH, len(wanted))
+        while sent < len(ordered) and not (sent and self._out_of_time(deadline)):
+            store.queue.send(ordered[sent : sent + _BATCH_SIZE])
+            sent = min(sent + _BATCH_SIZE, len(ordered))
         if failures:
             raise failures[0]
         return sent
@@ -56,16 +56,18 @@ class Dispatcher:
         return deadline is not None and self._store.clock.now() >= deadline
 
 
-class _LaneAtTick:
+class _LaneReader:
+    """Reads one lane's index during one tick, and asks for the queue's backlog at most once."""
+
     def __init__(self, store: Store, lane: Lane, now: datetime) -> None:
         self._store = store
         self._lane = lane
         self._now = now
-        self._asking = threading.Lock()
+        self._lock = threading.Lock()
         self._backlog: int | None = None
 
-    def wanted(self, shard: int) -> Iterator[Due]:
-        """A busy lane's overdue keys are not even read, or each tick of a rush would read all."""
+    def read(self, shard: int) -> Iterator[Due]:
+        """The due keys. A busy lane's overdue ones are skipped, or each tick would reread them."""
         table, now, until = self._store.table, self._now, self._now + self._store.horizon
         for due in table.due(self._lane, shard, until):
             if due.at <= now and self._is_busy():
@@ -74,18 +76,18 @@ class _LaneAtTick:
             yield due
 
     def _is_busy(self) -> bool:
-        with self._asking:
+        with self._lock:
             if self._backlog is None:
                 self._backlog = self._store.queue.backlog(self._lane)
-            return self._backlog > _NEARLY_EMPTY
+            return self._backlog > _BUSY_BACKLOG
 
 
 def _in_fair_order(entries: Iterable[Due]) -> list[Due]:
     """Soonest first and, within one instant, everyone's first before anyone's second."""
-    turns: Counter[tuple[datetime, str]] = Counter()
+    counts: Counter[tuple[datetime, str]] = Counter()
 
-    def place(due: Due) -> tuple[datetime, int]:
-        turns[due.at, due.key.partition] += 1
-        return due.at, turns[due.at, due.key.partition]
+    def rank(due: Due) -> tuple[datetime, int]:
+        counts[due.at, due.key.partition] += 1
+        return due.at, counts[due.at, due.key.partition]
 
-    return sorted(entries, key=place)
+    return sorted(entries, key=rank)

@@ -1,4 +1,4 @@
-"""When the last tick was. It is kept as a counter's expiry, which needs no read to move."""
+"""The time of the last tick, stored as a counter's expiry so that updating it needs no read."""
 
 from datetime import datetime
 

@@ -38,7 +38,7 @@ ARCHIVE_FORMAT = 1
 ITEMS_PER_COMMIT = MAX_COMMIT_BYTES // MAX_ITEM_BYTES
 # JSON spells a byte with up to six characters.
 LONGEST_LINE = 7 * MAX_ITEM_BYTES
-_DEPENDED_ON = {User.KIND: 0, Job.KIND: 1, Run.KIND: 2}
+_IMPORT_ORDER = {User.KIND: 0, Job.KIND: 1, Run.KIND: 2}
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _ENCODINGS = {
     "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
@@ -91,23 +91,23 @@ def import_table(table: Table, file: Path, progress: Callable[[int], None]) -> I
         for _ in _read_items(text, file):
             pass
         text.seek(0)
-        items = _in_safe_order(_read_items(text, file))
+        items = _in_dependency_order(_read_items(text, file))
         while batch := list(islice(items, ITEMS_PER_COMMIT)):
             importer.store(batch)
             progress(importer.tally.total())
     return ImportResult(*(importer.tally[outcome] for outcome in ImportResult._fields))
 
 
-def _in_safe_order(items: Iterator[Item]) -> Iterator[Item]:
-    """What waits comes after what it depends on, or a running worker would drop it as an orphan."""
+def _in_dependency_order(items: Iterator[Item]) -> Iterator[Item]:
+    """Scheduled items last, after what they depend on, or a worker would drop them as orphans."""
     waiting = []
     for item in items:
         if item.next_run_at:
             waiting.append(item)
         else:
             yield item
-    last = len(_DEPENDED_ON)
-    yield from sorted(waiting, key=lambda item: _DEPENDED_ON.get(item.key.kind, last))
+    last = len(_IMPORT_ORDER)
+    yield from sorted(waiting, key=lambda item: _IMPORT_ORDER.get(item.key.kind, last))
 
 
 class _Importer:
@@ -133,7 +133,7 @@ class _Importer:
         return "unchanged" if found == item or item.key.partition == SYSTEM else "kept"
 
     def _outcome_of_adding(self, item: Item) -> Literal["added", "unchanged"]:
-        """Only the table knows the time, but whatever expires after a live item is live too."""
+        """An expired item counts as unchanged. One that expires after a live one needs no read."""
         soonest = self._soonest_live_expiry
         if item.expires_at and (soonest is None or item.expires_at < soonest):
             if not self._table.get(item.key):
@@ -189,7 +189,7 @@ def _read_items(text: IO[str], file: Path) -> Iterator[Item]:
 
 
 def _read_object(line: str) -> dict[str, Any]:
-    """Empty if the line is anything else."""
+    """The line's JSON object, or an empty one if it holds anything else."""
     with suppress(RecursionError, ValueError):
         if isinstance(fields := json.loads(line), dict):
             return fields
@@ -243,26 +243,26 @@ def _reading(file: Path) -> Iterator[IO[str]]:
 
 @contextmanager
 def _replacing(file: Path) -> Iterator[IO[str]]:
-    """A private file that takes the name only once it is whole and on the disk."""
+    """A private temporary file, renamed to `file` once it is complete and synced."""
     target = file.resolve()
     try:
         if file.exists():
             _check_replaceable(file)
-        descriptor, draft = tempfile.mkstemp(".part", f".{target.name}.", target.parent)
+        descriptor, temporary = tempfile.mkstemp(".part", f".{target.name}.", target.parent)
         try:
             with os.fdopen(descriptor, "w", encoding="ascii", newline="\n") as out:
                 yield out
                 out.flush()
                 os.fsync(descriptor)
-            Path(draft).replace(target)
+            Path(temporary).replace(target)
         finally:
-            Path(draft).unlink(missing_ok=True)
+            Path(temporary).unlink(missing_ok=True)
     except OSError as error:
         raise ArchiveError(f"Cannot write {file}: {error.strerror}.") from error
 
 
 def _check_replaceable(file: Path) -> None:
-    """A slip of the hand must not replace the database itself."""
+    """Overwrite only an export, so that a mistyped name cannot replace the database."""
     with _reading(file) as text:
         first = text.readline(LONGEST_LINE)
     if first and _read_object(first).get("kind") != KIND:

@@ -33,13 +33,13 @@ if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
 
 INDEX = "next_run_at"
-# ADD works on top-level attributes only, so each count is one.
-COUNT = "count:"
+# ADD works on top-level attributes only, so each count is a separate attribute.
+COUNT_PREFIX = "count:"
 TRIES = 6
 FIRST_PAUSE_SECONDS = 0.025
 PAGE_AFTER_EXPIRED_ITEMS = 100
 
-# boto3 would otherwise wait a minute for each answer.
+# boto3 would otherwise wait a minute for each response.
 _CONFIG = Config(
     connect_timeout=2,
     read_timeout=4,
@@ -47,21 +47,19 @@ _CONFIG = Config(
     max_pool_connections=32,
 )
 _LIVE = "(attribute_not_exists(expires_at) OR expires_at > :now)"
-_CONTENDED = {
+_CONTENTION_CODES = {
     "TransactionConflict",
     "TransactionConflictException",
     "TransactionInProgressException",
     "ThrottlingError",
     "ProvisionedThroughputExceeded",
 }
-_UNMET = {"ConditionalCheckFailed", "ConditionalCheckFailedException"}
+_CONDITION_FAILED_CODES = {"ConditionalCheckFailed", "ConditionalCheckFailedException"}
 
 Json = dict[str, Any]
 
 
-class _Unmet(Exception):
-    """A condition failed."""
-
+class _ConditionFailed(Exception):
     def __init__(self, found: list[Json], *, resent: bool) -> None:
         self.found = found
         """For each write, the item that failed its condition; empty if there was none."""
@@ -85,8 +83,8 @@ class DynamoTable:
     def get(self, key: Key) -> Item | None:
         if not limits.could_exist(key):
             return None
-        answer = self._call("get_item", TableName=self._name, Key=_key(key), ConsistentRead=True)
-        return next(self._live([answer["Item"]]), None) if "Item" in answer else None
+        response = self._call("get_item", TableName=self._name, Key=_key(key), ConsistentRead=True)
+        return next(self._live([response["Item"]]), None) if "Item" in response else None
 
     def query(
         self, partition: str, prefix: str, *, descending: bool = False, limit: int | None = None
@@ -140,10 +138,10 @@ class DynamoTable:
             self._write(writes)
         except _Contended as error:
             raise Conflict("Other commits kept getting in the way.") from error
-        except _Unmet as unmet:
-            if not unmet.resent:
+        except _ConditionFailed as failure:
+            if not failure.resent:
                 raise Conflict("An item has changed since it was read.") from None
-            if not _shows_own_success(writes, unmet.found):
+            if not _was_applied(writes, failure.found):
                 raise StorageError("A commit's answer was lost, and the item moved on.") from None
 
     def add(self, key: Key, amounts: Mapping[str, int], expires_at: datetime) -> Mapping[str, int]:
@@ -151,18 +149,18 @@ class DynamoTable:
         version = secrets.token_hex(8)
         expired: Json = {}
         for _ in range(TRIES):
-            update = self._addition(amounts, version, expires_at, expired)
+            update = self._add_request(amounts, version, expires_at, expired)
             try:
                 return _read_counts(self._update(key, ReturnValues="ALL_NEW", **update))
-            except _Unmet as unmet:
-                [found] = unmet.found
+            except _ConditionFailed as failure:
+                [found] = failure.found
                 if found.get("version") == {"S": version}:
                     return _read_counts(found)
                 expired = {} if expired else found
         raise StorageError(self._describe("a counter kept changing"))
 
     def put_off(self, key: Key, until: datetime) -> None:
-        with suppress(_Unmet):
+        with suppress(_ConditionFailed):
             self._update(
                 key,
                 UpdateExpression="SET next_run_at = :until",
@@ -206,7 +204,7 @@ class DynamoTable:
             "ReturnValuesOnConditionCheckFailure": "ALL_OLD",
         }
 
-    def _addition(
+    def _add_request(
         self, amounts: Mapping[str, int], version: str, expires_at: datetime, expired: Json
     ) -> Json:
         """An update that adds to a live item, or else makes the `expired` one start afresh."""
@@ -219,7 +217,7 @@ class DynamoTable:
             ":now": _number(self._now()),
         }
         for n, (name, amount) in enumerate(amounts.items()):
-            names[f"#c{n}"], values[f":c{n}"] = COUNT + name, _number(amount)
+            names[f"#c{n}"], values[f":c{n}"] = COUNT_PREFIX + name, _number(amount)
         sets = ["#version = :version", "expires_at = :expires_at"]
         if expired:
             condition = "expires_at <= :now"
@@ -242,8 +240,8 @@ class DynamoTable:
         }
 
     def _update(self, key: Key, **request: Any) -> Json:
-        answer = self._call("update_item", TableName=self._name, Key=_key(key), **request)
-        return dict(answer.get("Attributes", {}))
+        response = self._call("update_item", TableName=self._name, Key=_key(key), **request)
+        return dict(response.get("Attributes", {}))
 
     def _pages(self, operation: str, request: Json) -> Iterator[list[Json]]:
         while True:
@@ -266,19 +264,19 @@ class DynamoTable:
             except BotoCoreError as error:
                 raise StorageError(self._describe(error)) from error
             except ClientError as error:
-                answer: Json = dict(error.response)
-                resent |= bool(answer.get("ResponseMetadata", {}).get("RetryAttempts"))
-                reasons = answer.get("CancellationReasons") or [answer | answer.get("Error", {})]
+                body: Json = dict(error.response)
+                resent |= bool(body.get("ResponseMetadata", {}).get("RetryAttempts"))
+                reasons = body.get("CancellationReasons") or [body | body.get("Error", {})]
                 codes = {reason.get("Code") for reason in reasons}
-                if codes & _UNMET:
+                if codes & _CONDITION_FAILED_CODES:
                     found = [reason.get("Item", {}) for reason in reasons]
-                    raise _Unmet(found, resent=resent) from None
-                if not codes & _CONTENDED:
+                    raise _ConditionFailed(found, resent=resent) from None
+                if not codes & _CONTENTION_CODES:
                     raise StorageError(self._describe(error)) from error
         raise (StorageError if resent else _Contended)(self._describe("it is too busy"))
 
     def _live(self, page: list[Json]) -> Iterator[Item]:
-        # DynamoDB goes on serving an expired item for days, until it gets round to deleting it.
+        # DynamoDB goes on serving an expired item for days, until it deletes it.
         now = self._clock.now()
         return (item for item in map(_item, page) if not item.expires_at or item.expires_at > now)
 
@@ -289,7 +287,8 @@ class DynamoTable:
         return limits.to_seconds(self._clock.now())
 
 
-def _shows_own_success(writes: Sequence[Write], found: list[Json]) -> bool:
+def _was_applied(writes: Sequence[Write], found: list[Json]) -> bool:
+    """Whether the conditions failed because an earlier copy of this request had succeeded."""
     if all(isinstance(write, Delete) for write in writes):
         return not any(found)
     return any(
@@ -312,7 +311,7 @@ def _attributes(item: Item) -> Json:
         stored["lane_shard"] = _lane_shard(item.lane, shard_of(item.key.partition))
     if item.expires_at:
         stored["expires_at"] = _number(limits.to_seconds(item.expires_at))
-    return stored | {COUNT + name: _number(count) for name, count in item.counts.items()}
+    return stored | {COUNT_PREFIX + name: _number(count) for name, count in item.counts.items()}
 
 
 def _item(stored: Json) -> Item:
@@ -333,8 +332,8 @@ def _item(stored: Json) -> Item:
 
 
 def _read_counts(stored: Json) -> dict[str, int]:
-    counts = (name for name in stored if name.startswith(COUNT))
-    return {name.removeprefix(COUNT): int(stored[name]["N"]) for name in counts}
+    counts = (name for name in stored if name.startswith(COUNT_PREFIX))
+    return {name.removeprefix(COUNT_PREFIX): int(stored[name]["N"]) for name in counts}
 
 
 def _read_key(stored: Json) -> Key:

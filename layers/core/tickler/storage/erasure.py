@@ -13,15 +13,15 @@ SWEEP_GAP = timedelta(minutes=7)
 
 
 def sweep(store: Store, user_id: str) -> None:
-    """Make the sweep that an erased person is waiting for.
+    """Delete an erased person's records, if a sweep is due.
 
-    Each delete is conditional on the mark, so nothing is lost by someone who has since come back.
+    Each delete is conditional on the User's version, so someone who has come back loses nothing.
     """
     unit = store.begin()
-    mark = store.table.get(key_of(User, user_id))
-    if mark is None:
+    stored_user = store.table.get(key_of(User, user_id))
+    if stored_user is None:
         return
-    user = unit.adopt(User, mark)
+    user = unit.adopt(User, stored_user)
     erasure = user.erasure
     if erasure is None or erasure.next_sweep_at > unit.now:
         return
@@ -29,11 +29,11 @@ def sweep(store: Store, user_id: str) -> None:
     def remove(keys: list[Key]) -> None:
         for start in range(0, len(keys), MAX_WRITES - 1):
             deletes = [Delete(key) for key in keys[start : start + MAX_WRITES - 1]]
-            store.table.commit([Check(mark.key, mark.version), *deletes])
+            store.table.commit([Check(stored_user.key, stored_user.version), *deletes])
 
     remove([key_of(Membership, Membership.partition(room), user_id) for room in user.rooms])
     while keys := [
-        item.key for item in store.table.query(user_id, "") if not _spared(item, erasure)
+        item.key for item in store.table.query(user_id, "") if not _is_kept(item, erasure)
     ]:
         remove(keys)
     if erasure.swept:
@@ -43,9 +43,9 @@ def sweep(store: Store, user_id: str) -> None:
     unit.commit()
 
 
-def _spared(item: Item, erasure: Erasure) -> bool:
+def _is_kept(item: Item, erasure: Erasure) -> bool:
     kind = item.key.kind
     if kind in (User.KIND, Incoming.KIND):
         return True
-    # Until the second sweep, a repeated webhook must still be dropped, and the farewell sent.
+    # Until the second sweep, a repeated webhook must still be dropped, and the receipt sent.
     return not erasure.swept and (kind == Seen.KIND or item.lane is Lane.INBOX)

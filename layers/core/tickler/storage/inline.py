@@ -25,11 +25,11 @@ class InlineQueue:
         return 0
 
     def drain(self, handle: Callable[[Due], object]) -> None:
-        """Handle what is ready, and what that makes ready. Later entries are left to a tick."""
+        """Handle due entries, and any that they enqueue. Those not yet due are left to a tick."""
         with ThreadPoolExecutor(_THREADS) as pool:
             while ready := self._take_ready():
-                slow_ones_last = sorted(ready, key=lambda due: due.lane is Lane.TASKS)
-                list(pool.map(handle, slow_ones_last))
+                tasks_last = sorted(ready, key=lambda due: due.lane is Lane.TASKS)
+                list(pool.map(handle, tasks_last))
 
     def _take_ready(self) -> list[Due]:
         now = self._clock.now()

@@ -44,9 +44,9 @@ class Ledger:
 
     def check(self, user: User) -> None:
         cap = self._user_cap if user.daily_cap is None else user.daily_cap
-        if self._today(user.owner) >= cap:
+        if self._spent_today(user.owner) >= cap:
             raise OverCap("your daily limit on model use was reached")
-        if self._today(SYSTEM) >= self._total_cap:
+        if self._spent_today(SYSTEM) >= self._total_cap:
             raise OverCap("this service's daily limit on model use was reached")
 
     def this_month(self, user_id: str) -> int:
@@ -61,7 +61,7 @@ class Ledger:
                 day = date.fromisoformat(sort.removeprefix(_PREFIX))
                 yield DaySpend(owner, day, counts.get("model", 0), counts.get("calls", 0))
 
-    def _today(self, owner: str) -> int:
+    def _spent_today(self, owner: str) -> int:
         item = self._table.get(_key(owner, self._clock.now().date()))
         return item.counts.get("model", 0) if item else 0
 

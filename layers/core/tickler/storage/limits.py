@@ -1,4 +1,4 @@
-"""The sizes and precision that DynamoDB can keep, to which every back end holds itself."""
+"""The sizes and precision that DynamoDB can keep, which every back end enforces."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -97,5 +97,5 @@ def due_time(microseconds: object) -> datetime:
 
 
 def unreadable(key: Key, version: object, stored: object) -> Item:
-    """Stands for a malformed item: no record decodes from its body, which keeps what was there."""
+    """A placeholder for a malformed item. Its body quotes what was stored, and never decodes."""
     return Item(key, version if isinstance(version, str) else "", f"unreadable: {stored!a}")

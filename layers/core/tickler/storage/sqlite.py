@@ -44,9 +44,9 @@ _DUE = (
     "WHERE lane = ? AND shard = ? AND next_run_at <= ? AND (next_run_at, pk, sk) > (?, ?, ?) "
     "ORDER BY next_run_at, pk, sk LIMIT ?"
 )
-# These take many rows at once, as Python hands its lock to another thread at every statement.
+# These take many rows at once, as Python releases the GIL at every statement.
 _PUT = "INSERT OR REPLACE INTO items VALUES {rows}"
-_UNMET = (
+_FAILED_CONDITIONS = (
     "WITH expected (number, pk, sk, version, now) AS (VALUES {rows}) "
     "SELECT number FROM expected WHERE version IS NOT ("
     "SELECT version FROM items WHERE pk = expected.pk AND sk = expected.sk "
@@ -114,7 +114,7 @@ class SqliteTable(GroupingTable):
             raise error
 
     def commit_each(self, commits: Sequence[Sequence[Write]]) -> list[Exception | None]:
-        errors = [_refusal(writes) for writes in commits]
+        errors = [_limit_error(writes) for writes in commits]
         if allowed := {n: writes for n, writes in enumerate(commits) if errors[n] is None}:
             try:
                 with self._file.transaction() as db:
@@ -133,7 +133,7 @@ class SqliteTable(GroupingTable):
             totals = Counter(item.counts)
             totals.update(amounts)
             item = replace(item, version=secrets.token_hex(8), counts=totals, expires_at=expires_at)
-            _run_over(db, _PUT, [_row(item)])
+            _execute_in_batches(db, _PUT, [_row(item)])
         return dict(totals)
 
     def put_off(self, key: Key, until: datetime) -> None:
@@ -143,7 +143,7 @@ class SqliteTable(GroupingTable):
         )
 
     def purge_expired(self) -> int:
-        """Free the room of items that reads already hide, and say how many there were."""
+        """Delete expired items, which reads already hide, and return how many there were."""
         with self._file.transaction() as db:
             return db.execute("DELETE FROM items WHERE expires_at <= ?", (self._now(),)).rowcount
 
@@ -151,7 +151,7 @@ class SqliteTable(GroupingTable):
         return limits.to_seconds(self._clock.now())
 
 
-def _refusal(writes: Sequence[Write]) -> Exception | None:
+def _limit_error(writes: Sequence[Write]) -> Exception | None:
     try:
         limits.check_commit(writes)
     except (TooLarge, ValueError) as error:
@@ -160,17 +160,19 @@ def _refusal(writes: Sequence[Write]) -> Exception | None:
 
 
 def _apply(db: Connection, commits: Mapping[int, Sequence[Write]], now: int) -> set[int]:
-    """Return the numbers of those that conflict, with the table or with an earlier one of these."""
+    """Apply the commits, and return those that conflict with the table or with an earlier one."""
     conditions = {number: _conditions(writes) for number, writes in commits.items()}
     expected = [(n, *key, each[key], now) for n, each in conditions.items() for key in each]
-    conflicting = {number for (number,) in _run_over(db, _UNMET, expected)}
+    conflicting = {number for (number,) in _execute_in_batches(db, _FAILED_CONDITIONS, expected)}
     changes: dict[Key, Write] = {}
     for number, writes in commits.items():
         if number in conflicting or not changes.keys().isdisjoint(conditions[number]):
             conflicting.add(number)
         else:
             changes |= {limits.key_of(each): each for each in writes if not isinstance(each, Check)}
-    _run_over(db, _PUT, [_row(each.item) for each in changes.values() if isinstance(each, Put)])
+    _execute_in_batches(
+        db, _PUT, [_row(each.item) for each in changes.values() if isinstance(each, Put)]
+    )
     if deleted := [each.key for each in changes.values() if isinstance(each, Delete)]:
         db.executemany("DELETE FROM items WHERE pk = ? AND sk = ?", deleted)
     return conflicting
@@ -183,7 +185,7 @@ def _conditions(writes: Sequence[Write]) -> dict[Key, str | None]:
     return puts | {each.key: each.version for each in others if each.version is not None}
 
 
-def _run_over(db: Connection, statement: str, rows: Sequence[Row]) -> list[Row]:
+def _execute_in_batches(db: Connection, statement: str, rows: Sequence[Row]) -> list[Row]:
     found: list[Row] = []
     for start in range(0, len(rows), _ROWS_PER_STATEMENT):
         some = rows[start : start + _ROWS_PER_STATEMENT]

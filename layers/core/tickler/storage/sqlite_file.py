@@ -1,4 +1,4 @@
-"""Opening a SQLite file as Tickler's, and putting its failures into words."""
+"""The SQLite connection: the schema, the pragmas, and errors in words for the operator."""
 
 import os
 import sqlite3
@@ -135,7 +135,7 @@ class SqliteFile:
 
 
 def _create_private(path: Path) -> None:
-    """SQLite gives its side files the permissions of this one."""
+    """Create the file for its owner only. SQLite gives its WAL files the same permissions."""
     with suppress(FileExistsError):
         path.parent.mkdir(mode=0o700, parents=True)
     # Exclusive, because closing a file that this process has open elsewhere would drop its locks.

@@ -58,15 +58,15 @@ class SqsQueue:
                 senders.submit(self._send_batch, batch)
 
     def backlog(self, lane: Lane) -> int:
-        """Zero if SQS cannot say: a repeated hint is better than an overdue one held back."""
+        """Zero if SQS cannot say: it is safer to queue an overdue key twice than to skip it."""
         try:
-            answer = self._client.get_queue_attributes(
+            response = self._client.get_queue_attributes(
                 QueueUrl=self._urls[lane], AttributeNames=["ApproximateNumberOfMessages"]
             )
         except (BotoCoreError, ClientError) as error:
             log.warning("queue_depth_unknown", extra={"lane": lane, **fault(error)})
             return 0
-        return int(answer["Attributes"]["ApproximateNumberOfMessages"])
+        return int(response["Attributes"]["ApproximateNumberOfMessages"])
 
     def _send_batch(self, batch: list[Due]) -> None:
         lane = batch[0].lane
@@ -74,12 +74,12 @@ class SqsQueue:
             for attempt in range(TRIES):
                 if attempt:
                     self._clock.sleep(random.uniform(0, FIRST_PAUSE_SECONDS * 2**attempt))
-                answer = self._client.send_message_batch(
+                response = self._client.send_message_batch(
                     QueueUrl=self._urls[lane],
                     Entries=[self._message(n, entry) for n, entry in enumerate(batch)],
                 )
                 # SQS answers 200 even when it rejects some of the entries.
-                rejected = answer.get("Failed", [])
+                rejected = response.get("Failed", [])
                 batch = [batch[int(failure["Id"])] for failure in rejected]
                 if not batch:
                     return

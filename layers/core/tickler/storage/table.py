@@ -30,7 +30,7 @@ class Key(NamedTuple):
 
 
 class Due(NamedTuple):
-    """An entry of the index. It is a hint: the item itself may have moved on."""
+    """An entry of the index. It is a hint: the item may have changed since."""
 
     key: Key
     lane: Lane
@@ -41,7 +41,7 @@ class Due(NamedTuple):
 class Item:
     key: Key
     version: str
-    """A random token, new with each write, so that no later item of this key can pass for it."""
+    """A random token, new with each write, so that a re-created item never matches it."""
     body: str
     format: int = FORMAT
     lane: Lane | None = None
@@ -122,7 +122,7 @@ class GroupingTable(ABC):
 
     @abstractmethod
     def commit_each(self, commits: Sequence[Sequence[Write]]) -> list[Exception | None]:
-        """Make each, in order. Give what `Table.commit` would have raised for it, or None."""
+        """Apply the commits in order. Return, for each, what `commit` would raise, or None."""
 
 
 def shard_of(partition: str) -> int:

@@ -19,12 +19,12 @@ LONGEST_WAIT_SECONDS = 0.25
 
 @dataclass(slots=True)
 class _Pool:
-    most_workers: int
+    max_workers: int
     wake: threading.Condition
     workers: list[threading.Thread] = field(default_factory=list)
     busy: int = 0
-    held: set[Due] = field(default_factory=set)
-    """Every entry that is waiting, ready or in hand."""
+    pending: set[Due] = field(default_factory=set)
+    """Every entry that is waiting, ready or being handled."""
     ready: list[tuple[int, Due]] = field(default_factory=list)
     """A heap, by order of sending."""
 
@@ -40,15 +40,15 @@ class ThreadQueue:
         self._waiting: list[tuple[datetime, int, Due]] = []  # A heap, by time.
         self._order = itertools.count()
         self._wake_timer = threading.Condition(self._lock)
-        self._timer = threading.Thread(target=self._keep_time, name="queue-timer", daemon=True)
+        self._timer = threading.Thread(target=self._run_timer, name="queue-timer", daemon=True)
         self._stopped = False
 
     def start(self) -> None:
-        """Entries that were sent before this have been kept."""
+        """Start handling entries, including those that were sent earlier."""
         self._timer.start()
 
     def stop(self) -> None:
-        """Finish the work in hand and drop the rest, which a later tick finds in the table."""
+        """Finish running work and drop the rest, which a later tick finds in the table."""
         with self._lock:
             self._stopped = True
             self._waiting.clear()
@@ -68,13 +68,13 @@ class ThreadQueue:
             if self._stopped:
                 return
             for entry in entries:
-                held = self._pools[entry.lane].held
-                if entry in held:
+                pending = self._pools[entry.lane].pending
+                if entry in pending:
                     continue
-                if len(held) >= MAX_ENTRIES_PER_LANE:
+                if len(pending) >= MAX_ENTRIES_PER_LANE:
                     dropped += 1
                     continue
-                held.add(entry)
+                pending.add(entry)
                 heapq.heappush(self._waiting, (entry.at, next(self._order), entry))
             self._wake_timer.notify()
         if dropped:
@@ -82,29 +82,29 @@ class ThreadQueue:
 
     def backlog(self, lane: Lane) -> int:
         with self._lock:
-            self._release_what_is_due()
+            self._mark_due_as_ready()
             return len(self._pools[lane].ready)
 
-    def _keep_time(self) -> None:
+    def _run_timer(self) -> None:
         with self._lock:
             while not self._stopped:
-                self._release_what_is_due()
+                self._mark_due_as_ready()
                 for lane, pool in self._pools.items():
-                    self._staff(lane, pool)
+                    self._wake_workers(lane, pool)
                 wait = LONGEST_WAIT_SECONDS
                 if self._waiting:
                     wait = min(wait, (self._waiting[0][0] - self._clock.now()).total_seconds())
                 self._wake_timer.wait(wait)
 
-    def _release_what_is_due(self) -> None:
+    def _mark_due_as_ready(self) -> None:
         now = self._clock.now()
         while self._waiting and self._waiting[0][0] <= now:
             _, order, entry = heapq.heappop(self._waiting)
             heapq.heappush(self._pools[entry.lane].ready, (order, entry))
 
-    def _staff(self, lane: Lane, pool: _Pool) -> None:
+    def _wake_workers(self, lane: Lane, pool: _Pool) -> None:
         pool.wake.notify(len(pool.ready))
-        while len(pool.workers) < min(pool.most_workers, pool.busy + len(pool.ready)):
+        while len(pool.workers) < min(pool.max_workers, pool.busy + len(pool.ready)):
             name = f"{lane}-{len(pool.workers)}"
             worker = threading.Thread(target=self._work, args=(pool,), name=name, daemon=True)
             try:
@@ -121,7 +121,7 @@ class ThreadQueue:
             except Exception as error:
                 log.error("queue_entry_failed", extra={"lane": entry.lane, **fault(error)})
             with self._lock:
-                pool.held.remove(entry)
+                pool.pending.remove(entry)
                 pool.busy -= 1
 
     def _take(self, pool: _Pool) -> Due | None:
