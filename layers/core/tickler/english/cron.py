@@ -36,7 +36,7 @@ _NTH_WEEKDAY = re.compile(r"(?P<day>\w{1,3})#(?P<nth>[1-5])|(?P<last>\w{1,3})l|l
 _FORM = 'A cron line has five fields (minute, hour, day, month, weekday), as in "30 8 * * 1-5".'
 _FROM_LAST = re.compile(r"l(?:-(?P<before>[12]?[0-9]))?")
 _FULL_NAME = re.compile("|".join((*MONTHS, *WEEKDAYS)))
-_MOST_NAMED_TIMES = 12
+_MAX_NAMED_TIMES = 12
 # Every month has the Monday after a Sunday of this date.
 _LATEST_NEAREST = 27
 
@@ -135,7 +135,7 @@ def read_cron(phrase: str, context: PhraseContext) -> Schedule:
 
 def _timings(minutes: list[int], hours: list[int], wild: bool) -> list[Times | Steps]:
     seconds = [hour * 3600 + minute * 60 for hour in hours for minute in minutes]
-    if not wild and len(seconds) <= _MOST_NAMED_TIMES:
+    if not wild and len(seconds) <= _MAX_NAMED_TIMES:
         return [Times(times=tuple(map(time_at, seconds)))]
     return as_steps(minutes, hours, through_changes=wild)
 

@@ -26,11 +26,11 @@ class Cursor:
         return self.index >= len(self.tokens)
 
     @property
-    def glued(self) -> bool:
+    def adjacent(self) -> bool:
         """Whether the next token follows the last with no space."""
         return not self.done and self.peek(-1).end == self.peek().start
 
-    def nears(self, words: Set[str], within: int) -> bool:
+    def has_ahead(self, words: Set[str], within: int) -> bool:
         """Whether any of these words is among the next few."""
         return not words.isdisjoint(self._words[self.index : self.index + within])
 

@@ -34,7 +34,7 @@ _REST_OF_DAY = (
 
 @dataclass(frozen=True)
 class Reading:
-    """A schedule, and a sentence for each doubt that was settled by the likeliest reading."""
+    """A schedule, and a note for each ambiguity that was given its likeliest reading."""
 
     schedule: Schedule
     notes: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from tickler.recurrence.places import ODD_OFFSETS, SHARED_NAMES, US_STATES, ZONE
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?::?(\d\d))?")
 _SUFFIX = re.compile(r"( (standard|daylight|daylight savings?))?( (time zone|timezone|time))?$")
-_MOST_OPTIONS = 6
+_MAX_OPTIONS = 6
 _LONGEST_NAME = 100
 # The tz database lists a country's zones by geography, which would offer Noronha before São Paulo.
 _MAIN_CITIES = {
@@ -32,7 +32,7 @@ def find_zone(text: str) -> ZoneInfo:
             '"Berlin", or a name such as "America/New_York".'
         )
     if len(options) > 1:
-        labels = [quote(label) for label in options][:_MOST_OPTIONS]
+        labels = [quote(label) for label in options][:_MAX_OPTIONS]
         raise ZoneError(
             f"{quote(text)} could be more than one time zone. "
             f"Which do you mean: {say_list(labels, 'or')}?"

@@ -39,7 +39,7 @@ class ClockTime:
     clue: str | None = None
     part: str | None = None
     early: int = 0
-    second_pass: bool = False
+    second_occurrence: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class Dates:
     `order` is "the second" of "the second Friday"; with `any_of`, it counts through all the
     weekdays together. `period` is ("week", 1) for "next week". `scope` is from "of the month".
     `shift` moves the date, which then goes on the same way until it is on the weekday in `onto`.
-    `in_week` picks weekdays from the date's week. `ranged` days were said as "12-15". `doubt` is
-    a note for the person.
+    `in_week` picks weekdays from the date's week. `ranged` days were said as "12-15". `note` tells
+    the person of a guess.
     """
 
     weekdays: tuple[int, ...] = ()
@@ -67,16 +67,16 @@ class Dates:
     shift: Length | None = None
     onto: tuple[int, ...] = ()
     in_week: tuple[int, ...] = ()
-    feast: str | None = None
+    holiday: str | None = None
     plural: bool = False
     weekend: bool = False
     ranged: bool = False
-    doubt: str | None = None
+    note: str | None = None
 
     def filled(self) -> set[str]:
         """The names of the parts that were said."""
         said = {name for name, value in vars(self).items() if value and value is not True}
-        said.discard("doubt")
+        said.discard("note")
         return said
 
     def merge(self, other: "Dates") -> "Dates | None":
@@ -87,7 +87,7 @@ class Dates:
 
 
 def _implied_parts(parts: set[str]) -> set[str]:
-    if "numeric" in parts or "feast" in parts:
+    if "numeric" in parts or "holiday" in parts:
         return parts | {"month_days", "months"}
     return parts | {"month_days"} if "order" in parts else parts
 

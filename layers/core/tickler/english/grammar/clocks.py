@@ -100,7 +100,7 @@ def read_clock(
         cursor.take_phrase("lunchtime at")
     start = cursor.index
     minutes = None
-    if cursor.nears(_RELATIVE_TIME_WORDS, _LONGEST_END):
+    if cursor.has_ahead(_RELATIVE_TIME_WORDS, _LONGEST_END):
         minutes = cursor.attempt(lambda c: _read_minutes_from(c, introduced and not in_range))
         minutes = minutes or cursor.attempt(_read_length_from)
     if minutes and not cursor.sees(_read_time_value):
@@ -117,8 +117,8 @@ def read_clock(
     typed = cursor.typed_since(start)
     cursor.skip("sharp", "ish", "exactly")
     cursor.take_phrase("- ish", "on the dot")
-    second_pass = cursor.take_phrase("after the clocks go back")
-    return replace(clock, typed=typed, part=part, second_pass=second_pass)
+    second_occurrence = cursor.take_phrase("after the clocks go back")
+    return replace(clock, typed=typed, part=part, second_occurrence=second_occurrence)
 
 
 def _read_minutes_from(cursor: Cursor, introduced: bool) -> int | None:
@@ -176,7 +176,7 @@ def _read_time_value(cursor: Cursor) -> ClockTime | None:
     # Those who write "6h45" count 24 hours.
     styled_24h = styled_24h or cursor.peek(-2).text == "h"
     on_the_hour = cursor.take("oclock")
-    letter = (cursor.glued or cursor.peek(1).kind == "end") and cursor.take("a", "p")
+    letter = (cursor.adjacent or cursor.peek(1).kind == "end") and cursor.take("a", "p")
     meridiem = f"{letter}m" if letter else cursor.take("am", "pm")
     long = len(cursor.peek(-1).text) >= 4 and cursor.peek(-1).kind != "word"
     # "At 7h" and "at 17 hours" are times, but "at 2 hours before" is not.
@@ -220,7 +220,7 @@ def _read_loose_minutes(cursor: Cursor) -> int | None:
     if cursor.take("oh", "o"):
         token = cursor.take_kind("number")
         return token.value if token and token.value < 10 else None
-    marked = cursor.glued and cursor.take("h")
+    marked = cursor.adjacent and cursor.take("h")
     if spelled:
         cursor.take("-")
     token = cursor.take_kind("number")
@@ -257,7 +257,7 @@ def read_part(cursor: Cursor) -> list[Clause] | None:
 
 
 def has_range_ahead(cursor: Cursor) -> bool:
-    return cursor.mentions(*RANGE_WORDS) and cursor.nears(set(RANGE_WORDS), _LONGEST_END)
+    return cursor.mentions(*RANGE_WORDS) and cursor.has_ahead(set(RANGE_WORDS), _LONGEST_END)
 
 
 def read_window(cursor: Cursor) -> Window | None:
@@ -293,7 +293,7 @@ def read_minutes_past(cursor: Cursor) -> list[Clause] | None:
         return [MinutesPast((0, 30) if both else (0,))]
     if cursor.take_phrase("the half hour", "the half - hour"):
         return [MinutesPast((30,))]
-    colon = cursor.take("minute") or (cursor.peek().text == ":" and not cursor.glued)
+    colon = cursor.take("minute") or (cursor.peek().text == ":" and not cursor.adjacent)
     first = _read_minute_mark(cursor)
     if first is None:
         return None

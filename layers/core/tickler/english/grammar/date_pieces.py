@@ -98,7 +98,7 @@ def _read_edge(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     following = {cursor.peek(ahead).text for ahead in range(4)}
     if edge.startswith("mid"):
         cursor.take("-")
-        middle = Dates(month_days=(15,), doubt="I took the middle of the month as the 15th.")
+        middle = Dates(month_days=(15,), note="I took the middle of the month as the 15th.")
         if edge == "mid" and cursor.take("month"):
             return middle
         return None if following.isdisjoint({"month", *MONTHS}) else middle
@@ -138,7 +138,7 @@ def _read_months(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
 
 def _read_year(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     previous = cursor.peek(-1)
-    dated = bool(before.months or before.numeric or before.weeks or before.feast)
+    dated = bool(before.months or before.numeric or before.weeks or before.holiday)
     dated = dated or previous.text in ("in", "of")
     token = cursor.take_kind("number")
     if token is None or cursor.peek().text in (*TIME_WORDS, "hour"):
@@ -167,10 +167,10 @@ def _read_year(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
 def _read_holiday(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     for name, days in _FROM_EASTER.items():
         if cursor.take_phrase(name):
-            return Dates(feast="easter", shift=Length(days=days))
-    feast = next((name for name in _HOLIDAYS if cursor.take_phrase(name)), None)
+            return Dates(holiday="easter", shift=Length(days=days))
+    found = next((name for name in _HOLIDAYS if cursor.take_phrase(name)), None)
     # Easter Island has a time zone.
-    return Dates(feast=feast) if feast and cursor.peek().text not in ("time", "island") else None
+    return Dates(holiday=found) if found and cursor.peek().text not in ("time", "island") else None
 
 
 def _read_dashed(cursor: Cursor, single: bool, before: Dates) -> Dates | None:

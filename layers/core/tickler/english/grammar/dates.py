@@ -22,14 +22,14 @@ def read_dates(cursor: Cursor, *, single: bool = False) -> Dates | None:
 
     With `single` the run names one date or period, so it stops at a list, range or plural.
     """
-    if cursor.nears(_RELATING, _LONGEST_RELATION):
+    if cursor.has_ahead(_RELATING, _LONGEST_RELATION):
         for reader in (_read_shifted, _read_weekday_beside, _read_week_of, _read_weekdays_ahead):
             if related := cursor.attempt(reader):
                 return related
     dates: Dates | None = None
     while not cursor.done:
         start = cursor.index
-        if dates and not (single and dates.month_days and dates.months and not cursor.glued):
+        if dates and not (single and dates.month_days and dates.months and not cursor.adjacent):
             cursor.take("-", "/")
         if dates:
             cursor.take(",")
@@ -103,7 +103,7 @@ def _read_week_of(cursor: Cursor) -> Dates | None:
     if not ((article or name) and cursor.take_phrase("week of", "week starting", "week beginning")):
         return None
     base = read_dates(cursor, single=True)
-    if base is None or base.shift or not (base.month_days or base.numeric or base.feast):
+    if base is None or base.shift or not (base.month_days or base.numeric or base.holiday):
         return None
     return replace(base, in_week=(WEEKDAYS[name],) if name else ALL_WEEK)
 

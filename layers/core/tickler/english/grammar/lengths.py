@@ -24,7 +24,7 @@ LENGTH_OPENERS = {
 
 
 def read_length(cursor: Cursor) -> Length | None:
-    if not cursor.nears(_UNIT_WORDS, _LONGEST_TERM):
+    if not cursor.has_ahead(_UNIT_WORDS, _LONGEST_TERM):
         return None
     cursor.take("around", "exactly", "just")
     if cursor.peek().kind == "clock":
@@ -71,7 +71,7 @@ def _minutes_follow(cursor: Cursor) -> bool:
     two_digits = token.kind == "number" and len(token.text) >= 2 and token.value < 60
     if token.text.isalpha():
         two_digits = two_digits and token.value >= 10
-    return two_digits and (cursor.glued or cursor.peek(1).kind == "end")
+    return two_digits and (cursor.adjacent or cursor.peek(1).kind == "end")
 
 
 def read_term(cursor: Cursor) -> tuple[Fraction, str] | None:

@@ -15,7 +15,7 @@ _JOINTS = ("-", "to", "through", "and", ",")
 
 def read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     beside_month = cursor.peek(-1).text in MONTHS or (
-        cursor.glued and cursor.peek(-2).text in MONTHS
+        cursor.adjacent and cursor.peek(-2).text in MONTHS
     )
     monthly = cursor.peek(-1).text in ("month", "monthly")
     opener = not single and not before.filled() and cursor.take("from", "between")
@@ -45,7 +45,7 @@ def read_month_days(cursor: Cursor, single: bool, before: Dates) -> Dates | None
     last = cursor.peek(-1)
     by_comma = len(dates.month_days) == 2 and cursor.peek(-2).text == ","
     if beside_month and by_comma and last.kind == "number" and last.value in _DAYS_OR_YEARS:
-        return replace(dates, doubt=f'I took "{last.value}" as a second day, not as the year.')
+        return replace(dates, note=f'I took "{last.value}" as a second day, not as the year.')
     return dates
 
 
@@ -104,7 +104,7 @@ def read_day_number(cursor: Cursor) -> int | None:
     following = cursor.peek().text
     if following in ("noon", "midnight"):
         return None if token.value == 12 else token.value
-    is_time = following in TIME_WORDS or (cursor.glued and following in ("a", "p", "h"))
+    is_time = following in TIME_WORDS or (cursor.adjacent and following in ("a", "p", "h"))
     long = token.text.isdigit() and len(token.text) > 2
     of_year = token.value <= 366 and cursor.mentions("year", "yearly") and cursor.mentions("day")
     is_amount = following in COUNTED or (long and not of_year)

@@ -64,7 +64,7 @@ def read_adverb(cursor: Cursor) -> list[Clause] | None:
         return _repeat(*term) if term and term[1] == "hour" else None
     if number := cursor.take_kind("number"):
         # "8 daily" is a time, and so is the 8 of "at 8 - daily".
-        joined = cursor.glued and cursor.take("-") and cursor.glued
+        joined = cursor.adjacent and cursor.take("-") and cursor.adjacent
         adverb = cursor.advance().text
         counts = joined or (adverb == "hourly" and number is cursor.tokens[0])
         unit = UNIT_ADVERBS.get(adverb) if counts else None
@@ -127,8 +127,8 @@ def read_odd_or_even(cursor: Cursor) -> list[Clause] | None:
         odd_hours = Window(ClockTime("1am", 1, clue="am"), ClockTime("11pm", 11, clue="pm"))
         return [Step(7200, on_clock=True), *([odd_hours] if parity == "odd" else [])]
     if unit == "week":
-        doubt = "I counted weeks by their ISO numbers."
-        return [Every(), Dates(weeks=tuple(range(first, 54, 2)), doubt=doubt)]
+        note = "I counted weeks by their ISO numbers."
+        return [Every(), Dates(weeks=tuple(range(first, 54, 2)), note=note)]
     if unit == "month":
         return [Every(), Dates(months=tuple(range(first, 13, 2)))]
     cursor.take_phrase("of the month")

@@ -59,7 +59,7 @@ def read_weekdays(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
             replace(dates, which="coming") if which == "this" and cursor.take("coming") else dates
         )
     if plural:
-        return replace(dates, doubt=_weekly_note(cursor, words, ranged=bool(between)))
+        return replace(dates, note=_weekly_note(cursor, words, ranged=bool(between)))
     if cursor.take_phrase("after next"):
         return replace(dates, which="after next")
     if cursor.peek(1).text in ("", ",", "at") and (which := cursor.take("next", "coming")):
@@ -148,8 +148,8 @@ def _numbered_week(cursor: Cursor, order: tuple[int, ...], before: Dates) -> Dat
         return Dates(weeks=order)
     if not before.weekdays or cursor.peek().text != "of" or order not in _WEEKS_OF_MONTH:
         return None
-    doubt = "I counted the month's weeks in sevens from its first or last day, not from Mondays."
-    return Dates(order=order, doubt=doubt)
+    note = "I counted the month's weeks in sevens from its first or last day, not from Mondays."
+    return Dates(order=order, note=note)
 
 
 def read_week_edge(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
@@ -159,8 +159,8 @@ def read_week_edge(cursor: Cursor, single: bool, before: Dates) -> Dates | None:
     if edge is None or cursor.peek().text != "of" or cursor.peek(2).text != "week":
         return None
     cursor.take_phrase("of the week")
-    doubt = None if "workday" in edge else "I took weeks as Monday to Sunday."
-    return Dates(weekdays=(_WEEK_EDGES[edge],), doubt=doubt)
+    note = None if "workday" in edge else "I took weeks as Monday to Sunday."
+    return Dates(weekdays=(_WEEK_EDGES[edge],), note=note)
 
 
 def read_ordered(cursor: Cursor, single: bool, before: Dates) -> Dates | None:

@@ -16,7 +16,7 @@ from tickler.recurrence.rules import END_OF_DAY, MIDNIGHT, ONE_DAY, Elapsed, Rul
 from tickler.recurrence.schedule import YEARS, Schedule
 
 NEVER = "That would never happen: no date or time fits all of it."
-MOST_OCCURRENCES = 1000
+MAX_OCCURRENCES = 1000
 SECOND = timedelta(seconds=1)
 
 
@@ -36,7 +36,9 @@ def find_start(point: Point, end: End | None, context: PhraseContext) -> datetim
         wraps = bool(end.point.dates.months) and dates.months > end.point.dates.months
         dates = replace(dates, year=end.point.dates.year - wraps)
     wall = at_seconds(find_span(dates, context)[0], seconds or 0)
-    return second_occurrence(wall, context) if point.clock and point.clock.second_pass else wall
+    return (
+        second_occurrence(wall, context) if point.clock and point.clock.second_occurrence else wall
+    )
 
 
 def find_end(end: End, start: datetime | None, context: PhraseContext) -> datetime:
@@ -55,7 +57,9 @@ def find_end(end: End, start: datetime | None, context: PhraseContext) -> dateti
     if seconds is None:
         return datetime.combine(last, END_OF_DAY)
     wall = at_seconds(last, seconds)
-    return second_occurrence(wall, context) if point.clock and point.clock.second_pass else wall
+    return (
+        second_occurrence(wall, context) if point.clock and point.clock.second_occurrence else wall
+    )
 
 
 def _time_of(point: Point, context: PhraseContext, since: datetime | None) -> int | None:
@@ -66,7 +70,7 @@ def _time_of(point: Point, context: PhraseContext, since: datetime | None) -> in
 
 
 def end_of_period(length: Length, start: datetime | None, context: PhraseContext) -> datetime:
-    """A period from now includes its last instant. One from a start includes its first instead."""
+    """The end of a period. Its last instant is included only if it runs from now."""
     if start is None or (start.tzinfo and not context.is_ahead(start)):
         return context.add(context.now, length)
     return context.add(start, length) - SECOND
@@ -76,10 +80,8 @@ def end_after(schedule: Schedule, count: int, since: datetime) -> Schedule:
     """The schedule, cut off after some occurrences."""
     if count < 1:
         raise ScheduleError("That would never happen: it is set for 0 times.")
-    if count > MOST_OCCURRENCES:
-        raise ScheduleError(
-            f"I can count up to {MOST_OCCURRENCES} times. Give an end date instead."
-        )
+    if count > MAX_OCCURRENCES:
+        raise ScheduleError(f"I can count up to {MAX_OCCURRENCES} times. Give an end date instead.")
     found = list(islice(schedule.occurrences(since), count))
     if len(found) < count:
         return schedule
@@ -98,7 +100,7 @@ def check_days_occur(schedule: Schedule, since: datetime) -> None:
 def finalise(schedule: Schedule, context: PhraseContext) -> Schedule:
     """The schedule as it is stored, refused if it never fires.
 
-    Its bounds become whole days where that changes nothing, since those read and travel better.
+    Its bounds become whole days where that changes nothing: those read better, in any zone.
     """
     zone, start, end = context.zone, schedule.start, schedule.end
     check_days_occur(schedule, context.now)

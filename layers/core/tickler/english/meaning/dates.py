@@ -33,8 +33,8 @@ _SMALL_HOURS_END = 4
 
 def normalise_dates(dates: Dates, context: PhraseContext) -> Dates:
     """The same dates with 03/04 as a month and a day, refused if there is no such day."""
-    if dates.doubt:
-        context.note(dates.doubt)
+    if dates.note:
+        context.note(dates.note)
     dates = resolve_holiday(dates, context)
     if dates.period and dates.period[0] == "quarter":
         ahead = 3 * dates.period[1] - (context.today.month - 1) % 3
@@ -76,7 +76,7 @@ def check_days_exist(dates: Dates, *, in_every_month: bool = True) -> None:
 
 def names_a_day(dates: Dates) -> bool:
     by_period = dates.period is not None and dates.period[0] == "day"
-    named = dates.weekdays or dates.month_days or dates.numeric or dates.feast or by_period
+    named = dates.weekdays or dates.month_days or dates.numeric or dates.holiday or by_period
     return bool(named) and len(dates.in_week) < 2
 
 
@@ -89,7 +89,7 @@ def find_span(dates: Dates, context: PhraseContext, fits: DateFilter | None = No
         return day, day
     if dates.in_week:
         return _in_week(dates, context, fits)
-    if dates.feast:
+    if dates.holiday:
         day = _easter(dates, context, fits)
         return day, day
     if not names_a_day(dates):
@@ -111,7 +111,7 @@ def _in_week(dates: Dates, context: PhraseContext, fits: DateFilter) -> DateRang
 
 
 def _easter(dates: Dates, context: PhraseContext, fits: DateFilter) -> date:
-    if dates.filled() - {"feast", "year", "period"} or (dates.period or ("year",))[0] != "year":
+    if dates.filled() - {"holiday", "year", "period"} or (dates.period or ("year",))[0] != "year":
         raise ScheduleError('Which day? Try "Easter Sunday" or "2 days before Easter".')
     first, last = stated_period(dates, context) or (context.today, context.today + 105 * _WEEK)
     days = easters(range(first.year, last.year + 1), context)
@@ -194,7 +194,7 @@ def _resolve_which(dates: Dates, context: PhraseContext) -> Dates:
 
 
 def _pattern(dates: Dates, *, one_day: bool) -> Days:
-    """A weekday beside a date is left out, so that a wrong one is refused and not searched for."""
+    """The days to search. A weekday beside a date is left out, so that a wrong one is refused."""
     unit = dates.period[0] if dates.period else "year" if dates.year else dates.scope
     if unit == "year" and not dates.months and (dates.month_days or dates.order):
         weekdays = dates.weekdays if dates.order else ()

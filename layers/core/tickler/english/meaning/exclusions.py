@@ -17,7 +17,7 @@ from tickler.recurrence.rules import DAY_SECONDS, Rule, Steps, time_at
 from tickler.recurrence.schedule import Schedule
 
 # More would not fit in a description that can be read back.
-_MOST_SKIPPED = 12
+_MAX_SKIPPED = 12
 
 
 def with_exceptions(schedule: Schedule, whole: ClauseGroup, context: PhraseContext) -> Schedule:
@@ -65,7 +65,7 @@ def with_exceptions(schedule: Schedule, whole: ClauseGroup, context: PhraseConte
 
 
 def _is_pattern(dates: Dates) -> bool:
-    if dates.filled() & {"period", "which", "year", "shift", "in_week", "feast"}:
+    if dates.filled() & {"period", "which", "year", "shift", "in_week", "holiday"}:
         return False
     return dates.plural or not (dates.month_days and (dates.months or dates.weekdays))
 
@@ -113,7 +113,7 @@ def _without_hours(rule: Rule, first: int, last: int) -> Rule:
         if kept and kept[0] < DAY_SECONDS:
             gap = sorted(map(time_at, set(range(kept[0], kept[-1], at.minutes * 60)) - set(kept)))
             ends = {"first": time_at(kept[0]), "last": time_at(kept[-1]), "skip": tuple(gap)}
-            if len(kept) > 1 and len(gap) <= _MOST_SKIPPED:
+            if len(kept) > 1 and len(gap) <= _MAX_SKIPPED:
                 return Rule(days=rule.days, at=at.model_copy(update=ends))
     raise ScheduleError(
         "I can't leave those hours out of that. Name the hours that you want, as in "

@@ -174,7 +174,7 @@ def _begins_group(current: ClauseGroup, joint: Clause | None, rest: list[Clause]
 
 
 def _share_times_and_frequency(groups: list[ClauseGroup], whole: ClauseGroup) -> None:
-    """Lend a group the time or the frequency that is said once for it and its neighbour."""
+    """Copy to a group the time or the frequency that is said once for it and its neighbour."""
     for earlier, later in pairwise(groups):
         if not later.has(Every, EveryNth, Step) and not any(map(recurs, later.all(Dates))):
             later.clauses[:0] = earlier.all(Every)

@@ -26,9 +26,9 @@ _BY_COUNTRY = {
 
 def resolve_holiday(dates: Dates, context: PhraseContext) -> Dates:
     """The same dates with a named day as a day of a month. Easter has none, and stays a name."""
-    if dates.feast not in _BY_COUNTRY:
+    if dates.holiday not in _BY_COUNTRY:
         return dates
-    day = _BY_COUNTRY[dates.feast].get(context.country or "")
+    day = _BY_COUNTRY[dates.holiday].get(context.country or "")
     if day is None:
         raise ScheduleError("I don't know when that day is where you live. Give its date.")
     if dates.weekdays and day.weekdays not in ((), dates.weekdays):
@@ -36,7 +36,7 @@ def resolve_holiday(dates: Dates, context: PhraseContext) -> Dates:
     weekdays = day.weekdays or dates.weekdays
     return replace(
         dates,
-        feast=None,
+        holiday=None,
         order=day.order,
         weekdays=weekdays,
         month_days=day.month_days,

@@ -53,7 +53,7 @@ def _is_one_date(dates: Dates) -> bool:
 
 
 def _first_time(head: ClauseGroup, rest: ClauseGroup) -> Point | None:
-    """The one time that `head` names, unless `rest` has days or times of its own to lose it to."""
+    """The one time that `head` names, or None if days or times in `rest` would override it."""
     if not all(isinstance(c, (*_OF_ONE_TIME, Joint, Flag, Zone)) for c in head.clauses):
         return None
     dates, offsets, parts = head.all(Dates), head.all(Offset), head.all(PartOfDay)

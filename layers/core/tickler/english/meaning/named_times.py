@@ -18,7 +18,7 @@ def named_times(group: ClauseGroup, context: PhraseContext, after: int | None = 
     parts = [part for part, _ in pairs if part]
     clocks = [clock for _, said in pairs for clock in said]
     if len(parts) > 1 and sum(bool(said) for _, said in pairs) == 1 and len(pairs) == len(parts):
-        pairs = _shared(parts, clocks) or pairs
+        pairs = _pair_up(parts, clocks) or pairs
     times: list[int] = []
     for part, said in pairs:
         times += resolve_clocks(said, context, part, after) if said else [PART_TIMES[part or ""]]
@@ -52,10 +52,10 @@ def _parts_with_clocks(group: ClauseGroup) -> list[tuple[str | None, tuple[Clock
     return pairs
 
 
-def _shared(
+def _pair_up(
     parts: list[str], clocks: list[ClockTime]
 ) -> list[tuple[str | None, tuple[ClockTime, ...]]]:
-    """Deal out the times of "morning and evening at 8" and "morning and evening at 8 and 6"."""
+    """Pair each part with a time, in "morning and evening at 8" or "at 8 and 6"."""
     if len(clocks) == 1 and clocks[0].clue is None:
         clocks = clocks * len(parts)
     if len(clocks) != len(parts):

@@ -16,7 +16,7 @@ from tickler.recurrence.rules import DAY_SECONDS, MIDNIGHT, ONE_DAY, seconds_of
 from tickler.recurrence.schedule import YEARS
 
 # More would not fit in a description that can be read back.
-MOST_MOMENTS = 10
+MAX_MOMENTS = 10
 _TODAY = Dates(period=("day", 0))
 
 
@@ -25,9 +25,9 @@ def find_moments(phrase: GroupedPhrase, context: PhraseContext) -> tuple[datetim
     if lead := phrase.whole.one(Lead):
         found = [context.add(moment, lead.length) for moment in found]
     moments = {as_utc(moment, context.zone): moment for moment in found}
-    if len(moments) > MOST_MOMENTS:
+    if len(moments) > MAX_MOMENTS:
         raise ScheduleError(
-            f"That is more than {MOST_MOMENTS} separate times. "
+            f"That is more than {MAX_MOMENTS} separate times. "
             'Try a series, such as "every day at 9am from 3 March to 20 March".'
         )
     if not context.allows_past and min(moments) <= context.now:
@@ -64,7 +64,7 @@ def _moments(group: ClauseGroup, context: PhraseContext) -> list[datetime]:
         times = times or [seconds_of(context.default_time)]
         singles = [single for said in dates for single in single_dates(said)]
         moments = [wall for single in singles for wall in _on_date(single, times, context)]
-    if any(clock.second_pass for at in group.all(At) for clock in at.clocks):
+    if any(clock.second_occurrence for at in group.all(At) for clock in at.clocks):
         return [second_occurrence(wall, context) for wall in moments]
     return moments
 

@@ -93,7 +93,7 @@ def _patterns(
     dates: Dates, every: Every, group: ClauseGroup, context: PhraseContext, first_day: date
 ) -> list[Pattern]:
     dates = _shifted_in_month(dates) or dates
-    if dates.feast:
+    if dates.holiday:
         raise ScheduleError("Easter moves each year, so I can only set it for one year at a time.")
     if dates.shift or dates.period or dates.which or dates.year or dates.in_week:
         raise ScheduleError(

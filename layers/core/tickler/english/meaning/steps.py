@@ -1,4 +1,4 @@
-"""When in the day a group of a series fires."""
+"""The times of a series that steps through the day: "every 2 hours from 9am to 5pm"."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta

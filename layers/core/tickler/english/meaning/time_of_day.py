@@ -182,7 +182,7 @@ def _subtract_early(seconds: int, clock: ClockTime) -> int:
 
 
 def _guess(dial: int, earlier: int | None, later: int | None, after: int | None) -> int:
-    """People list times in order, and mean waking hours."""
+    """Choose am or pm, assuming that times are listed in order and in waking hours."""
     readings = (dial, dial + HALF_DAY)
     usual = readings[dial < _EARLIEST_MORNING]
     if earlier is not None:

@@ -250,10 +250,10 @@ def _continues_into_tail(cursor: Cursor, tail: TimePhrase) -> bool:
         return before.text in QUALIFIERS
     # Marks may lie between, as in "8-9pm".
     touching = cursor.tokens[cursor.index - 1 : tail.start + 1]
-    glued = all(left.end == right.start for left, right in pairwise(touching))
+    adjacent = all(left.end == right.start for left, right in pairwise(touching))
     introduced = cursor.peek(-2).text in ("at", "every", "in")
     dated = before.kind in ("clock", "date", "instant") and before.text not in _DOSES
-    return glued or introduced or dated
+    return adjacent or introduced or dated
 
 
 def _check_events(cursor: Cursor, first: int, edge: int, *, timed: bool) -> None:

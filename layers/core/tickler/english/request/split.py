@@ -188,7 +188,7 @@ def _may_open(cursor: Cursor) -> bool:
     word, following = cursor.peek().text, cursor.peek(1)
     # One typed word, such as "Christmas" or "2x4", may be several tokens.
     if cursor.peek(-1).start == cursor.peek().start or (
-        cursor.glued and cursor.peek(-1).text.isalnum()
+        cursor.adjacent and cursor.peek(-1).text.isalnum()
     ):
         return False
     if word in ("on", "in", "of", "around") and following.text in _TAKE_NO_PREPOSITION:

@@ -35,8 +35,8 @@ from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import find_zone
 
 _STEP_SECONDS = {"SECONDLY": 1, "MINUTELY": 60, "HOURLY": 3600}
-_MOST_NAMED_TIMES = 24
-_MOST_ENGLISH_ITEMS = 24
+_MAX_NAMED_TIMES = 24
+_MAX_ENGLISH_ITEMS = 24
 
 
 def read_rrule(phrase: str, context: PhraseContext) -> Schedule:
@@ -121,7 +121,7 @@ def _timings(text: RuleText, start: datetime) -> list[Timing]:
 
 def _at(minutes: list[int], hours: list[int], text: RuleText, start: datetime) -> list[Timing]:
     (second,) = text.numbers("BYSECOND") or [start.second]
-    if len(hours) * len(minutes) > _MOST_NAMED_TIMES:
+    if len(hours) * len(minutes) > _MAX_NAMED_TIMES:
         if second:
             raise unsupported("seconds and that many times a day")
         return [*as_steps(minutes, hours, through_changes=False)]
@@ -201,7 +201,7 @@ def _has_english(rules: tuple[Rule, ...]) -> bool:
     )
     times = sum(len(at.times) for at in timings if isinstance(at, Times))
     marks = sum(len(at.past) for at in timings if isinstance(at, Steps))
-    return dates * len(timings) + times + marks <= _MOST_ENGLISH_ITEMS
+    return dates * len(timings) + times + marks <= _MAX_ENGLISH_ITEMS
 
 
 def _standalone(text: RuleText, start: datetime) -> str:
