@@ -12,7 +12,7 @@ _LONGEST_RETRY_AFTER = timedelta(days=1)
 
 
 class ModelError(Exception):
-    """There is no usable answer."""
+    """A model call, or a loop of them, gave no usable answer."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ def bad_key() -> ModelError:
 
 
 def from_stop_reason(stop_reason: str | None) -> ModelError | None:
-    """Why nothing in a reply may be used, its tool calls included; None if the reply is sound."""
+    """The error for a response that must not be used, tool calls included. Otherwise None."""
     match stop_reason:
         case "end_turn" | "stop_sequence" | "tool_use" | "pause_turn":
             return None

@@ -15,7 +15,7 @@ from tickler.agent.tool import SourceError, Tool, ToolError
 from tickler.clock import Clock
 from tickler.logs import log
 
-# Above what a reading tool gives, whose closing words mark it as data and must not be cut off.
+# More than a reading tool returns, as its last line marks it as data and must not be cut off.
 MAX_RESULT_CHARACTERS = 32_000
 _SEARCHES_PER_CALL = 3
 _CACHED = {"type": "ephemeral"}
@@ -61,7 +61,7 @@ class Answer:
     ended_by: str | None
     """The name of the tool that ended the loop, if one did."""
     draft: str = ""
-    """What it wrote earlier beside calls of asides, having read all that it was going to."""
+    """Text written beside calls of `write_only` tools, if no other tool was called later."""
 
 
 def run_loop(
@@ -150,7 +150,7 @@ class _Budget:
 
 
 class _Toolbox:
-    """One loop's tools, and what has come of using them."""
+    """One loop's tools, with the sources that failed and the tool that ended the loop."""
 
     def __init__(self, tools: Sequence[Tool], web_search: WebSearch | None) -> None:
         self._tools = {tool.name: tool for tool in tools}
@@ -202,7 +202,7 @@ class _Toolbox:
             if isinstance(found, list):
                 for page in found:
                     self._web_search.on_result(page["url"])
-            # Asking for one search more than we allow is no outage: the earlier ones were read.
+            # Asking for one search more than we allow is not a failure: the earlier ones were read.
             elif found.get("error_code") != "max_uses_exceeded":
                 self._note_unread(SourceError("the web", "the search failed"))
 
@@ -241,5 +241,5 @@ def _truncated(result: str) -> str:
 
 
 def _encodable(text: str) -> str:
-    """Half an emoji, which JSON can carry in and UTF-8 cannot carry out, becomes a '?'."""
+    """Replace lone surrogates with '?': JSON can hold them, but UTF-8 cannot."""
     return text.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""The client of Anthropic's Messages API. It never retries: a caller's record does the waiting."""
+"""The client of Anthropic's Messages API. It never retries: callers schedule their own retries."""
 
 import json
 import threading
@@ -39,7 +39,7 @@ class Model:
         self._lock = threading.Lock()
 
     def check(self) -> str | None:
-        """What is wrong and how to mend it. Only a real call shows an account without credit."""
+        """What is wrong and how to fix it. Only a real call shows an account without credit."""
         request = {"messages": [{"role": "user", "content": "Say OK."}], "max_tokens": 16}
         try:
             self.ask(request, within=timedelta(seconds=30))
@@ -109,7 +109,7 @@ class Model:
 
 
 def _likely_usage(request: ApiObject, seconds: float) -> Usage:
-    """As if the model had read it all, with no cache, and written until we stopped waiting."""
+    """Estimate a timed-out call: all input uncached, and output until the time-out."""
     return Usage(
         input_tokens=len(json.dumps(request)) // _CHARACTERS_A_TOKEN,
         output_tokens=round(seconds * _TOKENS_A_SECOND),

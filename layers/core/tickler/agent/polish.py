@@ -29,7 +29,7 @@ Write only the edited message."""
 def polish(
     text: str, *, tool_names: Collection[str], rewriter: Model | None, meter: Meter, clock: Clock
 ) -> str:
-    """The text to send, which is empty if it was all machinery. Raises only what the meter does."""
+    """The text to send, which is empty if `sanitise` left nothing. Only the meter raises."""
     draft = plain_tone(sanitise(text, tool_names))
     if rewriter is None or len(draft) > _LONGEST_REWRITTEN or stiffness(draft) < THRESHOLD:
         return draft

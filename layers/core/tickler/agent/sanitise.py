@@ -1,4 +1,4 @@
-"""Takes the machinery out of what a model wrote. Code and links stay as they are."""
+"""Removes reasoning tags, tool names and paths from a model's text, outside code and links."""
 
 import re
 from collections.abc import Collection
@@ -39,7 +39,7 @@ def sanitise(text: str, tool_names: Collection[str]) -> str:
         return _BLANK_LINES.sub("\n\n", _PATH.sub("a file", prose))
 
     def unwrap(code: re.Match[str]) -> str:
-        """Backticks around nothing but one of our own names do not make it the person's code."""
+        """Drop the backticks around a tool's name or an installed path, so that it is cleaned."""
         ours = re.fullmatch(rf"`({tool}|{_INSTALLED}[^\s`]*)`", code[0])
         return ours[1] if ours else code[0]
 

@@ -1,8 +1,8 @@
-"""Instant rules against a chatbot's manner. Each leaves alone what it is not sure of."""
+"""Rules that remove a chatbot's openers, closers and dashes, but only where they are sure."""
 
 import re
 
-from tickler.agent.verbatim import CODE_LINKS_AND_QUOTATIONS, STAND_IN_END, edit_around
+from tickler.agent.verbatim import CODE_LINKS_AND_QUOTATIONS, PLACEHOLDER_END, edit_around
 
 _FLATTERY = (
     r"absolutely|certainly|definitely|of course|sure(?: thing)?|great|excellent|fantastic"
@@ -27,7 +27,7 @@ _GET_IN_TOUCH = (
     r"|(?:feel free|don['’]t hesitate|do not hesitate) to (?:ask|reach out|let me know))"
 )
 _CLOSER = re.compile(
-    rf"(?:(?<=[.!?\n{STAND_IN_END}])|(?<=[.!?\n{STAND_IN_END}] )|(?P<joined> ?— ?))"
+    rf"(?:(?<=[.!?\n{PLACEHOLDER_END}])|(?<=[.!?\n{PLACEHOLDER_END}] )|(?P<joined> ?— ?))"
     r"(?:(?:I )?hope (?:this|that|it) (?:helps|helped|is helpful|was helpful)"
     r"|(?:I['’]m )?(?:always )?(?:happy|glad|here) to help"
     r"|is there anything else(?: I can (?:help|assist)(?: you)? with| you need)?(?: today)?"
@@ -58,7 +58,7 @@ def plain_tone(text: str) -> str:
 
 
 def drop_openers(text: str) -> str:
-    """Keeps the last one if it is all there is."""
+    """Remove opening pleasantries, but never the whole text."""
     start = 0
     while (opener := _OPENER.match(text, start)) and opener.end() < len(text):
         start = opener.end()
@@ -69,7 +69,7 @@ def drop_openers(text: str) -> str:
 
 
 def drop_closers(text: str) -> str:
-    """Keeps the first one if it is all there is."""
+    """Remove closing pleasantries, but never the whole text."""
     end = len(text)
     full_stop = ""
     while closer := _CLOSER.search(text, max(1, end - _LONGEST_CLOSER), end):

@@ -30,7 +30,7 @@ class Tool:
     ends_loop: bool = False
     """Once a call succeeds, the model is not asked again."""
     write_only: bool = False
-    """It tells the model nothing, so text written beside a call of it may be the whole answer."""
+    """Its result tells the model nothing, so text beside a call of it may be the answer."""
 
     @classmethod
     def of(

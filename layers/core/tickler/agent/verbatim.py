@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 
 # Unicode keeps these two for a program's own use.
-_OPEN, STAND_IN_END = "\ufdd0", "\ufdd1"
-_STAND_IN = re.compile(rf"{_OPEN}(\d+){STAND_IN_END}")
+_OPEN, PLACEHOLDER_END = "\ufdd0", "\ufdd1"
+_PLACEHOLDER = re.compile(rf"{_OPEN}(\d+){PLACEHOLDER_END}")
 
 _CODE = (
     r"(?P<fence>`{3,8}|^~{3,8})(?s:.*?)(?:(?P=fence)|\Z)",
@@ -30,7 +30,7 @@ _QUOTATIONS = (
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    # A marker that was in the text already is set aside too, so it cannot pass for a stand-in.
+    # A marker that was in the text already is set aside too, so it cannot fake a placeholder.
     return re.compile("|".join((*patterns, _OPEN)), re.MULTILINE)
 
 
@@ -39,12 +39,12 @@ CODE_LINKS_AND_QUOTATIONS = _any_of(*_CODE, *_LINKS, *_QUOTATIONS)
 
 
 def edit_around(verbatim: re.Pattern[str], text: str, edit: Callable[[str], str]) -> str:
-    """Edit a text in which each verbatim part is replaced by a stand-in, then put them back."""
+    """Edit a text in which each verbatim part is replaced by a placeholder, then put them back."""
     parts: list[str] = []
 
     def set_aside(match: re.Match[str]) -> str:
         parts.append(match[0])
-        return f"{_OPEN}{len(parts) - 1}{STAND_IN_END}"
+        return f"{_OPEN}{len(parts) - 1}{PLACEHOLDER_END}"
 
     edited = edit(verbatim.sub(set_aside, text))
-    return _STAND_IN.sub(lambda match: parts[int(match[1])], edited)
+    return _PLACEHOLDER.sub(lambda match: parts[int(match[1])], edited)

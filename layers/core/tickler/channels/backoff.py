@@ -16,7 +16,7 @@ class Backoff:
         self._seconds = 1
 
     def wait(self, at_least: timedelta | None = None) -> None:
-        """Twice as long as the last time, but no longer than until told to stop."""
+        """Sleep twice as long as the last time, waking early if told to stop."""
         seconds = max(self._seconds, at_least.total_seconds() if at_least else 0)
         self._seconds = min(self._seconds * 2, _LONGEST_SECONDS)
         for _ in range(round(seconds / STOP_CHECK_SECONDS)):

@@ -1,4 +1,4 @@
-"""The protocol that every channel follows, and the failures that it may report."""
+"""The protocol that every channel follows, and the results of its set-up checks."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Finding:
 
 
 def failed(error: SendError, remedy: str) -> Finding:
-    """`remedy` is for a refusal. If no answer came, the settings may well be right."""
+    """A failing check. `remedy` is shown only for a refusal, and not for a network failure."""
     if isinstance(error, TryLater | OutcomeUnknown):
         remedy = "Check the network, and try again."
     return Finding(False, f"{error.reason[:1].upper()}{error.reason[1:]}. {remedy}")

@@ -1,4 +1,4 @@
-"""The answers of a channel that is free, and can tell nothing about what it sent or to whom."""
+"""Defaults for a channel's optional methods: no cost, no warning and nothing to look up."""
 
 from collections.abc import Sequence
 from datetime import datetime

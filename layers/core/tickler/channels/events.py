@@ -38,7 +38,7 @@ class ConsentChanged:
 
 @dataclass(frozen=True)
 class StatusReport:
-    """News of one send. With no error and not delivered, it says that the provider took it."""
+    """The status of one send. With no error and not delivered, the provider has accepted it."""
 
     reference: str
     provider_id: str

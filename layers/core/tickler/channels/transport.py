@@ -98,7 +98,7 @@ def read_wait(seconds: object) -> timedelta | None:
 
 
 def tls_context(base_url: str) -> "SSLContext | None":
-    """To be kept: loading the roots takes far longer than a request does."""
+    """A context for callers to reuse: loading the root certificates is slower than a request."""
     if urlsplit(base_url).scheme != "https":
         return None
     import ssl

@@ -1,5 +1,5 @@
 class IntegrationError(Exception):
-    """Names the cause and what the person can do. It never holds a secret or a secret link."""
+    """A source failed. The message gives the cause and a remedy, and never holds a secret."""
 
 
 class BadQuery(IntegrationError):

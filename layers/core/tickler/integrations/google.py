@@ -19,7 +19,7 @@ API_URL = "https://www.googleapis.com"
 TOKEN_URL = "https://oauth2.googleapis.com/token"
 AUTH_URL = "https://accounts.google.com/o/oauth2/v2/auth"
 SCOPE = "https://www.googleapis.com/auth/calendar.events"
-MOST_PAGES = 10
+MAX_PAGES = 10
 _RECONNECT = 'Text "connect" to sign in to Google again.'
 
 
@@ -126,7 +126,7 @@ class GoogleCalendar:
             "timeZone": days.zone.key,
         }
         events: list[CalendarEvent | None] = []
-        for _ in range(MOST_PAGES):
+        for _ in range(MAX_PAGES):
             page = self._call("GET", params=query).parse(_EventList)
             events += (item.event(days.zone) for item in page.items)
             if not page.next_token:

@@ -37,7 +37,7 @@ def is_allowed(url: str, allowed: Sequence[str]) -> bool:
 
 
 def guarded_adapter(url: str, allowed: Sequence[str]) -> "HTTPAdapter":
-    """Connects to the very address that it checked, so a second DNS answer changes nothing."""
+    """An adapter that connects to the IP address that it checked, against DNS rebinding."""
     from requests.adapters import HTTPAdapter
     from requests_hardened.ip_filter_adapter import IPFilterAdapter  # type: ignore[import-untyped]
 

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 BodyT = TypeVar("BodyT", bound=BaseModel)
 
 MEGABYTE = 1024 * 1024
-MOST_API_BYTES = 5 * MEGABYTE
-MOST_REDIRECTS = 5
+MAX_API_BYTES = 5 * MEGABYTE
+MAX_REDIRECTS = 5
 _HEADERS = {"User-Agent": "Tickler (personal assistant)", "Accept-Encoding": "gzip, deflate"}
 
 
@@ -58,26 +58,26 @@ def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> HttpRe
     from requests import Request
 
     request = Request(method, url, **parts)
-    return _BoundedRequest(timeout_seconds(time_left), MOST_API_BYTES, allowed=None).run(request)
+    return _BoundedRequest(timeout_seconds(time_left), MAX_API_BYTES, allowed=None).run(request)
 
 
 def open_link(
-    url: str, allowed: Sequence[str], time_left: TimeLeft, most_bytes: int
+    url: str, allowed: Sequence[str], time_left: TimeLeft, max_bytes: int
 ) -> HttpResponse:
     """Get a link that anyone may have supplied, checking the address at each redirect."""
     from requests import Request
 
     guard.host_and_port(url)
     request = Request("GET", url, headers={"Accept": "*/*"})
-    return _BoundedRequest(timeout_seconds(time_left), most_bytes, allowed).run(request)
+    return _BoundedRequest(timeout_seconds(time_left), max_bytes, allowed).run(request)
 
 
 class _BoundedRequest:
     """One request. With a list of `allowed` hosts it is guarded, and follows redirects."""
 
-    def __init__(self, seconds: float, most_bytes: int, allowed: Sequence[str] | None) -> None:
+    def __init__(self, seconds: float, max_bytes: int, allowed: Sequence[str] | None) -> None:
         self._seconds = seconds
-        self._most_bytes = most_bytes
+        self._max_bytes = max_bytes
         self._allowed = allowed
         self._abandoned = threading.Event()
 
@@ -107,7 +107,7 @@ class _BoundedRequest:
 
         request.headers = {**_HEADERS, **request.headers}
         request.cookies = cookies = RequestsCookieJar()
-        for _ in range(MOST_REDIRECTS + 1):
+        for _ in range(MAX_REDIRECTS + 1):
             prepared = request.prepare()
             with closing(self._send(prepared)) as response:
                 url = str(prepared.url)
@@ -116,7 +116,7 @@ class _BoundedRequest:
                     return HttpResponse(response.status_code, url, response.headers, body)
                 cookies.update(response.cookies)
                 request.url = urljoin(url, response.headers["Location"])
-        raise IntegrationError(f"it redirects more than {MOST_REDIRECTS} times. Check the link.")
+        raise IntegrationError(f"it redirects more than {MAX_REDIRECTS} times. Check the link.")
 
     def _send(self, request: "PreparedRequest") -> "Response":
         # A Session would read each redirect's whole body, and add passwords from ~/.netrc.
@@ -140,6 +140,6 @@ class _BoundedRequest:
             body += chunk
             if self._abandoned.is_set():
                 raise too_slow(self._seconds)
-            if len(body) > self._most_bytes:
-                raise IntegrationError(f"it is over the {self._most_bytes // MEGABYTE} MB limit.")
+            if len(body) > self._max_bytes:
+                raise IntegrationError(f"it is over the {self._max_bytes // MEGABYTE} MB limit.")
         return bytes(body)

@@ -16,7 +16,7 @@ from tickler.integrations.sources import Sources
 from tickler.integrations.text import UTF16_MARKS, decode, one_line
 from tickler.integrations.timeouts import TimeLeft, timeout_seconds, with_timeout
 
-MOST_FEED_BYTES = 25 * MEGABYTE
+MAX_FEED_BYTES = 25 * MEGABYTE
 _RECONNECT = "Connect it again with the calendar's secret iCal address."
 
 # Two zones' clocks can be 26 hours apart.
@@ -76,7 +76,7 @@ class Feed:
 
 
 def _download(sources: Sources, url: str, time_left: TimeLeft) -> str:
-    response = open_link(url, sources.fetch_allow, time_left, MOST_FEED_BYTES)
+    response = open_link(url, sources.fetch_allow, time_left, MAX_FEED_BYTES)
     if response.status in (401, 403, 404, 410):
         raise IntegrationError(f"the link was refused (HTTP {response.status}). {_RECONNECT}")
     if not response.ok:

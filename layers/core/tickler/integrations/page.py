@@ -14,8 +14,8 @@ from tickler.integrations.sources import Sources
 from tickler.integrations.text import decode
 from tickler.integrations.timeouts import TimeLeft, timeout_seconds, with_timeout
 
-MOST_PAGE_BYTES = 5 * MEGABYTE
-MOST_TAGS = 30_000
+MAX_PAGE_BYTES = 5 * MEGABYTE
+MAX_TAGS = 30_000
 _INVISIBLE = "script, style, template, svg, iframe, title, [hidden]"
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.I)
 _LITTLE_TEXT = 200
@@ -31,7 +31,7 @@ class Page:
 
 
 def fetch_page(sources: Sources, url: str, time_left: TimeLeft) -> Page:
-    response = open_link(url, sources.fetch_allow, time_left, MOST_PAGE_BYTES)
+    response = open_link(url, sources.fetch_allow, time_left, MAX_PAGE_BYTES)
     if response.status in (401, 403):
         raise IntegrationError(f"it needs a login or turns programs away (HTTP {response.status}).")
     if response.status in (404, 410):
@@ -63,7 +63,7 @@ def _render(html: str, url: str) -> Page:
     from bs4 import BeautifulSoup, ParserRejectedMarkup
     from markdownify import MarkdownConverter
 
-    if html.count("<") > MOST_TAGS:
+    if html.count("<") > MAX_TAGS:
         return Page(_strip_tags(html))
     try:
         soup = BeautifulSoup(html, "html.parser")
@@ -92,7 +92,7 @@ def _render(html: str, url: str) -> Page:
 
 
 def _strip_tags(html: str) -> str:
-    """Without links or layout, for a page whose tree would take too long to build."""
+    """Text without links or layout, for a page that would take too long to parse."""
     return _tidy(unescape(_TAG.sub("", _BLOCK_TAG.sub("\n", _CODE.sub("", html)))))
 
 
@@ -101,7 +101,7 @@ def _tidy(text: str) -> str:
 
 
 def _absolute(base: str, href: str) -> str:
-    """Empty for what is not another web page."""
+    """A link as an absolute URL, or empty if it is not to another web page."""
     try:
         url = urljoin(base, href.strip())
     except ValueError:

@@ -16,17 +16,17 @@ from tickler.integrations.timeouts import TimeLeft, timeout_seconds, with_timeou
 if TYPE_CHECKING:
     from slack_sdk import WebClient
 
-MOST_MESSAGES = 300
-MOST_THREADS = 15
-MOST_REPLIES = 50
-MOST_NAMES = 50
-MOST_PAGES = 25
+MAX_MESSAGES = 300
+MAX_THREADS = 15
+MAX_REPLIES = 50
+MAX_NAMES = 50
+MAX_PAGES = 25
 _JOINS_AND_LEAVES = {"channel_join", "channel_leave", "group_join", "group_leave"}
 _MARKUP = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 
 class ChannelUnreadable(IntegrationError):
-    """Trying again will not help until someone changes who is in the channel, or the app."""
+    """The channel cannot be read until its members or the app's scopes change."""
 
 
 @dataclass(frozen=True)
@@ -73,19 +73,19 @@ class SlackHistory:
             "conversations.history", "messages", channel=room.id, inclusive=1, **span
         )
         spoken = (each for each in found if each.get("subtype") not in _JOINS_AND_LEAVES)
-        messages = list(islice(spoken, MOST_MESSAGES + 1))
-        threads = [each["ts"] for each in messages if each.get("reply_count")][:MOST_THREADS]
+        messages = list(islice(spoken, MAX_MESSAGES + 1))
+        threads = [each["ts"] for each in messages if each.get("reply_count")][:MAX_THREADS]
         posts = [
             self._post(each, self._replies(room, each["ts"]) if each["ts"] in threads else ())
-            for each in messages[:MOST_MESSAGES]
+            for each in messages[:MAX_MESSAGES]
         ]
-        return posts, len(messages) <= MOST_MESSAGES
+        return posts, len(messages) <= MAX_MESSAGES
 
     def _replies(self, room: Room, thread: str) -> tuple[Post, ...]:
         found = self._pages("conversations.replies", "messages", channel=room.id, ts=thread)
         replies = (self._post(each) for each in found if each["ts"] != thread)
         try:
-            return tuple(islice(replies, MOST_REPLIES))
+            return tuple(islice(replies, MAX_REPLIES))
         except IntegrationError:
             return ()  # The post says how many replies went unread.
 
@@ -115,7 +115,7 @@ class SlackHistory:
         return f"{label} ({target})" if label else target
 
     def _name(self, user: str) -> str:
-        if user and user not in self._names and len(self._names) < MOST_NAMES:
+        if user and user not in self._names and len(self._names) < MAX_NAMES:
             try:
                 found = self._call("users.info", user=user)["user"]
             except IntegrationError:
@@ -125,7 +125,7 @@ class SlackHistory:
         return self._names.get(user, user or "someone")
 
     def _pages(self, method: str, key: str, **query: Any) -> Iterator[dict[str, Any]]:
-        for _ in range(MOST_PAGES):
+        for _ in range(MAX_PAGES):
             page = self._call(method, limit=200, **query)
             yield from page.get(key, ())
             query["cursor"] = page.get("response_metadata", {}).get("next_cursor")

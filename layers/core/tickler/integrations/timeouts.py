@@ -1,4 +1,4 @@
-"""How long a source may take."""
+"""Time-outs for reading a source."""
 
 import threading
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tickler.integrations.errors import IntegrationError, NoAnswer
 
-Result = TypeVar("Result")
+ResultT = TypeVar("ResultT")
 TimeLeft = Callable[[], timedelta]
 
 LONGEST_WAIT = timedelta(seconds=20)
@@ -16,25 +16,25 @@ SHORTEST_WAIT = timedelta(seconds=0.1)
 
 
 def wait_limit(time_left: TimeLeft) -> timedelta:
-    """One wait is never over half of what is left, so that the rest can still be written."""
+    """The longest single wait: at most half the time left, so that an answer can be written."""
     return max(timedelta(0), min(LONGEST_WAIT, time_left() / 2))
 
 
 def timeout_seconds(time_left: TimeLeft) -> float:
     """Seconds for one request, if it is still worth making."""
-    share = wait_limit(time_left)
-    if share < SHORTEST_WAIT:
+    limit = wait_limit(time_left)
+    if limit < SHORTEST_WAIT:
         raise IntegrationError("there was no time left for it. Ask for less at once.")
-    return share.total_seconds()
+    return limit.total_seconds()
 
 
 def too_slow(seconds: float) -> NoAnswer:
     return NoAnswer(f"it took over {seconds:.2g} seconds to answer. Try again later.")
 
 
-def with_timeout(seconds: float, work: Callable[[], Result]) -> Result:
-    """Stop waiting on time. A socket's own time-out misses slow DNS and a trickle of bytes."""
-    outcome: Future[Result] = Future()
+def with_timeout(seconds: float, work: Callable[[], ResultT]) -> ResultT:
+    """Run `work` with a deadline. A socket's time-out misses slow DNS and a trickle of bytes."""
+    outcome: Future[ResultT] = Future()
 
     def run() -> None:
         try:

@@ -17,7 +17,7 @@ from tickler.integrations.errors import IntegrationError, NoAnswer
 from tickler.integrations.events import DAY, CalendarEvent, event_of, instant
 from tickler.integrations.google import GoogleCalendar
 
-USUAL_LENGTH = timedelta(hours=1)
+DEFAULT_LENGTH = timedelta(hours=1)
 
 
 class BookingTools:
@@ -53,7 +53,7 @@ class BookingTools:
         except IntegrationError as error:
             raise SourceError(SOURCE, f"{error} The event was not added.") from None
         earlier, self._unmentioned = self._unmentioned, []
-        if same := self._same_as(event):
+        if same := self._find_duplicate(event):
             return f"Already added: {describe(same, self._scope.zone)}"
         if earlier:
             listed = "; ".join(describe(each, self._scope.zone) for each in earlier)
@@ -73,7 +73,7 @@ class BookingTools:
         if last and isinstance(first, datetime) != isinstance(last, datetime):
             raise ToolError("Give start and end both as dates, or both with a time.")
         if isinstance(first, datetime):
-            last = last or instant(first, zone) + USUAL_LENGTH
+            last = last or instant(first, zone) + DEFAULT_LENGTH
         else:
             last = (last or first) + DAY
         if instant(last, zone) <= instant(first, zone):
@@ -87,8 +87,8 @@ class BookingTools:
             raise ToolError(f"The clocks skip {text} in {zone.key}. Ask which time is meant.")
         return moment
 
-    def _same_as(self, event: CalendarEvent) -> CalendarEvent | None:
-        """One added earlier may have been worded differently, so its start is enough."""
+    def _find_duplicate(self, event: CalendarEvent) -> CalendarEvent | None:
+        """The same event, if already added. An earlier handling's may have another title."""
         same_time = [each for each in self._added if each.start == event.start]
         named = [each for each in same_time if each.title.casefold() == event.title.casefold()]
         same = next(iter(named or [each for each in same_time if each in self._unmatched]), None)
@@ -109,12 +109,12 @@ class BookingTools:
         with suppress(IntegrationError):
             self._load_earlier_events()
         self._unmentioned.clear()
-        if not self._same_as(event):
+        if not self._find_duplicate(event):
             self._read_log.unconfirmed_events += 1
             raise SourceError(SOURCE, "Google did not confirm the new event. Check if it is there.")
 
     def _load_earlier_events(self) -> None:
-        """Learn of events that this message has added without this handling knowing."""
+        """Read from the calendar any of this message's events that are not yet recorded here."""
         while event := self._calendar.find(self._next_id(), self._scope.zone):
             self._record(event)
             self._unmatched.append(event)

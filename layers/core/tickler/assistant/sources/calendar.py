@@ -16,8 +16,8 @@ from tickler.integrations.ical import Agenda, Feed
 from tickler.integrations.sources import Sources
 
 SOURCE = "your calendar"
-MOST_DAYS = 92
-MOST_EVENTS = 200
+MAX_DAYS = 92
+MAX_EVENTS = 200
 
 
 class CalendarTools:
@@ -38,14 +38,14 @@ class CalendarTools:
         """
         zone = self._scope.zone
         days = DayWindow(*read_days(start_date, end_date, self._scope.today, zone), zone)
-        if days.last - days.first >= timedelta(days=MOST_DAYS):
-            raise ToolError(f"Ask for at most {MOST_DAYS} days at a time.")
+        if days.last - days.first >= timedelta(days=MAX_DAYS):
+            raise ToolError(f"Ask for at most {MAX_DAYS} days at a time.")
         events, gaps = self._read_all(days)
-        lines = [describe(event, zone) for event in events[:MOST_EVENTS]] or ["No events."]
+        lines = [describe(event, zone) for event in events[:MAX_EVENTS]] or ["No events."]
         span = " to ".join(dict.fromkeys(map(format_day, (days.first, days.last))))
         notes = [str(gap) for gap in gaps]
-        if len(events) > MOST_EVENTS:
-            notes.append(f"Only the first {MOST_EVENTS} of {len(events)}. Ask for fewer days.")
+        if len(events) > MAX_EVENTS:
+            notes.append(f"Only the first {MAX_EVENTS} of {len(events)}. Ask for fewer days.")
         for gap in gaps:
             self._read_log.could_not_read(gap.source, gap.reason)
         text = "\n".join([f"Calendar for {span} ({zone.key}):", *lines])

@@ -1,6 +1,6 @@
 """Which addresses may be opened.
 
-An address is itself a message to its site. So once a request holds private data, only addresses
+An address can leak data to its site. So once a request holds private data, only addresses
 that the person or a tool result gave are opened, and in the spelling that they were given.
 """
 
@@ -17,7 +17,7 @@ _ADDRESS_LIKE = re.compile(r"://|@|\.[^\W\d]{2}|\.[^./?]*[/?]")
 _MARKDOWN_LINK_JOIN = re.compile(r"\]\(|\)\[")
 _OPENING = "([{'‘*_"
 _CLOSING = ".,;:!?)]}'’*_…\\"
-_MOST_CLOSING = 5
+_MAX_CLOSING = 5
 
 
 class AllowedLinks:
@@ -44,11 +44,11 @@ class AllowedLinks:
         return url if "://" in url.partition("?")[0] else scheme + url
 
     def check_all_in(self, text: str) -> None:
-        """For text that goes to another program, which may open a link in it."""
+        """Check the links in text that goes to another program, which may open them."""
         self._check(word for word in _words(text) if _SCHEME.match(word))
 
     def check_instruction(self, text: str) -> None:
-        """For text that a later run takes as the person's own, so that a bare host counts too."""
+        """Check links and bare hosts in text that a later run will trust as the person's own."""
         self._check(word for word in _words(text) if _ADDRESS_LIKE.search(word))
 
     def _check(self, words: Iterable[str]) -> None:
@@ -77,13 +77,13 @@ def _words(text: str) -> Iterator[str]:
 
 
 def _candidates(word: str) -> Iterator[str]:
-    """A closing mark may belong to the address or to the sentence round it."""
-    closing = min(len(word) - len(word.rstrip(_CLOSING)), _MOST_CLOSING)
+    """The word with and without each closing mark, which may belong to the sentence."""
+    closing = min(len(word) - len(word.rstrip(_CLOSING)), _MAX_CLOSING)
     return (word[: len(word) - cut] for cut in range(closing + 1))
 
 
 def _canonical(url: str) -> str:
-    """The same for the ways in which a model may respell an address."""
+    """A key that ignores the ways in which a model may respell an address."""
     scheme = _SCHEME.match(url)
     host, _, rest = url[scheme.end() if scheme else 0 :].partition("/")
     return f"{host.lower().removeprefix('www.')}/{unquote(rest).rstrip('/')}"

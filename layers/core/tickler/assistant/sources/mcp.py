@@ -69,7 +69,7 @@ class _ServerTools:
         return self._read_log.wrap_result(text or "(No output.)", private=True)
 
     def _check_links(self, value: Any, name: str = "") -> Any:
-        """Hold every link among the arguments to the rules of fetch_page."""
+        """Check every link among the arguments as fetch_page would."""
         if isinstance(value, Mapping):
             return {key: self._check_links(each, key) for key, each in value.items()}
         if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""Compares what a task needs with what is connected, so that a gap is told when it is made."""
+"""Compares what a task needs with what is connected, to warn when the task is created."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from tickler.integrations.mcp import read_config
 from tickler.integrations.slack import ChannelUnreadable
 from tickler.integrations.sources import Sources
 
-MOST_CHANNELS = 5
+MAX_CHANNELS = 5
 _HOW_TO_CONNECT = (
     'Text "connect" for a private link, or ask the operator to run '
     "`tickler users connect --user ADDRESS {}`."
@@ -62,7 +62,7 @@ def _missing_in_slack(needs: Needs, sources: Sources, scope: ReadScope) -> Itera
                 else "Slack is not connected yet. Ask the operator to add it."
             )
         return
-    for mention in needs.slack_channels[:MOST_CHANNELS]:
+    for mention in needs.slack_channels[:MAX_CHANNELS]:
         try:
             history.check_access(readable_room(history, scope, mention))
         except ChannelUnreadable as error:

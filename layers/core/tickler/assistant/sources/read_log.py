@@ -10,7 +10,7 @@ from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.errors import BadQuery, IntegrationError
 from tickler.integrations.text import hide
 
-MOST_CHARACTERS = 24_000
+MAX_CHARACTERS = 24_000
 _OUR_TAG = re.compile(r"<(?=[\s/]{0,9}outside_data)", re.I)
 
 
@@ -25,15 +25,15 @@ class ReadLog:
         self._secrets = [each.secret for each in scope.connections]
 
     def wrap_result(self, text: str, *, private: bool, note: str = "") -> str:
-        """Hand the model what a source said.
+        """A source's text as a tool result, marked as data and cut to size.
 
         Links in `text` become ones that may be opened, so it must not repeat the model's own
         words. They belong in the `note`.
         """
         text = hide(text, self._secrets)
-        if len(text) > MOST_CHARACTERS:
-            left_out = len(text) - MOST_CHARACTERS
-            text = text[:MOST_CHARACTERS]
+        if len(text) > MAX_CHARACTERS:
+            left_out = len(text) - MAX_CHARACTERS
+            text = text[:MAX_CHARACTERS]
             note = f"{note} This is incomplete: {left_out} more characters were left out."
         self.links.private |= private
         self.links.allow_all_in(text)

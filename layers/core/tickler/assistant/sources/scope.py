@@ -1,4 +1,4 @@
-"""Who is reading, and for what."""
+"""The person, accounts and audience that the reading tools work for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -4,14 +4,14 @@ from datetime import datetime, timedelta
 
 from tickler.agent.tool import ToolError
 from tickler.assistant.sources.dates import format_moment, read_moment
-from tickler.assistant.sources.read_log import MOST_CHARACTERS, ReadLog, reading
+from tickler.assistant.sources.read_log import MAX_CHARACTERS, ReadLog, reading
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.events import DAY, instant
 from tickler.integrations.slack import ChannelUnreadable, Post, Room, SlackHistory
 from tickler.integrations.sources import Sources
 from tickler.integrations.text import one_line
 
-USUAL_PERIOD = timedelta(hours=24)
+DEFAULT_PERIOD = timedelta(hours=24)
 _HERE = ("here", "this channel")
 
 
@@ -56,7 +56,7 @@ class SlackTools:
         zone = self._scope.zone
         heading = f"#{room.name}, {format_moment(start, zone)} to {format_moment(end, zone)}:"
         kept: list[str] = []
-        space = MOST_CHARACTERS - len(heading)
+        space = MAX_CHARACTERS - len(heading)
         for post in posts:
             text = self._describe(post)
             space -= len(text) + 1
@@ -74,7 +74,7 @@ class SlackTools:
         zone = self._scope.zone
         last = read_moment(until) if until else self._scope.now
         end = instant(last if isinstance(last, datetime) else last + DAY, zone)
-        start = instant(read_moment(since), zone) if since else end - USUAL_PERIOD
+        start = instant(read_moment(since), zone) if since else end - DEFAULT_PERIOD
         if start >= end:
             raise ToolError("since must be in the past, and before until.")
         return start, end

@@ -20,13 +20,13 @@ from tickler.integrations.github import GitHub
 from tickler.integrations.google import GoogleCalendar
 from tickler.integrations.sources import Sources
 
-# Anyone can write a page, a pull request or a calendar invitation. Nobody writes these.
+# Anyone can write a page, a pull request or an invitation. These return no such text.
 _WITHOUT_OUTSIDE_TEXT = {"get_weather", "create_calendar_event"}
 _UNCONFIRMED = "An event may have been added to your calendar, but Google did not confirm it."
 
 
 class ReadingTools:
-    """The tools, and what has come of calling them so far."""
+    """The tools, with the links, receipts and failures that their calls have produced."""
 
     def __init__(self, tools: Sequence[Tool], read_log: ReadLog) -> None:
         self.tools = [replace(tool, call=partial(self._call, tool)) for tool in tools]

@@ -120,7 +120,7 @@ class _Reader:
             before = node.content[-1:] if node.type == "text" else ""
 
     def _link(self, node: "Node", marks: Marks) -> Iterator[TextSpan]:
-        """The destination is always in sight: its host after a label, or else all of it."""
+        """A link that shows its destination: the host after a label, or else the whole URL."""
         url = str(node.attrs.get("href") or node.attrs.get("src") or "")
         spans = _PLAIN._inline(node, (), "")
         label = "".join(span.text for span in spans).replace("\n", " ").strip()

@@ -146,7 +146,7 @@ def _history(slack: "WebClient", target: Target, oldest: str) -> "SlackResponse"
 
 
 def _fingerprint(part: Part) -> str:
-    """Slack rewrites the emoji and links in a message that it stores, but keeps a block's id."""
+    """A hash to send as the block's id, which Slack keeps while it rewrites emoji and links."""
     return sha256(part.text.encode(errors="replace")).hexdigest()[:32]
 
 

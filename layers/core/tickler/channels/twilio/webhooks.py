@@ -36,7 +36,7 @@ class TwilioWebhooks:
     auth_token: str = field(repr=False)
     signing_key: str | None = field(repr=False)
     channels: set[str] = field(default_factory=set)
-    """Those that have a sender. A text on another could be acted on, but never answered."""
+    """The channels that have a sender. A text on any other could never be answered."""
 
     def inbound(self, request: WebhookRequest) -> WebhookResult:
         form = self._verified_form(request)
