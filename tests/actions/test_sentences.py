@@ -6,8 +6,9 @@ from tests.world import ALICE
 from tests.world.fixtures import world_on
 from tests.world.hosts import Laptop
 from tickler.actions.context import ActionContext, Request
-from tickler.chat.commands import obey
+from tickler.actions.runner import perform
 from tickler.domain.address import Address
+from tickler.english.commands import read_command
 from tickler.refusal import NotUnderstood, Refusal
 
 
@@ -29,7 +30,8 @@ def say(tmp_path_factory):
 
         def say(text):
             request = Request(alice, alice.private_chat, world.clock.now(), text)
-            receipt = obey(ActionContext(runner.store.begin(), request, runner.installation))
+            ctx = ActionContext(runner.store.begin(), request, runner.installation)
+            receipt = perform(ctx, read_command(ctx, text))
             return receipt.text.replace(" (America/New_York)", "")
 
         yield say

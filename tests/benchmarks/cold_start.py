@@ -20,10 +20,9 @@ from tests.fakes.clock import FakeClock
 from tests.fakes.provider import PUBLIC_URL
 from tests.fakes.server import FakeServer, json_response
 from tests.fakes.twilio import FakeTwilio
-from tickler.actions import jobs
-from tickler.actions.phrases import read_schedule
 from tickler.app import App
 from tickler.clock import SystemClock
+from tickler.domain import intents
 from tickler.domain.address import Address
 from tickler.domain.job import Job
 from tickler.settings import Settings
@@ -92,10 +91,7 @@ class Case(NamedTuple):
 
 def store_a_due_reminder(stack):
     """Gives the message that the dispatcher would queue for it."""
-
-    def create(ctx):
-        return jobs.create(ctx, "stretch", read_schedule(ctx, "in 1 minute"), "reminder")
-
+    create = intents.CreateJob("stretch", "in 1 minute")
     clock = FakeClock(SystemClock().now() - timedelta(minutes=1))
     table = DynamoTable(stack.table_name, clock, stack.client("dynamodb"))
     app = App(Settings.read({}), table, InlineQueue(clock), clock, horizon=timedelta(0))

@@ -8,9 +8,8 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from tests.fakes.clock import FakeClock
-from tickler.actions import jobs
-from tickler.actions.phrases import read_schedule
 from tickler.app import App
+from tickler.domain import intents
 from tickler.domain.address import Address
 from tickler.hosts.local import LocalHost
 from tickler.hosts.stores import open_table
@@ -44,17 +43,11 @@ def settings_for(database, env):
 def stock(database, env, orders):
     """Make the jobs as `tickler jobs create` does."""
     settings, clock = settings_for(database, env), FakeClock(SET_AT)
-
-    def place(order):
-        def create(ctx):
-            return jobs.create(ctx, order.prompt, read_schedule(ctx, order.schedule), order.kind)
-
-        app.runner.perform(Address.parse(order.phone), create)
-
     with closing(open_table(settings, clock)) as table:
         app = App(settings, table, InlineQueue(clock), clock, horizon=timedelta(0))
         for order in orders:
-            place(order)
+            create = intents.CreateJob(order.prompt, order.schedule, order.kind)
+            app.runner.perform(Address.parse(order.phone), create)
 
 
 class ShiftedClock:

@@ -12,7 +12,7 @@ from tests.web.crowd import add_ninety, add_reminders, counted_visit, run_each_o
 from tests.web.visitor import act, link_in
 from tests.world.fixtures import world_on
 from tests.world.hosts import Laptop
-from tickler.actions import links
+from tickler.domain import intents
 
 CROWDS = {
     "5 daily jobs": lambda w: add_reminders(w, {f"job {n}": "daily at 9am" for n in range(5)}),
@@ -25,7 +25,7 @@ CROWDS = {
 
 def measure(world):
     run_each_once(world)
-    link, app = link_in(act(world, links.week).text), world.host.app
+    link, app = link_in(act(world, intents.SendWeekLink()).text), world.host.app
     client = Client(app.site(tick=world.host.tick))
     page, table = counted_visit(world, link)
     size = len(page.html.encode())

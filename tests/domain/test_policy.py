@@ -7,10 +7,10 @@ import pytest
 
 from tickler.domain.address import Address, Target
 from tickler.domain.job import Job, Status, UntilDone
-from tickler.domain.policy import Hold, Send, Skip, decide, quiet_until
+from tickler.domain.policy import Drop, Hold, Send, decide, quiet_until
 from tickler.domain.run import Run
+from tickler.domain.spans import Span
 from tickler.domain.user import QuietHours, User
-from tickler.domain.value import Span
 from tickler.schedule import parse
 
 ZONE = ZoneInfo("America/New_York")
@@ -49,7 +49,7 @@ def verdict(user=None, job=None, run=None, now="23:00"):
         Run(owner="o", id="r", job_id="j", opened_at=at("23:00"), **run_values | (run or {})),
         at(now),
     )
-    return result.outcome if isinstance(result, Skip) else result
+    return result.outcome if isinstance(result, Drop) else result
 
 
 SEND, MUTED, BY_USER, REPLACED = Send(), "skipped_muted", "skipped_by_user", "skipped_overlap"

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.fakes.anthropic import all_text, calls, says
-from tickler.chat.commands.personal import HELP
+from tickler.wording.help import HELP
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from tests.fakes.anthropic import calls, fails, hangs_up, says, stops, together,
 from tests.fakes.scripts import creates, learns, set_task
 from tests.fakes.table import Contested
 from tests.world import ALICE
-from tickler.actions import jobs
 from tickler.app import App
+from tickler.domain import intents
 from tickler.domain.address import Address
 
 ASK = "could you sort something out for me"
@@ -28,8 +28,8 @@ def results(world):
     return tool_results(world.model.requests[-1])
 
 
-def behind_its_back(world, action):
-    world.host.app.runner.perform(Address.parse(ALICE), action)
+def behind_its_back(world, intent):
+    world.host.app.runner.perform(Address.parse(ALICE), intent)
 
 
 def test_the_receipt_is_written_by_code_and_the_models_own_claim_is_dropped(laptop):
@@ -240,7 +240,7 @@ def test_an_ordinary_answer_goes_out_as_it_is(laptop, pills):
 
 def test_after_a_conflict_the_actions_are_applied_again_without_the_model(laptop, pills):
     def pause():
-        behind_its_back(laptop, lambda ctx: jobs.pause(ctx, [ctx.job(pills.id)]))
+        behind_its_back(laptop, intents.PauseJobs(intents.with_id(pills.id)))
 
     app = laptop.host.app
     table = Contested(app.store.table, '"prompt":"blue pill"', pause)
@@ -259,7 +259,7 @@ def test_after_a_conflict_the_actions_are_applied_again_without_the_model(laptop
 
 def test_an_action_that_no_longer_applies_changes_nothing_and_says_why(laptop, pills):
     def meanwhile(_request):
-        behind_its_back(laptop, lambda ctx: jobs.delete(ctx, [ctx.job(pills.id)]))
+        behind_its_back(laptop, intents.DeleteJobs(intents.with_id(pills.id)))
         return says("Both done.")
 
     edit = calls("update_scheduled_job", job_id=pills.id, prompt="blue pill")

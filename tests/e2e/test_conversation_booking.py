@@ -6,7 +6,7 @@ from tests.fakes.anthropic import calls, fails, says, together, tool_results
 from tests.fakes.outside import outside_of
 from tests.fakes.scripts import creates, set_task
 from tests.world import ALICE
-from tickler.actions import jobs
+from tickler.domain import intents
 from tickler.domain.address import Address
 
 ASK = "put the dentist in for 3 tomorrow"
@@ -79,7 +79,7 @@ def test_an_event_is_reported_when_the_rest_of_the_message_no_longer_applies(lap
 
     def meanwhile(_request):
         runner = laptop.host.app.runner
-        runner.perform(Address.parse(ALICE), lambda ctx: jobs.delete(ctx, [ctx.job(job.id)]))
+        runner.perform(Address.parse(ALICE), intents.DeleteJobs(intents.with_id(job.id)))
         return says("")
 
     pause = calls("update_scheduled_job", job_id=job.id, enabled=False)

@@ -9,8 +9,7 @@ from tests.fakes.anthropic import says
 from tests.fakes.server import json_response
 from tests.processes.rig import wait_for
 from tests.world import ALICE, BOB
-from tickler.actions import jobs
-from tickler.actions.phrases import read_schedule
+from tickler.domain import intents
 from tickler.domain.address import Address
 from tickler.domain.lane import Lane
 from tickler.engine.dispatcher import Dispatcher
@@ -22,13 +21,8 @@ from tickler.storage.table import Due
 
 def schedule(world, who, count, kind="reminder", when="daily at 9am"):
     prompts = [f"{kind} {number:02}" for number in range(count)]
-
-    def create(ctx):
-        reading = read_schedule(ctx, when)
-        for prompt in prompts:
-            jobs.create(ctx, prompt, reading, kind)
-
-    world.host.app.runner.perform(Address.parse(who), create)
+    creations = (intents.CreateJob(prompt, when, kind) for prompt in prompts)
+    world.host.app.runner.perform(Address.parse(who), *creations)
     return prompts
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.fakes.table import Contested
 from tests.world import ALICE, PREFIX
+from tests.world.terminal import tickler_json
 from tickler.app import App
 from tickler.channels.events import StatusReport
 from tickler.domain.job import Job
@@ -181,9 +182,8 @@ def test_a_reminder_that_no_process_can_send_fails_after_two_minutes(laptop, due
     laptop.jump_to("09:02")
     laptop.tick()
 
-    assert [(run.outcome, run.reason) for run in laptop.runs(job)] == [
-        ("failed", "sms is not set up")
-    ]
+    [run] = tickler_json(laptop, "jobs", "runs", "--id", job.id)
+    assert (run["outcome"], run["reason"]) == ("failed", "sms is not set up")
 
 
 def test_erasure_in_the_middle_of_a_send_leaves_nothing_behind(laptop, due):

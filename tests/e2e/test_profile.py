@@ -1,14 +1,12 @@
 """A person's settings and notes, and deleting everything of theirs."""
 
-from functools import partial
-
 import pytest
 
 from tests.fakes.anthropic import all_text, calls, says, together
 from tests.fakes.scripts import creates, learns, set_task
 from tests.integrations.reading import connection
 from tests.world import ALICE, BOB
-from tickler.actions import profile
+from tickler.domain import intents
 from tickler.domain.address import Address
 
 
@@ -22,8 +20,8 @@ def traces(world, *marks):
     return [item.key for item in items if any(mark in f"{item.key}{item.body}" for mark in marks)]
 
 
-def perform(world, action, **arguments):
-    return world.host.app.runner.perform(Address.parse(ALICE), partial(action, **arguments))
+def perform(world, intent):
+    return world.host.app.runner.perform(Address.parse(ALICE), intent)
 
 
 def test_name_zone_and_place_are_stored_and_the_jobs_made_under_a_guess_move(laptop):
@@ -96,9 +94,9 @@ def test_only_the_note_that_is_meant_is_forgotten(laptop, words, left):
 
 def test_two_calendars_of_one_name_are_disconnected_apart(laptop):
     for link in ("https://a.example/1", "https://a.example/2"):
-        perform(laptop, profile.add_connection, connection=connection("ical", link))
+        perform(laptop, intents.AddConnection(connection("ical", link)))
 
-    perform(laptop, profile.remove_connection, kind="ical", label="Personal")
+    perform(laptop, intents.RemoveConnections("ical", "Personal"))
 
     assert [each.label for each in laptop.user().connections] == ["Personal 2"]
 
@@ -110,7 +108,7 @@ def test_two_calendars_of_one_name_are_disconnected_apart(laptop):
 def test_after_a_confirmed_deletion_nothing_of_theirs_is_left_and_they_can_come_back(world):
     world.text("remind me daily at 11am to feed the cat", BOB)
     world.text("remember that I keep zebras")
-    perform(world, profile.add_connection, connection=connection("github", "zebra-token"))
+    perform(world, intents.AddConnection(connection("github", "zebra-token")))
     set_task(world, "Count the zebras")
     world.model.script(learns("Three zebras"), says("Three zebras."))
     world.run_until("09:00")

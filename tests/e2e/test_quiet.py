@@ -4,8 +4,7 @@ import pytest
 
 from tests.fakes.anthropic import calls, says, tool_results
 from tests.world import ALICE, BOB
-from tickler.actions import jobs
-from tickler.actions.phrases import read_schedule
+from tickler.domain import intents
 from tickler.domain.address import Address
 from tickler.domain.lane import Lane
 
@@ -352,13 +351,8 @@ def test_resume_ends_a_pause_that_was_given_an_end(laptop):
 
 
 def test_ninety_jobs_change_in_one_message_while_all_are_due(laptop):
-    alice = Address.parse(ALICE)
-
-    def make_ninety(ctx):
-        for number in range(90):
-            jobs.create(ctx, f"dose {number}", read_schedule(ctx, "daily at 9am"), "reminder")
-
-    laptop.host.app.runner.perform(alice, make_ninety)
+    doses = (intents.CreateJob(f"dose {number}", "daily at 9am") for number in range(90))
+    laptop.host.app.runner.perform(Address.parse(ALICE), *doses)
     assert "90 jobs, which is the limit" in laptop.text("remind me at 5pm to stretch")
     laptop.jump_to("09:00")
 

@@ -308,7 +308,8 @@ def test_why_remembers_a_pause_that_has_since_been_lifted(laptop):
     laptop.run_until("10:00")
     laptop.text("resume")
 
-    assert "It was paused until today at 10:00am." in laptop.text("why didn't I get it?")
+    answer = laptop.text("why didn't I get it?")
+    assert "It was paused from today at 8:00am until today at 10:00am." in answer
 
 
 def test_why_owns_up_to_an_outage(laptop):

@@ -1,14 +1,13 @@
 """Everything that a task can read, set up for a world."""
 
 from contextlib import contextmanager
-from functools import partial
 
 from tests.fakes.github import FakeGitHub
 from tests.fakes.google import FakeGoogle
 from tests.fakes.open_meteo import FakeOpenMeteo
 from tests.fakes.site import FakeSite
 from tests.world import ALICE
-from tickler.actions import profile
+from tickler.domain import intents
 from tickler.domain.address import Address
 from tickler.integrations.connect import connect
 
@@ -32,9 +31,7 @@ class Outside:
         """As `tickler users connect` does it."""
         app = self._world.host.app
         connection = connect(app.sources, kind, secret, app.clock.now())
-        app.runner.perform(
-            Address.parse(who), partial(profile.add_connection, connection=connection)
-        )
+        app.runner.perform(Address.parse(who), intents.AddConnection(connection))
 
 
 @contextmanager

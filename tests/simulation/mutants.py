@@ -39,7 +39,7 @@ MUTANTS = (
     Mutant(
         "a second try after an unknown outcome is marked",
         "delivery/compose.py",
-        "[POSSIBLE_REPEAT] if message.doubts() else []",
+        "[deliveries.POSSIBLE_REPEAT] if message.doubts() else []",
         "[]",
     ),
     Mutant(

@@ -8,7 +8,7 @@ from tests.storage.items import item, store
 from tickler.domain.lane import Lane
 from tickler.storage.archive import ArchiveError, export_table, import_table
 from tickler.storage.sqlite import SqliteTable
-from tickler.storage.table import Put
+from tickler.storage.table import FORMAT, Put
 
 
 def quietly(_):
@@ -112,8 +112,8 @@ def test_a_file_cut_anywhere_is_refused_before_anything_is_written(file, sqlite)
     ("old", "new", "message"),
     [
         (b'"tickler-export"', b'"other"', "line 1: this is not the header"),
-        (b'export", "format": 1', b'export", "format": 2', "line 1: the export is in format 2"),
-        (b'1, "lane"', b'3, "new": 0, "lane"', "line 23: the item is in format 3"),
+        (b'export", "format": ', b'export", "format": 9', "line 1: the export is in format 9"),
+        (b', "lane"', b'9, "new": 0, "lane"', f"line 23: the item is in format {FORMAT}9"),
         (b'"work"', b'"express"', "line 23: the item's lane is damaged"),
         (b".000001+00:00", b"", "line 23: the item's next_run_at is damaged"),
         (b"Gr", b"Gr\xfc", "line 23: the item's text is damaged"),

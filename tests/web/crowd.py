@@ -3,9 +3,8 @@
 from werkzeug.test import Client
 
 from tests.web.visitor import Page, act
-from tickler.actions import jobs
-from tickler.actions.phrases import read_schedule
 from tickler.app import App
+from tickler.domain import intents
 
 _VERBS = ["Water", "Check", "Tidy", "Photograph", "Measure", "Dust", "Label", "Count", "Sort"]
 _THINGS = ["ferns", "seedlings", "shelves", "boxes", "samples", "jars", "tools", "maps", "keys"]
@@ -14,12 +13,7 @@ _DAYS = ["every day", "weekdays", "every Monday and Thursday", "every Saturday"]
 
 def add_reminders(world, schedules):
     """`schedules` maps each reminder's text to when it is due."""
-
-    def create(ctx):
-        for prompt, phrase in schedules.items():
-            jobs.create(ctx, prompt, read_schedule(ctx, phrase), "reminder")
-
-    act(world, create)
+    act(world, *(intents.CreateJob(prompt, phrase) for prompt, phrase in schedules.items()))
 
 
 def add_ninety(world):
@@ -34,8 +28,9 @@ def add_ninety(world):
 
 def run_each_once(world):
     """In two commits, as each run is two writes."""
-    act(world, lambda ctx: [jobs.trigger(ctx, job) for job in ctx.jobs()[:45]])
-    act(world, lambda ctx: [jobs.trigger(ctx, job) for job in ctx.jobs()[45:]])
+    runs = [intents.RunNow(intents.with_id(job.id)) for job in world.jobs()]
+    act(world, *runs[:45])
+    act(world, *runs[45:])
 
 
 def counted_visit(world, link):

@@ -10,8 +10,7 @@ from tests.web.crowd import add_ninety, add_reminders
 from tests.web.visitor import act, link_in
 from tests.world.fixtures import world_on
 from tests.world.hosts import Laptop
-from tickler.actions import jobs
-from tickler.actions.phrases import read_schedule
+from tickler.domain import intents
 
 SIZES = {"phone": (390, 844), "desktop": (1180, 884)}
 
@@ -28,7 +27,7 @@ def live_a_week(world):
         },
     )
     briefing = "Brief me on the weather and my calendar"
-    act(world, lambda d: jobs.create(d, briefing, read_schedule(d, "weekdays at 6:30am"), "task"))
+    act(world, intents.CreateJob(briefing, "weekdays at 6:30am", "task"))
     for _ in range(5):
         world.model.script(calls("update_learnings", text="Mention rain first."), says("Dry, 4°C."))
     world.run_until("2027-01-07T07:00")

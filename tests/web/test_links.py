@@ -11,7 +11,7 @@ import pytest
 from tests.fakes.anthropic import all_text, calls, says
 from tests.web.visitor import act, link_in, stored, visit, week_of
 from tests.world import ALICE, BOB
-from tickler.actions import links
+from tickler.domain import intents
 
 DEAD = "https://tickler.example/week/" + "a" * 52
 
@@ -108,7 +108,7 @@ def test_only_the_newest_twenty_links_work(laptop):
     made = []
     for _ in range(21):
         laptop.clock.sleep(1)
-        made.append(link_in(act(laptop, links.week).text))
+        made.append(link_in(act(laptop, intents.SendWeekLink()).text))
 
     assert [visit(laptop, link).status for link in made[:2]] == [404, 200]
     assert laptop.text("revoke my links").startswith("Revoked 20 links.")
@@ -116,7 +116,7 @@ def test_only_the_newest_twenty_links_work(laptop):
 
 def test_deleting_a_person_ends_their_links_at_once_and_leaves_nothing_of_them(laptop):
     page = week_of(laptop)
-    act(laptop, lambda ctx: links.publish(ctx, "Packing", "<p>socks</p>"))
+    act(laptop, intents.PublishPage("Packing", "<p>socks</p>"))
 
     laptop.text("delete my data")
     laptop.text("yes")
@@ -130,7 +130,7 @@ def test_deleting_a_person_ends_their_links_at_once_and_leaves_nothing_of_them(l
 
 
 def test_tokens_show_no_number_and_have_nothing_in_common(laptop):
-    tokens = [token_of(link_in(act(laptop, links.week).text)) for _ in range(2)]
+    tokens = [token_of(link_in(act(laptop, intents.SendWeekLink()).text)) for _ in range(2)]
     first, second = (base64.b32decode(t.upper() + "=" * (-len(t) % 8)) for t in tokens)
 
     assert b"4155" not in first

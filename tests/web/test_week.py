@@ -3,14 +3,13 @@
 from tests.fakes.anthropic import calls, says
 from tests.web.crowd import add_ninety, add_reminders, counted_visit, run_each_once
 from tests.web.visitor import act, link_in, visit, week_of
-from tickler.actions import jobs, links
-from tickler.actions.phrases import read_schedule
+from tickler.domain import intents
 
 MARKUP = '</textarea><script>alert(1)</script>"><img src=x> {{ 7 * 7 }}'
 
 
 def add_task(world, prompt, schedule):
-    act(world, lambda ctx: jobs.create(ctx, prompt, read_schedule(ctx, schedule), "task"))
+    act(world, intents.CreateJob(prompt, schedule, "task"))
 
 
 def shaded(page, kind):
@@ -156,7 +155,7 @@ def test_ninety_jobs_take_few_reads_and_few_lines_however_long_their_history(lap
     add_ninety(laptop)
     laptop.run_until("08:30")
     run_each_once(laptop)
-    link = link_in(act(laptop, links.week).text)
+    link = link_in(act(laptop, intents.SendWeekLink()).text)
 
     page, table = counted_visit(laptop, link)
 

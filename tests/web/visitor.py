@@ -24,9 +24,9 @@ def week_of(world, who=ALICE):
     return visit(world, link_in(world.text("show my week", who)))
 
 
-def act(world, action, who=ALICE):
+def act(world, *intents, who=ALICE):
     """Set something up without the texts that it would take."""
-    return world.host.app.runner.perform(Address.parse(who), action)
+    return world.host.app.runner.perform(Address.parse(who), *intents)
 
 
 def set_up_google(world, google):

@@ -3,7 +3,6 @@
 from tickler.english.request.split import split_request
 from tickler.english.times import (
     DayRange,
-    Reading,
     parse,
     parse_duration,
     parse_hours,
@@ -15,6 +14,7 @@ from tickler.english.times import (
 from tickler.recurrence.errors import NoSchedule, ScheduleError, ZoneError
 from tickler.recurrence.formatting import say_duration, say_moment, say_time
 from tickler.recurrence.instants import to_instant
+from tickler.recurrence.reading import Reading
 from tickler.recurrence.regions import find_region
 from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.tzdb import country_of

@@ -25,6 +25,13 @@ def first_showing(day, clock, zone):
     return moment
 
 
+def times_on(day, schedule, zone):
+    due, times = first_showing(day, time(), zone) - timedelta(seconds=1), []
+    while (due := schedule.after(due, zone)).astimezone(zone).date() == day:
+        times.append(due)
+    return times
+
+
 @dataclass(frozen=True)
 class Once:
     minutes: int

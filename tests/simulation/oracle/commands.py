@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from tests.simulation.oracle.calendar import MINUTE, first_showing, spoken
+from tests.simulation.oracle.calendar import MINUTE, first_showing, spoken, times_on
 from tests.simulation.oracle.wishes import (
     Person,
     Reminder,
@@ -89,13 +89,31 @@ class Create(Command):
 
 
 class Move(Command):
-    WORDS, RECEIPT = "move {word} to {value}", "^Updated"
+    WORDS, RECEIPT = "move {word} to {value}", "^Updated|^Nothing changed"
 
     def apply(self, answer):
+        former = self.reminder.terms
         self.reminder.retime(
             answer.at, schedule=self.value, zone=self.person.zone, despite=self.person.quiet
         )
+        changed = self.reminder.terms != former
+        require(changed == answer.text.startswith("Updated"), "a receipt is untrue", self, answer)
+        moved = (self._moved(skip.start, former) for skip in after(former.skips, answer.at))
+        ahead = (_just(due, answer.at) for due in moved if due and due > answer.at)
+        if former.schedule != self.value:
+            self.reminder.change(skips=(*before(former.skips, answer.at), *ahead))
         self._check_next_time(answer)
+
+    def _moved(self, due, former):
+        """A skipped time follows within its day: by its place, or else if each is the nearest."""
+        day = due.astimezone(former.zone).date()
+        were, are = (times_on(day, each, former.zone) for each in (former.schedule, self.value))
+        if len(were) == len(are):
+            return dict(zip(were, are, strict=True)).get(due)
+        for new in are if were else ():
+            if _nearest(are, due) == new and _nearest(were, new) == due:
+                return new
+        return None
 
 
 class Pause(Command):
@@ -234,6 +252,10 @@ class Undo(Command):
         )
         if former.timing != current.timing:
             reminder.retime(now, since=asked)
+
+
+def _nearest(times, moment):
+    return min(times, key=lambda each: abs(each - moment))
 
 
 def _just(moment, asked_at):

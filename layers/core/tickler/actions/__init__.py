@@ -1,1 +1,1 @@
-"""What can be done to jobs and people, with receipts. Chat, CLI and pages all use these."""
+"""What each intent means: one action for each, whichever front end it came from."""

@@ -1,248 +1,168 @@
-"""Making, changing and ending jobs."""
+"""Making, editing and running jobs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import timedelta
-from itertools import islice, pairwise
 
-from tickler.actions import waiting, wording
-from tickler.actions.context import ActionContext, Receipt
-from tickler.domain.job import DeliveryMode, Job, Kind, Status, UntilDone
+from tickler.actions import job_search, reply_target
+from tickler.actions.context import ActionContext
+from tickler.actions.held_runs import release_held
+from tickler.actions.limits import require_slow_enough, require_under_job_limit
+from tickler.actions.registry import Result, action
+from tickler.domain import intents
+from tickler.domain.intents import JobRef, Named, Options, Scope
+from tickler.domain.job import DeliveryMode, Job, Status, UntilDone, checked_prompt
 from tickler.domain.run import Memory
+from tickler.domain.spans import skips_on_schedule
 from tickler.domain.user import QUESTION_LIFE, Question
 from tickler.domain.value import well_formed
-from tickler.english.times import Reading
-from tickler.recurrence.formatting import say_duration
-from tickler.refusal import Refusal
+from tickler.english.phrases import read_schedule
+from tickler.english.rescheduling import read_new_schedule, time_of_day
+from tickler.recurrence.reading import Reading
+from tickler.refusal import NO_MODEL, NotUnderstood, Refusal
+from tickler.wording import edits
+from tickler.wording.jobs import name
 
-MAX_PROMPT_LENGTH = 4000
-# A change to all of a person's jobs has to fit one commit of 100 items.
-MAX_LIVE_JOBS = 90
 MAX_REPEATS = 12
 _MAX_REQUEST_LENGTH = 500
-_GAPS_CHECKED = 200
 # "In 20 minutes", sent again because the reply was slow, is not quite the same moment.
 _SAME_TIME = timedelta(minutes=2)
 
-NO_MODEL = (
-    "Tasks need a model, and ANTHROPIC_API_KEY is not set here. "
-    "Reminders, which are sent as written, work without one."
-)
 
-
-@dataclass(frozen=True)
-class Options:
-    """How a job behaves. None leaves a setting as it is."""
-
-    delivery_mode: DeliveryMode | None = None
-    urgent: bool | None = None
-    until_done: bool | None = None
-    repeat_every: timedelta | None = None
-    repeat_limit: int | None = None
-    notify_here: bool | None = None
-    late_limit: timedelta | None = None
-
-
-NO_OPTIONS = Options()
-
-
-def create(
-    ctx: ActionContext,
-    prompt: str,
-    reading: Reading,
-    kind: Kind,
-    *,
-    watch: bool = False,
-    user_request: str | None = None,
-    options: Options = NO_OPTIONS,
-) -> Receipt:
-    request, prompt = ctx.request, checked_prompt(prompt)
-    if kind == "task" and not ctx.installation.has_model:
+@action
+def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
+    reading = read_schedule(ctx, intent.when) if isinstance(intent.when, str) else intent.when
+    request, prompt = ctx.request, checked_prompt(intent.prompt)
+    if intent.kind == "task" and not ctx.has_model:
         raise Refusal(NO_MODEL)
-    if watch and kind != "task":
+    if intent.watch and intent.kind != "task":
         raise Refusal("Only a task can be a watch. A reminder is always sent.")
     for twin in ctx.made:
         if twin.live and (twin.prompt, twin.schedule) == (prompt, reading.schedule):
             raise Refusal(f"That was already set just now, as job {twin.id}.")
     require_under_job_limit(ctx)
+    words = well_formed(intent.user_request or request.text or prompt)
     job = Job(
         owner=ctx.user.owner,
         id=ctx.new_job_id(),
-        user_request=well_formed(user_request or request.text or prompt)[:_MAX_REQUEST_LENGTH],
+        user_request=words[:_MAX_REQUEST_LENGTH],
         prompt=prompt,
-        kind=kind,
-        watch=watch,
+        kind=intent.kind,
+        watch=intent.watch,
         schedule=reading.schedule,
-        set_despite=ctx.user.quiet_hours,
+        memory=Memory(private=intent.saw_private_data),
         created_at=ctx.now,
         updated_at=ctx.now,
         requester=request.asker,
         # A recurring post belongs in the room itself, not in the thread that asked for it.
         asked_in=request.chat.model_copy(update={"thread": None}),
     )
-    job.start_after(request.said_at)
-    _check_pace(ctx, job)
-    _apply(job, options)
-    privacy = _keep_private(ctx, job, options.delivery_mode)
-    twice = _already_set(ctx, job)
-    ctx.add_job(job)
-    opening = f"{'Watch' if watch else kind.capitalize()} set:"
-    return _receipt(ctx, job, opening, [twice, *reading.notes, privacy])
+    job.known_quiet_hours = ctx.user.quiet_hours
+    job.start_after(ctx.said_at)
+    require_slow_enough(ctx, job)
+    question = _set_options(ctx, job, intent.options)
+    notes = [twin_warning(ctx, job), *reading.notes, *ctx.installation.warnings(ctx.user, job)]
+    ctx.add_job(job).notes["edit"] = notes
+    return Result([job], question)
 
 
-def update(
-    ctx: ActionContext,
-    job: Job,
-    *,
-    prompt: str | None = None,
-    reading: Reading | None = None,
-    options: Options = NO_OPTIONS,
-) -> Receipt:
+@action
+def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
+    job = _job_to_edit(ctx, intent)
     ctx.require_owner(job)
-    if prompt is None and reading is None and options == NO_OPTIONS:
-        raise Refusal("Nothing to change was given.")
-    if not job.live and reading is None:
-        raise Refusal(f"{wording.name(job)} has finished. Give it a new time to bring it back.")
-    ctx.edit(job)
-    if prompt is not None and (prompt := checked_prompt(prompt)) != job.prompt:
-        job.prompt, job.reworded, job.may_share = prompt, True, False
-    moved = _reschedule(ctx, job, reading) if reading else ()
+    if intent == intents.EditJob(intent.job):
+        return Result([job], if_unchanged=edits.unchanged(ctx, job))
+    if not job.live and intent.when is None:
+        raise Refusal(f"{name(job)} has finished. Give it a new time to bring it back.")
+    reading = None if intent.when is None else _read_new_time(ctx, job, intent.job, intent.when)
+    if reading:
+        job.open_due(ctx.now)
+    change = ctx.edit(job)
+    if intent.prompt is not None and (prompt := checked_prompt(intent.prompt)) != job.prompt:
+        job.prompt, job.request_outdated, job.may_share = prompt, True, False
+    if reading:
+        _reschedule(ctx, job, reading)
     was_shared = job.target.shared
-    _apply(job, options)
-    privacy = _keep_private(ctx, job, options.delivery_mode)
+    question = _set_options(ctx, job, intent.options)
     if job.target.shared and not (was_shared or job.may_share):
         job.memory = Memory()  # What it learned in private must not reach the room.
-    urgency = "It is no longer urgent." if options.urgent is False else None
-    notes = [*moved, privacy, urgency, waiting.release(ctx, [job])]
-    return _receipt(ctx, job, "Updated:", notes)
+    release_held(ctx, [job])
+    warnings = ctx.installation.warnings(ctx.user, job)
+    change.notes["edit"] = [*(reading.notes if reading else ()), *warnings]
+    return Result([job], question)
 
 
-def pause(ctx: ActionContext, jobs: Sequence[Job]) -> Receipt:
-    for job in jobs:
-        _require_live(ctx, job)
-        stop(ctx, job, Status.PAUSED)
-    return Receipt(f'Paused {wording.names(jobs)}. Nothing comes until you say "resume".', jobs)
-
-
-def resume(ctx: ActionContext, jobs: Sequence[Job]) -> Receipt:
-    lines, resumed = [], []
-    for job in jobs:
-        _require_live(ctx, job)
-        if job.status is Status.ACTIVE:
-            lines.append(f"Not paused: {waiting.outlook(ctx, job)}")
-        elif job.schedule.next_after(ctx.request.said_at) or waiting.unfinished(ctx, job):
-            ctx.edit(job).status = Status.ACTIVE
-            job.start_after(ctx.request.said_at)
-            lines.append(f"Resumed: {waiting.outlook(ctx, job)}")
-        else:
-            lines.append(
-                f"The time for {wording.name(job)} passed while it was paused, so it stays "
-                "paused. Set it again with a new time, or delete it."
-            )
-            continue
-        resumed.append(job)
-    if not resumed:
-        raise Refusal(wording.lines(lines))
-    return Receipt(wording.lines(lines), resumed)
-
-
-def delete(ctx: ActionContext, jobs: Sequence[Job]) -> Receipt:
-    for job in jobs:
-        ctx.require_owner(job)
-        stop(ctx, job, Status.DELETED)
-    return Receipt(f'Deleted {wording.names(jobs)}. Say "undo" if that was a mistake.', jobs)
-
-
-def trigger(ctx: ActionContext, job: Job, *, preview: bool = False) -> Receipt:
+@action
+def run_now(ctx: ActionContext, intent: intents.RunNow) -> Result:
+    job = job_search.select_one(ctx, intent.job, "preview" if intent.preview else "run")
     ctx.require_owner(job)
-    run = ctx.unit.add(job.new_run("preview" if preview else "trigger", ctx.now, ctx.now))
+    run = ctx.unit.add(job.new_run("preview" if intent.preview else "trigger", ctx.now, ctx.now))
     # This cannot be taken back, and an "undo" meant for it must not reverse something older.
     ctx.user.last_change = None
-    if preview:
+    if intent.preview:
         run.target = ctx.request.asker.private_chat
-        return Receipt(f"Previewing {wording.name(job)} now, for you alone.", [job])
-    return Receipt(f"Running {wording.name(job)} now. Its schedule is unchanged.", [job])
+    return Result([job], edits.running_now(job, preview=intent.preview))
 
 
-def share(ctx: ActionContext, job: Job) -> Receipt:
-    ctx.edit(job).may_share = True
-    job.delivery_mode = "channel"
-    return Receipt(f"{wording.name(job)} will now post here, private data included.", [job])
-
-
-def clear_learnings(ctx: ActionContext, job: Job) -> Receipt:
+@action
+def clear_learnings(ctx: ActionContext, intent: intents.ClearLearnings) -> Result:
+    job = job_search.select_one(ctx, intent.job, "clear learnings")
     ctx.require_owner(job)
-    ctx.edit(job).memory = Memory()
-    return Receipt(f"Cleared the learnings of {wording.name(job)}.", [job])
+    ctx.edit(job)
+    job.memory = Memory()
+    return Result([job])
 
 
-def stop(ctx: ActionContext, job: Job, status: Status) -> None:
-    ctx.edit(job).open_due(ctx.now)
-    job.status, job.next_run_at = status, None
+def _job_to_edit(ctx: ActionContext, intent: intents.EditJob) -> Job:
+    """The job. A finished one can be brought back with a new time, if it is named by its id."""
+    ref = intent.job
+    if isinstance(ref, Named) and (by_id := job_search.with_typed_id(ctx, ref.words)):
+        return by_id[0]
+    verb = (
+        "urgent" if intent.options.urgent else "send" if intent.options.delivery_mode else "change"
+    )
+    return job_search.select_one(ctx, ref, "move" if intent.when else verb)
 
 
-def require_under_job_limit(ctx: ActionContext) -> None:
-    if len(ctx.own_jobs()) >= MAX_LIVE_JOBS:
-        raise Refusal(f"You have {MAX_LIVE_JOBS} jobs, which is the limit. Delete one first.")
-
-
-def _require_live(ctx: ActionContext, job: Job) -> None:
-    ctx.require_owner(job)
-    if not job.live:
-        raise Refusal(f"{wording.name(job)} has already finished.")
-
-
-def checked_prompt(prompt: str) -> str:
-    prompt = well_formed(prompt)
-    if not prompt:
-        raise Refusal("The text is empty. Say what the job is for.")
-    if len(prompt) > MAX_PROMPT_LENGTH:
-        raise Refusal(
-            f"That text is too long: {len(prompt):,} characters, "
-            f"and the limit is {MAX_PROMPT_LENGTH:,}."
+def _read_new_time(ctx: ActionContext, job: Job, named_as: JobRef, phrase: str) -> Reading:
+    reading = read_new_schedule(ctx, job.schedule, phrase)
+    # After a delivery, "move it to 5pm" may well mean this one time.
+    in_doubt = named_as is Scope.THIS and job not in reply_target.just_timed(ctx)
+    if in_doubt and job.schedule.repeats and (time_of_day(phrase) or not reading.schedule.repeats):
+        raise NotUnderstood(
+            f'That job repeats, so nothing changed. Say "snooze until {phrase}" for this time '
+            f'only, or "move {job.id} to {phrase}" to change the job itself.'
         )
-    return prompt
+    return reading
 
 
-def _already_set(ctx: ActionContext, job: Job) -> str | None:
+def _reschedule(ctx: ActionContext, job: Job, reading: Reading) -> None:
+    if not job.live:
+        require_under_job_limit(ctx)
+        job.activate(ctx.now)
+    if not job.schedule.repeats:
+        job.snoozed_run = None
+    if reading.schedule != job.schedule:
+        job.skips = skips_on_schedule(job.skips, job.schedule, reading.schedule, ctx.now)
+        job.schedule, job.request_outdated = reading.schedule, True
+    job.known_quiet_hours = ctx.user.quiet_hours
+    if job.status is Status.ACTIVE:
+        job.start_after(ctx.now if job.schedule.repeats else ctx.said_at)
+        if job.next_run_at is None:
+            raise Refusal("That time has passed.")
+    require_slow_enough(ctx, job)
+
+
+def twin_warning(ctx: ActionContext, job: Job) -> str | None:
+    """A warning if another job will send the same text at the same time as this one."""
     for other in ctx.jobs():
         alike = other.prompt.casefold() == job.prompt.casefold() and other.target == job.target
         due, theirs = job.next_run_at, other.next_run_at
-        if alike and due and theirs and abs(due - theirs) < _SAME_TIME:
-            return (
-                f"You already have the same one [{other.id}], so it will come twice. "
-                'Say "undo" to remove the new one.'
-            )
+        if other is not job and alike and due and theirs and abs(due - theirs) < _SAME_TIME:
+            return edits.already_set(other)
     return None
 
 
-def _reschedule(ctx: ActionContext, job: Job, reading: Reading) -> list[str | None]:
-    """Returns what the receipt must say besides the new time."""
-    if not job.live:
-        require_under_job_limit(ctx)
-        job.status = Status.ACTIVE
-    job.open_due(ctx.now)
-    was_due, owed = job.next_delivery(), waiting.run_of(ctx, job)
-    if not job.schedule.repeats:
-        job.snooze = None
-    job.schedule, job.set_despite, job.reworded = reading.schedule, ctx.user.quiet_hours, True
-    if job.status is Status.ACTIVE:
-        job.start_after(ctx.now if job.schedule.repeats else ctx.request.said_at)
-        if job.next_run_at is None:
-            raise Refusal("That time has passed.")
-    _check_pace(ctx, job)
-    gap = wording.changed_gap(job, was_due) if job.last_run_at else None
-    return [gap, waiting.fate(ctx, job, owed) if owed else None, *reading.notes]
-
-
-def _check_pace(ctx: ActionContext, job: Job) -> None:
-    shortest = ctx.installation.min_task_gap
-    times = islice(job.due_times(ctx.now), _GAPS_CHECKED if job.kind == "task" else 0)
-    if any(later - earlier < shortest for earlier, later in pairwise(times)):
-        raise Refusal(f"A task can run at most every {say_duration(shortest)}.")
-
-
-def _apply(job: Job, options: Options) -> None:
+def _set_options(ctx: ActionContext, job: Job, options: Options) -> str:
+    """Apply the options. Returns the question that they raise, if any."""
     if options.delivery_mode:
         job.delivery_mode = options.delivery_mode
     if options.urgent is not None:
@@ -259,6 +179,7 @@ def _apply(job: Job, options: Options) -> None:
         job.until_done = None
     elif options.until_done or (options.repeat_every, options.repeat_limit) != (None, None):
         job.until_done = _until_done(job, options)
+    return _keep_private(ctx, job, options.delivery_mode)
 
 
 def _until_done(job: Job, options: Options) -> UntilDone:
@@ -272,39 +193,18 @@ def _until_done(job: Job, options: Options) -> UntilDone:
     return UntilDone(gap=gap, repeats=repeats)
 
 
-def _keep_private(ctx: ActionContext, job: Job, asked_mode: DeliveryMode | None) -> str | None:
-    """A task that reads private data goes by DM until its owner confirms otherwise."""
+def _keep_private(ctx: ActionContext, job: Job, asked_mode: DeliveryMode | None) -> str:
+    """Send a task that reads private data by DM, and ask its owner if they wanted otherwise."""
     exposed = job.kind == "task" and job.target.shared and not job.may_share
     if not (exposed and ctx.installation.reads_private_data(job.prompt)):
-        return None
+        return ""
     job.delivery_mode = "dm"
     if asked_mode != "channel":
-        return None
+        return ""
     ctx.user.question = Question(
         about="share",
         chat=str(ctx.request.chat),
         expires_at=ctx.now + QUESTION_LIFE,
         job_id=job.id,
     )
-    return 'It reads your private data. To post that in the channel for all to see, reply "yes".'
-
-
-def _receipt(ctx: ActionContext, job: Job, opening: str, notes: Sequence[str | None]) -> Receipt:
-    delivery = "It comes to you by DM." if job.asked_in.shared else None
-    if job.target.shared:
-        delivery = f"It posts in the channel{', with @here' if job.notify_here else ''}."
-    late = job.late_limit and f"It is dropped if over {say_duration(job.late_limit)} late."
-    text = wording.sentences(
-        opening,
-        wording.summary(ctx, job),
-        wording.later_holds(ctx, job),
-        wording.after_trip(ctx, job),
-        wording.persistence(job),
-        "It is urgent, so it comes even in quiet hours." if job.urgent else None,
-        late or None,
-        delivery,
-        *notes,
-        *ctx.installation.warnings(ctx.user, job),
-        wording.zone_guess(ctx),
-    )
-    return Receipt(text, [job])
+    return edits.SHARE_QUESTION

@@ -2,16 +2,17 @@
 
 import secrets
 from datetime import timedelta
-from urllib.parse import urlsplit
 
-from tickler.actions import wording
-from tickler.actions.context import ActionContext, Receipt
+from tickler.actions.context import ActionContext
+from tickler.actions.registry import Result, action
+from tickler.domain import intents
 from tickler.domain.link import GeneratedPage, Link, LinkKey, LinkPurpose, LocalSite
 from tickler.domain.user import User
 from tickler.domain.value import well_formed
 from tickler.refusal import Refusal
 from tickler.storage.store import UnitOfWork
 from tickler.storage.table import SYSTEM
+from tickler.wording import account
 
 LIFE: dict[LinkPurpose, timedelta] = {"week": timedelta(hours=24), "page": timedelta(days=7)}
 # Of each purpose. Revoking them all has to fit one commit.
@@ -23,40 +24,34 @@ _NO_ADDRESS = (
     "There is no web address to link to. Start `tickler serve` and ask again for a link that opens "
     'on that computer, or set TICKLER_PUBLIC_URL. Meanwhile, "list" shows your jobs.'
 )
-_LOCAL_ONLY = "It opens only on the computer that runs `tickler serve`."
 
 
-def week(ctx: ActionContext) -> Receipt:
-    return _send(ctx, "Here is your week.", "week")
+@action
+def send_week_link(ctx: ActionContext, intent: intents.SendWeekLink) -> Result:
+    return _send(ctx, "week", to_connect=intent.connections)
 
 
-def connections(ctx: ActionContext) -> Receipt:
-    opening = "Connect a calendar or GitHub here, and never text me a secret."
-    return _send(ctx, opening, "week", fragment="#connections")
-
-
-def publish(ctx: ActionContext, title: str, html: str, *, scripted: bool = True) -> Receipt:
-    title = " ".join(well_formed(title).split())
-    page = GeneratedPage(title=title, html=well_formed(html), scripted=scripted)
+@action
+def publish_page(ctx: ActionContext, intent: intents.PublishPage) -> Result:
+    title = " ".join(well_formed(intent.title).split())
+    page = GeneratedPage(title=title, html=well_formed(intent.html), scripted=intent.scripted)
     if not 0 < len(page.title) <= MAX_TITLE_LENGTH:
         raise Refusal(f"A page's title must be 1 to {MAX_TITLE_LENGTH} characters.")
     if not 0 < len(page.html) <= MAX_PAGE_LENGTH:
         raise Refusal(f"A page must be 1 to {MAX_PAGE_LENGTH:,} characters.")
-    return _send(ctx, f"Here is {wording.quoted(page.title)}.", "page", page=page)
+    return _send(ctx, "page", page=page)
 
 
-def revoke(ctx: ActionContext) -> Receipt:
+@action
+def revoke_links(ctx: ActionContext, intent: intents.RevokeLinks) -> Result:
     links = ctx.unit.find(Link, ctx.user.owner)
     for link in links:
         ctx.unit.delete(link)
-    working = sum(link.expires_at > ctx.now for link in links)
-    if not working:
-        return Receipt("You have no working links.")
-    return Receipt(f'Revoked {wording.counted(working, "link")}. Say "show my week" for a new one.')
+    return Result(text=account.links_revoked(sum(link.expires_at > ctx.now for link in links)))
 
 
 def follow(unit: UnitOfWork, purpose: LinkPurpose, token: str) -> Link | None:
-    """None alike for a token that is altered, expired, revoked or of someone since erased."""
+    """The token's link. None alike if it is altered, expired, revoked or its owner is erased."""
     key = unit.get(LinkKey, SYSTEM)
     owner = key.owner_of(token) if key else None
     link = unit.get_if_readable(Link, owner, Link.id_of(purpose, token)) if owner else None
@@ -77,14 +72,13 @@ def site_url(ctx: ActionContext) -> str:
 
 def _send(
     ctx: ActionContext,
-    opening: str,
     purpose: LinkPurpose,
     *,
-    fragment: str = "",
+    to_connect: bool = False,
     page: GeneratedPage | None = None,
-) -> Receipt:
+) -> Result:
     site, owner = site_url(ctx), ctx.user.owner
-    _make_room(ctx, purpose)
+    _drop_oldest(ctx, purpose)
     token = _key(ctx.unit).new_token(owner)
     link = Link(
         owner=owner,
@@ -94,15 +88,11 @@ def _send(
         page=page,
     )
     ctx.unit.add(link)
-    text = wording.sentences(
-        opening,
-        f"Keep the link to yourself. It works until {wording.when(ctx, link.expires_at)}.",
-        _LOCAL_ONLY if urlsplit(site).hostname in ("127.0.0.1", "::1", "localhost") else None,
-    )
-    return Receipt(f"{text}\n{site}/{purpose}/{token}{fragment}", confidential=True)
+    url = f"{site}/{purpose}/{token}{'#connections' if to_connect else ''}"
+    return Result(text=account.link_given(ctx, link, url, to_connect=to_connect), confidential=True)
 
 
-def _make_room(ctx: ActionContext, purpose: LinkPurpose) -> None:
+def _drop_oldest(ctx: ActionContext, purpose: LinkPurpose) -> None:
     links = ctx.unit.find(Link, ctx.user.owner, f"{purpose}#")
     newest_first = sorted(links, key=lambda link: link.expires_at, reverse=True)
     for place, link in enumerate(newest_first, 1):

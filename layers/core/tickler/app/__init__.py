@@ -13,7 +13,7 @@ from tickler.storage.store import Store
 from tickler.storage.table import Table
 
 if TYPE_CHECKING:
-    from tickler.actions.context import ActionRunner
+    from tickler.actions.runner import ActionRunner
     from tickler.app.installation import ConfiguredInstallation
     from tickler.assistant.assistant import Assistant
     from tickler.channels.channel import Channel
@@ -118,7 +118,7 @@ class App:
 
     @cached_property
     def runner(self) -> "ActionRunner":
-        from tickler.actions.context import ActionRunner
+        from tickler.actions.runner import ActionRunner
 
         return ActionRunner(self.store, self.installation)
 

@@ -2,14 +2,13 @@
 
 from datetime import timedelta
 
-from tickler.actions import jobs, listing, undo
-from tickler.actions.context import ActionContext, Receipt
-from tickler.actions.phrases import read_schedule
 from tickler.agent.tool import Tool
 from tickler.assistant.staging import Staging
-from tickler.domain.job import DeliveryMode, Kind, Status
-from tickler.domain.run import Memory
+from tickler.domain import intents
+from tickler.domain.intents import NO_OPTIONS, Intent, Options, with_id
+from tickler.domain.job import DeliveryMode, Kind
 
+_PAST_JOBS_LISTED = 5
 _LONGEST_MINUTES = 366 * 24 * 60
 
 
@@ -23,6 +22,7 @@ class JobTools:
             self.list_scheduled_jobs,
             self.update_scheduled_job,
             self.delete_scheduled_job,
+            self.restore_scheduled_job,
             self.trigger_scheduled_job,
             self.get_job_history,
             self.get_job_learnings,
@@ -57,33 +57,25 @@ class JobTools:
         they say "done".
         notify_here: add @here in a Slack channel. Only if they asked for it.
         """
-        options = jobs.Options(
+        options = Options(
             delivery_mode, urgent, until_done, _minutes(repeat_minutes), repeat_limit, notify_here
         )
         exposed = kind == "task" and self._staging.vet_instruction(f"{prompt} {user_request or ''}")
-
-        def create(ctx: ActionContext) -> Receipt:
-            reading = read_schedule(ctx, schedule)
-            receipt = jobs.create(
-                ctx, prompt, reading, kind, watch=watch, user_request=user_request, options=options
-            )
-            for job in receipt.jobs:
-                job.memory = Memory(private=exposed)
-            return receipt
-
-        return self._staging.stage("create", create, about=(prompt, schedule))
+        intent = intents.CreateJob(prompt, schedule, kind, options, watch, user_request, exposed)
+        return self._staging.stage("create", intent, about=(prompt, schedule))
 
     def list_scheduled_jobs(self, muted_only: bool = False) -> str:
         """List the jobs, each with its id in brackets, its schedule, next time and last run."""
-
-        def with_prompts(ctx: ActionContext) -> Receipt:
-            shown = listing.list_jobs(ctx, muted_only=muted_only)
-            prompts = (f"{job.id} is a {job.kind}: {job.prompt[:300]}" for job in shown.jobs)
-            ended = [job for job in ctx.jobs(finished=True) if not job.live][-5:]
-            finished = (f"{job.id} has finished: {job.prompt[:80]}" for job in ended)
-            return Receipt("\n".join([shown.text, *prompts, *finished]))
-
-        return self._staging.look(with_prompts)
+        shown, ctx = self._staging.look(intents.ListJobs(muted_only)), self._staging.ctx
+        finished = [job for job in ctx.jobs(finished=True) if not job.live][-_PAST_JOBS_LISTED:]
+        deleted = ctx.deleted_jobs()[:_PAST_JOBS_LISTED]
+        lines = [
+            shown.text,
+            *(f"{job.id} is a {job.kind}: {job.prompt[:300]}" for job in shown.jobs),
+            *(f"{job.id} has finished: {job.prompt[:80]}" for job in finished),
+            *(f"{job.id} was deleted: {job.prompt[:80]}" for job in deleted),
+        ]
+        return "\n".join(lines)
 
     def update_scheduled_job(
         self,
@@ -102,10 +94,12 @@ class JobTools:
     ) -> str:
         """Change a job. Give only what changes; arguments are as in create_scheduled_job.
 
-        enabled: false pauses it until further notice, true resumes it.
+        schedule: what it leaves out is kept, so "10am" keeps a daily job daily. "tomorrow at 10am"
+        or "once at 10am" ends a series.
+        enabled: false pauses it until further notice; true resumes it, or lifts its mute.
         drop_if_late_minutes: after an outage, skip a time that is later than this.
         """
-        options = jobs.Options(
+        options = Options(
             delivery_mode,
             urgent,
             until_done,
@@ -114,49 +108,42 @@ class JobTools:
             notify_here,
             _minutes(drop_if_late_minutes),
         )
-        edits = (prompt, schedule, options) != (None, None, jobs.NO_OPTIONS)
-
-        def change(ctx: ActionContext) -> Receipt:
-            job, receipts = ctx.job(job_id), []
-            if edits or (enabled is None and not clear_learnings):
-                reading = None if schedule is None else read_schedule(ctx, schedule)
-                receipts.append(
-                    jobs.update(ctx, job, prompt=prompt, reading=reading, options=options)
-                )
-            if clear_learnings:
-                receipts.append(jobs.clear_learnings(ctx, job))
-            # Models often repeat `enabled` beside an edit, which must not be refused for it.
-            if enabled is not None and not (receipts and enabled and job.status is Status.ACTIVE):
-                receipts.append((jobs.resume if enabled else jobs.pause)(ctx, [job]))
-            return Receipt("\n".join(receipt.text for receipt in receipts), [job])
-
-        known = [job.id for job in self._staging.ctx.jobs() if job.id == job_id]
-        return self._staging.stage("update", change, about=known)
+        job = with_id(job_id)
+        steps: list[Intent] = [intents.ClearLearnings(job)] if clear_learnings else []
+        if enabled is not None:
+            steps.append(intents.ResumeJobs(job) if enabled else intents.PauseJobs(job))
+        if (prompt, schedule, options) != (None, None, NO_OPTIONS) or not steps:
+            steps.insert(0, intents.EditJob(job, prompt, schedule, options))
+        known = [each.id for each in self._staging.ctx.jobs() if each.id == job_id]
+        return self._staging.stage("update", *steps, about=known)
 
     def delete_scheduled_job(self, job_id: str) -> str:
         """Delete a job. To silence one for a while, mute it instead."""
-        return self._staging.stage("delete", lambda ctx: jobs.delete(ctx, [ctx.job(job_id)]))
+        return self._staging.stage("delete", intents.DeleteJobs(with_id(job_id)))
+
+    def restore_scheduled_job(self, job_id: str | None = None, pattern: str | None = None) -> str:
+        """Bring back a job deleted in the last 90 days, by its id or a word of its text."""
+        job = with_id(job_id) if job_id else intents.Named(pattern) if pattern else None
+        return self._staging.stage("restore", intents.RestoreJobs(job))
 
     def trigger_scheduled_job(self, job_id: str, preview: bool = False) -> str:
         """Run a job now, leaving its schedule alone. Its result arrives as a message of its own.
 
         preview: for "show me what it would say". Only they get it, and the job learns nothing.
         """
-        return self._staging.stage(
-            "trigger", lambda ctx: jobs.trigger(ctx, ctx.job(job_id), preview=preview)
-        )
+        return self._staging.stage("trigger", intents.RunNow(with_id(job_id), preview))
 
     def get_job_history(self, job_id: str) -> str:
         """Show how a job's recent runs ended, and why."""
-        return self._staging.look(lambda ctx: listing.history(ctx, ctx.job(job_id)))
+        return self._staging.look(intents.ShowHistory(with_id(job_id))).text
 
     def get_job_learnings(self, job_id: str) -> str:
         """Show the notes that a task keeps between its runs."""
-        return self._staging.look(lambda ctx: listing.learnings(ctx, ctx.job(job_id)))
+        return self._staging.look(intents.ShowLearnings(with_id(job_id))).text
 
     def undo_last_change(self) -> str:
         """Reverse everything that the person's last change did, a deletion included."""
-        return self._staging.stage("undo", undo.undo)
+        return self._staging.stage("undo", intents.Undo())
 
 
 def _minutes(count: int | None) -> timedelta | None:

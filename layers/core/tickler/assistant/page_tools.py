@@ -2,10 +2,9 @@
 
 import re
 
-from tickler.actions import links
-from tickler.actions.context import ActionContext, Receipt
 from tickler.agent.tool import Tool, ToolError
 from tickler.assistant.staging import Staging
+from tickler.domain import intents
 
 _ACTIVE = re.compile(r"<(?:script|link|i?frame)", re.IGNORECASE)
 _PLAIN_ONLY = (
@@ -26,8 +25,7 @@ class PageTools:
 
         connections: open it where they connect or disconnect a calendar, Google or GitHub.
         """
-        action = links.connections if connections else links.week
-        return self._staging.stage("create", action, about=["link"])
+        return self._staging.stage("link", intents.SendWeekLink(connections))
 
     def generate_ui(self, title: str, html: str) -> str:
         """Make a small web page, such as a checklist or a calculator, and send them a link to it.
@@ -41,8 +39,4 @@ class PageTools:
         exposed = self._staging.vet_instruction(title)
         if exposed and _ACTIVE.search(html):
             raise ToolError(_PLAIN_ONLY)
-
-        def publish(ctx: ActionContext) -> Receipt:
-            return links.publish(ctx, title, html, scripted=not exposed)
-
-        return self._staging.stage("create", publish, about=["page"])
+        return self._staging.stage("page", intents.PublishPage(title, html, scripted=not exposed))

@@ -1,11 +1,10 @@
 """The chat tools that keep a person's settings and notes."""
 
-from tickler.actions import profile, quiet, travel
-from tickler.actions.context import ActionContext, Receipt
-from tickler.agent.tool import Tool
+from tickler.agent.tool import Tool, ToolError
 from tickler.assistant.staging import Staging
+from tickler.domain import intents
+from tickler.domain.intents import Intent
 from tickler.domain.user import Units
-from tickler.refusal import Refusal
 
 
 class ProfileTools:
@@ -39,39 +38,35 @@ class ProfileTools:
         quiet_hours: such as "10pm to 6am", or "off".
         prefix: what opens their scheduled messages: some text, "" for nothing, or "default".
         """
-
-        def change(ctx: ActionContext) -> Receipt:
-            if timezone_until is not None and timezone is None:
-                raise Refusal("A trip needs the place that it is to, as well as its end.")
-            receipts = []
-            if name is not None:
-                receipts.append(profile.set_name(ctx, name))
-            if timezone is not None:
-                receipts.append(travel.set_zone(ctx, timezone, timezone_until))
-            if place is not None:
-                receipts.append(profile.set_place(ctx, place))
-            if units is not None:
-                receipts.append(profile.set_units(ctx, units))
-            if quiet_hours is not None:
-                hours = None if quiet_hours.lower() == "off" else quiet_hours
-                receipts.append(quiet.set_quiet_hours(ctx, hours))
-            if prefix is not None:
-                receipts.append(profile.set_prefix(ctx, None if prefix == "default" else prefix))
-            if not receipts:
-                raise Refusal("No setting was given.")
-            return Receipt("\n".join(receipt.text for receipt in receipts))
-
-        return self._staging.stage("settings", change)
+        if timezone_until is not None and timezone is None:
+            raise ToolError("A trip needs the place that it is to, as well as its end.")
+        steps: list[Intent] = []
+        if name is not None:
+            steps.append(intents.SetName(name))
+        if timezone is not None:
+            steps.append(intents.SetZone(timezone, timezone_until))
+        if place is not None:
+            steps.append(intents.SetPlace(place))
+        if units is not None:
+            steps.append(intents.SetUnits(units))
+        if quiet_hours is not None:
+            is_off = quiet_hours.lower() == "off"
+            steps.append(intents.SetQuietHours(None if is_off else quiet_hours))
+        if prefix is not None:
+            steps.append(intents.SetPrefix(None if prefix == "default" else prefix))
+        if not steps:
+            raise ToolError("No setting was given.")
+        return self._staging.stage("settings", *steps)
 
     def remember_note(self, note: str) -> str:
         """Keep a lasting fact that they asked you to remember, such as "I cycle to work"."""
-        return self._staging.stage("remember", lambda ctx: profile.remember(ctx, note))
+        return self._staging.stage("remember", intents.RememberNote(note))
 
     def forget_note(self, words: str | None = None) -> str:
         """Forget the note that holds these exact words; with none, every note."""
-        return self._staging.stage("forget", lambda ctx: profile.forget(ctx, words))
+        return self._staging.stage("forget", intents.ForgetNotes(words))
 
     def delete_user_data(self) -> str:
         """Start deleting everything of theirs. They are asked to confirm, and code reads their
         answer: nothing is deleted by this call."""
-        return self._staging.stage("erase", profile.ask_to_erase)
+        return self._staging.stage("erase", intents.AskToErase())

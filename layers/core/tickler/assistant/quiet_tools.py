@@ -1,10 +1,9 @@
 """The chat tools that silence jobs and answer deliveries."""
 
-from tickler.actions import deliveries, parts, quiet, topics
-from tickler.actions.context import ActionContext, Receipt
 from tickler.agent.tool import Tool
 from tickler.assistant.staging import Staging
-from tickler.domain.job import Job
+from tickler.domain import intents
+from tickler.domain.intents import JobRef, Named, Scope, WithIds
 
 
 class QuietTools:
@@ -35,14 +34,8 @@ class QuietTools:
         pattern: a word or two of their topic, such as "tram". With no pattern, job_ids or
         everything, the topic is that of the last delivery.
         """
-
-        def mute(ctx: ActionContext) -> Receipt:
-            if everything and pattern is None and not job_ids:
-                return quiet.mute_everything(ctx, until)
-            chosen = _chosen(ctx, pattern, job_ids) or deliveries.last_delivered_jobs(ctx, "mute")
-            return quiet.mute(ctx, chosen, until, None if job_ids else pattern)
-
-        return self._staging.stage("mute", mute)
+        jobs = _chosen(pattern, job_ids) or (Scope.ALL if everything else None)
+        return self._staging.stage("mute", intents.Mute(jobs, until))
 
     def unmute_scheduled_jobs(
         self, pattern: str | None = None, job_ids: list[str] | None = None, skips: bool = False
@@ -51,35 +44,37 @@ class QuietTools:
 
         skips: bring back skipped times instead.
         """
-        lift = quiet.unskip if skips else quiet.unmute
-        return self._staging.stage(
-            "unmute", lambda ctx: lift(ctx, _chosen(ctx, pattern, job_ids) or ctx.jobs())
-        )
+        lift = intents.Unskip if skips else intents.Unmute
+        return self._staging.stage("unmute", lift(_chosen(pattern, job_ids)))
 
     def skip_scheduled_jobs(
-        self, days: str | None = None, pattern: str | None = None, job_ids: list[str] | None = None
+        self,
+        days: str | None = None,
+        pattern: str | None = None,
+        job_ids: list[str] | None = None,
+        next_time: bool = False,
     ) -> str:
-        """Skip the next time, or with `days` ("Friday", "this weekend") every time in those days.
-        Jobs are chosen as in mute_scheduled_jobs."""
+        """Skip the rest of a reminder that is repeating, snoozed or held, or else its next time.
+        Jobs are chosen as in mute_scheduled_jobs.
 
-        def skip(ctx: ActionContext) -> Receipt:
-            chosen = _chosen(ctx, pattern, job_ids) or deliveries.last_delivered_jobs(ctx, "skip")
-            return quiet.skip_days(ctx, chosen, days) if days else quiet.skip_next(ctx, chosen)
-
-        return self._staging.stage("skip", skip)
+        days: skip every time in these days, such as "Friday" or "this weekend".
+        next_time: they said "the next one", so skip that and leave the present one alone.
+        """
+        intent = intents.Skip(_chosen(pattern, job_ids), days, count=1 if next_time else None)
+        return self._staging.stage("skip", intent)
 
     def snooze_delivery(self, until: str | None = None, job_id: str | None = None) -> str:
         """Send what was just delivered once more, at `until` ("20 minutes", "at 5"; 10 minutes by
         default). The schedule is untouched."""
-        return self._staging.stage("snooze", lambda ctx: deliveries.snooze(ctx, job_id, until))
+        return self._staging.stage("snooze", intents.Snooze(_chosen(job_id or None), until))
 
     def mark_done(self, job_id: str | None = None) -> str:
         """Record that they did what a reminder asked, which ends its repeats. With a job_id whose
         next time is near, they did it early, and that time is skipped."""
-        return self._staging.stage("done", lambda ctx: deliveries.done(ctx, job_id))
+        return self._staging.stage("done", intents.MarkDone(_chosen(job_id or None)))
 
 
-def _chosen(ctx: ActionContext, pattern: str | None, job_ids: list[str] | None) -> list[Job]:
+def _chosen(pattern: str | None, job_ids: list[str] | None = None) -> JobRef | None:
     if job_ids:
-        return list({job.id: job for job in map(ctx.job, job_ids)}.values())
-    return [] if pattern is None else parts.whole(ctx, topics.find(ctx, pattern), pattern)
+        return WithIds(tuple(job_ids))
+    return None if pattern is None else Named(pattern)

@@ -1,14 +1,19 @@
-"""Actions that the model asks for are tried on a scratch desk, and committed with the reply."""
+"""The model's tool calls, as intents: tried in a draft context, and committed with the reply."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from tickler.actions.context import Action, ActionContext
+from tickler.actions.context import ActionContext
+from tickler.actions.registry import ACTIONS, Result
+from tickler.actions.runner import perform
 from tickler.agent.tool import ToolError
 from tickler.assistant.sources import ReadingTools
+from tickler.domain.intents import CreateJob, Intent, PublishPage, SendWeekLink, Undo
 from tickler.refusal import NotUnderstood, Refusal
 
+# All that may be done once a stranger's text could be steering the model.
+_ONLY_ADDS = (CreateJob, SendWeekLink, PublishPage)
 _RESTATE = (
     " If it is only the wording of a time, restate it in plain English, as cron or as an RRULE."
     " Otherwise ask the person."
@@ -20,52 +25,65 @@ _READ_OUTSIDE = (
 
 
 class _Refused(NamedTuple):
-    kind: str
+    tool: str
     about: frozenset[str]
     why: str
 
-    def is_retried_by(self, kind: str, about: Collection[str]) -> bool:
-        return kind == self.kind and not (self.about and self.about.isdisjoint(about))
+    def is_retried_by(self, tool: str, about: Collection[str]) -> bool:
+        return tool == self.tool and not (self.about and self.about.isdisjoint(about))
 
 
 class Staging:
+    """The changes that the model has asked for in one turn. None is stored until it ends."""
+
     def __init__(self, new_context: Callable[[], ActionContext], reading: ReadingTools) -> None:
         self._new_context = new_context
         self._reading = reading
         self._refused: list[_Refused] = []
+        self._calls: list[Sequence[Intent]] = []
         self.ctx = new_context()
-        self.actions: list[Action] = []
         self.consulted = False
         """The model has looked at the jobs, so it may speak of them."""
+
+    @property
+    def intents(self) -> list[Intent]:
+        return [intent for call in self._calls for intent in call]
 
     @property
     def refusals(self) -> list[str]:
         """Why each change was refused that no later call put right."""
         return list(dict.fromkeys(each.why for each in self._refused))
 
-    def look(self, action: Action) -> str:
-        """Take an action that changes nothing."""
+    def look(self, question: Intent) -> Result:
+        """Answer an intent that changes nothing."""
         self.consulted = True
         try:
-            return action(self.ctx).text
+            return ACTIONS[type(question)](self.ctx, question)
         except Refusal as refusal:
             raise ToolError(str(refusal)) from None
 
-    def stage(self, kind: str, action: Action, about: Collection[str] = ()) -> str:
-        """`about` tells a second try, which shares some of it, from another change of its kind."""
+    def stage(self, tool: str, *intents: Intent, about: Collection[str] = ()) -> str:
+        """Try one call's intents, and tell the model how it went.
+
+        `about` tells a second try, which shares some of it, from another use of the same tool.
+        """
         try:
-            if self._reading.read_outside_text and kind != "create":
+            if self._reading.read_outside_text and not all(
+                isinstance(intent, _ONLY_ADDS) for intent in intents
+            ):
                 raise Refusal(_READ_OUTSIDE)
-            receipt = action(self.ctx)
+            if intents == (Undo(),) and self._calls and self._calls[-1] != intents:
+                return self._take_back()
+            result = perform(self.ctx, *intents)
         except Refusal as refusal:
-            self._start_again()
-            self._refused.append(_Refused(kind, frozenset(about), str(refusal)))
+            self._replay()  # It may have got half-way.
+            self._refused.append(_Refused(tool, frozenset(about), str(refusal)))
             advice = _RESTATE if isinstance(refusal, NotUnderstood) else ""
             raise ToolError(f"{refusal}{advice}") from None
-        self.actions.append(action)
-        self._refused = [each for each in self._refused if not each.is_retried_by(kind, about)]
-        ids = "".join(f" [job id {job.id}]" for job in receipt.jobs)
-        shown = "a private link" if receipt.confidential else f"this receipt: {receipt.text}"
+        self._calls.append(intents)
+        self._refused = [each for each in self._refused if not each.is_retried_by(tool, about)]
+        ids = "".join(f" [job id {job.id}]" for job in result.jobs)
+        shown = "a private link" if result.confidential else f"this receipt: {result.text}"
         return f"Done{ids}. The person will be sent {shown}"
 
     def vet_instruction(self, text: str) -> bool:
@@ -78,9 +96,12 @@ class Staging:
             links.check_instruction(text)
         return exposed
 
-    def _start_again(self) -> None:
-        """A refused action may have got half-way, so the desk is laid afresh without it."""
+    def _take_back(self) -> str:
+        self._calls.pop()
+        self._replay()
+        return "Your last change in this turn is taken back. The person will not hear of it."
+
+    def _replay(self) -> None:
         self.ctx = self._new_context()
-        for action in self.actions:
-            with suppress(Refusal):
-                action(self.ctx)
+        with suppress(Refusal):
+            perform(self.ctx, *self.intents)

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from tickler.actions import topics
 from tickler.actions.context import ActionContext
 from tickler.chat import claim_times, claim_wording
 from tickler.chat.claim_wording import KEPT, PRONOUN, REMOVED, SETTING, SILENCED, Claim
 from tickler.domain.job import Job, Status
+from tickler.english import job_names
 
 # A draft, a job's own text or a piece of code is shown, not asserted.
 _SHOWN = re.compile(r'```.*?```|`[^`\n]+`|"[^"\n]+"|“[^“”\n]+”|^>[^\n]*', re.DOTALL | re.MULTILINE)
@@ -108,8 +108,8 @@ def _is_ours(ctx: ActionContext, basis: Basis, thing: str) -> bool:
 
 
 def _named(text: str, jobs: Sequence[Job]) -> list[Job]:
-    said = topics.keywords(text)
-    return [job for job in jobs if said & topics.keywords(job.prompt)]
+    said = job_names.keywords(text)
+    return [job for job in jobs if said & job_names.keywords(job.prompt)]
 
 
 def _holds(ctx: ActionContext, basis: Basis, claim: Claim, sentence: str) -> bool:
@@ -138,4 +138,4 @@ def _holds(ctx: ActionContext, basis: Basis, claim: Claim, sentence: str) -> boo
 
 def _has_a_topic(sentence: str) -> bool:
     match = _TOPIC.search(sentence)
-    return bool(match and topics.keywords(match[1] or match[2]))
+    return bool(match and job_names.keywords(match[1] or match[2]))

@@ -1,11 +1,10 @@
 """Which messages go unanswered, so that neither a flood nor an auto-responder runs up a bill."""
 
-import re
-
 from tickler.actions.context import ActionContext
 from tickler.chat.reply import Reply
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.pace import LULL, MAX_PER_MINUTE, MAX_RUN, Pace
+from tickler.english.tokens import words_of
 from tickler.recurrence.formatting import say_duration
 
 _FEWEST_WORDS_ECHOED = 3
@@ -64,8 +63,8 @@ def _cause(pace: Pace) -> str:
 def _parrots(ctx: ActionContext) -> bool:
     """Compared by words, since a channel changes markup and punctuation on the way."""
     last = _last_message(ctx)
-    ours = _words(last.content.text) if last else []
-    theirs = " ".join(_words(ctx.request.text))
+    ours = words_of(last.content.text) if last else []
+    theirs = " ".join(words_of(ctx.request.text))
     return len(ours) >= _FEWEST_WORDS_ECHOED and " ".join(ours) in theirs
 
 
@@ -78,7 +77,3 @@ def _last_message(ctx: ActionContext) -> Outgoing | None:
     chat = Outgoing.chat_prefix(ctx.request.chat)
     latest = ctx.unit.find(Outgoing, ctx.user.owner, chat, newest_first=True, limit=1)
     return latest[0] if latest else None
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())

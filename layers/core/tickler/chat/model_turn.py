@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from tickler.actions import wording
-from tickler.actions.context import Action, ActionContext
+from tickler.actions.context import ActionContext
+from tickler.actions.runner import perform
 from tickler.agent.errors import ModelError
 from tickler.agent.loop import Limits
 from tickler.assistant import instructions
@@ -18,8 +18,10 @@ from tickler.chat.reply import Reply
 from tickler.clock import Clock
 from tickler.domain.content import Block
 from tickler.domain.incoming import Incoming
+from tickler.domain.intents import Intent
 from tickler.refusal import Refusal
 from tickler.storage.ledger import OverCap
+from tickler.wording.text import sentences
 
 LIMITS = Limits(steps=8, tokens=100_000, time=timedelta(seconds=75))
 _NOTHING_CHANGED = "Nothing was set or changed."
@@ -32,7 +34,7 @@ class Proposal:
     """What the model wants done and said. It can be applied again without the model."""
 
     work: AgentResult
-    actions: Sequence[Action] = ()
+    intents: Sequence[Intent] = ()
     refusals: Sequence[str] = ()
     booked: Sequence[str] = ()
     """Receipts for calendar events, which exist whatever becomes of the commit."""
@@ -40,14 +42,13 @@ class Proposal:
 
     def apply(self, ctx: ActionContext) -> Reply:
         try:
-            receipts = [action(ctx) for action in self.actions]
+            result = perform(ctx, *self.intents)
         except Refusal as refusal:
             nothing = _NOTHING_ELSE_CHANGED if self.booked else _NOTHING_CHANGED
-            raise Refusal(wording.sentences(*self.booked, nothing, str(refusal))) from None
-        done = [*(receipt.text for receipt in receipts), *self.booked]
+            raise Refusal(sentences(*self.booked, nothing, str(refusal))) from None
+        done = [result.text, *self.booked] if self.intents else self.booked
         blocks = self._after_a_change(done, ctx) if done else self._after_no_change(ctx)
-        confidential = any(receipt.confidential for receipt in receipts)
-        return Reply([block for block in blocks if block.text] + self.work.footer, confidential)
+        return Reply([each for each in blocks if each.text] + self.work.footer, result.confidential)
 
     def _after_a_change(self, receipts: Sequence[str], ctx: ActionContext) -> list[Block]:
         lines = [*receipts, *(f"Not done: {refusal}" for refusal in self.refusals)]
@@ -93,7 +94,7 @@ def converse(
             )
     return Proposal(
         work=work,
-        actions=staging.actions,
+        intents=staging.intents,
         refusals=staging.refusals,
         booked=reading.receipts,
         basis=claims.Basis(read_jobs=staging.consulted, read_sources=bool(reading.used)),

@@ -4,20 +4,22 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tickler.actions import wording
-from tickler.actions.context import TOO_MUCH_AT_ONCE, ActionContext
-from tickler.actions.jobs import MAX_PROMPT_LENGTH
+from tickler.actions.context import ActionContext
+from tickler.actions.runner import perform
 from tickler.agent.errors import ModelError
-from tickler.chat import commands, floods
-from tickler.chat.commands.personal import HELP
+from tickler.chat import floods
 from tickler.chat.reply import Reply
 from tickler.chat.turn import TEXT_ONLY, Turn
 from tickler.delivery.outbox import SendClaim
 from tickler.domain.incoming import MAX_MESSAGE_LENGTH, Incoming
+from tickler.domain.job import MAX_PROMPT_LENGTH
+from tickler.english.commands import read_command
 from tickler.logs import fault, log, pseudonym
-from tickler.refusal import NotUnderstood, Refusal
+from tickler.refusal import TOO_MUCH_AT_ONCE, NotUnderstood, Refusal
 from tickler.storage.ledger import OverCap
 from tickler.storage.table import Conflict, StorageError, TooLarge
+from tickler.wording.help import HELP
+from tickler.wording.text import sentences
 
 if TYPE_CHECKING:
     from tickler.assistant.assistant import Assistant
@@ -41,14 +43,14 @@ _COMMANDS_STILL_WORK = 'Commands still work: say "help" to see them.'
 
 
 def respond(turn: Turn, assistant: Callable[[], "Assistant | None"]) -> SendClaim | None:
-    """End the exchange, or put it back for another try. Returns the reply to deliver."""
+    """End the turn, or put it back for another try. Returns the reply to deliver."""
     if turn.out_of_tries:
         return _apologise(turn, "something went wrong")
     try:
         try:
             return turn.commit(partial(_by_command, turn.incoming))
         except NotUnderstood as confusion:
-            hint = "" if isinstance(confusion, commands.NotACommand) else str(confusion)
+            hint = str(confusion)
         if turn.incoming.pressed:
             return turn.say(_DEAD_BUTTON)
         floods.admit_to_model(ctx := turn.draft())
@@ -75,8 +77,8 @@ def _by_command(incoming: Incoming, ctx: ActionContext) -> Reply:
         return Reply.of(_TOO_LONG)
     if not incoming.text:
         return Reply.of(TEXT_ONLY if incoming.has_media else HELP)
-    receipt = commands.obey(ctx)
-    return Reply.of(receipt.text, confidential=receipt.confidential)
+    result = perform(ctx, read_command(ctx, incoming.text))
+    return Reply.of(result.text, confidential=result.confidential)
 
 
 def _by_model(
@@ -105,6 +107,6 @@ def _apologise(turn: Turn, reason: str, hint: str = "") -> SendClaim | None:
         can_book = any(connection.kind == "google" for connection in ctx.user.connections)
         effect = _CHECK_CALENDAR if can_book and turn.incoming.attempts > 1 else _NOTHING_CHANGED
         sorry = f"Sorry, I could not answer that: {reason}."
-        return Reply.of(wording.sentences(sorry, effect, _COMMANDS_STILL_WORK, hint))
+        return Reply.of(sentences(sorry, effect, _COMMANDS_STILL_WORK, hint))
 
     return turn.commit(apology)

@@ -39,7 +39,7 @@ class Turn:
         return self.incoming.attempts > len(_BACKOFF) + 1
 
     def draft(self) -> ActionContext:
-        """A desk to try things at. Nothing done at it is committed."""
+        """A context to try things in. It is never committed."""
         return self._ctx(self._store.begin())
 
     def commit(self, respond: Respond) -> SendClaim | None:

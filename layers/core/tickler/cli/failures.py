@@ -27,14 +27,13 @@ def plain_failures(ctx: click.Context) -> Iterator[None]:
 def _explained(error: Exception) -> str | None:
     from tickler.domain.address import AddressError
     from tickler.integrations.errors import IntegrationError
-    from tickler.recurrence.errors import ScheduleError
     from tickler.refusal import Refusal
     from tickler.settings import SettingsError
     from tickler.storage.archive import ArchiveError
     from tickler.storage.store import Unreadable
     from tickler.storage.table import Conflict, StorageError
 
-    of_input = (Refusal, AddressError, ScheduleError, SettingsError, click.ClickException)
+    of_input = (Refusal, AddressError, SettingsError, click.ClickException)
     of_the_world = (IntegrationError, ArchiveError, StorageError, Unreadable)
     if isinstance(error, of_input + of_the_world):
         return str(error)

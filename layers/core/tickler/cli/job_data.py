@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from tickler.actions.wording import quoted
 from tickler.cli.output import iso, table
 from tickler.domain.job import Job
 from tickler.domain.run import Run
 from tickler.storage.ledger import MICRODOLLARS
+from tickler.wording.reasons import run_reason
+from tickler.wording.text import quoted
 
 
 def job_data(job: Job, now: datetime) -> dict[str, object]:
@@ -33,6 +34,14 @@ def job_data(job: Job, now: datetime) -> dict[str, object]:
         "urgent": job.urgent,
         "untilDone": job.until_done is not None,
         "learnings": job.memory.learnings,
+        "stops": [
+            {
+                "status": stop.status.value,
+                "from": iso(stop.start, zone),
+                "until": iso(stop.end, zone),
+            }
+            for stop in job.stops
+        ],
     }
 
 
@@ -42,14 +51,14 @@ def run_data(job: Job, run: Run) -> dict[str, object]:
     return {
         "dueAt": iso(run.due_at, zone),
         "outcome": run.outcome.value,
-        "reason": run.reason,
+        "reason": run_reason(run, zone),
         "cause": run.cause,
         "stage": run.stage,
         "attempts": run.attempts,
         "missed": run.missed,
         "durationSeconds": None if took is None else took.total_seconds(),
         "costDollars": run.cost / MICRODOLLARS,
-        "doneAt": iso(run.done_at if job.done >= run.occurrence else None, zone),
+        "doneAt": iso(run.done_at if job.done_occurrence >= run.occurrence else None, zone),
     }
 
 

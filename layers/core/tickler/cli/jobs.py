@@ -1,21 +1,20 @@
-"""`tickler jobs`: the same actions as chat, taken on a job's owner's behalf."""
+"""`tickler jobs`: the same intents as chat, on behalf of a job's owner."""
 
 from collections.abc import Callable
 from typing import Any
 
 import click
 
-from tickler.actions import jobs as actions
-from tickler.actions import quiet, topics
-from tickler.actions.context import ActionContext, Receipt
-from tickler.actions.phrases import read_schedule, understanding
-from tickler.actions.stretches import read_span
+from tickler.actions.runner import perform
 from tickler.app import App
 from tickler.cli.job_data import job_data, job_table, run_data
 from tickler.cli.opening import known_person, open_app
 from tickler.cli.output import json_option, show, table
+from tickler.domain import intents
 from tickler.domain.address import Address
-from tickler.domain.job import DeliveryMode, Job, Kind, Status
+from tickler.domain.intents import Intent, JobRef, Named, Options, with_id
+from tickler.domain.job import DeliveryMode, Job, Kind, Status, plain_id
+from tickler.english import job_names
 from tickler.english.times import parse_duration
 from tickler.hosts.stores import finish_work
 
@@ -30,24 +29,27 @@ def jobs() -> None:
 
 def _job_command(function: Callable[..., Any]) -> click.Command:
     """A command on one job. With --user, finding it needs no scan."""
-    with_id = click.option("--id", "job_id", required=True, metavar="ID")
+    id_option = click.option("--id", "job_id", required=True, metavar="ID")
     name = function.__name__.removesuffix("_job")
-    return jobs.command(name)(with_id(_user_option(json_option(function))))
+    return jobs.command(name)(id_option(_user_option(json_option(function))))
 
 
 @jobs.command("list")
 @_user_option
 @click.option("--muted-only", is_flag=True, help="Only mutes that are still in force.")
 @click.option("--all", "finished", is_flag=True, help="Add finished jobs.")
+@click.option("--deleted", is_flag=True, help="Only deleted jobs, which can be restored.")
 @json_option
-def list_jobs(user: str | None, muted_only: bool, finished: bool) -> None:
+def list_jobs(user: str | None, muted_only: bool, finished: bool, deleted: bool) -> None:
     """List jobs, oldest first."""
     app = open_app("ERROR")
     now = app.clock.now()
     found = [
         job
         for job in _stored(app, user)
-        if (job.live or finished) and (not muted_only or job.mute_in_force(now))
+        if (job.status is Status.DELETED) == deleted
+        and (job.live or finished or deleted)
+        and (not muted_only or job.mute_in_force(now))
     ]
     show([job_data(job, now) for job in found], job_table(found, now))
 
@@ -72,14 +74,9 @@ def create(
 ) -> None:
     """Make a job."""
     app, chosen = open_app(), kind or ("task" if watch else "reminder")
-    options = actions.Options(urgent=urgent, until_done=until_done)
-
-    def make(ctx: ActionContext) -> Receipt:
-        reading = read_schedule(ctx, schedule)
-        return actions.create(ctx, prompt, reading, chosen, watch=watch, options=options)
-
-    receipt = app.runner.perform(Address.parse(user), make)
-    show(job_data(receipt.jobs[0], app.clock.now()), f"[{receipt.jobs[0].id}] {receipt.text}")
+    intent = intents.CreateJob(prompt, schedule, chosen, Options(None, urgent, until_done), watch)
+    result = app.runner.perform(Address.parse(user), intent)
+    show(job_data(result.jobs[0], app.clock.now()), f"[{result.jobs[0].id}] {result.text}")
 
 
 @_job_command
@@ -110,40 +107,63 @@ def update(
     late_limit: str | None,
 ) -> None:
     """Change a job's text, schedule or behaviour."""
-
-    def change(ctx: ActionContext, job: Job) -> Receipt:
-        with understanding():
-            limit = parse_duration(late_limit) if late_limit else None
-        options = actions.Options(delivery_mode, urgent, until_done, late_limit=limit)
-        reading = None if schedule is None else read_schedule(ctx, schedule)
-        return actions.update(ctx, job, prompt=prompt, reading=reading, options=options)
-
-    _act(job_id, user, change)
+    limit = parse_duration(late_limit) if late_limit else None
+    options = Options(delivery_mode, urgent, until_done, late_limit=limit)
+    _act(job_id, user, lambda job: intents.EditJob(job, prompt, schedule, options))
 
 
 @_job_command
 def pause(job_id: str, user: str | None) -> None:
     """Stop a job until it is resumed."""
-    _act(job_id, user, lambda ctx, job: actions.pause(ctx, [job]))
+    _act(job_id, user, intents.PauseJobs)
 
 
 @_job_command
 def resume(job_id: str, user: str | None) -> None:
-    """Start a paused job again, from now."""
-    _act(job_id, user, lambda ctx, job: actions.resume(ctx, [job]))
+    """Start a paused or muted job again, from now."""
+    _act(job_id, user, intents.ResumeJobs)
 
 
 @_job_command
 def delete(job_id: str, user: str | None) -> None:
     """Delete a job."""
-    _act(job_id, user, lambda ctx, job: actions.delete(ctx, [job]))
+    _act(job_id, user, intents.DeleteJobs)
+
+
+@_job_command
+def restore(job_id: str, user: str | None) -> None:
+    """Bring back a job that was deleted in the last 90 days."""
+    _act(job_id, user, intents.RestoreJobs, deleted=True)
+
+
+@_job_command
+@click.option("--days", metavar="PHRASE", help='Every time in these days, such as "Friday".')
+@click.option("--next", "next_time", is_flag=True, help="The next time, even while one repeats.")
+def skip(job_id: str, user: str | None, days: str | None, next_time: bool) -> None:
+    """Skip the rest of a job's present occurrence, or else its next."""
+    _act(job_id, user, lambda job: intents.Skip(job, days, count=1 if next_time else None))
+
+
+@_job_command
+def unskip(job_id: str, user: str | None) -> None:
+    """Bring back a job's skipped times."""
+    _act(job_id, user, intents.Unskip)
+
+
+@_job_command
+def why(job_id: str, user: str | None) -> None:
+    """Say what became of a job's last time, as "why didn't I get it?" does in chat."""
+    app = open_app()
+    job = _find(app, job_id, user, deleted=True)
+    answer = perform(app.runner.view(job.requester), intents.ExplainAbsence(with_id(job.id))).text
+    show(job_data(job, app.clock.now()) | {"explanation": answer}, answer)
 
 
 @_job_command
 @click.option("--preview", is_flag=True, help="Only its owner gets it, and it learns nothing.")
 def trigger(job_id: str, user: str | None, preview: bool) -> None:
     """Run a job now, leaving its schedule and status alone."""
-    app, job = _act(job_id, user, lambda ctx, job: actions.trigger(ctx, job, preview=preview))
+    app, job = _act(job_id, user, lambda job: intents.RunNow(job, preview))
     # What this machine has no credentials for is left to the server's next tick.
     if job.target.channel in app.channels and (job.kind == "reminder" or app.assistant):
         finish_work(app)
@@ -153,13 +173,13 @@ def trigger(job_id: str, user: str | None, preview: bool) -> None:
 @_until_option
 def mute(job_id: str, user: str | None, until: str) -> None:
     """Silence a job for a while."""
-    _act(job_id, user, lambda ctx, job: quiet.mute(ctx, [job], until))
+    _act(job_id, user, lambda job: intents.Mute(job, until))
 
 
 @_job_command
 def unmute(job_id: str, user: str | None) -> None:
     """Lift a job's mutes."""
-    _act(job_id, user, lambda ctx, job: quiet.unmute(ctx, [job]))
+    _act(job_id, user, intents.Unmute)
 
 
 @jobs.command("mute-pattern")
@@ -172,21 +192,19 @@ def mute_pattern(pattern: str, until: str, user: str | None, all_users: bool) ->
     """Silence the jobs on a topic."""
     app = open_app()
     live = [job for job in _stored(app, user) if job.live]
-    topics.check_pattern(pattern)
+    job_names.check_pattern(pattern)
     people = {job.owner: job.requester for job in live}
     if len(people) > 1 and not all_users:
         raise click.ClickException("Several people have jobs. Give --user ADDRESS or --all-users.")
-
-    def mute_matches(ctx: ActionContext) -> Receipt:
-        found = topics.matching(ctx.jobs(), pattern)
-        return quiet.mute(ctx, found, until, pattern) if found else Receipt("")
-
+    views = (app.runner.view(person) for person in people.values())
+    affected = [view for view in views if job_names.matching(view.jobs(), pattern)]
+    intent = intents.Mute(Named(pattern), until)
     # A time that is past in one person's zone must stop the command before anything changes.
-    for person in people.values():
-        read_span(app.runner.view(person), until)
-    receipts = [app.runner.perform(person, mute_matches) for person in people.values()]
+    for view in affected:
+        perform(view, intent)
+    receipts = [app.runner.perform(view.request.asker, intent) for view in affected]
     muted, now = [job for receipt in receipts for job in receipt.jobs], app.clock.now()
-    text = "\n".join(receipt.text for receipt in receipts if receipt.jobs)
+    text = "\n".join(receipt.text for receipt in receipts)
     data = {"count": len(muted), "jobs": [job_data(job, now) for job in muted]}
     show(data, text or f"Nothing matches, so nothing changed.\n{job_table(live, now)}")
 
@@ -206,12 +224,11 @@ def runs(job_id: str, user: str | None, limit: int) -> None:
 def _stored(app: App, user: str | None) -> list[Job]:
     unit = app.store.begin()
     found = unit.find(Job, Address.parse(user).user_id) if user else app.store.scan(Job)
-    kept = (job for job in found if job.status is not Status.DELETED)
-    return sorted(kept, key=lambda job: (job.created_at, job.id))
+    return sorted(found, key=lambda job: (job.created_at, job.id))
 
 
 def _find(app: App, job_id: str, user: str | None, *, deleted: bool = False) -> Job:
-    wanted = job_id.strip().strip("[]").lower()
+    wanted = plain_id(job_id)
     if user:
         candidates = app.store.begin().find(Job, known_person(app, user).user_id, wanted)
     else:
@@ -225,10 +242,11 @@ def _find(app: App, job_id: str, user: str | None, *, deleted: bool = False) -> 
 
 
 def _act(
-    job_id: str, user: str | None, action: Callable[[ActionContext, Job], Receipt]
+    job_id: str, user: str | None, intent_for: Callable[[JobRef], Intent], *, deleted: bool = False
 ) -> tuple[App, Job]:
+    """Perform an intent about one job, and print its receipt."""
     app = open_app("WARNING")
-    found = _find(app, job_id, user)
-    receipt = app.runner.perform(found.requester, lambda ctx: action(ctx, ctx.job(found.id)))
-    show(job_data(receipt.jobs[0], app.clock.now()), receipt.text)
-    return app, receipt.jobs[0]
+    found = _find(app, job_id, user, deleted=deleted)
+    result = app.runner.perform(found.requester, intent_for(with_id(found.id)))
+    show(job_data(result.jobs[0], app.clock.now()), result.text)
+    return app, result.jobs[0]

@@ -14,6 +14,7 @@ from tickler.domain.run import Run
 from tickler.engine.heartbeat import last_beat
 from tickler.storage.ledger import MICRODOLLARS
 from tickler.storage.table import SHARDS
+from tickler.wording.reasons import run_reason
 
 _OVERDUE_AFTER = timedelta(minutes=1)
 _RECENT = timedelta(days=1)
@@ -44,7 +45,7 @@ def status() -> None:
             "user": run.owner,
             "outcome": run.outcome.value,
             "stage": run.stage,
-            "reason": run.reason,
+            "reason": run_reason(run, UTC),
         }
         for run in sorted(failed, key=lambda run: run.due_at, reverse=True)[:_FAILURES_SHOWN]
     ]

@@ -5,20 +5,18 @@ from typing import get_args
 
 import click
 
-from tickler.actions import profile, travel
-from tickler.actions.context import ActionContext, Receipt
 from tickler.app import App
 from tickler.cli.opening import known_person, open_app
 from tickler.cli.output import json_option, show, table
+from tickler.domain import intents
 from tickler.domain.address import Address
 from tickler.domain.connection import Connection, ConnectionKind
-from tickler.domain.content import Block, Content
-from tickler.domain.outgoing import Outgoing
+from tickler.domain.intents import Intent
 from tickler.domain.user import User
 from tickler.hosts.stores import finish_work
 from tickler.integrations.connect import connect as try_connection
 from tickler.integrations.errors import IntegrationError
-from tickler.storage.ledger import MICRODOLLARS
+from tickler.wording.reasons import say_reason
 
 _user_option = click.option("--user", required=True, metavar="ADDRESS")
 _kind_argument = click.argument("kind", type=click.Choice(get_args(ConnectionKind)))
@@ -40,24 +38,15 @@ def invite(address: str | None, user: str | None, zone: str | None, name: str | 
     if not (address or user):
         raise click.UsageError("Give an ADDRESS, such as sms:+14155550100.")
     app, person = open_app("WARNING"), Address.parse(address or user or "")
-
-    def admit(ctx: ActionContext) -> tuple[User, Outgoing]:
-        ctx.user.invited = True
-        if zone:
-            travel.set_zone(ctx, zone)
-        if name:
-            profile.set_name(ctx, name)
-        content = Content(blocks=(Block(text=profile.welcome(ctx).text),))
-        welcome = Outgoing.new(person.user_id, "reply", person.private_chat, content, ctx.now)
-        return ctx.user, ctx.unit.add(welcome)
-
-    invited, welcome = app.runner.perform(person, admit)
+    app.runner.perform(person, *_settings(zone or None, name or None), intents.Invite())
     if person.channel in app.channels:
         finish_work(app)
-    welcome = app.store.begin().get(Outgoing, welcome.owner, welcome.id) or welcome
+    view = app.runner.view(person)
+    invited, welcome = view.user, next(each for each in view.transcript if each.purpose == "reply")
     fate = "waits for the server to send it" if welcome.next_run_at else f"was {welcome.state}"
     if welcome.reason:
-        fate = f"could not be sent ({welcome.reason}), but they can write first"
+        reason = say_reason(welcome.reason, invited.zone)
+        fate = f"could not be sent ({reason}), but they can write first"
     text = f"Invited {person}, in {invited.timezone}. The welcome {fate}."
     show(_user_data(invited) | {"welcome": welcome.state.value}, text)
 
@@ -85,18 +74,10 @@ def set_user(
     """Change someone's settings."""
     if daily_cap is not None and math.isnan(daily_cap):
         raise click.BadParameter("give a number of dollars", param_hint="--daily-cap")
-    app = open_app()
-
-    def change(ctx: ActionContext) -> tuple[User, list[Receipt]]:
-        steps = ((travel.set_zone, zone), (profile.set_name, name), (profile.set_place, place))
-        receipts = [action(ctx, value) for action, value in steps if value is not None]
-        if daily_cap is not None:
-            ctx.user.daily_cap = round(daily_cap * MICRODOLLARS)
-            receipts.append(Receipt(f"The daily cap is now ${daily_cap:.2f}."))
-        return ctx.user, receipts
-
-    changed, receipts = app.runner.perform(known_person(app, user), change)
-    show(_user_data(changed), "\n".join(each.text for each in receipts) or "Nothing was given.")
+    app, steps = open_app(), _settings(zone, name, place, daily_cap)
+    person = known_person(app, user)
+    receipt = app.runner.perform(person, *steps).text
+    show(_user_data(app.runner.view(person).user), receipt or "Nothing was given.")
 
 
 @users.command()
@@ -105,7 +86,7 @@ def set_user(
 def delete(user: str) -> None:
     """Delete someone, with their jobs, history and invitation."""
     app = open_app("WARNING")
-    app.runner.perform(known_person(app, user), profile.erase)
+    app.runner.perform(known_person(app, user), intents.Erase())
     finish_work(app)
     click.echo("Deleted.")
 
@@ -123,7 +104,7 @@ def connect(user: str, kind: ConnectionKind, secret: str | None) -> None:
     app, person = open_app(), Address.parse(user)
     given = secret or click.prompt("Secret", hide_input=True, err=True)
     connection = try_connection(app.sources, kind, given, app.clock.now())
-    receipt = app.runner.perform(person, lambda ctx: profile.add_connection(ctx, connection))
+    receipt = app.runner.perform(person, intents.AddConnection(connection))
     show({"kind": kind, "label": connection.label}, receipt.text)
 
 
@@ -149,7 +130,19 @@ def disconnect(user: str, kind: ConnectionKind, label: str | None) -> None:
     """Remove someone's connections of one kind."""
     app = open_app()
     person = known_person(app, user)
-    show(None, app.runner.perform(person, lambda d: profile.remove_connection(d, kind, label)).text)
+    show(None, app.runner.perform(person, intents.RemoveConnections(kind, label)).text)
+
+
+def _settings(
+    zone: str | None, name: str | None, place: str | None = None, daily_cap: float | None = None
+) -> list[Intent]:
+    given = (
+        None if zone is None else intents.SetZone(zone),
+        None if name is None else intents.SetName(name),
+        None if place is None else intents.SetPlace(place),
+        None if daily_cap is None else intents.SetDailyCap(daily_cap),
+    )
+    return [intent for intent in given if intent]
 
 
 def _problem(app: App, connection: Connection) -> str | None:

@@ -9,12 +9,13 @@ from tickler.channels import errors
 from tickler.channels.channel import SEND_TIMEOUT, Channel
 from tickler.channels.events import StatusReport
 from tickler.delivery import compose, unknown_sends
-from tickler.delivery.presend_check import cleared
+from tickler.delivery.presend_check import may_send
 from tickler.delivery.reference import Reference
 from tickler.delivery.send_context import SendContext, SendResult
 from tickler.domain.address import Target
 from tickler.domain.content import Parcel
 from tickler.domain.outgoing import Attempt, Outgoing, State
+from tickler.domain.reason import Reason
 from tickler.domain.user import User
 from tickler.logs import fault, log
 from tickler.storage.store import Store, UnitOfWork
@@ -40,7 +41,7 @@ class Outbox:
     def claim(self, unit: UnitOfWork, message: Outgoing) -> SendClaim | None:
         """Decide again and, if it is to go now, lease it. Commit, then `deliver` the claim."""
         ctx = _send_context(unit, message)
-        if ctx is None or not cleared(ctx):
+        if ctx is None or not may_send(ctx):
             return None
         for attempt in message.doubts():
             attempt.advance("unknown")
@@ -49,9 +50,9 @@ class Outbox:
             deadline and unit.now >= deadline and message.attempts and not message.next_part()
         )
         if len(message.doubts()) > 1 + message.released:
-            ctx.give_up("the provider never confirmed it")
+            ctx.give_up(Reason(code="never_confirmed"))
         elif overtaken:
-            ctx.give_up("it could not be sent before its next time")
+            ctx.give_up(Reason(code="overtaken_before_send"))
         elif self._prepare(ctx):
             message.attempts.append(Attempt(part=message.next_part() or 0, at=unit.now))
             message.state, message.next_run_at = State.SENDING, unit.now + SEND_LEASE
@@ -129,7 +130,7 @@ class Outbox:
         channel = self._channels.get(message.target.channel)
         if channel is None:
             log.error("credential_error", extra={"provider": message.target.channel})
-            ctx.give_up(f"{message.target.channel} is not set up")
+            ctx.give_up(Reason(code="channel_not_set_up", channel=message.target.channel))
             return False
         heard = None if message.window_closed else user.last_heard.get(channel.name)
         run = ctx.delivers.run if ctx.delivers else None
@@ -142,7 +143,7 @@ class Outbox:
             ctx.give_up(error.reason, permanent=True)
             return False
         if not message.parcel.parts:
-            ctx.give_up("it had no text that this channel can show", permanent=True)
+            ctx.give_up(Reason(code="nothing_to_show"), permanent=True)
         return bool(message.parcel.parts)
 
     def _attempt(self, claim: SendClaim, sent: Reference) -> SendResult:

@@ -1,4 +1,4 @@
-"""The last look before each send: whether the person still wants this, and wants it now."""
+"""The check before each send: whether the person still wants this, and wants it now."""
 
 from tickler.delivery import notices
 from tickler.delivery.run_context import RunContext
@@ -9,24 +9,24 @@ from tickler.domain.outgoing import Outgoing, State
 from tickler.domain.run import Outcome
 
 
-def cleared(ctx: SendContext) -> bool:
+def may_send(ctx: SendContext) -> bool:
     """Whether it may go now. If not, it has been held, parked or cancelled."""
     message, user = ctx.message, ctx.user
     if ctx.delivers:
-        return _run_cleared(message, ctx.delivers)
+        return _may_send_run(message, ctx.delivers)
     orphaned = message.purpose == "run" or (user.erasure and message.purpose == "notice")
     if (user.opted_out and not message.despite_opt_out) or orphaned:
         message.close(State.CANCELLED)
         return False
-    return message.purpose == "reply" or _notice_cleared(ctx)
+    return message.purpose == "reply" or _may_send_notice(ctx)
 
 
-def _run_cleared(message: Outgoing, ctx: RunContext) -> bool:
+def _may_send_run(message: Outgoing, ctx: RunContext) -> bool:
     match ctx.verdict():
         case policy.Hold(until):
             ctx.run.held = True
             message.wait_until(until)
-        case policy.Skip(outcome, reason):
+        case policy.Drop(outcome, reason):
             outcome = Outcome.UNCONFIRMED if message.uncertain else outcome
             message.close(State.CANCELLED, reason)
             ctx.end(outcome, reason, tell_later=True)
@@ -35,7 +35,7 @@ def _run_cleared(message: Outgoing, ctx: RunContext) -> bool:
     return False
 
 
-def _notice_cleared(ctx: SendContext) -> bool:
+def _may_send_notice(ctx: SendContext) -> bool:
     message, user, about = ctx.message, ctx.user, ctx.about
     now = ctx.unit.now
     job = about.job if about else None
@@ -44,7 +44,7 @@ def _notice_cleared(ctx: SendContext) -> bool:
         message.close(State.CANCELLED)
     elif message.released:
         return True
-    elif str(message.target) in user.unreachable or (job and job.silenced_at(now)):
+    elif str(message.target) in user.unreachable or (job and job.is_paused_or_muted(now)):
         notices.park(user, message)
     elif (until := policy.quiet_until(user, now)) and not insists:
         message.wait_until(until)

@@ -1,19 +1,19 @@
-"""A run in hand: its start and end, what the job keeps of it, and who is told."""
+"""A run's start and end, what the job keeps of it, and who is told."""
 
 import logging
 from dataclasses import dataclass
 from datetime import timedelta
 
-from tickler.actions import wording
 from tickler.delivery import notices
 from tickler.domain import policy
 from tickler.domain.job import Job, Status
 from tickler.domain.outgoing import Outgoing
+from tickler.domain.reason import StoredReason
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
 from tickler.logs import log, pseudonym
-from tickler.recurrence.formatting import say_time
 from tickler.storage.store import UnitOfWork
+from tickler.wording.deliveries import failure_notice
 
 # The channel that has just failed needs time to recover, and a late callback may yet clear the run.
 _NOTICE_DELAY = timedelta(minutes=5)
@@ -58,7 +58,9 @@ class RunContext:
             self.run.started_at = self.unit.now
             self._log(logging.INFO, "job_execution_start")
 
-    def end(self, outcome: Outcome, reason: str | None = None, *, tell_later: bool = False) -> None:
+    def end(
+        self, outcome: Outcome, reason: StoredReason | None = None, *, tell_later: bool = False
+    ) -> None:
         """May be called again as news comes in, as when a sent message then fails.
 
         `tell_later` says that nothing can reach the person until they write.
@@ -93,12 +95,12 @@ class RunContext:
 
     def _keep_results(self) -> None:
         run, job = self.run, self.job
-        job.missed, run.mentions_missed = max(0, job.missed - run.mentions_missed), 0
+        job.unreported_misses = max(0, job.unreported_misses - run.mentions_missed)
+        run.mentions_missed = 0
         if run.memory and run.replaced_memory is None:
             run.replaced_memory, job.memory = job.memory, run.memory
             if run.finishes_job and job.status is Status.ACTIVE:
-                job.open_due(self.unit.now)
-                job.status, job.next_run_at = Status.COMPLETED, None
+                job.finish(self.unit.now)
 
     def _take_back_results(self) -> None:
         """No later run may go on believing that the person heard what never reached them."""
@@ -106,15 +108,15 @@ class RunContext:
         if run.replaced_memory is not None and (job.memory.run or 0) >= run.sequence:
             job.memory, run.replaced_memory = run.replaced_memory, None
             if run.finishes_job and job.status is Status.COMPLETED:
-                job.status = Status.ACTIVE
+                job.activate(self.unit.now)
                 job.start_after(self.unit.now)
 
     def _repeat_until_done(self) -> None:
         run, job = self.run, self.job
         if job.status is not Status.ACTIVE or job.latest_run != run.sequence:
             return
-        snooze_undone = run.cause == "snooze" and job.snooze != run.sequence
-        if job.done >= run.occurrence or (run.outcome.skipped and not snooze_undone):
+        snooze_undone = run.cause == "snooze" and job.snoozed_run != run.sequence
+        if job.done_occurrence >= run.occurrence or (run.outcome.skipped and not snooze_undone):
             return
         if due := job.next_repeat(run):
             self.unit.add(job.run_again(run, "repeat", due, self.unit.now))
@@ -138,27 +140,13 @@ class RunContext:
         run = self.run
         if self.user.opted_out or self.user.erasure:
             return
-        notice = notices.notify(
-            self.unit, self.user, run.target or self.job.target, self._apology()
-        )
+        text = failure_notice(self.user, self.job, run)
+        notice = notices.notify(self.unit, self.user, run.target or self.job.target, text)
         notice.job_id, notice.run = run.job_id, run.sequence
         if later:
             notices.park(self.user, notice)
         elif run.stage == "deliver":
             notice.wait_until(self.unit.now + _NOTICE_DELAY)
-
-    def _apology(self) -> str:
-        run, job = self.run, self.job
-        # It may be read days later, so the date is spelled out.
-        due = run.due_at.astimezone(self.user.zone)
-        what = f"{wording.name(job)}, due {due:%a} {due.day} {due:%b} at {say_time(due.time())}"
-        if run.outcome is Outcome.UNCONFIRMED:
-            opening = f"Possible repeat: I could not confirm that you got {what}."
-        else:
-            verb = "run" if run.stage == "generate" else "deliver"
-            opening = f"I could not {verb} {what}: {(run.reason or 'it failed').rstrip('.')}."
-        goes_on = "It stays scheduled. If it fails again straight after, I will not say so again."
-        return wording.sentences(opening, goes_on if job.next_run_at and not run.by_hand else None)
 
     def _log(self, level: int, event: str) -> None:
         if not log.isEnabledFor(level):

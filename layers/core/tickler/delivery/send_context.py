@@ -1,4 +1,4 @@
-"""What follows from news of one attempt, whether from the send, a callback or a look-up."""
+"""What follows from an attempt's result, whether the send, a callback or a look-up gave it."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,6 +8,7 @@ from tickler.channels.events import RoomMoved
 from tickler.delivery import notices, rooms
 from tickler.delivery.run_context import RunContext, run_context_of
 from tickler.domain.outgoing import Attempt, Outgoing, State
+from tickler.domain.reason import StoredReason
 from tickler.domain.retry import NOTICE_BACKOFF, SEND_BACKOFF, next_try
 from tickler.domain.run import Outcome
 from tickler.domain.user import User
@@ -55,7 +56,7 @@ class SendContext:
         elif attempt.advance("delivered" if result.delivered else "accepted"):
             self._taken(attempt, 0 if was_taken else price)
 
-    def give_up(self, reason: str, *, permanent: bool = False) -> None:
+    def give_up(self, reason: StoredReason, *, permanent: bool = False) -> None:
         message = self.message
         in_doubt = message.uncertain
         if message.purpose == "notice" and not message.released:
@@ -66,7 +67,8 @@ class SendContext:
             outcome = Outcome.UNCONFIRMED if in_doubt else Outcome.FAILED
             self.delivers.end(outcome, reason, tell_later=permanent)
         else:
-            log.error("message_failed", extra={"purpose": message.purpose, "reason": reason})
+            cause = reason if isinstance(reason, str) else reason.code
+            log.error("message_failed", extra={"purpose": message.purpose, "reason": cause})
 
     def _in_flight(self, attempt: Attempt) -> bool:
         return self.message.state is State.SENDING and attempt is self.message.attempts[-1]

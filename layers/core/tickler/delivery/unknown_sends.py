@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from tickler.channels.channel import Channel
 from tickler.domain.content import Parcel, Part
-from tickler.domain.outgoing import REPEAT_WARNING, Outgoing
+from tickler.domain.outgoing import Outgoing
 from tickler.storage.store import UnitOfWork
+from tickler.wording.deliveries import REPEAT_WARNING
 
 _MESSAGES_COMPARED = 100
 # The provider may have taken another message this long after its attempt was committed.
@@ -45,15 +46,15 @@ def look_up(unit: UnitOfWork, message: Outgoing, channel: Channel) -> Found | No
 
 
 def mark_repeat(message: Outgoing, parcel: Parcel) -> None:
-    """A part in the middle has no room for a caution, so one goes before it on its own."""
+    """Put a warning before a part that is in doubt. One in the middle has no room of its own."""
     doubts = message.doubts()
     if not doubts:
         return
     at = doubts[0].part
-    if any(part.text == REPEAT_WARNING for part in parcel.parts[max(0, at - 1) : at + 1]):
+    if any(part.warns_of_repeat for part in parcel.parts[max(0, at - 1) : at + 1]):
         return
     # Where only a template may be sent, free text would be refused and end the whole message.
-    warning = Part(text=REPEAT_WARNING, template=parcel.parts[at].template)
+    warning = Part(text=REPEAT_WARNING, template=parcel.parts[at].template, warns_of_repeat=True)
     parts = (*parcel.parts[:at], warning, *parcel.parts[at:])
     message.parcel = parcel.model_copy(update={"parts": parts})
     for attempt in message.attempts:

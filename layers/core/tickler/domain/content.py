@@ -40,6 +40,8 @@ class Part(Value):
     buttons: tuple[Button, ...] = ()
     template: bool = False
     """The text is the variable of the channel's approved template."""
+    warns_of_repeat: bool = False
+    """It only says that the part after it may have arrived already."""
 
 
 class Parcel(Value):

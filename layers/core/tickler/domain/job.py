@@ -3,21 +3,32 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from itertools import takewhile
 from typing import ClassVar, Literal
+
+from pydantic import Field
 
 from tickler.domain.address import Address, Target
 from tickler.domain.lane import Lane
+from tickler.domain.reason import Reason
 from tickler.domain.record import Undoable, Wait
 from tickler.domain.run import Cause, Memory, Outcome, Run
+from tickler.domain.spans import INSTANT, Span
 from tickler.domain.user import QuietHours
-from tickler.domain.value import Instant, Span, Value
+from tickler.domain.value import Instant, Value, well_formed
 from tickler.recurrence.schedule import Schedule
+from tickler.refusal import Refusal
 
 Kind = Literal["reminder", "task"]
 DeliveryMode = Literal["channel", "dm"]
 
 # Up to this, a delivery counts as on time. After it, a late dose must not look current.
 ON_TIME = timedelta(minutes=5)
+MAX_PROMPT_LENGTH = 4000
+# No letters or digits that look alike, and no vowels, so that an id is never a word.
+ID_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
+ID_LENGTH = 6
+_STOPS_KEPT = 10
 
 
 class Status(StrEnum):
@@ -30,66 +41,100 @@ class Status(StrEnum):
 
 
 class UntilDone(Value):
+    """How a reminder repeats while nobody has said "done"."""
+
     gap: timedelta = timedelta(minutes=15)
     repeats: int = 4
 
 
+class Stop(Value):
+    """A period for which a job was paused or deleted. It leaves no runs, so this is its record."""
+
+    status: Status
+    previous_status: Status
+    start: Instant | None
+    """None where format 1 did not keep it."""
+    end: Instant | None = None
+
+
 class Job(Undoable):
+    """A reminder or a task. Only its own methods change its status.
+
+    Stored names never change, so a field whose stored name would mislead has it as an alias.
+    """
+
     KIND: ClassVar = "job"
     EDITABLE: ClassVar = {
-        *("prompt", "reworded", "schedule", "set_despite", "status", "delivery_mode", "may_share"),
-        *("notify_here", "urgent", "until_done", "late_limit", "mutes", "skips", "snooze", "done"),
-        "memory",
+        *("prompt", "request_outdated", "schedule", "known_quiet_hours", "status", "memory"),
+        *("delivery_mode", "may_share", "notify_here", "urgent", "until_done", "late_limit"),
+        *("mutes", "skips", "snoozed_run", "done_occurrence"),
     }
 
-    user_request: str
-    reworded: bool = False
-    """The job has been edited since, so that `user_request` no longer describes it."""
-    prompt: str
+    # What it is
     kind: Kind
     watch: bool = False
-    schedule: Schedule
-    set_despite: QuietHours | None = None
-    """The quiet hours that the person had when they chose this schedule."""
-    status: Status = Status.ACTIVE
+    """It is a task that may stay silent, or end itself."""
+    prompt: str
+    """A reminder's text, or a task's instruction."""
+    user_request: str
+    """The words that asked for it."""
+    request_outdated: bool = Field(default=False, alias="reworded")
+    """It has been edited since, so `user_request` no longer describes it."""
+    memory: Memory = Memory()
     created_at: Instant
     updated_at: Instant
 
+    # Where it goes
     requester: Address
     asked_in: Target
     delivery_mode: DeliveryMode = "channel"
     may_share: bool = False
     """The owner has confirmed that their private connections may be read for a shared room."""
     notify_here: bool = False
+
+    # When it comes
+    schedule: Schedule
+    known_quiet_hours: QuietHours | None = Field(default=None, alias="set_despite")
+    """The quiet hours that the person had when they chose the schedule, which do not hold it."""
     urgent: bool = False
     until_done: UntilDone | None = None
     late_limit: timedelta | None = None
+    """A time that is later than this after an outage is dropped."""
+
+    # When it does not
+    status: Status = Status.ACTIVE
+    stops: tuple[Stop, ...] = ()
+    """Its latest pauses and deletions, oldest first."""
     mutes: tuple[Span, ...] = ()
     skips: tuple[Span, ...] = ()
-    snooze: int | None = None
-    """The snoozed run that still counts. A newer snooze replaces an older."""
-    done: int = 0
-    """The latest occurrence that has been marked done."""
-    memory: Memory = Memory()
 
+    # How far through its schedule it is
     next_run_at: Instant | None = None
     last_run_at: Instant | None = None
-    counted_to: Instant | None = None
+    last_counted_at: Instant | None = Field(default=None, alias="counted_to")
     """The latest due time that has been accounted for, even if as missed."""
     run_count: int = 0
-    missed: int = 0
-    """Due times lost to an outage that the person has not yet heard about."""
-    sequence: int = 0
-    latest_occurrence: int | None = None
-    latest_run: int | None = None
-    """Snoozes and repeats count here too. The end of this run is the end of a one-off."""
-    opened: list[Run] = []
+    unreported_misses: int = Field(default=0, alias="missed")
+    """How many due times were lost to an outage that the person has not yet heard about."""
+    unfiled_runs: list[Run] = Field(default=[], alias="opened")
     """Runs that are not yet records of their own. An edit leaves them here for the engine, so
     that changing every job is one write for each, whatever is due at that moment."""
 
+    # Runs that matter, each by its sequence number
+    last_sequence: int = Field(default=0, alias="sequence")
+    """The newest run of any kind."""
+    latest_run: int | None = None
+    """The newest that was not started by hand. Its end is the end of a one-off."""
+    latest_occurrence: int | None = None
+    """The newest that the schedule itself opened."""
+    snoozed_run: int | None = Field(default=None, alias="snooze")
+    """The snooze that still counts. A newer one replaces an older."""
+    done_occurrence: int = Field(default=0, alias="done")
+    """The newest occurrence that has been marked done."""
+
     @property
     def wait(self) -> Wait | None:
-        until = self.opened[0].due_at if self.opened else self.next_run_at
+        until = self.unfiled_runs[0].due_at if self.unfiled_runs else self.next_run_at
         return Wait(Lane.WORK, until) if until else None
 
     @property
@@ -102,7 +147,8 @@ class Job(Undoable):
 
     @property
     def words(self) -> str:
-        return self.prompt if self.reworded else self.user_request
+        """What a listing shows of it."""
+        return self.prompt if self.request_outdated else self.user_request
 
     @property
     def target(self) -> Target:
@@ -112,33 +158,122 @@ class Job(Undoable):
 
     @property
     def insistent(self) -> bool:
-        """Neither quiet hours nor muting everything touches it."""
+        """Whether it comes in spite of quiet hours and of muting everything."""
         return self.urgent or self.until_done is not None or self.target.shared
 
-    def silenced_at(self, moment: datetime) -> bool:
-        return self.status is Status.PAUSED or any(moment in span for span in self.mutes)
+    # Status
+
+    def pause(self, now: datetime) -> None:
+        self._stop(Status.PAUSED, now)
+
+    def delete(self, now: datetime) -> None:
+        self._stop(Status.DELETED, now)
+
+    def finish(self, now: datetime) -> None:
+        """End it before its schedule does, as a watch may."""
+        self._stop(Status.COMPLETED, now)
+
+    def activate(self, now: datetime) -> None:
+        """Make a paused or finished job active. `start_after` then gives it a next time."""
+        self._set_status(Status.ACTIVE, now)
+
+    def restore(self, now: datetime) -> None:
+        """Give a deleted job the status that it had. `restart` then gives it a next time."""
+        self._set_status(self.stops[-1].previous_status, now)
+
+    def undo(self, now: datetime) -> None:
+        """Take back the last change. A pause that this ends stays on record."""
+        status = self.status
+        self.revert()
+        self._record_stop(status, now)
+        self.updated_at = now
+
+    def restart(self, since: datetime, *, has_unfinished_run: bool) -> None:
+        """Go on from this moment with no backlog, or end if nothing is left."""
+        self.next_run_at = None
+        if self.status not in (Status.PAUSED, Status.DELETED):
+            self.start_after(since)
+            # The end of a run that is under way will settle the status.
+            goes_on = self.next_run_at or has_unfinished_run
+            self.status = Status.ACTIVE if goes_on else Status.COMPLETED
+
+    def conclude(self, run: Run) -> None:
+        """Give a job that has nothing more to come the status that its last run earned."""
+        if run.sequence != self.latest_run or self.next_run_at:
+            return
+        if self.status in (Status.PAUSED, Status.DELETED):
+            return
+        self.status = Status.COMPLETED
+        if not self.schedule.repeats and run.cause == "schedule":
+            if run.outcome is Outcome.SKIPPED_MUTED:
+                self.status = Status.SKIPPED_MUTED
+            elif run.outcome in (Outcome.FAILED, Outcome.SKIPPED_BUDGET):
+                self.status = Status.FAILED
+
+    def _stop(self, status: Status, now: datetime) -> None:
+        self.open_due(now)
+        self._set_status(status, now)
+        self.next_run_at = None
+
+    def _set_status(self, status: Status, now: datetime) -> None:
+        previous, self.status = self.status, status
+        self._record_stop(previous, now)
+
+    def _record_stop(self, previous: Status, now: datetime) -> None:
+        if self.status is previous:
+            return
+        ended = (stop.model_copy(update={"end": stop.end or now}) for stop in self.stops)
+        stops = [stop for stop in ended if stop.start != stop.end]
+        if self.status in (Status.PAUSED, Status.DELETED):
+            stops.append(Stop(status=self.status, previous_status=previous, start=now))
+        self.stops = tuple(stops[-_STOPS_KEPT:])
+
+    # Silence
+
+    def silence_at(self, due: datetime) -> Span | None:
+        """The mute or skip that covers this time."""
+        return next((span for span in self.mutes + self.skips if due in span), None)
+
+    def is_silenced(self, due: datetime) -> bool:
+        """Whether the person has asked not to hear of this time, in any way."""
+        return self.status is Status.PAUSED or self.silence_at(due) is not None
+
+    def is_paused_or_muted(self, now: datetime) -> bool:
+        return self.status is Status.PAUSED or any(now in mute for mute in self.mutes)
 
     def mute_in_force(self, now: datetime) -> Span | None:
         """The mute that holds now or, failing that, the next to come."""
         return next((span for span in self.mutes if span.end > now), None)
 
+    def skips_ahead(self, now: datetime) -> list[Span]:
+        return [span for span in self.skips if span.end > now]
+
+    # Due times and runs
+
     def due_times(self, after: datetime) -> Iterator[datetime]:
         return (each.astimezone(UTC) for each in self.schedule.occurrences(after))
+
+    def due_within(self, span: Span) -> Iterator[datetime]:
+        """Its times to come in this span, silenced or not."""
+        if self.next_run_at is None:
+            return iter(())
+        times = self.due_times(max(span.start, self.next_run_at) - INSTANT)
+        return takewhile(lambda due: due < span.end, times)
 
     def next_delivery(self) -> datetime | None:
         """The next due time that is neither muted nor skipped."""
         due = self.next_run_at
-        while due and (span := next((s for s in self.mutes + self.skips if due in s), None)):
-            due = self.schedule.next_after(span.end - timedelta(microseconds=1))
+        while due and (span := self.silence_at(due)):
+            due = self.schedule.next_after(span.end - INSTANT)
         return due
 
     def new_run(self, cause: Cause, due_at: datetime, now: datetime) -> Run:
-        self.sequence += 1
+        self.last_sequence += 1
         run = Run(
             owner=self.owner,
-            id=Run.id_of(self.id, self.sequence),
+            id=Run.id_of(self.id, self.last_sequence),
             job_id=self.id,
-            sequence=self.sequence,
+            sequence=self.last_sequence,
             cause=cause,
             due_at=due_at,
             opened_at=now,
@@ -151,6 +286,7 @@ class Job(Undoable):
         return run
 
     def run_again(self, earlier: Run, cause: Cause, due_at: datetime, now: datetime) -> Run:
+        """A snooze or repeat of an earlier run."""
         run = self.new_run(cause, due_at, now)
         run.original, run.result = earlier.occurrence, earlier.result
         if cause == "repeat":
@@ -181,49 +317,38 @@ class Job(Undoable):
                 break
             missed += 1
             latest = occurrence
-        self.next_run_at, self.counted_to = following, latest
+        self.next_run_at, self.last_counted_at = following, latest
 
         worth_sending = self._worth_sending(latest, now)
         if missed := missed + (not worth_sending):
             self._open_missed(first, missed, now)
-            self.missed += missed - self._silenced_between(first, latest, not worth_sending)
+            self.unreported_misses += missed - self._silenced_between(
+                first, latest, not worth_sending
+            )
         if worth_sending:
             run = self.new_run("schedule", latest, now)
             run.following_at, run.previous = following, self.latest_occurrence
             self.latest_occurrence = run.sequence
             self.run_count += 1
             self.last_run_at = latest
-            self.opened.append(run)
+            self.unfiled_runs.append(run)
 
     def catch_up(self, later: Sequence[Run]) -> None:
         """Take in runs that are newer than this record, as an import can leave them."""
         for run in sorted(later, key=lambda run: run.sequence):
-            self.sequence = run.sequence
+            self.last_sequence = run.sequence
             if not run.by_hand:
                 self.latest_run = run.sequence
             if run.cause == "schedule" and self.next_run_at and self.next_run_at <= run.due_at:
                 self.latest_occurrence = run.sequence
-                self.counted_to = self.last_run_at = run.due_at
+                self.last_counted_at = self.last_run_at = run.due_at
                 self.start_after(run.due_at)
             if run.outcome is not Outcome.PENDING:
                 self.conclude(run)
 
     def start_after(self, moment: datetime) -> None:
         """Count afresh from then, though never again from before a time that has been counted."""
-        self.next_run_at = self.schedule.next_after(max(moment, self.counted_to or moment))
-
-    def conclude(self, run: Run) -> None:
-        """Give a job that has nothing more to come the status that its last run earned."""
-        if run.sequence != self.latest_run or self.next_run_at:
-            return
-        if self.status in (Status.PAUSED, Status.DELETED):
-            return
-        self.status = Status.COMPLETED
-        if not self.schedule.repeats and run.cause == "schedule":
-            if run.outcome is Outcome.SKIPPED_MUTED:
-                self.status = Status.SKIPPED_MUTED
-            elif run.outcome in (Outcome.FAILED, Outcome.SKIPPED_BUDGET):
-                self.status = Status.FAILED
+        self.next_run_at = self.schedule.next_after(max(moment, self.last_counted_at or moment))
 
     def _worth_sending(self, due: datetime, now: datetime) -> bool:
         lateness = now - due
@@ -234,17 +359,35 @@ class Job(Undoable):
     def _open_missed(self, first: datetime, count: int, now: datetime) -> None:
         run = self.new_run("schedule", first, now)
         run.missed = count
-        times = "it" if count == 1 else f"{count} times"
-        run.end(Outcome.SKIPPED_LATE, f"Tickler was not running, and missed {times}", now)
-        self.opened.append(run)
+        run.end(Outcome.SKIPPED_LATE, Reason(code="not_running"), now)
+        self.unfiled_runs.append(run)
 
     def _silenced_between(self, first: datetime, last: datetime, including_last: bool) -> int:
         """How many of those due times the person had asked not to hear of anyway."""
-        spans = [span for span in self.mutes + self.skips if span.end > first]
-        count = 0
-        if spans:
-            for due in self.due_times(first - timedelta(microseconds=1)):
-                if due > last or (due == last and not including_last):
-                    break
-                count += any(due in span for span in spans)
-        return count
+        if not any(span.end > first for span in self.mutes + self.skips):
+            return 0
+        end = last + INSTANT * including_last
+        times = takewhile(lambda due: due < end, self.due_times(first - INSTANT))
+        return sum(self.silence_at(due) is not None for due in times)
+
+
+def plain_id(typed: str) -> str:
+    """An id as it is stored. People copy it from a listing, brackets and all."""
+    return typed.strip("[] \t\n").lower()
+
+
+def looks_like_id(text: str) -> bool:
+    return len(text) == ID_LENGTH and all(letter in ID_ALPHABET for letter in text)
+
+
+def checked_prompt(prompt: str) -> str:
+    """The text as it will be stored, or a refusal if it is empty or too long."""
+    prompt = well_formed(prompt)
+    if not prompt:
+        raise Refusal("The text is empty. Say what the job is for.")
+    if len(prompt) > MAX_PROMPT_LENGTH:
+        raise Refusal(
+            f"That text is too long: {len(prompt):,} characters, "
+            f"and the limit is {MAX_PROMPT_LENGTH:,}."
+        )
+    return prompt

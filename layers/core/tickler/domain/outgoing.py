@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from tickler.domain.address import Target
 from tickler.domain.content import Block, Content, Parcel, Part
 from tickler.domain.lane import Lane
+from tickler.domain.reason import StoredReason
 from tickler.domain.record import Record, Wait, stamp
 from tickler.domain.value import Instant
 
@@ -17,7 +18,6 @@ Purpose = Literal["reply", "run", "notice"]
 Progress = Literal["sending", "unknown", "accepted", "failed", "delivered"]
 # News arrives in any order, so an attempt only ever moves to the right.
 _PROGRESS: tuple[Progress, ...] = ("sending", "unknown", "accepted", "failed", "delivered")
-REPEAT_WARNING = "Possible repeat: you may have had the next part already."
 _WITHHELD = "(a private link)"
 
 
@@ -49,7 +49,7 @@ class Attempt(BaseModel):
         return self.progress in ("sending", "unknown")
 
     def advance(self, progress: Progress) -> bool:
-        """Say whether this was news."""
+        """Move on to this state unless it is already passed, and say whether it moved."""
         if _PROGRESS.index(progress) <= _PROGRESS.index(self.progress):
             return False
         self.progress = progress
@@ -75,7 +75,7 @@ class Outgoing(Record):
     """The run that this delivers or, for a notice, is about."""
 
     state: State = State.QUEUED
-    reason: str | None = None
+    reason: StoredReason | None = None
     next_run_at: Instant | None = None
     parcel: Parcel | None = None
     attempts: list[Attempt] = []
@@ -123,7 +123,7 @@ class Outgoing(Record):
 
     @property
     def uncertain(self) -> bool:
-        """Some part that the provider is not known to have may have gone through."""
+        """Whether a part that the provider is not known to have may have gone through."""
         missing = self._missing_parts()
         return any(attempt.in_doubt and attempt.part in missing for attempt in self.attempts)
 
@@ -143,7 +143,7 @@ class Outgoing(Record):
     def wait_until(self, moment: datetime) -> None:
         self.state, self.next_run_at = State.QUEUED, moment
 
-    def close(self, state: State, reason: str | None = None) -> None:
+    def close(self, state: State, reason: StoredReason | None = None) -> None:
         self.state, self.reason, self.next_run_at = state, reason, None
         if self.confidential:
             self.content = Content(blocks=(Block(text=_WITHHELD),))
@@ -155,11 +155,11 @@ class Outgoing(Record):
         return self._parts_beyond({attempt.part for attempt in self.attempts if attempt.taken})
 
     def _parts_beyond(self, done: set[int]) -> list[int]:
-        """A warning is of no more use once the part that it warns of is done."""
+        """The parts that are not done, less any warning whose part is."""
         if not self.parcel:
             return [] if 0 in done else [0]
         return [
             number
             for number, part in enumerate(self.parcel.parts)
-            if number not in done and not (part.text == REPEAT_WARNING and number + 1 in done)
+            if number not in done and not (part.warns_of_repeat and number + 1 in done)
         ]

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from tickler.domain.job import ON_TIME, Job, Status
+from tickler.domain.reason import Reason, StoredReason
 from tickler.domain.run import Outcome, Run
+from tickler.domain.spans import INSTANT, Span
 from tickler.domain.user import User
-from tickler.domain.value import Span
-from tickler.recurrence.formatting import say_time
 from tickler.recurrence.instants import to_instant
 
 _DAY = timedelta(days=1)
-_INSTANT = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
@@ -26,26 +25,26 @@ class Hold:
 
 
 @dataclass(frozen=True)
-class Skip:
+class Drop:
     outcome: Outcome
-    reason: str
+    reason: StoredReason
 
 
-Verdict = Send | Hold | Skip
+Verdict = Send | Hold | Drop
 
 
 def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
-    """Asked when a run opens, at each step of a task, and again before every send."""
+    """The verdict on a run: asked when it opens, at each step of a task, and before each send."""
     if user.erasure or job.status is Status.DELETED:
-        return Skip(Outcome.SKIPPED_BY_USER, "the job was deleted")
+        return Drop(Outcome.SKIPPED_BY_USER, Reason(code="deleted"))
     if user.opted_out:
-        return Skip(Outcome.SKIPPED_BY_USER, "you had opted out of messages")
-    if skip := _silenced(job, run, now) or _skipped(user, job, run) or _replaced(job, run, now):
+        return Drop(Outcome.SKIPPED_BY_USER, Reason(code="opted_out"))
+    if skip := _silenced(job, run, now) or _skipped(job, run) or _replaced(job, run, now):
         return skip
     if doubled_time(user, job, run):
-        return Skip(Outcome.SKIPPED_OVERLAP, "the job's own time came then anyway")
+        return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="own_time_came"))
     if reason := user.unreachable.get(str(run.target or job.target)):
-        return Skip(Outcome.FAILED, reason)
+        return Drop(Outcome.FAILED, reason)
     until = quiet_until(user, now)
     if not until or run.cause != "schedule" or ignores_quiet_hours(user, job, run.due_at):
         return Send()
@@ -59,25 +58,25 @@ def doubled_time(user: User, job: Job, run: Run) -> datetime | None:
         return None
     times = [job.last_run_at]
     if job.next_run_at:
-        times.append(job.schedule.next_after(max(job.next_run_at, run.due_at - ON_TIME) - _INSTANT))
+        times.append(job.schedule.next_after(max(job.next_run_at, run.due_at - ON_TIME) - INSTANT))
     for due in filter(None, times):
-        silent = any(due in span for span in job.mutes + job.skips)
         held = quiet_until(user, due) and not ignores_quiet_hours(user, job, due)
-        if lands_on(run, due) and not (silent or held):
+        if lands_on(run, due) and not (job.silence_at(due) or held):
             return due
     return None
 
 
 def lands_on(snooze: Run, due: datetime) -> bool:
+    """Whether the snooze would arrive together with this later due time."""
     return due > snooze.opened_at and abs(due - snooze.due_at) <= ON_TIME
 
 
 def quiet_until(user: User, now: datetime) -> datetime | None:
     """The end of the person's quiet hours, if they are in them."""
-    return next((spell.end for spell in quiet_spells(user, now, days=1) if now in spell), None)
+    return next((period.end for period in quiet_periods(user, now, days=1) if now in period), None)
 
 
-def quiet_spells(user: User, since: datetime, days: int) -> Iterator[Span]:
+def quiet_periods(user: User, since: datetime, days: int) -> Iterator[Span]:
     """Each day's quiet hours as instants, which the repeated autumn hour cannot end or restart.
 
     They begin with the day before, whose night may not be over.
@@ -93,47 +92,51 @@ def quiet_spells(user: User, since: datetime, days: int) -> Iterator[Span]:
 
 
 def ignores_quiet_hours(user: User, job: Job, due: datetime) -> bool:
-    """It insists, or the person named this time knowing that it was in their quiet hours."""
+    """Whether it insists, or the person chose this time knowing that it was in quiet hours."""
     return job.insistent or (
-        job.set_despite is not None
+        job.known_quiet_hours is not None
         and not job.schedule.is_interval
-        and job.set_despite.covers(due.astimezone(user.zone).time())
+        and job.known_quiet_hours.covers(due.astimezone(user.zone).time())
     )
 
 
-def _silenced(job: Job, run: Run, now: datetime) -> Skip | None:
+def first_in_quiet_hours(user: User, job: Job, since: datetime) -> datetime | None:
+    """The job's first time to come that falls in quiet hours, within a week of `since`."""
+    periods = quiet_periods(user, since, days=8)
+    return next((due for period in periods for due in job.due_within(period) if due >= since), None)
+
+
+def _silenced(job: Job, run: Run, now: datetime) -> Drop | None:
     if job.status is Status.PAUSED and not run.overrides_pause:
-        return Skip(Outcome.SKIPPED_BY_USER, "the job was paused")
+        return Drop(Outcome.SKIPPED_BY_USER, Reason(code="paused"))
     for mute in job.mutes:
         if (run.due_at in mute or now in mute) and mute not in run.overrides_mutes:
-            return Skip(Outcome.SKIPPED_MUTED, "it was muted")
+            return Drop(Outcome.SKIPPED_MUTED, Reason(code="muted"))
     return None
 
 
-def _skipped(user: User, job: Job, run: Run) -> Skip | None:
+def _skipped(job: Job, run: Run) -> Drop | None:
     skip = next((span for span in job.skips if run.due_at in span), None)
     if skip is None or run.asked_for:
         return None
     if skip.done_at is None:
-        return Skip(Outcome.SKIPPED_BY_USER, "you asked to skip it")
-    done = skip.done_at.astimezone(user.zone)
-    when = f"{done.day} {done:%b} at {say_time(done.time())}"
-    return Skip(Outcome.SKIPPED_BY_USER, f"it was done early, on {when}")
+        return Drop(Outcome.SKIPPED_BY_USER, Reason(code="skipped"))
+    return Drop(Outcome.SKIPPED_BY_USER, Reason(code="done_early", at=skip.done_at))
 
 
-def _replaced(job: Job, run: Run, now: datetime) -> Skip | None:
-    if job.done >= run.occurrence and not run.by_hand:
-        return Skip(Outcome.SKIPPED_BY_USER, "it was marked done")
-    if run.cause == "snooze" and job.snooze != run.sequence:
-        return Skip(Outcome.SKIPPED_BY_USER, "the snooze was replaced or called off")
+def _replaced(job: Job, run: Run, now: datetime) -> Drop | None:
+    if job.done_occurrence >= run.occurrence and not run.by_hand:
+        return Drop(Outcome.SKIPPED_BY_USER, Reason(code="done"))
+    if run.cause == "snooze" and job.snoozed_run != run.sequence:
+        return Drop(Outcome.SKIPPED_BY_USER, Reason(code="snooze_called_off"))
     if run.cause == "repeat" and not job.until_done:
-        return Skip(Outcome.SKIPPED_BY_USER, "the job no longer repeats until done")
+        return Drop(Outcome.SKIPPED_BY_USER, Reason(code="repeats_turned_off"))
     if run.cause == "repeat" and job.latest_run != run.sequence:
-        return Skip(Outcome.SKIPPED_OVERLAP, "a snooze or the next occurrence replaced it")
+        return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="repeat_replaced"))
     if (run.cause == "repeat" or run.held) and job.next_run_at and not job.schedule.repeats:
-        return Skip(Outcome.SKIPPED_OVERLAP, "it was moved to a new time")
+        return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="moved"))
     next_is_due = job.next_run_at is not None and job.next_run_at <= now
     overtaken = next_is_due or job.latest_occurrence != run.sequence
     if run.held and run.cause == "schedule" and overtaken:
-        return Skip(Outcome.SKIPPED_OVERLAP, "it fell in quiet hours, and a later one replaced it")
+        return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="held_and_replaced"))
     return None

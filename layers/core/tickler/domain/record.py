@@ -3,7 +3,7 @@
 import itertools
 import random
 from datetime import UTC, datetime
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
@@ -18,7 +18,7 @@ class Wait(NamedTuple):
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+    model_config = ConfigDict(defer_build=True, serialize_by_alias=True)
 
     KIND: ClassVar[str]
 
@@ -43,23 +43,23 @@ class Undoable(Record):
     EDITABLE: ClassVar[set[str]]
 
     before: dict[str, JsonValue] = {}
+    """The replaced values, by their stored names."""
     changed_by: str | None = None
+    """The id of the request that replaced them."""
 
-    def editable_values(self) -> dict[str, JsonValue]:
-        return self.model_dump(mode="json", include=self.EDITABLE)
-
-    def note_change(self, change_id: str, earlier: dict[str, JsonValue]) -> bool:
+    def note_change(self, change_id: str, earlier: Self) -> bool:
         """Keep those of the earlier values that differ now, and say whether there were any."""
-        current = self.editable_values()
-        replaced = {name: value for name, value in earlier.items() if value != current[name]}
+        was, current = (r.model_dump(mode="json", include=self.EDITABLE) for r in (earlier, self))
+        replaced = {name: value for name, value in was.items() if value != current[name]}
         if replaced:
             self.before, self.changed_by = replaced, change_id
         return bool(replaced)
 
     def revert(self) -> None:
         earlier = self.model_validate(self.model_dump(mode="json") | self.before)
-        for name in self.before:
-            setattr(self, name, getattr(earlier, name))
+        for name, field in type(self).model_fields.items():
+            if (field.alias or name) in self.before:
+                setattr(self, name, getattr(earlier, name))
         self.before, self.changed_by = {}, None
 
 

@@ -7,8 +7,10 @@ from typing import ClassVar, Literal
 from tickler.domain.address import Target
 from tickler.domain.content import Block
 from tickler.domain.lane import Lane
+from tickler.domain.reason import StoredReason
 from tickler.domain.record import Record, Wait
-from tickler.domain.value import Instant, Span, Value
+from tickler.domain.spans import Span
+from tickler.domain.value import Instant, Value
 
 Cause = Literal["schedule", "snooze", "repeat", "trigger", "preview"]
 Stage = Literal["decide", "generate", "deliver"]
@@ -76,7 +78,7 @@ class Run(Record):
 
     stage: Stage = "decide"
     outcome: Outcome = Outcome.PENDING
-    reason: str | None = None
+    reason: StoredReason | None = None
     attempts: int = 0
     held: bool = False
     next_run_at: Instant | None = None
@@ -119,6 +121,6 @@ class Run(Record):
     def generating(self) -> bool:
         return self.stage == "generate" and self.outcome is Outcome.PENDING
 
-    def end(self, outcome: Outcome, reason: str | None, now: datetime) -> None:
+    def end(self, outcome: Outcome, reason: StoredReason | None, now: datetime) -> None:
         self.outcome, self.reason, self.next_run_at = outcome, reason, None
         self.ended_at = self.ended_at or now

@@ -12,6 +12,7 @@ from tickler.domain.lane import Lane
 from tickler.domain.pace import Pace
 from tickler.domain.record import Record, Undoable, Wait
 from tickler.domain.value import Instant, Value
+from tickler.recurrence.tzdb import country_of
 
 DEFAULT_PREFIX = "⏰ [Background Job]"
 QUESTION_LIFE = timedelta(minutes=10)
@@ -42,7 +43,7 @@ class Question(Value):
     job_id: str | None = None
 
 
-class Change(Value):
+class LastChange(Value):
     """What `undo` would reverse."""
 
     id: str
@@ -92,7 +93,7 @@ class User(Undoable):
     rooms: list[str] = []
     pace: Pace = Pace()
     question: Question | None = None
-    last_change: Change | None = None
+    last_change: LastChange | None = None
     erasure: Erasure | None = None
 
     @field_validator("timezone")
@@ -108,6 +109,11 @@ class User(Undoable):
         return ZoneInfo(self.timezone)
 
     @property
+    def holiday_region(self) -> str | None:
+        """Whose holidays and order of day and month apply. A trip changes neither."""
+        return self.region or (country_of(self.trip.home) if self.trip else None)
+
+    @property
     def wait(self) -> Wait | None:
         if self.erasure:
             return Wait(Lane.WORK, self.erasure.next_sweep_at)
@@ -118,7 +124,7 @@ class User(Undoable):
         return True
 
     def opt_out(self) -> None:
-        """Nothing is kept for later: coming back brings no backlog."""
+        """Stop all messages. Nothing is kept for later, so coming back brings no backlog."""
         self.opted_out, self.parked = True, []
 
     def opt_in(self, address: Address, now: datetime) -> None:
@@ -130,7 +136,7 @@ class User(Undoable):
         self.unreachable.pop(str(chat), None)
 
     def join(self, room: Target) -> "Membership | None":
-        """The record to store, if they are new to the room."""
+        """Add them to a room. Returns the record to store, if they are new to it."""
         if str(room) in self.rooms:
             return None
         self.rooms.append(str(room))

@@ -5,6 +5,7 @@ from tickler.delivery.outbox import Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
 from tickler.domain import policy
 from tickler.domain.job import Job
+from tickler.domain.reason import Reason
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
 from tickler.storage.store import UnitOfWork
@@ -24,7 +25,7 @@ class Runs:
             return []
         job.open_due(unit.now)
         unit.skip_enqueue(job)
-        opened, job.opened = job.opened, []
+        opened, job.unfiled_runs = job.unfiled_runs, []
         return [self.decide(RunContext(unit, user, job, unit.add(run))) for run in opened]
 
     def decide(self, ctx: RunContext) -> SendClaim | None:
@@ -35,14 +36,14 @@ class Runs:
             return None
         ctx.begin()
         match ctx.verdict():
-            case policy.Skip(outcome, reason):
+            case policy.Drop(outcome, reason):
                 ctx.end(outcome, reason, tell_later=True)
             case policy.Hold(until):
                 run.held, run.next_run_at = True, until
             case policy.Send() if ctx.job.kind == "reminder" or run.result:
                 return self.send(ctx)
             case policy.Send() if _previous_is_generating(ctx):
-                ctx.end(Outcome.SKIPPED_OVERLAP, "the previous run was still going")
+                ctx.end(Outcome.SKIPPED_OVERLAP, Reason(code="previous_still_running"))
             case policy.Send():
                 run.stage, run.next_run_at = "generate", ctx.unit.now
         return None
@@ -60,9 +61,9 @@ def reconcile(unit: UnitOfWork, job: Job) -> None:
     prefix = f"{job.id}#"
     stored = unit.find(Run, job.owner, prefix, newest_first=True, limit=_RUNS_RECONCILED)
     damaged = [int(key.sort.rpartition("#")[2]) for key in unit.unreadable if prefix in key.sort]
-    job.catch_up([run for run in stored if run.sequence > job.sequence])
-    job.sequence = max([job.sequence, *damaged])
-    job.opened = [run for run in job.opened if not unit.exists(Run, run.owner, run.id)]
+    job.catch_up([run for run in stored if run.sequence > job.last_sequence])
+    job.last_sequence = max([job.last_sequence, *damaged])
+    job.unfiled_runs = [run for run in job.unfiled_runs if not unit.exists(Run, run.owner, run.id)]
 
 
 def _previous_is_generating(ctx: RunContext) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from tickler.actions import wording
 from tickler.agent.errors import ModelError
 from tickler.assistant.assistant import Assistant, SpendMeter
 from tickler.assistant.task import LIMITS, Report, perform
@@ -13,6 +12,7 @@ from tickler.delivery.outbox import Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
 from tickler.domain import policy
 from tickler.domain.content import Block
+from tickler.domain.reason import Reason, StoredReason
 from tickler.domain.retry import MODEL_BACKOFF, next_try
 from tickler.domain.run import Outcome, Run
 from tickler.engine.runs import Runs
@@ -20,6 +20,7 @@ from tickler.logs import fault, log
 from tickler.storage.ledger import OverCap
 from tickler.storage.store import Store, UnitOfWork
 from tickler.storage.table import StorageError
+from tickler.wording import deliveries
 
 # Besides the model's time, there is the clean-up of its text and the commit.
 _LEASE = LIMITS.time + timedelta(minutes=2)
@@ -28,7 +29,7 @@ Ending = Callable[[RunContext], SendClaim | None]
 
 
 class _Stopped(Exception):
-    def __init__(self, skip: policy.Skip | None) -> None:
+    def __init__(self, skip: policy.Drop | None) -> None:
         self.skip = skip
 
 
@@ -65,14 +66,14 @@ class Tasks:
             return None
         run, verdict = ctx.run, ctx.verdict()
         overtaken = run.following_at is not None and unit.now >= run.following_at
-        if isinstance(verdict, policy.Skip):
+        if isinstance(verdict, policy.Drop):
             ctx.end(verdict.outcome, verdict.reason, tell_later=True)
         elif self._assistant is None:
-            ctx.end(Outcome.FAILED, "no model is set up (ANTHROPIC_API_KEY)")
+            ctx.end(Outcome.FAILED, Reason(code="no_model"))
         elif run.attempts > len(MODEL_BACKOFF) or (overtaken and run.attempts):
-            ctx.end(Outcome.FAILED, run.reason or "it was interrupted")
+            ctx.end(Outcome.FAILED, run.reason or Reason(code="interrupted"))
         elif overtaken:
-            ctx.end(Outcome.SKIPPED_OVERLAP, "its next time came before it could start")
+            ctx.end(Outcome.SKIPPED_OVERLAP, Reason(code="overtaken_before_start"))
         else:
             run.attempts += 1
             run.next_run_at = unit.now + _LEASE
@@ -84,7 +85,7 @@ class Tasks:
         ctx = _still_leased(self._store.begin(), leased)
         if ctx is None:
             raise _Stopped(None)
-        if isinstance(verdict := ctx.verdict(), policy.Skip):
+        if isinstance(verdict := ctx.verdict(), policy.Drop):
             raise _Stopped(verdict)
 
     def _work(self, assistant: Assistant, leased: RunContext, meter: SpendMeter) -> Ending:
@@ -99,10 +100,10 @@ class Tasks:
         except ModelError as error:
             return partial(_fail, error.reason, error.transient, error.retry_after)
         except StorageError:
-            return partial(_fail, "storage could not be reached", True, None)
+            return partial(_fail, Reason(code="storage_unreachable"), True, None)
         except Exception as error:
             log.error("task_crashed", extra={"job_id": leased.job.id} | fault(error))
-            return partial(_fail, "something went wrong", False, None)
+            return partial(_fail, Reason(code="crashed"), False, None)
 
     def _conclude(self, report: Report, ctx: RunContext) -> SendClaim | None:
         run, text = ctx.run, report.work.text
@@ -119,7 +120,7 @@ class Tasks:
         run.result = (message, *report.work.footer)
         if report.finishes and not run.by_hand:
             run.finishes_job = True
-            run.result += (Block(text="This watch has now ended."),)
+            run.result += (Block(text=deliveries.WATCH_ENDED),)
         return self._runs.send(ctx)
 
 
@@ -129,12 +130,14 @@ def _still_leased(unit: UnitOfWork, leased: Run) -> RunContext | None:
     return ctx if mine else None
 
 
-def _stop(skip: policy.Skip | None, ctx: RunContext) -> None:
+def _stop(skip: policy.Drop | None, ctx: RunContext) -> None:
     if skip:
         ctx.end(skip.outcome, skip.reason, tell_later=True)
 
 
-def _fail(reason: str, transient: bool, retry_after: timedelta | None, ctx: RunContext) -> None:
+def _fail(
+    reason: StoredReason, transient: bool, retry_after: timedelta | None, ctx: RunContext
+) -> None:
     run, now = ctx.run, ctx.unit.now
     retry = next_try(
         MODEL_BACKOFF, run.attempts, now, retry_after=retry_after, before=run.following_at
@@ -150,8 +153,6 @@ def _skip_for_budget(reason: str, ctx: RunContext) -> None:
     ctx.end(Outcome.SKIPPED_BUDGET, reason)
     if user.told_of_cap_on != unit.now.date() or ctx.run.by_hand:
         user.told_of_cap_on = unit.now.date()
-        text = (
-            f"I skipped {wording.name(job)}, because {reason}. Other tasks will be skipped too "
-            "until the limit resets at midnight UTC. Reminders and commands still work."
+        notices.notify(
+            unit, user, job.requester.private_chat, deliveries.budget_notice(job, reason)
         )
-        notices.notify(unit, user, job.requester.private_chat, text)

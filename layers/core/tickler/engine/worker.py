@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tickler.actions import travel
 from tickler.actions.context import ActionContext, Installation, Request
 from tickler.delivery import notices
 from tickler.delivery.outbox import SEND_LEASE, Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
 from tickler.domain.incoming import Incoming
+from tickler.domain.intents import EndTrip
 from tickler.domain.job import Job
 from tickler.domain.lane import Lane
 from tickler.domain.outgoing import Outgoing
@@ -152,12 +152,15 @@ class Worker:
         return self._runs.decide(ctx)
 
     def _end_trip(self, owner: str, unit: UnitOfWork) -> None:
+        from tickler.actions.runner import perform  # Sending a reminder loads no actions.
+
         user = unit.get(User, owner)
         if user and user.trip and user.trip.until <= unit.now:
             chat = user.address.private_chat
             ctx = ActionContext(unit, Request(user.address, chat, unit.now), self._installation)
             # It tells of new times, and a dose may come at one of them in quiet hours.
-            notices.notify(unit, user, chat, travel.come_home(ctx, user.trip).text).urgent = True
+            notices.notify(unit, user, chat, perform(ctx, EndTrip()).text).urgent = True
+            user.last_change = None
 
     def _put_off(self, due: Due, delay: timedelta) -> None:
         """Only if it is still overdue: a step that failed half-way may have moved it on."""

@@ -1,6 +1,6 @@
 """Phrases to schedules, moments, days, hours and lengths of time."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -21,7 +21,7 @@ from tickler.english.rrule.text import is_rrule
 from tickler.english.tokens import tokenize
 from tickler.recurrence.errors import EXAMPLES, ScheduleError
 from tickler.recurrence.formatting import quote
-from tickler.recurrence.instants import as_utc
+from tickler.recurrence.reading import Reading
 from tickler.recurrence.rules import MIDNIGHT, ONE_DAY, time_at
 from tickler.recurrence.schedule import Schedule
 
@@ -30,21 +30,6 @@ _REST_OF_DAY = (
     *("for the rest of the day", "for the rest of today", "the rest of the day", "for today"),
     *("for the day", "the end of the day", "the end of today", "end of day", "eod"),
 )
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A schedule, and a note for each ambiguity that was given its likeliest reading."""
-
-    schedule: Schedule
-    notes: tuple[str, ...] = ()
-
-    @property
-    def moment(self) -> datetime:
-        """The instant of a one-off, in UTC."""
-        if self.schedule.repeats:
-            raise ScheduleError('That repeats. Give one time, such as "Friday at 5pm".')
-        return as_utc(self.schedule.moments[0], self.schedule.zone)
 
 
 class DayRange(NamedTuple):
@@ -62,14 +47,17 @@ def parse(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = No
 
 def read(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = None) -> Reading:
     """As `parse`, with the notes that a receipt should show."""
-    context = PhraseContext(zone, now, region)
+    return read_in_context(phrase, PhraseContext(zone, now, region))
+
+
+def read_in_context(phrase: str, context: PhraseContext) -> Reading:
     _check_size(phrase)
     if is_rrule(phrase):
         schedule = read_rrule(phrase, context)
     elif is_cron(phrase):
         schedule = read_cron(phrase, context)
     else:
-        schedule = interpret(_english_clauses(_cursor(phrase), context), context)
+        schedule = interpret(_english_clauses(cursor_for(phrase), context), context)
     return Reading(schedule, tuple(context.notes))
 
 
@@ -114,7 +102,7 @@ def resolve(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = 
 
 def _read_loosely(phrase: str, context: PhraseContext) -> Schedule:
     """A schedule, where a bare length or the end of some days also names a moment."""
-    cursor = _cursor(phrase)
+    cursor = cursor_for(phrase)
     if last := _last_day(cursor, context):
         midnight = datetime.combine(last + ONE_DAY, MIDNIGHT)
         return Schedule(timezone=context.zone.key, moments=(midnight,))
@@ -151,12 +139,12 @@ def _read_whole_length(cursor: Cursor) -> Length | None:
 def read_days(phrase: str, zone: ZoneInfo, now: datetime, *, region: str | None = None) -> DayRange:
     """The days of "Friday", "next week" or "from the 12th to the 19th"."""
     context = PhraseContext(zone, now, region)
-    return DayRange(*find_days(_cursor(phrase), context), tuple(context.notes))
+    return DayRange(*find_days(cursor_for(phrase), context), tuple(context.notes))
 
 
 def parse_duration(phrase: str) -> timedelta:
     """A length of time such as "20m" or "an hour and a half". Months have no fixed length."""
-    cursor = _cursor(phrase)
+    cursor = cursor_for(phrase)
     cursor.take("every", "in")
     length = cursor.attempt(_read_whole_length)
     if length is None or length.months or length.workdays or not (length.days or length.seconds):
@@ -169,7 +157,7 @@ def parse_duration(phrase: str) -> timedelta:
 
 def parse_hours(phrase: str) -> tuple[time, time]:
     """The start and end of a daily window. Bare hours, as in "from 10 to 6", are a night."""
-    cursor = _cursor(phrase)
+    cursor = cursor_for(phrase)
     window = read_window(cursor)
     if window is None or not cursor.done:
         raise ScheduleError(f'I couldn\'t read {quote(phrase)} as hours. Try "from 10pm to 6am".')
@@ -184,7 +172,7 @@ def _check_size(phrase: str) -> None:
         )
 
 
-def _cursor(phrase: str) -> Cursor:
+def cursor_for(phrase: str) -> Cursor:
     _check_size(phrase)
     return Cursor(phrase, tokenize(phrase))
 

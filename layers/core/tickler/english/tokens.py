@@ -92,6 +92,17 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
+def words_of(text: str) -> list[str]:
+    """The words of any text, in lower case and not respelled. "40mg" and "8:15am" are one each."""
+    words: list[str] = []
+    end = None
+    for token in _scan(text.casefold()):
+        if token.kind != "other" or token.text.isalnum():
+            words.append(words.pop() + token.text if token.start == end else token.text)
+            end = token.end
+    return words
+
+
 def _scan(text: str) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(text if text.isascii() else text.translate(_LOOKALIKES)):

@@ -11,8 +11,34 @@ from tickler.storage.table import FORMAT, Item
 
 Fields = dict[str, Any]
 
+
+def _record_stops(job: Fields) -> None:
+    """Format 1 showed a pause or a deletion only in the status and in what undo would restore."""
+    status, changed_at = job.get("status"), job["updated_at"]
+    previous = job.get("before", {}).get("status")
+    stops = [_stop("paused", "active", None, changed_at)] if previous == "paused" else []
+    if status in ("paused", "deleted"):
+        start = changed_at if previous or status == "deleted" else None
+        stops.append(_stop(status, previous or "active", start, None))
+    job["stops"] = stops
+
+
+def _stop(status: str, previous: str, start: str | None, end: str | None) -> Fields:
+    return {"status": status, "previous_status": previous, "start": start, "end": end}
+
+
+def _mark_repeat_warnings(message: Fields) -> None:
+    """Format 1 knew a warning by its text."""
+    for part in (message.get("parcel") or {}).get("parts", ()):
+        if part["text"] == "Possible repeat: you may have had the next part already.":
+            part["warns_of_repeat"] = True
+
+
 # By the format that it starts from, and the kind of record. Each changes the fields in place.
-MIGRATIONS: dict[tuple[int, str], Callable[[Fields], None]] = {}
+MIGRATIONS: dict[tuple[int, str], Callable[[Fields], None]] = {
+    (1, "job"): _record_stops,
+    (1, "out"): _mark_repeat_warnings,
+}
 
 
 def current_body(item: Item) -> str:

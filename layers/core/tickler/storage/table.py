@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from tickler.domain.lane import Lane
 
-FORMAT = 1
+FORMAT = 2
 # The partition of what belongs to no person.
 SYSTEM = "system"
 # Raising this is safe, as each item stays in the shard that it was written to. Lowering it is not.

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from math import ceil
 
-from tickler.actions import listing, wording
 from tickler.actions.context import ActionContext
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
-from tickler.domain.value import Span
+from tickler.domain.spans import Span
+from tickler.wording.history import run_line, stop_line
+from tickler.wording.jobs import schedule_words
+from tickler.wording.text import when
 
 JOBS_PER_SHEET = 20
 RUNS_SHOWN = 10
@@ -30,10 +32,11 @@ class Card:
     next_time: str | None
     badges: list[str]
     mute: Span | None
-    silenced: bool
-    """It has a mute or a skip that unmuting would lift."""
+    has_skips: bool
     marks: list[RunMark]
     """Newest first."""
+    stops: list[str]
+    """Its pauses and deletions, newest first."""
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,16 @@ def sheet(ctx: ActionContext, number: int, holding: str = "") -> Sheet:
 
 def _card(ctx: ActionContext, job: Job) -> Card:
     upcoming = job.next_delivery()
-    runs = ctx.runs(job, RUNS_SHOWN) if job.sequence else []
+    runs = ctx.runs(job, RUNS_SHOWN) if job.last_sequence else []
     return Card(
         job=job,
-        schedule=wording.schedule_words(ctx, job),
-        next_time=wording.when(ctx, upcoming) if upcoming else None,
+        schedule=schedule_words(ctx, job),
+        next_time=when(ctx, upcoming) if upcoming else None,
         badges=_badges(ctx, job),
         mute=job.mute_in_force(ctx.now),
-        silenced=any(span.end > ctx.now for span in job.mutes + job.skips),
-        marks=[RunMark(_shape(run), listing.run_line(ctx, job, run)) for run in runs],
+        has_skips=bool(job.skips_ahead(ctx.now)),
+        marks=[RunMark(_shape(run), run_line(ctx, job, run)) for run in runs],
+        stops=[stop_line(ctx, stop) for stop in reversed(job.stops)],
     )
 
 
@@ -86,7 +90,7 @@ def _badges(ctx: ActionContext, job: Job) -> list[str]:
     words = [badge for badge, holds in badges.items() if holds]
     if mute := job.mute_in_force(ctx.now):
         edge, moment = ("from", mute.start) if mute.start > ctx.now else ("until", mute.end)
-        words.insert(0, f"Muted {edge} {wording.when(ctx, moment)}")
+        words.insert(0, f"Muted {edge} {when(ctx, moment)}")
     return words
 
 

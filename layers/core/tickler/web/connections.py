@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 from werkzeug.exceptions import BadRequest
 from werkzeug.wrappers import Request, Response
 
-from tickler.actions import links, profile
+from tickler.actions import links
 from tickler.actions.context import ActionContext
 from tickler.domain.connection import ConnectionKind
+from tickler.domain.intents import AddConnection, RemoveConnections
 from tickler.domain.link import Link, fingerprint
 from tickler.integrations import connect, google
 from tickler.integrations.errors import IntegrationError
@@ -43,11 +44,10 @@ class Connections:
         if not form["secret"].strip():
             raise Refusal("Paste the link or token first.")
         made = connect.connect(self._sources, _kind(form), form["secret"], visit.view().now)
-        return visit.submit(form_id, PLACE, lambda ctx: profile.add_connection(ctx, made))
+        return visit.submit(form_id, PLACE, AddConnection(made))
 
     def remove(self, visit: Visit, form: Form, form_id: str) -> str:
-        kind, label = _kind(form), form["label"]
-        return visit.submit(form_id, PLACE, lambda d: profile.remove_connection(d, kind, label))
+        return visit.submit(form_id, PLACE, RemoveConnections(_kind(form), form["label"]))
 
     def begin_sign_in(self, visit: Visit) -> Response:
         state, callback = secrets.token_urlsafe(24), links.site_url(visit.view()) + CALLBACK
@@ -56,7 +56,7 @@ class Connections:
         def remember(_: ActionContext, link: Link) -> None:
             link.sign_in = fingerprint(state)
 
-        visit.perform(remember)
+        visit.transact(remember)
         response.set_cookie(
             COOKIE,
             visit.token,
@@ -76,14 +76,14 @@ class Connections:
                 raise DeadLink
             link.sign_in = None
 
-        visit.perform(use_up)
+        visit.transact(use_up)
         ctx = visit.view()
         callback = links.site_url(ctx) + CALLBACK
         try:
             if not (code := request.args.get("code")):
                 raise Refusal("Google did not give access, so nothing was connected.")
             made = connect.google_connection(self._sources, code, callback, ctx.now)
-            shown_at = visit.submit(state, PLACE, lambda d: profile.add_connection(d, made))
+            shown_at = visit.submit(state, PLACE, AddConnection(made))
         except (Refusal, IntegrationError) as refusal:
             shown_at = visit.refuse(state, PLACE, str(refusal))
         response = rendering.see_other(f"../week/{shown_at}")

@@ -1,4 +1,4 @@
-"""What each form of the page asks for, as one of the actions that chat uses."""
+"""The intent behind each form of the page."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,40 +7,45 @@ from itertools import islice
 
 from werkzeug.exceptions import BadRequest
 
-from tickler.actions import jobs, quiet, undo, wording
-from tickler.actions.context import ActionContext, Receipt
-from tickler.actions.phrases import read_schedule
+from tickler.domain import intents
+from tickler.domain.intents import Intent, with_id
 from tickler.domain.job import Job
-from tickler.refusal import Refusal
+from tickler.domain.view import View
+from tickler.wording.jobs import schedule_words
+from tickler.wording.text import sentences, when
 
 Form = Mapping[str, str]
 
 _TIMES_PREVIEWED = 5
 
 
-def act(ctx: ActionContext, form: Form) -> Receipt:
+def intent_of(form: Form) -> Intent:
     if form["do"] == "undo":
-        return _undo(ctx, form["change"])
-    job = ctx.job(form["job"])
+        return intents.Undo(form["change"])
+    job = with_id(form["job"])
     match form["do"]:
         case "pause":
-            return jobs.pause(ctx, [job])
+            return intents.PauseJobs(job)
         case "resume":
-            return jobs.resume(ctx, [job])
+            return intents.ResumeJobs(job)
         case "mute":
-            return quiet.mute(ctx, [job], form["until"].strip() or quiet.FOR_TODAY)
+            return intents.Mute(job, form["until"].strip() or None)
         case "unmute":
-            return quiet.unmute(ctx, [job])
+            return intents.Unmute(job)
         case "skip":
-            return quiet.skip_next(ctx, [job])
+            return intents.Skip(job, count=1)
+        case "unskip":
+            return intents.Unskip(job)
         case "run":
-            return jobs.trigger(ctx, job)
+            return intents.RunNow(job)
         case "delete":
-            return jobs.delete(ctx, [job])
+            return intents.DeleteJobs(job)
+        case "restore":
+            return intents.RestoreJobs(job)
         case "forget":
-            return jobs.clear_learnings(ctx, job)
+            return intents.ClearLearnings(job)
         case "save":
-            return EditForm.sent(form).apply(ctx, job)
+            return EditForm.sent(form).intent(form["job"])
     raise BadRequest
 
 
@@ -54,8 +59,8 @@ class EditForm:
     first_schedule: str
 
     @classmethod
-    def of(cls, ctx: ActionContext, job: Job) -> "EditForm":
-        schedule = wording.schedule_words(ctx, job)
+    def of(cls, view: View, job: Job) -> "EditForm":
+        schedule = schedule_words(view, job)
         return cls(job.prompt, schedule, job.prompt, schedule)
 
     @classmethod
@@ -64,30 +69,16 @@ class EditForm:
         # Browsers send every line break as CRLF.
         return cls(*(form[name].replace("\r\n", "\n").strip() for name in names))
 
-    def apply(self, ctx: ActionContext, job: Job) -> Receipt:
-        prompt = self.prompt if self.prompt != self.first_prompt else None
-        rescheduled = self.schedule != self.first_schedule
-        reading = read_schedule(ctx, self.schedule) if rescheduled else None
-        if prompt is None and reading is None:
-            return Receipt(f"Nothing was changed: {wording.summary(ctx, job)}", [job])
-        return jobs.update(ctx, job, prompt=prompt, reading=reading)
-
-    def notes(self, ctx: ActionContext) -> list[str]:
-        """How a new schedule was read, where it could have meant something else."""
-        rescheduled = self.schedule != self.first_schedule
-        return list(read_schedule(ctx, self.schedule).notes) if rescheduled else []
+    def intent(self, job_id: str) -> Intent:
+        return intents.EditJob(
+            with_id(job_id),
+            prompt=self.prompt if self.prompt != self.first_prompt else None,
+            when=self.schedule if self.schedule != self.first_schedule else None,
+        )
 
 
-def next_times(ctx: ActionContext, job: Job) -> list[str]:
+def next_times(view: View, job: Job) -> list[str]:
     def line(due: datetime) -> str:
-        silenced = job.silenced_at(due) or any(due in skip for skip in job.skips)
-        return wording.sentences(wording.when(ctx, due), "(will not be sent)" if silenced else None)
+        return sentences(when(view, due), "(will not be sent)" if job.is_silenced(due) else None)
 
-    return [line(due) for due in islice(job.due_times(ctx.now), _TIMES_PREVIEWED)]
-
-
-def _undo(ctx: ActionContext, change: str) -> Receipt:
-    latest = ctx.user.last_change
-    if latest is None or latest.id != change:
-        raise Refusal("Something else has changed since, so that cannot be undone.")
-    return undo.undo(ctx)
+    return [line(due) for due in islice(job.due_times(view.now), _TIMES_PREVIEWED)]

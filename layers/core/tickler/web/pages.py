@@ -7,8 +7,7 @@ from wsgiref.types import WSGIEnvironment
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Request, Response
 
-from tickler.actions import wording
-from tickler.actions.context import ActionRunner
+from tickler.actions.runner import ActionRunner, perform
 from tickler.domain.link import Notice, fingerprint
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.sources import Sources
@@ -18,6 +17,9 @@ from tickler.web import cards, connections, forms, rendering
 from tickler.web.forms import EditForm, Form
 from tickler.web.timeline import Timeline
 from tickler.web.visit import DeadLink, Visit, live_link
+from tickler.wording.edits import consequences
+from tickler.wording.jobs import schedule_words
+from tickler.wording.text import when
 
 _DEAD_LINK = (
     'It may have expired or been revoked. Text "show my week" to Tickler for a new one. '
@@ -94,7 +96,7 @@ class Pages:
                 case "disconnect":
                     shown_at = self._connections.remove(visit, form, form_id)
                 case _:
-                    shown_at = visit.submit(form_id, place, lambda ctx: forms.act(ctx, form))
+                    shown_at = visit.submit(form_id, place, forms.intent_of(form))
         except (Refusal, IntegrationError) as refusal:
             if form["do"] == "save":
                 return self._editor(visit, place, EditForm.sent(form), str(refusal))
@@ -119,18 +121,20 @@ class Pages:
             damaged=damaged,
             timeline=Timeline(ctx),
             sheet=cards.sheet(ctx, sheet, opened),
+            deleted=ctx.deleted_jobs()[: cards.JOBS_PER_SHEET],
             opened=opened,
             notice=notice,
             dollars=self._ledger.this_month(ctx.user.owner) / MICRODOLLARS,
             has_google=bool(self._connections.google_site),
             expires_at=visit.link.expires_at,
-            when=lambda moment: wording.when(ctx, moment),
+            schedule_words=lambda job: schedule_words(ctx, job),
+            when=lambda moment: when(ctx, moment),
         )
 
     def _editor(
         self, visit: Visit, job_id: str, draft: EditForm | None = None, problem: str | None = None
     ) -> Response:
-        """The preview is the real edit, made at a desk that is never committed."""
+        """The preview is the real edit, made in a context that is never committed."""
         ctx = visit.view()
         try:
             job = ctx.job(job_id)
@@ -139,8 +143,8 @@ class Pages:
         notes: list[str] = []
         if draft and not problem:
             try:
-                draft.apply(ctx, job)
-                notes = draft.notes(ctx)
+                perform(ctx, draft.intent(job_id))
+                notes = consequences(ctx, ctx.edit(job))
             except Refusal as refusal:
                 problem = str(refusal)
         return rendering.page(
@@ -153,7 +157,7 @@ class Pages:
             draft=draft or EditForm.of(ctx, job),
             previewed=draft is not None,
             problem=problem,
-            schedule=wording.schedule_words(ctx, job),
+            schedule=schedule_words(ctx, job),
             times=forms.next_times(ctx, job),
             notes=notes,
         )

@@ -8,8 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from tickler.actions import wording
 from tickler.recurrence.formatting import say_time
+from tickler.wording.jobs import names
+from tickler.wording.text import counted
 
 _STYLE = (files("tickler.web") / "templates" / "style.css").read_text(encoding="utf-8")
 _STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
@@ -36,7 +37,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(style=Markup(_STYLE), counted=wording.counted, names=wording.names)
+_templates.globals.update(style=Markup(_STYLE), counted=counted, names=names)
 _templates.filters.update(
     clock=say_time,
     sentence=lambda text: text[:1].upper() + text[1:],

@@ -7,7 +7,6 @@ from datetime import date, datetime, time, timedelta
 from itertools import chain, groupby, islice, takewhile
 from typing import Literal, NamedTuple
 
-from tickler.actions import wording
 from tickler.actions.context import ActionContext
 from tickler.domain import policy
 from tickler.domain.job import Job
@@ -15,6 +14,8 @@ from tickler.domain.run import Outcome, Run
 from tickler.domain.user import QuietHours
 from tickler.recurrence.formatting import say_time
 from tickler.recurrence.instants import to_instant
+from tickler.wording.jobs import names
+from tickler.wording.text import sentences
 
 DAYS = 7
 # Due times worked out for one page: enough for five jobs that run every minute.
@@ -162,7 +163,7 @@ class Timeline:
         user, moment = self._ctx.user, run.due_at
         while isinstance(verdict := policy.decide(user, job, run, moment), policy.Hold):
             run.held, moment = True, verdict.until
-        if isinstance(verdict, policy.Skip):
+        if isinstance(verdict, policy.Drop):
             return Forecast(run.due_at, "dropped", _SKIP_WORDS.get(verdict.outcome, "skipped"))
         if run.held:
             return Forecast(run.due_at, "held", f"held until {self._clock(moment)}")
@@ -170,9 +171,9 @@ class Timeline:
 
     def _enter_snoozes(self, jobs: Sequence[Job]) -> None:
         """Each takes a read, so only the latest are looked at."""
-        snoozed = sorted((job for job in jobs if job.snooze), key=lambda job: job.updated_at)
+        snoozed = sorted((job for job in jobs if job.snoozed_run), key=lambda job: job.updated_at)
         for job in snoozed[-_MOST_SNOOZES:]:
-            run = self._ctx.run(job, job.snooze)
+            run = self._ctx.run(job, job.snoozed_run)
             if run and run.outcome is Outcome.PENDING:
                 self._enter(job, [self._fate(job, run)])
 
@@ -206,17 +207,17 @@ class Timeline:
                 earlier = day.muted.pop()
                 stretch = Band(earlier.start, max(earlier.end, stretch.end))
             day.muted.append(stretch)
-            limits = wording.sentences(
+            limits = sentences(
                 f"from {self._clock(start, day)}" if start > since else None,
                 f"until {self._clock(end, day)}" if end < day.end else None,
             )
-            day.mute_notes.append(f"Muted {limits or 'all day'}: {wording.names(those)}")
+            day.mute_notes.append(f"Muted {limits or 'all day'}: {names(those)}")
 
     def _clock(self, moment: datetime, day: Day | None = None) -> str:
         """On the day that clocks change, a time alone could mean two."""
         local = moment.astimezone(self._zone)
         zone = local.tzname() if day and day.clock_change else None
-        return wording.sentences(say_time(local.time()), zone)
+        return sentences(say_time(local.time()), zone)
 
     def _position(self, moment: datetime) -> float:
         return _per_cent(moment.astimezone(self._zone).time())

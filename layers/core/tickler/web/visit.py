@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from tickler.actions import links
-from tickler.actions.context import ActionContext, ActionRunner, Receipt
+from tickler.actions.context import ActionContext
+from tickler.actions.runner import ActionRunner, perform
+from tickler.domain.intents import Intent
 from tickler.domain.link import Link, LinkPurpose, Notice
 from tickler.storage.store import UnitOfWork
 
@@ -27,7 +29,7 @@ class Visit:
     def view(self) -> ActionContext:
         return self._runner.view(self.link.person)
 
-    def perform(self, action: Callable[[ActionContext, Link], object]) -> None:
+    def transact(self, action: Callable[[ActionContext, Link], object]) -> None:
         """Nothing is committed unless the link still works."""
 
         def while_live(ctx: ActionContext) -> None:
@@ -35,9 +37,9 @@ class Visit:
             ctx.unit.guard(link)
             action(ctx, link)
 
-        self._runner.perform(self.link.person, while_live)
+        self._runner.transact(self.link.person, while_live)
 
-    def submit(self, form_id: str, place: str, action: Callable[[ActionContext], Receipt]) -> str:
+    def submit(self, form_id: str, place: str, intent: Intent) -> str:
         """Act, keep the receipt, and return the address that shows it, relative to the page.
 
         The same form sent twice running acts once: a double tap must not skip two doses.
@@ -45,10 +47,10 @@ class Visit:
 
         def once(ctx: ActionContext, link: Link) -> None:
             if link.notice is None or link.notice.id != form_id:
-                text = action(ctx).text
+                text = perform(ctx, intent).text
                 link.notice = Notice(id=form_id, text=text, place=place, change=ctx.request.id)
 
-        self.perform(once)
+        self.transact(once)
         return self._showing(form_id)
 
     def refuse(self, form_id: str, place: str, reason: str) -> str:
@@ -57,7 +59,7 @@ class Visit:
         def keep(_: ActionContext, link: Link) -> None:
             link.notice = Notice(id=form_id, text=reason, place=place, refused=True)
 
-        self.perform(keep)
+        self.transact(keep)
         return self._showing(form_id)
 
     def _showing(self, form_id: str) -> str:

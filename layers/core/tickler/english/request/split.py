@@ -36,9 +36,9 @@ from tickler.english.request.text_clues import (
     possible_day,
     unused_repeat,
 )
-from tickler.english.times import Reading
 from tickler.english.tokens import tokenize
 from tickler.recurrence.errors import ScheduleError
+from tickler.recurrence.reading import Reading
 
 # After one of these, a time is likely to be that of something else: "ask if it opens on Sunday".
 _REPORTING = ("that", "if", "whether", "is", "are", "was")

@@ -1,0 +1,56 @@
+"""Help, answers to a question, and messages that may be only a nod."""
+
+from tickler.actions import reply_target
+from tickler.actions.context import ActionContext
+from tickler.actions.done import mark_done
+from tickler.actions.profile import erase
+from tickler.actions.registry import Result, action
+from tickler.domain import intents
+from tickler.refusal import NotUnderstood
+from tickler.wording import account
+from tickler.wording.help import help_text
+
+
+@action
+def show_help(ctx: ActionContext, intent: intents.Help) -> Result:
+    return Result(text=help_text(ctx))
+
+
+@action
+def answer_question(ctx: ActionContext, intent: intents.AnswerQuestion) -> Result:
+    question = ctx.answering
+    if question is None:
+        raise NotUnderstood(f"Nothing is waiting for {'a yes' if intent.yes else 'an answer'}.")
+    if not intent.yes:
+        return Result(text=account.DECLINED)
+    if question.about == "erase":
+        return erase(ctx, intents.Erase())
+    job = ctx.job(question.job_id or "")
+    ctx.edit(job)
+    job.may_share, job.delivery_mode = True, "channel"
+    return Result([job])
+
+
+@action
+def acknowledge(ctx: ActionContext, intent: intents.Acknowledge) -> Result:
+    """With a model it may be the answer to a question. Without one it needs no reply."""
+    if ctx.has_model:
+        raise NotUnderstood
+    return Result()
+
+
+@action
+def thumbs_up(ctx: ActionContext, intent: intents.ThumbsUp) -> Result:
+    """To a delivery it means done. To a receipt it is a nod, and to the model's question a yes."""
+    if reply_target.is_to_a_delivery(ctx):
+        return mark_done(ctx, intents.MarkDone(None))
+    message = reply_target.message(ctx)
+    by_model = [b.text for b in message.content.blocks if b.style == "markdown"] if message else []
+    if ctx.has_model and any(text.endswith("?") for text in by_model):
+        raise NotUnderstood
+    return Result()
+
+
+@action
+def pass_over_reaction(ctx: ActionContext, intent: intents.Reaction) -> Result:
+    return Result()

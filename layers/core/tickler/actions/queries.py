@@ -1,0 +1,61 @@
+"""Questions about jobs and settings. Nothing here changes anything."""
+
+from tickler.actions import job_search
+from tickler.actions.context import ActionContext
+from tickler.actions.registry import Result, action
+from tickler.domain import intents
+from tickler.refusal import Refusal
+from tickler.wording import history, listing, settings
+
+
+@action
+def list_jobs(ctx: ActionContext, intent: intents.ListJobs) -> Result:
+    jobs = [job for job in ctx.jobs() if not intent.muted_only or job.mute_in_force(ctx.now)]
+    jobs.sort(key=lambda job: (job.next_run_at is None, job.next_run_at or job.created_at))
+    damaged = len(ctx.unit.unreadable)
+    return Result(jobs, listing.job_list(ctx, jobs, muted_only=intent.muted_only, damaged=damaged))
+
+
+@action
+def list_deleted_jobs(ctx: ActionContext, intent: intents.ListDeletedJobs) -> Result:
+    return Result(ctx.deleted_jobs(), listing.deleted_list(ctx, ctx.deleted_jobs()))
+
+
+@action
+def show_history(ctx: ActionContext, intent: intents.ShowHistory) -> Result:
+    jobs = job_search.select_among(ctx, intent.jobs, ctx.jobs(finished=True))
+    text = history.history(ctx, jobs[0]) if len(jobs) == 1 else history.explanation(ctx, jobs)
+    return Result(jobs, text)
+
+
+@action
+def explain_absence(ctx: ActionContext, intent: intents.ExplainAbsence) -> Result:
+    jobs = job_search.select_among(ctx, intent.jobs, ctx.jobs(finished=True) + ctx.deleted_jobs())
+    return Result(jobs, history.explanation(ctx, jobs))
+
+
+@action
+def show_learnings(ctx: ActionContext, intent: intents.ShowLearnings) -> Result:
+    job = job_search.select_one(ctx, intent.job, "learnings")
+    ctx.require_owner(job)
+    if not job.target.shared:
+        ctx.require_privacy()
+    if job.kind != "task":
+        raise Refusal("Only tasks keep learnings.")
+    return Result([job], listing.learnings(job))
+
+
+@action
+def show_zone(ctx: ActionContext, intent: intents.ShowZone) -> Result:
+    return Result(text=settings.zone(ctx))
+
+
+@action
+def show_quiet_hours(ctx: ActionContext, intent: intents.ShowQuietHours) -> Result:
+    return Result(text=settings.quiet_hours(ctx))
+
+
+@action
+def list_notes(ctx: ActionContext, intent: intents.ListNotes) -> Result:
+    ctx.require_privacy()
+    return Result(text=settings.notes(ctx.user))

@@ -1,0 +1,38 @@
+"""How an action is declared."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+from tickler.actions.context import ActionContext
+from tickler.domain.intents import Intent
+from tickler.domain.job import Job
+
+
+@dataclass(frozen=True)
+class Result:
+    """What an action has to say. Changes to jobs and settings are described from the records."""
+
+    jobs: Sequence[Job] = ()
+    """The jobs that it was about."""
+    text: str = ""
+    """An answer, or an effect that no job or setting shows."""
+    if_unchanged: str = ""
+    """What to say if the whole request turns out to have changed nothing."""
+    confidential: bool = False
+    """The text holds a private link."""
+
+
+Action = Callable[[ActionContext, Any], Result]
+A = TypeVar("A", bound=Action)
+
+ACTIONS: dict[type[Intent], Action] = {}
+
+
+def action(function: A) -> A:
+    """Make this function the one action for the type of its `intent` argument."""
+    intent_type = get_type_hints(function)["intent"]
+    if intent_type in ACTIONS:
+        raise TypeError(f"{intent_type.__name__} already has an action")
+    ACTIONS[intent_type] = function
+    return function

@@ -1,0 +1,102 @@
+"""Skipping some of a job's times, and bringing them back."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from tickler.actions import job_search
+from tickler.actions.context import ActionContext
+from tickler.actions.registry import Result, action
+from tickler.domain import intents, policy
+from tickler.domain.intents import JobRef, Named
+from tickler.domain.job import ON_TIME, Job
+from tickler.domain.net_change import JobChange
+from tickler.domain.spans import Span, spans_before, with_span
+from tickler.domain.view import comes_within, pending_run
+from tickler.english import time_qualifiers
+from tickler.english.periods import read_days
+from tickler.refusal import NotUnderstood, Refusal
+from tickler.wording import silences
+from tickler.wording.jobs import names
+from tickler.wording.text import sentences
+
+
+@action
+def skip(ctx: ActionContext, intent: intents.Skip) -> Result:
+    if not intent.days and (job := _named_by_next_time(ctx, intent.jobs)):
+        return Result([skip_next(ctx, [job])])
+    jobs = job_search.select_or_infer(ctx, intent.jobs, "skip")
+    if intent.days:
+        return Result(_skip_days(ctx, jobs, intent.days))
+    if intent.count is None and (pending := [job for job in jobs if pending_run(ctx, job)]):
+        return Result([_skip_pending(ctx, job_search.only(ctx, pending, "skip"))])
+    if intent.only_current:
+        raise NotUnderstood('Nothing more of that one is to come. Do you mean "skip the next one"?')
+    skipped = [skip_next(ctx, jobs)]
+    while len(skipped) < (intent.count or 1) and any(job.next_delivery() for job in jobs):
+        skipped.append(skip_next(ctx, jobs))
+    return Result(skipped)
+
+
+@action
+def unskip(ctx: ActionContext, intent: intents.Unskip) -> Result:
+    jobs = job_search.select(ctx, intent.jobs) if intent.jobs else ctx.jobs()
+    skipped = [job for job in jobs if job.skips_ahead(ctx.now)]
+    for job in skipped:
+        ctx.edit(job)
+        job.skips = spans_before(job.skips, ctx.said_at)
+    return Result(skipped or jobs, if_unchanged=silences.NOTHING_SKIPPED)
+
+
+def skip_next(ctx: ActionContext, jobs: Sequence[Job], done_at: datetime | None = None) -> Job:
+    """Skip the soonest time of any of the jobs, and return the job that it belongs to."""
+    upcoming = [(due, job) for job in jobs if (due := job.next_delivery())]
+    if not upcoming:
+        raise Refusal("There is nothing coming up to skip.")
+    due, job = min(upcoming, key=lambda pair: pair[0])
+    _add_skip(ctx, job, Span.at(due, done_at)).chosen_with = jobs
+    # A snooze that had given way to this time must not come in its place.
+    if (snoozed := ctx.run(job, job.snoozed_run)) and policy.lands_on(snoozed, due):
+        job.snoozed_run = None
+    return job
+
+
+def _skip_pending(ctx: ActionContext, job: Job) -> Job:
+    """Drop what is left of the present occurrence: its snooze, repeats or held message."""
+    run = pending_run(ctx, job)
+    due = run.due_at if run else ctx.now
+    end = max(due, ctx.now) + (job.until_done.gap if job.until_done else timedelta()) + ON_TIME
+    _add_skip(ctx, job, Span(start=min(due, ctx.now), end=min(end, job.next_run_at or end)))
+    return job
+
+
+def _skip_days(ctx: ActionContext, jobs: Sequence[Job], days: str) -> list[Job]:
+    periods = read_days(ctx, days)
+    notes = [note for period in periods for note in period.notes]
+    affected = [j for j in jobs if any(comes_within(ctx, j, period.span) for period in periods)]
+    if not affected:
+        nothing = f"Nothing is to come then for {names(jobs)}, so nothing changed."
+        raise Refusal(sentences(nothing, *notes))
+    for job in affected:
+        for period in periods:
+            _add_skip(ctx, job, period.span).notes["skip"] = notes
+    return affected
+
+
+def _add_skip(ctx: ActionContext, job: Job, span: Span) -> JobChange:
+    change = ctx.edit(job)
+    job.skips = with_span(job.skips, span, ctx.now)
+    # A snooze goes through any skip, so one that was asked for before it is called off here.
+    if (snoozed := ctx.run(job, job.snoozed_run)) and snoozed.due_at in span:
+        job.snoozed_run = None
+    return change
+
+
+def _named_by_next_time(ctx: ActionContext, ref: JobRef | None) -> Job | None:
+    """The job that "the 8pm" is one time of, if that is the time to come next."""
+    if not isinstance(ref, Named):
+        return None
+    job, *others = job_search.select(ctx, ref, in_part=True)
+    due = job.next_delivery()
+    if others or not (due and time_qualifiers.is_partial(job, ref.words)):
+        return None
+    return job if time_qualifiers.includes(job, ref.words, due) else None

@@ -1,0 +1,347 @@
+"""What a person can ask for, as data.
+
+Chat, the model's tools, the page and the command line each build these and decide nothing else.
+Times and names are the person's own words, which the intent's one action reads against their jobs
+as of when the request was made.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from tickler.domain.connection import Connection, ConnectionKind
+from tickler.domain.job import DeliveryMode, Kind
+from tickler.domain.user import Units
+from tickler.recurrence.reading import Reading
+
+
+class Intent:
+    """The base of every request."""
+
+
+# Which jobs a request is about. Where it may be None, none was named, and the action infers them.
+
+
+@dataclass(frozen=True)
+class Named:
+    """Jobs by some words of their text or time, or by an id as it was typed."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class WithIds:
+    ids: tuple[str, ...]
+
+
+class Scope(StrEnum):
+    ALL = "all"
+    THIS = "this"
+    """The jobs of the delivery or receipt that the person is answering."""
+    JUST_MADE = "just_made"
+    """The same, but only if it is the receipt that made them."""
+    JUST_TIMED = "just_timed"
+    """The same, but only if it is the receipt that made or moved them."""
+
+
+JobRef = Named | WithIds | Scope
+
+
+def with_id(job_id: str) -> WithIds:
+    return WithIds((job_id,))
+
+
+# Making and changing jobs
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a job behaves. None leaves a setting as it is."""
+
+    delivery_mode: DeliveryMode | None = None
+    urgent: bool | None = None
+    until_done: bool | None = None
+    repeat_every: timedelta | None = None
+    repeat_limit: int | None = None
+    notify_here: bool | None = None
+    late_limit: timedelta | None = None
+
+
+NO_OPTIONS = Options()
+
+
+@dataclass(frozen=True)
+class CreateJob(Intent):
+    prompt: str
+    when: str | Reading
+    """A phrase or, where its words were scattered through the text, what they were read as."""
+    kind: Kind = "reminder"
+    options: Options = NO_OPTIONS
+    watch: bool = False
+    user_request: str | None = None
+    """The part of the message that asked for this job, if it asked for more."""
+    saw_private_data: bool = False
+    """The model wrote the prompt after reading both outside text and private data."""
+
+
+@dataclass(frozen=True)
+class EditJob(Intent):
+    job: JobRef
+    prompt: str | None = None
+    when: str | None = None
+    """A whole schedule, or only its new day or time of day."""
+    options: Options = NO_OPTIONS
+
+
+@dataclass(frozen=True)
+class PauseJobs(Intent):
+    jobs: JobRef | None
+
+
+@dataclass(frozen=True)
+class ResumeJobs(Intent):
+    jobs: JobRef | None
+
+
+@dataclass(frozen=True)
+class DeleteJobs(Intent):
+    jobs: JobRef
+
+
+@dataclass(frozen=True)
+class RestoreJobs(Intent):
+    jobs: JobRef | None
+
+
+@dataclass(frozen=True)
+class RunNow(Intent):
+    job: JobRef
+    preview: bool = False
+
+
+@dataclass(frozen=True)
+class ClearLearnings(Intent):
+    job: JobRef
+
+
+@dataclass(frozen=True)
+class Undo(Intent):
+    change_id: str | None = None
+    """If given, the last change is undone only if it is this one."""
+
+
+# Silencing jobs, and answering deliveries
+
+
+@dataclass(frozen=True)
+class Mute(Intent):
+    jobs: JobRef | None
+    period: str | None = None
+    """Such as "until Friday" or "for 2 hours". With no preposition it is the end."""
+
+
+@dataclass(frozen=True)
+class Unmute(Intent):
+    jobs: JobRef | None
+
+
+@dataclass(frozen=True)
+class Skip(Intent):
+    """With neither `days` nor `count`: what is left of this occurrence, or else the next one."""
+
+    jobs: JobRef | None
+    days: str | None = None
+    count: int | None = None
+    """This many of the times to come."""
+    only_current: bool = False
+    """They said "skip it", which never means the next occurrence."""
+
+
+@dataclass(frozen=True)
+class Unskip(Intent):
+    jobs: JobRef | None
+
+
+@dataclass(frozen=True)
+class Snooze(Intent):
+    jobs: JobRef | None
+    until: str | None = None
+    only_after_delivery: bool = False
+    """The words, such as "later", are a snooze only if a delivery was the last message."""
+
+
+@dataclass(frozen=True)
+class MarkDone(Intent):
+    jobs: JobRef | None
+
+
+# Asking about jobs
+
+
+@dataclass(frozen=True)
+class ListJobs(Intent):
+    muted_only: bool = False
+
+
+@dataclass(frozen=True)
+class ListDeletedJobs(Intent): ...
+
+
+@dataclass(frozen=True)
+class ShowHistory(Intent):
+    jobs: JobRef | None
+
+
+@dataclass(frozen=True)
+class ExplainAbsence(Intent):
+    """Asks "why didn't I get it?"."""
+
+    jobs: JobRef | None
+
+
+@dataclass(frozen=True)
+class ShowLearnings(Intent):
+    job: JobRef
+
+
+# A person's settings and data
+
+
+@dataclass(frozen=True)
+class SetZone(Intent):
+    zone: str
+    until: str | None = None
+    """The end of a trip."""
+    keeps_trip: bool = False
+    """They only said where they are, which does not call off the way home."""
+
+
+@dataclass(frozen=True)
+class EndTrip(Intent): ...
+
+
+@dataclass(frozen=True)
+class ShowZone(Intent): ...
+
+
+@dataclass(frozen=True)
+class SetQuietHours(Intent):
+    hours: str | None
+    """None turns them off."""
+
+
+@dataclass(frozen=True)
+class ShowQuietHours(Intent): ...
+
+
+@dataclass(frozen=True)
+class SetName(Intent):
+    name: str
+
+
+@dataclass(frozen=True)
+class SetPlace(Intent):
+    place: str
+
+
+@dataclass(frozen=True)
+class SetUnits(Intent):
+    units: Units
+
+
+@dataclass(frozen=True)
+class SetPrefix(Intent):
+    prefix: str | None
+    """None restores the default, and an empty one drops it."""
+
+
+@dataclass(frozen=True)
+class RememberNote(Intent):
+    note: str
+
+
+@dataclass(frozen=True)
+class ForgetNotes(Intent):
+    words: str | None
+    """The note's number or some of its words. None means all notes."""
+
+
+@dataclass(frozen=True)
+class ListNotes(Intent): ...
+
+
+@dataclass(frozen=True)
+class AddConnection(Intent):
+    connection: Connection
+
+
+@dataclass(frozen=True)
+class RemoveConnections(Intent):
+    kind: ConnectionKind
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class AskToErase(Intent): ...
+
+
+# Private links
+
+
+@dataclass(frozen=True)
+class SendWeekLink(Intent):
+    connections: bool = False
+    """It opens where accounts are connected."""
+
+
+@dataclass(frozen=True)
+class PublishPage(Intent):
+    title: str
+    html: str
+    scripted: bool = True
+
+
+@dataclass(frozen=True)
+class RevokeLinks(Intent): ...
+
+
+# Conversation
+
+
+@dataclass(frozen=True)
+class Help(Intent): ...
+
+
+@dataclass(frozen=True)
+class AnswerQuestion(Intent):
+    yes: bool
+
+
+@dataclass(frozen=True)
+class Acknowledge(Intent):
+    """Says "ok" or "thanks"."""
+
+
+@dataclass(frozen=True)
+class ThumbsUp(Intent): ...
+
+
+@dataclass(frozen=True)
+class Reaction(Intent):
+    """An iPhone's tapback, which asks for nothing."""
+
+
+# The operator's alone
+
+
+@dataclass(frozen=True)
+class Invite(Intent): ...
+
+
+@dataclass(frozen=True)
+class SetDailyCap(Intent):
+    dollars: float
+
+
+@dataclass(frozen=True)
+class Erase(Intent): ...

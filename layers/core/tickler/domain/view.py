@@ -1,0 +1,61 @@
+"""What one person can see at one moment, which is all that reading and wording need."""
+
+from datetime import datetime
+from typing import Protocol
+
+from tickler.domain import policy
+from tickler.domain.job import Job
+from tickler.domain.run import Outcome, Run
+from tickler.domain.spans import Span
+from tickler.domain.user import User
+
+
+class View(Protocol):
+    """Nothing is changed through it."""
+
+    @property
+    def user(self) -> User: ...
+
+    @property
+    def now(self) -> datetime: ...
+
+    @property
+    def said_at(self) -> datetime:
+        """When the request was made, which is what its times count from."""
+
+    @property
+    def in_room(self) -> bool:
+        """Whether others will read the answer."""
+
+    @property
+    def has_model(self) -> bool: ...
+
+    def jobs(self, *, finished: bool = False) -> list[Job]:
+        """The live jobs that may be seen from this chat, oldest first."""
+
+    def run(self, job: Job, sequence: int | None) -> Run | None: ...
+
+    def runs(self, job: Job, limit: int) -> list[Run]:
+        """The job's latest runs, newest first."""
+
+
+def unfinished_run(view: View, job: Job) -> Run | None:
+    """The job's latest run, if that has yet to end, whether or not it will be sent."""
+    run = view.run(job, job.latest_run)
+    return run if run and run.outcome is Outcome.PENDING else None
+
+
+def pending_run(view: View, job: Job) -> Run | None:
+    """The snooze, repeat or held message that will arrive, unless something changes."""
+    for run in (unfinished_run(view, job), view.run(job, job.snoozed_run)):
+        if run and run.outcome is Outcome.PENDING:
+            verdict = policy.decide(view.user, job, run, max(run.due_at, view.now))
+            if not isinstance(verdict, policy.Drop):
+                return run
+    return None
+
+
+def comes_within(view: View, job: Job, span: Span) -> bool:
+    """Whether any of the job's times, or its pending run, falls in the span."""
+    run = pending_run(view, job)
+    return any(job.due_within(span)) or (run is not None and run.due_at in span)

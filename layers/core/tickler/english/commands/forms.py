@@ -1,0 +1,98 @@
+"""How commands are declared, and how a message is tidied before it is matched."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from tickler.domain.intents import Intent
+from tickler.english.lexicon import NEAR_DAYS, PLURAL_WEEKDAYS, REPEAT_WORDS, WEEKDAYS
+from tickler.english.tokens import tokenize
+
+CommandReader = Callable[..., Intent | None]
+"""Takes a view and the form's named groups. None says that the form does not apply after all."""
+R = TypeVar("R", bound=CommandReader)
+
+_INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
+_OPENING_COURTESY = re.compile(
+    rf"[/\s{_INVISIBLE}]*"
+    r"(?:(?:hey|hi|ok|okay|please|pls|plz|thanks|tickler|(?:can|could|would) you)[\s,:!.]+(?=\S))*",
+    re.IGNORECASE,
+)
+# Only friendly emoji are passed over. "Took my pills ❌" does not mean that they did.
+_CLOSING_COURTESY = re.compile(
+    r"(?:[.!?,… ]|\b(?:please|pls|plz|thanks|thank you|thx)\b|[👍👌🙏🙂😊😀✅✔☑🚃🚊🚋🚆🚇🚌])+",
+    re.IGNORECASE,
+)
+_EMOJI_VARIANTS = re.compile(rf"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff{_INVISIBLE}]")
+_APOSTROPHES = re.compile("[’‘ʼ`´]")
+_IN_QUOTES = re.compile(r"[\"“”']([^\"“”]+)[\"“”']")
+# As in "tomorrow at 9 remind me to email Jo".
+TIME_FIRST = r"(?P<when>.{1,90}?)[\s,]+(?:please\s+)?remind\s+(?:me|us)\b"
+_TIME_OPENERS = {
+    *("at", "in", "on", "next", "this", "tonight", "workday", "workdays"),
+    *(*REPEAT_WORDS, *NEAR_DAYS, *WEEKDAYS, *PLURAL_WEEKDAYS),
+}
+_STORES_TEXT = re.compile(
+    r"remind\s(?!me\s+(?:again|later)\b(?!.*\s(?:to|that|about)\s))|remember\s|set\s+a\s+reminder"
+    r"|reminder:",
+    re.IGNORECASE | re.DOTALL,
+)
+# Only a reminder's or a note's own text can make a command longer than this.
+_LONGEST_PLAIN_COMMAND = 300
+
+
+class CommandForm(NamedTuple):
+    pattern: re.Pattern[str]
+    """It must match the whole message."""
+    reader: CommandReader
+    is_statement: bool
+    """It reports a fact, so it is no command when it is asked: "taken my pills?"."""
+
+
+class Commands:
+    """One module's forms, in the order in which they are tried."""
+
+    def __init__(self) -> None:
+        self.forms: list[CommandForm] = []
+
+    def reads(self, *patterns: str, statement: bool = False) -> Callable[[R], R]:
+        """Declare a function that builds an intent from a pattern's named groups."""
+
+        def register(reader: R) -> R:
+            compiled = (re.compile(each, re.IGNORECASE | re.DOTALL) for each in patterns)
+            self.forms += [CommandForm(each, reader, statement) for each in compiled]
+            return reader
+
+        return register
+
+    def means(self, intent: Intent, *patterns: str, statement: bool = False) -> None:
+        """Declare patterns that always mean the same."""
+        self.reads(*patterns, statement=statement)(lambda view: intent)
+
+
+def opens_with_time(text: str) -> bool:
+    first = next(iter(tokenize(text)), None)
+    return first is not None and (first.text in _TIME_OPENERS or text[0].isdigit())
+
+
+def command_form(message: str) -> str:
+    """The message as commands see it. Text that will be stored is left letter for letter."""
+    opening = _OPENING_COURTESY.match(message)
+    text = message[opening.end() if opening else 0 :].strip()
+    time_first = re.match(TIME_FIRST, text, re.IGNORECASE | re.DOTALL)
+    if _STORES_TEXT.match(text) or (time_first and opens_with_time(time_first["when"])):
+        return text
+    if len(text) > _LONGEST_PLAIN_COMMAND:
+        return ""
+    # Receipts put commands in quotation marks, and people copy those too.
+    quoted = _IN_QUOTES.fullmatch(plain := _tidy(text))
+    return _tidy(quoted[1]) if quoted else plain
+
+
+def _tidy(text: str) -> str:
+    plain = " ".join(_APOSTROPHES.sub("'", _EMOJI_VARIANTS.sub("", text)).split())
+    closing = next((m for m in _CLOSING_COURTESY.finditer(plain) if m.end() == len(plain)), None)
+    if closing is None:
+        return plain
+    # If it is all courtesy, as in "👍 thanks", the first of it is the message.
+    return plain[: closing.start()] or plain.split()[0].rstrip(".!,")

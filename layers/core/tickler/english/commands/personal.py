@@ -1,0 +1,106 @@
+"""Help, and the commands for a person's own settings, notes and data."""
+
+from tickler.domain import intents
+from tickler.domain.intents import Intent
+from tickler.domain.view import View
+from tickler.english.commands.forms import Commands
+from tickler.recurrence.regions import find_region
+from tickler.recurrence.zones import zone_options
+from tickler.refusal import NotUnderstood
+
+commands = Commands()
+
+_ZONE = r"time ?zone"
+_UNTIL = r"(?: (?P<until>(?:until|till?|for) .+))?"
+_SET_PREFIX = r"(?:(?:set|change) (?:my |the )?)?prefix(?: to|:)?"
+# Names of zones that, after "I'm in", are as likely a class, an appointment or a part of town.
+_NOT_ONLY_PLACES = {
+    *("center", "central", "christmas", "ct", "easter", "french", "german", "irish", "jersey"),
+    *("mountain", "oral", "pt", "reunion", "universal", "wake"),
+}
+
+commands.means(intents.Help(), r"help|commands|\?|hi|hello|what can you do")
+commands.means(intents.Acknowledge(), r"k|kk|ok|okay|thanks?|thx")
+commands.means(intents.ShowZone(), rf"(?:what(?:'s| is) )?(?:my )?(?:{_ZONE}|tz)")
+commands.means(
+    intents.EndTrip(),
+    r"(?:i(?:'?m| am) )?(?:back home|home again|back from my trip)",
+    statement=True,
+)
+commands.means(
+    intents.SetPrefix(""), rf"(?:no|drop the|remove the) prefix|{_SET_PREFIX} (?:off|none|nothing)"
+)
+commands.means(
+    intents.SetPrefix(None), rf"{_SET_PREFIX} (?:default|on)|(?:reset|restore)(?: the)? prefix"
+)
+commands.means(
+    intents.SetPrefix("[Job]"),
+    rf"{_SET_PREFIX} short(?:er)?|short(?:er)? prefix|shorten (?:the |my )?prefix",
+)
+commands.means(
+    intents.ListNotes(), r"(?:(?:show|list) )?(?:my )?notes|what do you (?:know|remember) about me"
+)
+commands.means(
+    intents.AskToErase(), r"(?:delete|erase) (?:all )?(?:of )?my (?:data|account)|forget me"
+)
+commands.means(
+    intents.AnswerQuestion(yes=True),
+    r"y|yes|yep|yeah|confirm(?:ed)?",
+    r"yes,? (?:do it|i'?m sure|delete (?:it|everything|it all|my data))",
+    statement=True,
+)
+commands.means(intents.AnswerQuestion(yes=False), r"n|no|nope|never ?mind")
+
+
+@commands.reads(rf"(?:set |change )?(?:my )?(?:{_ZONE}|tz):?(?: is| to)? (?P<zone>.+?){_UNTIL}")
+def set_zone(view: View, zone: str, until: str | None) -> Intent:
+    return intents.SetZone(zone, until)
+
+
+@commands.reads(rf"i(?:'?m| am)(?: now| back)? in (?P<place>.+?)(?: now)?{_UNTIL}", statement=True)
+def arrive(view: View, place: str, until: str | None) -> Intent:
+    if place.lower() in _NOT_ONLY_PLACES:
+        raise NotUnderstood(f'If that is your time zone, say "timezone {place}".')
+    if not (place[0].isupper() or zone_options(place)):
+        raise NotUnderstood  # "I'm in a meeting".
+    return intents.SetZone(place, until, keeps_trip=True)
+
+
+@commands.reads(r"i live in (?P<place>[^,]{1,40}(?:, [^,]{1,30})?)", statement=True)
+def set_place(view: View, place: str) -> Intent:
+    if not (place.istitle() or find_region(place)):
+        raise NotUnderstood('Give just the place, with its capitals: "I live in Leeds".')
+    return intents.SetPlace(place)
+
+
+@commands.reads(r"my name is (?P<name>\S+(?: \S+)?)", statement=True)
+def set_name(view: View, name: str) -> Intent:
+    capitalised = all(word[0].isupper() for word in name.split())
+    if not capitalised and (" " in name or name in ("wrong", "misspelled", "misspelt", "missing")):
+        raise NotUnderstood('Give just the name, with its capitals: "my name is Sam".')
+    return intents.SetName(name)
+
+
+# More than one word needs quotation marks: "something shorter" is a wish, not a prefix.
+@commands.reads(
+    rf"{_SET_PREFIX} [\"“'](?P<prefix>.*)[\"”']",
+    rf"{_SET_PREFIX} (?P<prefix>(?:(?<=to )|(?<=: )|(?=\W))\S+)",
+)
+def set_prefix(view: View, prefix: str) -> Intent:
+    return intents.SetPrefix(prefix)
+
+
+@commands.reads(r"remember\s+that\s+(?P<note>.+)", statement=True)
+def remember(view: View, note: str) -> Intent:
+    if "remind" in note.lower():
+        raise NotUnderstood('Send a note and a reminder as two messages: "remember that...".')
+    return intents.RememberNote(note.rstrip(".! "))
+
+
+@commands.reads(
+    r"(?:forget|clear|delete) (?:all )?(?:my )?notes",
+    r"(?:forget|delete) note (?P<words>.+)",
+    r"forget that (?P<words>.+)",
+)
+def forget(view: View, words: str | None = None) -> Intent:
+    return intents.ForgetNotes(words)

@@ -1,0 +1,122 @@
+"""Commands that list and change jobs."""
+
+from tickler.domain import intents
+from tickler.domain.intents import Intent, Named, Options, Scope
+from tickler.domain.view import View
+from tickler.english.commands.forms import Commands
+from tickler.english.commands.quieting import mute
+from tickler.english.commands.topics import if_named
+from tickler.english.job_names import JOBS, THIS, matching, mentions, reference
+from tickler.english.rescheduling import time_of_day
+from tickler.refusal import NotUnderstood
+
+commands = Commands()
+
+_WHEN = r"(?: (?:today|yesterday|this morning|last night))?"
+
+commands.means(
+    intents.ListJobs(),
+    rf"(?:list|ls|(?:(?:list|show)(?: me)?(?: all)? )?(?:my |the )?{JOBS})",
+    rf"what(?:'?s| is) (?:scheduled|next)|what {JOBS} do i have|what are my {JOBS}|list all",
+)
+commands.means(
+    intents.ListDeletedJobs(),
+    rf"(?:(?:list|show)(?: me)? )?(?:my |the )?(?:recently )?deleted(?: {JOBS}| ones)?",
+    r"what (?:did|have) i deleted?",
+)
+commands.means(intents.Undo(), r"undo(?: that| it)?")
+# After anything but a new job's receipt, it may mean one change or one time.
+commands.means(intents.DeleteJobs(Scope.JUST_MADE), rf"cancel {THIS}")
+
+
+@commands.reads(r"(?:pause|disable)(?: (?P<rest>.+?)(?: for now)?)?")
+def pause(view: View, rest: str | None) -> Intent:
+    """A pause or, with an end, a mute. Words that are in a job's own text are not an end."""
+    may_have_end = rest and not any(mentions(job.prompt, rest) for job in view.jobs())
+    if rest and may_have_end and (muting := mute(view, rest)).period:
+        return muting
+    return intents.PauseJobs(if_named(rest))
+
+
+@commands.reads(r"(?:resume|unpause|enable)(?: (?P<topic>.+))?")
+def resume(view: View, topic: str | None) -> Intent:
+    return intents.ResumeJobs(if_named(topic))
+
+
+@commands.reads(r"(?:delete|remove|cancel) (?P<topic>.+)")
+def delete(view: View, topic: str) -> Intent:
+    return intents.DeleteJobs(reference(topic))
+
+
+@commands.reads(
+    r"(?:restore|un-?delete|recover|bring back)(?: (?P<topic>.+))?",
+    r"(?:bring|get|put) (?P<topic>.+) back",
+)
+def restore(view: View, topic: str | None) -> Intent:
+    return intents.RestoreJobs(if_named(topic))
+
+
+@commands.reads(r"(?:move|reschedule|change) (?P<topic>.+?) to (?P<phrase>.+)")
+def move(view: View, topic: str, phrase: str) -> Intent:
+    return intents.EditJob(reference(topic), when=phrase)
+
+
+@commands.reads(
+    r"(?:(?:no|sorry|actually),? )?(?:i meant?|make (?:it|that)) (?P<phrase>.+)",
+    r"(?:no|sorry|actually),? (?P<phrase>.+)",
+    statement=True,
+)
+def correct_time(view: View, phrase: str) -> Intent | None:
+    return intents.EditJob(Scope.JUST_TIMED, when=phrase) if time_of_day(phrase) else None
+
+
+@commands.reads(r"(?:run|trigger) (?P<topic>.+?)(?: now)?")
+def run_now(view: View, topic: str) -> Intent:
+    return intents.RunNow(reference(topic))
+
+
+@commands.reads(r"preview (?P<topic>.+)")
+def preview(view: View, topic: str) -> Intent:
+    return intents.RunNow(reference(topic), preview=True)
+
+
+@commands.reads(
+    r"(?P<negation>not )?urgent (?P<topic>.+)",
+    r"(?:mark|make) (?P<topic>.+?)(?: as)? (?P<negation>not )?urgent",
+)
+def mark_urgent(view: View, topic: str, negation: str | None) -> Intent:
+    return intents.EditJob(reference(topic), options=Options(urgent=not negation))
+
+
+@commands.reads(r"(?:send|post) (?P<topic>.+?) (?:(?P<private>by dm|to me)|here|in the channel)")
+def redirect(view: View, topic: str, private: str | None) -> Intent:
+    """Of a room's job only: "send the forecast to me" is otherwise a request for a forecast."""
+    job = reference(topic)
+    meant = matching(view.jobs(), topic) if isinstance(job, Named) else view.jobs()
+    if meant and not any(each.asked_in.shared for each in meant):
+        raise NotUnderstood("That job was made in a private chat, and is delivered there.")
+    return intents.EditJob(job, options=Options(delivery_mode="dm" if private else "channel"))
+
+
+@commands.reads(r"(?:show )?history(?: (?:of |for )?(?P<topic>.+))?")
+def history(view: View, topic: str | None) -> Intent:
+    return intents.ShowHistory(Named(topic) if topic else None)
+
+
+@commands.reads(
+    r"why (?:didn'?t|did not|haven'?t) (?:i (?:get|got|had|receive)|you (?:send|remind me(?: to)?))"
+    rf"(?: (?:it|(?:my |the |a )?(?:reminders?|message)|(?P<topic>.+?)))??{_WHEN}",
+    rf"why (?:didn'?t|did not) (?:it|my reminder|(?P<topic>.+?)) (?:come|arrive|go off){_WHEN}",
+)
+def why(view: View, topic: str | None) -> Intent:
+    return intents.ExplainAbsence(Named(topic) if topic else None)
+
+
+@commands.reads(r"(?:show )?learnings (?:of |for )?(?P<topic>.+)")
+def show_learnings(view: View, topic: str) -> Intent:
+    return intents.ShowLearnings(reference(topic))
+
+
+@commands.reads(r"(?:clear|forget) (?:the )?learnings (?:of |for )?(?P<topic>.+)")
+def clear_learnings(view: View, topic: str) -> Intent:
+    return intents.ClearLearnings(reference(topic))

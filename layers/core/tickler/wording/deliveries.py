@@ -1,0 +1,77 @@
+"""The lines that Tickler adds to a delivery, and its notices when one could not be made."""
+
+from datetime import datetime
+
+from tickler.domain.content import Button
+from tickler.domain.job import ON_TIME, Job
+from tickler.domain.run import Outcome, Run
+from tickler.domain.user import User
+from tickler.recurrence.formatting import say_moment, say_time
+from tickler.wording.jobs import name
+from tickler.wording.reasons import run_reason
+from tickler.wording.text import counted, sentences
+
+POSSIBLE_REPEAT = "Possible repeat: you may have had this already."
+REPEAT_WARNING = "Possible repeat: you may have had the next part already."
+WATCH_ENDED = "This watch has now ended."
+
+
+def footer(user: User, job: Job, run: Run, now: datetime) -> str:
+    return sentences(_not_new(user, job, run, now), _until_done_line(job, run))
+
+
+def missed(count: int) -> str:
+    return f"I missed {counted(count, 'earlier time')} while I was not running."
+
+
+def lateness(user: User, run: Run, now: datetime) -> str | None:
+    is_late = now - run.due_at > ON_TIME
+    return f"This was due {say_moment(run.due_at, user.zone, now)}." if is_late else None
+
+
+def buttons(job: Job) -> tuple[Button, ...]:
+    return (
+        Button(label="Done", command=f"done {job.id}"),
+        Button(label="Snooze", command=f"snooze {job.id}"),
+        Button(label="Mute today", command=f"mute {job.id} for today"),
+    )
+
+
+def failure_notice(user: User, job: Job, run: Run) -> str:
+    # It may be read days later, so the date is spelled out.
+    due = run.due_at.astimezone(user.zone)
+    what = f"{name(job)}, due {due:%a} {due.day} {due:%b} at {say_time(due.time())}"
+    if run.outcome is Outcome.UNCONFIRMED:
+        opening = f"Possible repeat: I could not confirm that you got {what}."
+    else:
+        verb = "run" if run.stage == "generate" else "deliver"
+        # A provider's own account may end with a full stop.
+        reason = (run_reason(run, user.zone) or "it failed").rstrip(".")
+        opening = f"I could not {verb} {what}: {reason}."
+    goes_on = "It stays scheduled. If it fails again straight after, I will not say so again."
+    return sentences(opening, goes_on if job.next_run_at and not run.by_hand else None)
+
+
+def budget_notice(job: Job, reason: str) -> str:
+    return (
+        f"I skipped {name(job)}, because {reason}. Other tasks will be skipped too "
+        "until the limit resets at midnight UTC. Reminders and commands still work."
+    )
+
+
+def _not_new(user: User, job: Job, run: Run, now: datetime) -> str | None:
+    """What keeps a message that comes again from being taken for the next dose."""
+    if run.cause == "repeat":
+        return "This is a repeat, not a new reminder."
+    if run.cause == "snooze" and (job.latest_occurrence or 0) > run.occurrence:
+        snoozed = say_moment(run.opened_at, user.zone, now)
+        return f"This is not a new one. It is the one that you snoozed {snoozed}."
+    return None
+
+
+def _until_done_line(job: Job, run: Run) -> str | None:
+    if not job.until_done or run.by_hand:
+        return None
+    if job.next_repeat(run):
+        return 'Reply "done" when it is done.'
+    return 'I have not heard "done". This is the last reminder for it; I am giving up.'

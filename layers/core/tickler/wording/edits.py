@@ -1,0 +1,178 @@
+"""The receipts of a new job and of an edited one."""
+
+from collections.abc import Iterator, Sequence
+from zoneinfo import ZoneInfo
+
+from tickler.domain.job import Job
+from tickler.domain.net_change import JobChange
+from tickler.domain.policy import first_in_quiet_hours, ignores_quiet_hours, quiet_until
+from tickler.domain.spans import counterpart
+from tickler.domain.view import View, pending_run
+from tickler.recurrence.formatting import say_duration, say_moment
+from tickler.recurrence.zones import say_zone
+from tickler.wording.jobs import (
+    changed_gap,
+    name,
+    outlook,
+    pending_noun,
+    schedule_words,
+    summary,
+    zone_guess,
+)
+from tickler.wording.text import counted, lines, sentences, times, when
+
+SHARE_QUESTION = (
+    'It reads your private data. To post that in the channel for all to see, reply "yes".'
+)
+_EDITED_FIELDS = (
+    *("prompt", "schedule", "known_quiet_hours", "delivery_mode", "may_share", "notify_here"),
+    *("urgent", "until_done", "late_limit"),
+)
+
+
+def created(view: View, change: JobChange) -> str:
+    job = change.after
+    opening = f"{'Watch' if job.watch else job.kind.capitalize()} set:"
+    notes = change.notes.get("edit", ())
+    return sentences(opening, *_how_it_stands(view, job), *notes, zone_guess(view))
+
+
+def is_edited(change: JobChange) -> bool:
+    return not change.is_new and change.differs(*_EDITED_FIELDS)
+
+
+def updated(view: View, change: JobChange) -> str:
+    standing = _how_it_stands(view, change.after)
+    return sentences("Updated:", *standing, *consequences(view, change), zone_guess(view))
+
+
+def consequences(view: View, change: JobChange) -> list[str]:
+    """What an edit has ended or lifted, and how its words were read."""
+    before, after = change.before, change.after
+    said = [
+        *(_rescheduled(view, before, after) if change.differs("schedule") else ()),
+        "It is no longer urgent." if before.urgent and not after.urgent else None,
+        "It no longer repeats until done." if before.until_done and not after.until_done else None,
+        _hold_lifted(view, before, after),
+        _pending_fate(view, change),
+        *change.notes.get("edit", ()),
+    ]
+    return [sentence for sentence in said if sentence]
+
+
+def unchanged(view: View, job: Job) -> str:
+    return f"Nothing was changed: {summary(view, job)}"
+
+
+def already_set(twin: Job) -> str:
+    return (
+        f"You already have the same one [{twin.id}], so it will come twice. "
+        'Say "undo" to remove the new one.'
+    )
+
+
+def lapsed_while_paused(jobs: Sequence[Job]) -> str:
+    advice = "so it stays paused. Set it again with a new time, or delete it."
+    return lines([f"The time for {name(job)} passed while it was paused, {advice}" for job in jobs])
+
+
+def not_paused(view: View, jobs: Sequence[Job]) -> str:
+    return lines([f"Not paused: {outlook(view, job)}" for job in jobs])
+
+
+def not_deleted(view: View, jobs: Sequence[Job]) -> str:
+    return lines([f"Not deleted: {outlook(view, job)}" for job in jobs])
+
+
+def running_now(job: Job, *, preview: bool) -> str:
+    if preview:
+        return f"Previewing {name(job)} now, for you alone."
+    return f"Running {name(job)} now. Its schedule is unchanged."
+
+
+def _how_it_stands(view: View, job: Job) -> Iterator[str | None]:
+    yield summary(view, job)
+    yield _later_holds(view, job)
+    yield _after_trip(view, job)
+    if until_done := job.until_done:
+        gap, most = say_duration(until_done.gap), counted(until_done.repeats, "more time")
+        ending = " or its next time comes" if job.schedule.repeats else ""
+        yield f'It repeats every {gap}, up to {most}, until you say "done"{ending}.'
+    if job.urgent:
+        yield "It is urgent, so it comes even in quiet hours."
+    if job.late_limit:
+        yield f"It is dropped if over {say_duration(job.late_limit)} late."
+    if job.target.shared:
+        here = ", with @here" if job.notify_here else ""
+        yield f"It posts in the channel{here}{', private data included' if job.may_share else ''}."
+    elif job.asked_in.shared:
+        yield "It comes to you by DM."
+
+
+def _rescheduled(view: View, before: Job, after: Job) -> Iterator[str | None]:
+    old, new, was = before.schedule, after.schedule, schedule_words(view, before)
+    limits = {
+        "end date": old.end and not new.end,
+        "days off": any(
+            getattr(old, field) and not getattr(new, field)
+            for field in ("skip_days", "skip_dates", "skip_holidays")
+        ),
+    }
+    if old.repeats and not new.repeats:
+        yield f'It comes only once now: the series ({was}) has ended. "Undo" brings it back.'
+    elif lifted := [limit for limit, is_lifted in limits.items() if is_lifted]:
+        yield f"It no longer has its {' or '.join(lifted)}: it was {was}."
+    if old.pinned and (not new.pinned or new.timezone != old.timezone):
+        yield f"It is no longer on {say_zone(old.zone)}."
+    if after.last_run_at:
+        yield changed_gap(after, before.next_delivery())
+    if kept := [skip.start for skip in after.skips_ahead(view.now) if skip.is_one_time]:
+        yield f"Still skipping {times(view, kept)}."
+    skipped = (skip.start for skip in before.skips_ahead(view.now) if skip.is_one_time)
+    if dropped := [due for due in skipped if not counterpart(due, old, new)]:
+        yield f"Your skip of {times(view, dropped)} no longer applies."
+
+
+def _hold_lifted(view: View, before: Job, after: Job) -> str | None:
+    user = view.user
+    was, due = (first_in_quiet_hours(user, job, view.now) for job in (before, after))
+    was_held = was and not ignores_quiet_hours(user, before, was)
+    if was_held and due and ignores_quiet_hours(user, after, due) and not after.urgent:
+        return "Your quiet hours no longer hold it."
+    return None
+
+
+def _pending_fate(view: View, change: JobChange) -> str | None:
+    """What has become of the snooze, repeat or held message that was waiting."""
+    pending = pending_run(view, change.before)
+    if pending and not pending_run(view, change.after):
+        return f"That drops its {pending_noun(pending)}."
+    if pending and pending.due_at > view.now and change.differs("schedule"):
+        return f"The last one still comes again {when(view, pending.due_at)}."
+    return None
+
+
+def _later_holds(view: View, job: Job) -> str | None:
+    """A warning for a series that reaches quiet hours only later, as "every 8 hours" does."""
+    upcoming = job.next_delivery()
+    if upcoming is None or quiet_until(view.user, upcoming):
+        return None
+    due = first_in_quiet_hours(view.user, job, upcoming)
+    if due is None or ignores_quiet_hours(view.user, job, due):
+        return None
+    return (
+        f"Its times in your quiet hours, such as {when(view, due)}, are held until those "
+        f'end. To let them through, say "urgent {job.id}".'
+    )
+
+
+def _after_trip(view: View, job: Job) -> str | None:
+    """A warning for a time beyond the end of a trip, which will move home with the person."""
+    trip, due = view.user.trip, job.next_delivery()
+    if not (trip and due) or due <= trip.until or job.schedule.pinned or job.target.shared:
+        return None
+    home = ZoneInfo(trip.home)
+    moved = job.schedule.in_zone(home).next_after(trip.until)
+    if moved is None or moved == due:
+        return None
+    return f"You are back by then, so it comes {say_moment(moved, home, view.now)} ({trip.home})."

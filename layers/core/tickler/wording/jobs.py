@@ -1,0 +1,102 @@
+"""A job in words: its name, its schedule and what is to come of it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from tickler.domain.job import Job, Status
+from tickler.domain.policy import ignores_quiet_hours, quiet_until
+from tickler.domain.run import Run
+from tickler.domain.view import View, pending_run
+from tickler.recurrence.formatting import say_duration
+from tickler.wording.text import quoted, sentences, some, when, when_and_zone
+
+# A job that ran this recently may be a dose, whose changed gap has to be announced.
+_RECENTLY = timedelta(days=4)
+
+
+def name(job: Job) -> str:
+    return quoted(job.prompt)
+
+
+def names(jobs: Iterable[Job]) -> str:
+    counts = Counter(name(job) for job in jobs)
+    return some(
+        [each if count == 1 else f"{each} ({count} jobs)" for each, count in counts.items()]
+    )
+
+
+def noun_for(jobs: Iterable[Job]) -> str:
+    kinds = {job.kind for job in jobs}
+    return kinds.pop() if len(kinds) == 1 else "job"
+
+
+def next_time(view: View, jobs: Iterable[Job]) -> str | None:
+    upcoming = min((due for job in jobs if (due := job.next_delivery())), default=None)
+    return f"Next: {when_and_zone(view, upcoming)}." if upcoming else None
+
+
+def schedule_words(view: View, job: Job) -> str:
+    schedule = job.schedule
+    elsewhere = schedule.timezone != view.user.timezone and not schedule.pinned
+    return schedule.describe() + (f", {schedule.timezone} time" if elsewhere else "")
+
+
+def summary(view: View, job: Job) -> str:
+    """What it is, when it runs, the zone, and when it will next really arrive."""
+    upcoming = job.next_delivery()
+    if upcoming and not job.schedule.repeats:
+        return f"{name(job)}, {when_and_zone(view, upcoming)}.{_hold(view, job, upcoming)}"
+    opening = f"{name(job)}, {schedule_words(view, job)}"
+    if upcoming:
+        return f"{opening}. Next: {when_and_zone(view, upcoming)}.{_hold(view, job, upcoming)}"
+    if job.status is Status.PAUSED:
+        state = "It is paused."
+    elif job.next_run_at:
+        state = "It is muted or skipped then, so it will not arrive."
+    else:
+        state = "It has no more times to come."
+    return f"{opening} ({view.user.timezone}). {state}"
+
+
+def outlook(view: View, job: Job) -> str:
+    """The job's summary, with any snooze, repeat or held message to come, and any mute."""
+    opening, pending = summary(view, job), None
+    if run := pending_run(view, job):
+        again = f"It comes again {when(view, run.due_at)}."
+        pending = again if run.due_at > view.now else "The last one is still to be sent."
+        if job.next_run_at is None:
+            opening = f"{name(job)}."
+    mute = job.mute_in_force(view.now)
+    muted = f"It is muted until {when(view, mute.end)}." if mute else None
+    return sentences(opening, pending, muted)
+
+
+def pending_noun(run: Run) -> str:
+    return {"snooze": "snooze", "repeat": "repeats"}.get(run.cause, "waiting message")
+
+
+def changed_gap(job: Job, was_due: datetime | None) -> str | None:
+    """What a change of zone or schedule does to the wait for a series' next time."""
+    upcoming, last = job.next_delivery(), job.last_run_at
+    if not (upcoming and was_due and job.schedule.repeats) or upcoming == was_due:
+        return None
+    if last is None or upcoming - last > _RECENTLY:
+        way = "later" if upcoming > was_due else "sooner"
+        return f"That is {say_duration(upcoming - was_due)} {way} than it would have been."
+    gap = f"That is {say_duration(upcoming - last)} after the last one."
+    doubled = upcoming - last < (was_due - last) / 2
+    return f'{gap} If that is too soon, say "skip {job.id}".' if doubled else gap
+
+
+def zone_guess(view: View) -> str | None:
+    if view.user.trip or not view.user.zone_is_guess:
+        return None
+    return 'That time zone is a guess. If it is wrong, say "timezone" and your city.'
+
+
+def _hold(view: View, job: Job, due: datetime) -> str:
+    until = quiet_until(view.user, due)
+    if not until or ignores_quiet_hours(view.user, job, due):
+        return ""
+    return f" That is in your quiet hours, so nothing comes until {when(view, until)}."

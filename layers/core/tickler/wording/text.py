@@ -1,0 +1,58 @@
+"""The pieces of any message: quotations, lists, counts and times."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+
+from tickler.domain.view import View
+from tickler.recurrence.formatting import say_moment, say_time
+
+_MOST_NAMED = 5
+_MOST_LINES = 10
+
+
+def quoted(text: str, limit: int = 80) -> str:
+    line = " ".join(text.split())
+    return f'"{line if len(line) <= limit else line[: limit - 3].rstrip() + "..."}"'
+
+
+def some(items: Sequence[str]) -> str:
+    """The first few, in a sentence."""
+    shown = list(items[:_MOST_NAMED])
+    if len(items) > len(shown):
+        shown.append(f"{len(items) - len(shown)} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def lines(items: Sequence[str]) -> str:
+    """The first few, one to a line."""
+    more = len(items) - _MOST_LINES
+    return "\n".join([*items[:_MOST_LINES], f"And {more} more."] if more > 0 else items)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def sentences(*parts: str | None) -> str:
+    return " ".join(part for part in parts if part)
+
+
+def when(view: View, moment: datetime) -> str:
+    return say_moment(moment, view.user.zone, view.now)
+
+
+def when_and_zone(view: View, moment: datetime) -> str:
+    return f"{when(view, moment)} ({view.user.timezone})"
+
+
+def times(view: View, moments: Sequence[datetime]) -> str:
+    """A few, with each day named once ("today at 8:15am and 8:30am"), or else how many."""
+    if len(moments) > _MOST_NAMED:
+        return f"{len(moments)} times, from {when(view, moments[0])} to {when(view, moments[-1])}"
+    local = (moment.astimezone(view.user.zone) for moment in moments)
+    days = [
+        some([when(view, first), *(say_time(later.time()) for later in rest)])
+        for _, (first, *rest) in groupby(local, key=datetime.date)
+    ]
+    return some(days) if len(days) == len(moments) else ", and ".join(days)

@@ -1,0 +1,66 @@
+"""A receipt gives the net change of a message, however many steps the model took."""
+
+import pytest
+
+from tests.fakes.anthropic import calls, says, together
+
+
+@pytest.fixture
+def pills(laptop):
+    laptop.text("timezone New York")
+    laptop.text("remind me daily at 9am to take my pills")
+    return laptop.job()
+
+
+def turn(world, *steps):
+    world.model.script(*steps, says(""))
+    return world.text("could you sort that out for me").replace(" (America/New_York)", "")
+
+
+def update(job, **changes):
+    return calls("update_scheduled_job", job_id=job.id, **changes)
+
+
+def test_two_edits_give_one_receipt_with_the_last_time(laptop, pills):
+    reply = turn(laptop, update(pills, schedule="10am"), update(pills, schedule="11am"))
+
+    assert reply == 'Updated: "take my pills", every day at 11:00am. Next: today at 11:00am.'
+
+
+def test_steps_that_cancel_out_are_not_reported(laptop, pills):
+    reply = turn(laptop, update(pills, enabled=False), update(pills, enabled=True))
+
+    assert reply == 'Nothing changed. "take my pills", every day at 9:00am. Next: today at 9:00am.'
+    assert laptop.job().stops == ()
+
+
+def test_a_job_that_is_made_and_then_edited_is_reported_once_as_made(laptop, pills):
+    def edit_the_new_one(request):
+        made = request["messages"][-1]["content"][0]["content"]
+        job_id = str(made).partition("[job id ")[2][:6]
+        return calls("update_scheduled_job", job_id=job_id, prompt="Bins and glass")
+
+    create = calls("create_scheduled_job", prompt="Bins", schedule="at 7pm", kind="reminder")
+
+    assert turn(laptop, create, edit_the_new_one) == (
+        'Reminder set: "Bins and glass", today at 7:00pm.'
+    )
+
+
+def test_undo_in_a_turn_takes_back_that_turns_last_call_alone(laptop, pills):
+    both = update(pills, prompt="blue pill", enabled=False)
+
+    reply = turn(laptop, update(pills, schedule="10am"), both, calls("undo_last_change"))
+
+    assert reply == 'Updated: "take my pills", every day at 10:00am. Next: today at 10:00am.'
+    assert (laptop.job().prompt, laptop.job().status) == ("take my pills", "active")
+
+
+def test_one_undo_takes_back_all_that_a_message_changed(laptop, pills):
+    mute = calls("mute_scheduled_jobs", until="for today", pattern="pills")
+    turn(laptop, together(update(pills, schedule="10am"), mute))
+
+    laptop.text("undo")
+    laptop.run_until("09:00")
+
+    assert laptop.deliveries() == ["take my pills"]
