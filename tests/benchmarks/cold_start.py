@@ -34,6 +34,7 @@ from tickler.storage.table import Due
 
 ROUNDS = 21
 FUNCTIONS = Path(__file__).parents[2] / "functions"
+LAYER = {"PYTHONPATH": str(Path(__file__).parents[2] / "layers" / "core")}
 SENDER = "+14155550100"
 # Lambda freezes a function that has answered, so Python's shutdown is no part of the time.
 INVOKE = """
@@ -79,10 +80,9 @@ class Case(NamedTuple):
 
     def seconds(self):
         command = [sys.executable, "-c", INVOKE, json.dumps(self.event)]
+        env = self.env | CREDENTIALS | LAYER
         started = time.perf_counter()
-        done = subprocess.run(
-            command, cwd=self.folder, env=self.env | CREDENTIALS, capture_output=True, text=True
-        )
+        done = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
         seconds = time.perf_counter() - started
         assert done.returncode == 0, done.stderr
         assert self.answer.items() <= json.loads(done.stdout.splitlines()[-1]).items(), done.stdout
