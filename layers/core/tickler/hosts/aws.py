@@ -11,7 +11,6 @@ from typing import Any, Protocol
 from tickler.app import App
 from tickler.clock import Clock, SystemClock
 from tickler.engine import heartbeat
-from tickler.hosts import garbage
 from tickler.hosts.metrics import MetricsFromLogs
 from tickler.hosts.stores import (
     MINUTE_TICK_HORIZON,
@@ -98,7 +97,6 @@ class AwsHost:
             finish_work(app)
         finally:
             self._metrics.publish()
-            garbage.collect_seldom()
 
     def _current_app(self) -> App:
         """Made again when a secret has changed. If they cannot be read, the last ones serve."""

@@ -9,7 +9,6 @@ from tickler.app import App, print_message
 from tickler.clock import Clock
 from tickler.domain.lane import Lane
 from tickler.engine import heartbeat
-from tickler.hosts import garbage
 from tickler.hosts.stores import open_table
 from tickler.logs import fault, log
 from tickler.settings import Settings
@@ -44,7 +43,6 @@ class LocalHost:
         self._last_beat = self._last_purge = clock.now() - _PURGE_EVERY
 
     def __enter__(self) -> Self:
-        garbage.collect_seldom()
         # Loaded now, so that the first reminder does not wait for imports.
         _ = self.app.worker, self.app.inbox
         for channel in self.app.channels.values():
