@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import Any, Protocol
+from typing import Protocol
 
 from tickler.app import App
 from tickler.clock import Clock, SystemClock
@@ -21,9 +21,8 @@ from tickler.hosts.stores import (
 )
 from tickler.logs import log, start_logging
 from tickler.settings import SettingsError
+from tickler.storage.dynamodb import Json
 from tickler.storage.table import SHARDS
-
-Json = dict[str, Any]
 
 # Time to send what has been read, and to return.
 _DISPATCH_MARGIN = timedelta(seconds=10)
@@ -31,7 +30,7 @@ _DISPATCH_MARGIN = timedelta(seconds=10)
 _HTTP_TICK_TIME = timedelta(seconds=20)
 
 
-class Context(Protocol):
+class LambdaContext(Protocol):
     def get_remaining_time_in_millis(self) -> int: ...
 
 
@@ -42,7 +41,7 @@ class AwsHost:
         self._metrics = MetricsFromLogs(environ.get("POWERTOOLS_SERVICE_NAME", "tickler"))
         self._app: App | None = None
 
-    def inbound(self, event: Json, context: Context) -> Json:
+    def inbound(self, event: Json, context: LambdaContext) -> Json:
         """An HTTP request, or a batch from the inbox queue."""
         if "Records" in event:
             return self.execute(event, context)
@@ -53,7 +52,7 @@ class AwsHost:
             site = app.site(tick=lambda: app.dispatcher.tick(deadline=deadline))
             return make_lambda_handler(site)(event, context)
 
-    def dispatch(self, event: Json | None, context: Context) -> Json:
+    def dispatch(self, event: Json | None, context: LambdaContext) -> Json:
         """One tick. `{"shards": [0, 1]}` limits it to those, so that rules can share the work."""
         shards = (event or {}).get("shards", list(range(SHARDS)))
         if not (isinstance(shards, list) and shards and all(s in range(SHARDS) for s in shards)):
@@ -65,7 +64,7 @@ class AwsHost:
             log.info("tick", extra={"enqueued": enqueued})
             return {"enqueued": enqueued}
 
-    def execute(self, event: Json, context: Context) -> Json:
+    def execute(self, event: Json, context: LambdaContext) -> Json:
         """A batch's keys are handled side by side, so that one slow send holds up no other."""
         from tickler.storage.sqs import read_entry
 
@@ -86,7 +85,7 @@ class AwsHost:
         failed = (record for record, ok in zip(records, results, strict=True) if not ok)
         return {"batchItemFailures": [{"itemIdentifier": each["messageId"]} for each in failed]}
 
-    def _deadline(self, context: Context) -> datetime:
+    def _deadline(self, context: LambdaContext) -> datetime:
         return self._clock.now() + timedelta(milliseconds=context.get_remaining_time_in_millis())
 
     @contextmanager
