@@ -8,7 +8,7 @@ from tickler.domain.job import Job
 from tickler.domain.view import unfinished_run
 
 # A commit takes 100 writes. The rest are the person, their message and its reply.
-_MOST_WRITES = 90
+_MAX_WRITES = 90
 
 
 def release_held(ctx: ActionContext, jobs: Sequence[Job], *, written: int = 0) -> None:
@@ -18,7 +18,7 @@ def release_held(ctx: ActionContext, jobs: Sequence[Job], *, written: int = 0) -
     """
     runs = ((job, unfinished_run(ctx, job)) for job in jobs)
     held = [(job, run) for job, run in runs if run and run.held and run.next_run_at]
-    for job, run in held[: max(0, _MOST_WRITES - written)]:
+    for job, run in held[: max(0, _MAX_WRITES - written)]:
         match policy.decide(ctx.user, job, run, ctx.now):
             case policy.Hold(until):
                 run.next_run_at = until

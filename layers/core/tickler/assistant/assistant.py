@@ -51,7 +51,7 @@ class AgentRequest:
     system: str
     messages: Sequence[Message]
     tools: Sequence[Tool]
-    """Those that act. Every brief has resolve_date and the reading tools as well."""
+    """Those that act. Every request has resolve_date and the reading tools as well."""
     limits: Limits
     scope: ReadScope
     reading: ReadingTools
@@ -82,7 +82,7 @@ class Assistant:
     clock: Clock
 
     def work(self, request: AgentRequest, meter: SpendMeter) -> AgentResult:
-        """Raises ModelError, OverCap, or whatever the tab's `still_wanted` does."""
+        """Raises ModelError, OverCap, or whatever the meter's `still_wanted` does."""
         scope, reading = request.scope, request.reading
         tools = [
             *request.tools,

@@ -3,7 +3,7 @@
 from tickler.actions.context import ActionContext
 from tickler.chat.reply import Reply
 from tickler.domain.outgoing import Outgoing
-from tickler.domain.pace import LULL, MAX_PER_MINUTE, MAX_RUN, Pace
+from tickler.domain.pace import MAX_IN_A_ROW, MAX_PER_MINUTE, RESET_AFTER, Pace
 from tickler.english.tokens import words_of
 from tickler.recurrence.formatting import say_duration
 
@@ -18,7 +18,7 @@ def count(ctx: ActionContext) -> None:
     """Add the request to the sender's pace. A terminal costs nothing to answer, and has none."""
     request, user = ctx.request, ctx.user
     if request.chat.channel != "console":
-        user.pace = user.pace.after(request.text, request.said_at, parrots=_parrots(ctx))
+        user.pace = user.pace.after(request.text, request.said_at, quotes_us=_quotes_us(ctx))
 
 
 def admit_to_model(ctx: ActionContext) -> None:
@@ -32,7 +32,7 @@ def admit_reply(ctx: ActionContext, reply: Reply, *, changed: bool) -> None:
     if ctx.request.chat.channel == "console" or not reply.blocks:
         return
     repetitive = pace.echoing and (pace.warned or _said_last(ctx, reply))
-    if pace.stuck or (not changed and (pace.rambling or repetitive)):
+    if pace.looping or (not changed and (pace.too_many_answers or repetitive)):
         raise Ignored
     ctx.user.pace = pace.after_answer(ctx.request.said_at, changed=changed)
 
@@ -55,12 +55,12 @@ def _cause(pace: Pace) -> str:
     if pace.echoing:
         return "This looks like an automatic reply, so I will wait until you write something else."
     return (
-        f"After {MAX_RUN} messages in a row this may be an automatic reply, so I did not read it, "
-        f"and am taking a break for {say_duration(LULL)}."
+        f"After {MAX_IN_A_ROW} messages in a row this may be an automatic reply, so I did not read it, "
+        f"and am taking a break for {say_duration(RESET_AFTER)}."
     )
 
 
-def _parrots(ctx: ActionContext) -> bool:
+def _quotes_us(ctx: ActionContext) -> bool:
     """Compared by words, since a channel changes markup and punctuation on the way."""
     last = _last_message(ctx)
     ours = words_of(last.content.text) if last else []

@@ -1,3 +1,5 @@
+"""The answer to a message."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self

@@ -27,7 +27,7 @@ _NO_MODEL = "None. Commands work; set ANTHROPIC_API_KEY for tasks and free text.
 @click.command()
 @json_option
 def doctor() -> None:
-    """Check the table, the model and each channel, and say how to mend what is wrong."""
+    """Check the table, the model and each channel, and say how to fix what is wrong."""
     settings = checked_settings(None)
     parts = (_table, _model, _channels, _mcp_servers)
     checks = _each_once(check for part in parts for check in part(settings))
@@ -45,8 +45,8 @@ def _table(settings: Settings) -> Checks:
         next(app.store.table.due(Lane.WORK, 0, app.clock.now()), None)
         is_closed = _is_closed_to_all(app)
     except StorageError as error:
-        mend = "Check TICKLER_DB, or TICKLER_TABLE and your AWS login."
-        yield "table", Finding(False, f"{error} {mend}")
+        fix = "Check TICKLER_DB, or TICKLER_TABLE and your AWS login."
+        yield "table", Finding(False, f"{error} {fix}")
         return
     yield "table", Finding(True, f"{table_name(settings)} can be read.")
     if is_closed:

@@ -1,4 +1,4 @@
-"""A failure that the person can mend is one plain line and exit 1, never a traceback."""
+"""A failure that the person can fix is one plain line and exit 1, never a traceback."""
 
 import json
 from collections.abc import Iterator

@@ -6,7 +6,7 @@ from tickler.domain.outgoing import Outgoing, State
 from tickler.domain.user import User
 from tickler.storage.store import UnitOfWork
 
-_MOST_PARKED = 10
+_MAX_PARKED = 10
 
 
 def notify(unit: UnitOfWork, user: User, target: Target, content: Content | str) -> Outgoing:
@@ -19,7 +19,7 @@ def notify(unit: UnitOfWork, user: User, target: Target, content: Content | str)
 
 def park(user: User, message: Outgoing) -> None:
     message.close(State.PARKED)
-    user.parked = [*user.parked, message.id][-_MOST_PARKED:]
+    user.parked = [*user.parked, message.id][-_MAX_PARKED:]
 
 
 def release(unit: UnitOfWork, user: User, chat: Target) -> None:

@@ -1,3 +1,5 @@
+"""The lanes, which keep slow work from delaying quick work."""
+
 from enum import StrEnum
 
 

@@ -24,7 +24,7 @@ class GeneratedPage(Value):
     """Whether its scripts may run."""
 
 
-class Notice(Value):
+class FormResult(Value):
     """The result of a submitted form, shown on the next page."""
 
     id: str = ""
@@ -42,7 +42,7 @@ class Link(Record):
     person: Address
     expires_at: Instant
     page: GeneratedPage | None = None
-    notice: Notice | None = None
+    notice: FormResult | None = None
     sign_in: str | None = None
     """The fingerprint of the `state` of a Google sign-in that is under way."""
 

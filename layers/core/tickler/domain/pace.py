@@ -7,9 +7,9 @@ from tickler.domain.value import Instant, Value
 
 MAX_PER_MINUTE = 20
 MAX_ECHOES = 5
-MAX_RUN = 40
+MAX_IN_A_ROW = 40
 # An auto-responder never leaves a gap this long after an answer, so it resets the counts.
-LULL = timedelta(minutes=10)
+RESET_AFTER = timedelta(minutes=10)
 
 
 class Pace(Value):
@@ -24,12 +24,12 @@ class Pace(Value):
     answered_at: Instant | None = None
     warned: bool = False
 
-    def after(self, text: str, at: datetime, *, parrots: bool) -> "Pace":
-        """The pace after one more message. `parrots` says that it repeats our last one."""
+    def after(self, text: str, at: datetime, *, quotes_us: bool) -> "Pace":
+        """The pace after one more message. `quotes_us` says that it repeats our last one."""
         digest = hashlib.sha256(text.encode()).hexdigest()[:8]
         within_a_minute = [each for each in self.recent if at - each < timedelta(minutes=1)]
-        continues = self.answered_at is not None and at - self.answered_at < LULL
-        is_echo = continues and (parrots or digest == self.digest)
+        continues = self.answered_at is not None and at - self.answered_at < RESET_AFTER
+        is_echo = continues and (quotes_us or digest == self.digest)
         pace = Pace(
             recent=(*within_a_minute[-MAX_PER_MINUTE:], at),
             digest=digest,
@@ -55,14 +55,14 @@ class Pace(Value):
         return self.echoes > MAX_ECHOES
 
     @property
-    def rambling(self) -> bool:
-        return self.idle_answers >= MAX_RUN
+    def too_many_answers(self) -> bool:
+        return self.idle_answers >= MAX_IN_A_ROW
 
     @property
-    def stuck(self) -> bool:
+    def looping(self) -> bool:
         """Even a command that changes something each time, such as "snooze", can be a loop."""
-        return self.echoes > MAX_RUN
+        return self.echoes > MAX_IN_A_ROW
 
     @property
     def excessive(self) -> bool:
-        return self.flooding or self.echoing or self.rambling
+        return self.flooding or self.echoing or self.too_many_answers

@@ -27,7 +27,7 @@ _WHOLE_DAYS = re.compile(
     r"(from|between|on|over|during) .+|(?!(un)?till? ).*\bweekend|the .+ (to|through|thru) .+"
 )
 _DAY_LIST = re.compile(r",? and |, ?| & ", re.IGNORECASE)
-_MOST_DAYS_LISTED = 7
+_MAX_DAYS_LISTED = 7
 
 
 class Period(NamedTuple):
@@ -56,7 +56,7 @@ def read_days(view: View, phrase: str) -> list[Period]:
         return [_days(view, phrase)]
     except NotUnderstood:
         listed = _DAY_LIST.split(phrase)
-        if not 1 < len(listed) <= _MOST_DAYS_LISTED:
+        if not 1 < len(listed) <= _MAX_DAYS_LISTED:
             raise
         return [_days(view, each) for each in listed]
 

@@ -7,7 +7,7 @@ from tickler.english import times
 from tickler.recurrence.reading import Reading
 from tickler.refusal import NotUnderstood
 
-_MOST_BARE_MINUTES = 180
+_MAX_BARE_MINUTES = 180
 
 
 def read_schedule(view: View, phrase: str) -> Reading:
@@ -30,7 +30,7 @@ def read_snooze(view: View, phrase: str) -> Reading:
         return read_moment(view, phrase)
     if int(number) == 0:
         raise NotUnderstood('A snooze lasts at least a minute. Try "snooze 10m".')
-    if number == phrase and int(number) > _MOST_BARE_MINUTES:
+    if number == phrase and int(number) > _MAX_BARE_MINUTES:
         raise NotUnderstood(
             f'Nothing was snoozed. Say "snooze {number} minutes", or "snooze until 9:30".'
         )

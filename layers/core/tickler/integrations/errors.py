@@ -1,3 +1,6 @@
+"""The error that every integration raises."""
+
+
 class IntegrationError(Exception):
     """A source failed. The message gives the cause and a remedy, and never holds a secret."""
 

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Request, Response
 
 from tickler.actions.runner import ActionRunner, perform
-from tickler.domain.link import Notice, fingerprint
+from tickler.domain.link import FormResult, fingerprint
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.sources import Sources
 from tickler.refusal import Refusal
@@ -100,11 +100,13 @@ class Pages:
         except (Refusal, IntegrationError) as refusal:
             if form["do"] == "save":
                 return self._editor(visit, place, EditForm.sent(form), str(refusal))
-            return self._week(visit, place, Notice(text=str(refusal), place=place, refused=True))
+            return self._week(
+                visit, place, FormResult(text=str(refusal), place=place, refused=True)
+            )
         return rendering.see_other(shown_at)
 
     def _week(
-        self, visit: Visit, opened: str, notice: Notice | None = None, sheet: int = 1
+        self, visit: Visit, opened: str, notice: FormResult | None = None, sheet: int = 1
     ) -> Response:
         ctx = visit.view()
         jobs = ctx.jobs()
@@ -139,7 +141,7 @@ class Pages:
         try:
             job = ctx.job(job_id)
         except Refusal as refusal:
-            return self._week(visit, "", Notice(text=str(refusal), refused=True))
+            return self._week(visit, "", FormResult(text=str(refusal), refused=True))
         notes: list[str] = []
         if draft and not problem:
             try:

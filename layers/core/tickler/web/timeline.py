@@ -19,11 +19,11 @@ from tickler.wording.text import sentences
 
 DAYS = 7
 # Due times worked out for one page: enough for five jobs that run every minute.
-MOST_TIMES = 60_000
+MAX_TIMES = 60_000
 _ORDINARY_TIMES = 100
-_MOST_SNOOZES = 10
+_MAX_SNOOZES = 10
 # A job's times on one day are listed singly up to this many, and then as one line.
-_MOST_LISTED = 4
+_MAX_LISTED = 4
 _QUARTER_HOUR = 100 / 96
 _SKIP_WORDS = {
     Outcome.SKIPPED_MUTED: "muted",
@@ -56,7 +56,7 @@ class Entry:
     count: int
     time: str
     last_time: str
-    stretch: Band
+    band: Band
 
 
 @dataclass
@@ -78,7 +78,7 @@ class Day:
         """One for each quarter of an hour and fate. Those that come are drawn last, on top."""
         singles = (entry for entry in self.entries if entry.count == 1)
         dots = {
-            (entry.first.fate, round(entry.stretch.start / _QUARTER_HOUR) * _QUARTER_HOUR)
+            (entry.first.fate, round(entry.band.start / _QUARTER_HOUR) * _QUARTER_HOUR)
             for entry in singles
         }
         return sorted(dots, reverse=True)
@@ -86,7 +86,7 @@ class Day:
     @property
     def bands(self) -> list[tuple[Fate, Band]]:
         runs = (entry for entry in self.entries if entry.count > 1)
-        return sorted({(entry.first.fate, entry.stretch) for entry in runs}, reverse=True)
+        return sorted({(entry.first.fate, entry.band) for entry in runs}, reverse=True)
 
 
 class Timeline:
@@ -96,7 +96,7 @@ class Timeline:
         today = ctx.now.astimezone(self._zone).date()
         self.days = [self._day(today + timedelta(days=ahead)) for ahead in range(DAYS)]
         self.now = self._position(ctx.now)
-        self.quiet = _quiet_stretches(ctx.user.quiet_hours)
+        self.quiet = _quiet_bands(ctx.user.quiet_hours)
         self.cut_short: list[Job] = []
         """Jobs with too many times to work out to the end of the week."""
         jobs = ctx.jobs()
@@ -125,8 +125,8 @@ class Timeline:
         return Day(day, start, end, change)
 
     def _due_times(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, list[datetime]]]:
-        """Jobs with many times share what the ordinary ones leave of MOST_TIMES."""
-        frequent, left = [], MOST_TIMES
+        """Jobs with many times share what the ordinary ones leave of MAX_TIMES."""
+        frequent, left = [], MAX_TIMES
         for job in jobs:
             if job.next_run_at is None:
                 continue
@@ -172,7 +172,7 @@ class Timeline:
     def _enter_snoozes(self, jobs: Sequence[Job]) -> None:
         """Each takes a read, so only the latest are looked at."""
         snoozed = sorted((job for job in jobs if job.snoozed_run), key=lambda job: job.updated_at)
-        for job in snoozed[-_MOST_SNOOZES:]:
+        for job in snoozed[-_MAX_SNOOZES:]:
             run = self._ctx.run(job, job.snoozed_run)
             if run and run.outcome is Outcome.PENDING:
                 self._enter(job, [self._fate(job, run)])
@@ -184,7 +184,7 @@ class Timeline:
         for day in self.days:
             for _, group in groupby(by_date[day.date], key=lambda due: (due.fate, due.note)):
                 alike = list(group)
-                lines = [alike] if len(alike) > _MOST_LISTED else [[due] for due in alike]
+                lines = [alike] if len(alike) > _MAX_LISTED else [[due] for due in alike]
                 day.entries += (self._entry(day, job, line) for line in lines)
 
     def _entry(self, day: Day, job: Job, dues: Sequence[Forecast]) -> Entry:
@@ -202,11 +202,11 @@ class Timeline:
                     muted[start, end].append(job)
         for (start, end), those in sorted(muted.items()):
             last = self._position(end) if end < day.end else 100
-            stretch = Band(*sorted([self._position(start), last]))
-            if day.muted and stretch.start <= day.muted[-1].end:
+            band = Band(*sorted([self._position(start), last]))
+            if day.muted and band.start <= day.muted[-1].end:
                 earlier = day.muted.pop()
-                stretch = Band(earlier.start, max(earlier.end, stretch.end))
-            day.muted.append(stretch)
+                band = Band(earlier.start, max(earlier.end, band.end))
+            day.muted.append(band)
             limits = sentences(
                 f"from {self._clock(start, day)}" if start > since else None,
                 f"until {self._clock(end, day)}" if end < day.end else None,
@@ -227,7 +227,7 @@ def _per_cent(wall: time) -> float:
     return (wall.hour * 60 + wall.minute) / 14.4
 
 
-def _quiet_stretches(hours: QuietHours | None) -> list[Band]:
+def _quiet_bands(hours: QuietHours | None) -> list[Band]:
     if hours is None:
         return []
     start, end = _per_cent(hours.start), _per_cent(hours.end)

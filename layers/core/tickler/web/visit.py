@@ -6,7 +6,7 @@ from tickler.actions import links
 from tickler.actions.context import ActionContext
 from tickler.actions.runner import ActionRunner, perform
 from tickler.domain.intents import Intent
-from tickler.domain.link import Link, LinkPurpose, Notice
+from tickler.domain.link import FormResult, Link, LinkPurpose
 from tickler.storage.store import UnitOfWork
 
 
@@ -48,7 +48,7 @@ class Visit:
         def once(ctx: ActionContext, link: Link) -> None:
             if link.notice is None or link.notice.id != form_id:
                 text = perform(ctx, intent).text
-                link.notice = Notice(id=form_id, text=text, place=place, change=ctx.request.id)
+                link.notice = FormResult(id=form_id, text=text, place=place, change=ctx.request.id)
 
         self.transact(once)
         return self._showing(form_id)
@@ -57,7 +57,7 @@ class Visit:
         """Keep the reason why nothing was done, and return the address that shows it."""
 
         def keep(_: ActionContext, link: Link) -> None:
-            link.notice = Notice(id=form_id, text=reason, place=place, refused=True)
+            link.notice = FormResult(id=form_id, text=reason, place=place, refused=True)
 
         self.transact(keep)
         return self._showing(form_id)

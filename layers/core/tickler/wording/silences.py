@@ -15,7 +15,7 @@ from tickler.wording.text import counted, lines, sentences, some, times, when, w
 
 NOTHING_SKIPPED = "Nothing there is being skipped."
 MAYBE_THE_EARLIER = 'If you meant the earlier one, say "undo".'
-_MOST_COUNTED = 100
+_MAX_COUNTED = 100
 
 # A job's change, and a mute or skip that it has gained.
 _Gain = tuple[JobChange, Span]
@@ -100,12 +100,12 @@ def _skipping(view: View, gains: Sequence[_Gain]) -> str:
 
 def _losses(view: View, gains: Sequence[_Gain], *, naming: bool) -> str:
     """What the new spans keep from arriving."""
-    within = [(c.after, list(islice(c.after.due_within(s), _MOST_COUNTED))) for c, s in gains]
+    within = [(c.after, list(islice(c.after.due_within(s), _MAX_COUNTED))) for c, s in gains]
     dues = sorted({due for _, found in within for due in found})
     hit = list({job.id: job for job, found in within if found}.values())
     skipping = f"Skipping {names(hit)}" if naming else "Skipping"
     said = []
-    if len(dues) >= _MOST_COUNTED:
+    if len(dues) >= _MAX_COUNTED:
         said.append(f"{skipping} every time from {when(view, dues[0])}.")
     elif dues:
         said.append(f"{skipping} {times(view, dues)}.")

@@ -7,8 +7,8 @@ from itertools import groupby
 from tickler.domain.view import View
 from tickler.recurrence.formatting import say_moment, say_time
 
-_MOST_NAMED = 5
-_MOST_LINES = 10
+_MAX_NAMED = 5
+_MAX_LINES = 10
 
 
 def quoted(text: str, limit: int = 80) -> str:
@@ -18,7 +18,7 @@ def quoted(text: str, limit: int = 80) -> str:
 
 def some(items: Sequence[str]) -> str:
     """The first few, in a sentence."""
-    shown = list(items[:_MOST_NAMED])
+    shown = list(items[:_MAX_NAMED])
     if len(items) > len(shown):
         shown.append(f"{len(items) - len(shown)} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
@@ -26,8 +26,8 @@ def some(items: Sequence[str]) -> str:
 
 def lines(items: Sequence[str]) -> str:
     """The first few, one to a line."""
-    more = len(items) - _MOST_LINES
-    return "\n".join([*items[:_MOST_LINES], f"And {more} more."] if more > 0 else items)
+    more = len(items) - _MAX_LINES
+    return "\n".join([*items[:_MAX_LINES], f"And {more} more."] if more > 0 else items)
 
 
 def counted(count: int, noun: str) -> str:
@@ -48,7 +48,7 @@ def when_and_zone(view: View, moment: datetime) -> str:
 
 def times(view: View, moments: Sequence[datetime]) -> str:
     """A few, with each day named once ("today at 8:15am and 8:30am"), or else how many."""
-    if len(moments) > _MOST_NAMED:
+    if len(moments) > _MAX_NAMED:
         return f"{len(moments)} times, from {when(view, moments[0])} to {when(view, moments[-1])}"
     local = (moment.astimezone(view.user.zone) for moment in moments)
     days = [

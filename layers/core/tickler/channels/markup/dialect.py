@@ -18,7 +18,7 @@ CHAT_TAGS: Mapping[Mark, tuple[str, str]] = {
 
 
 class TextSpan(NamedTuple):
-    """A stretch of text in one style."""
+    """A run of text in one style."""
 
     text: str
     marks: tuple[Mark, ...] = ()

@@ -46,13 +46,13 @@ def text_field(markup: str) -> tuple[str, bool]:
 
 def rich_text(markup: str) -> list[Element]:
     """The sections of a rich text block."""
-    stretches = markup.split(_FENCE)
+    sections = markup.split(_FENCE)
     sections = []
-    for index, stretch in enumerate(stretches):
+    for index, section in enumerate(sections):
         if index % 2:
-            code = {"type": "text", "text": unescape(stretch)}
+            code = {"type": "text", "text": unescape(section)}
             sections.append({"type": "rich_text_preformatted", "elements": [code]})
-        elif text := stretch.strip("\n") if len(stretches) > 1 else stretch:
+        elif text := section.strip("\n") if len(sections) > 1 else section:
             sections.append({"type": "rich_text_section", "elements": list(_elements(text))})
     return sections
 

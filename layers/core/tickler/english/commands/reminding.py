@@ -61,7 +61,7 @@ _SECOND_REQUEST = re.compile(
     r"|(?:delete|remove|cancel|mute|unmute|pause|resume|skip|snooze) (?P<topic>[^,.;]{1,60}))",
     re.I,
 )
-_MOST_CHECKED = 5
+_MAX_CHECKED = 5
 _AS_WRITTEN = 'To be sent those very words, put them after a colon: "remind me at 9am: ...".'
 
 
@@ -116,7 +116,7 @@ def _require_plain_reminder(view: View, text: str) -> None:
     if _ASKS_FOR_FACTS.fullmatch(text):
         reason = "That needs a model." if view.has_model else NO_MODEL
         raise NotUnderstood(f"That reads as a task, so nothing was set. {reason} {_AS_WRITTEN}")
-    for second in list(_SECOND_REQUEST.finditer(" ".join(text.split())))[:_MOST_CHECKED]:
+    for second in list(_SECOND_REQUEST.finditer(" ".join(text.split())))[:_MAX_CHECKED]:
         topic = re.sub(r" (?:until|for|today|tomorrow)\b.*", "", second["topic"] or "")
         if not second["topic"] or (topic.strip() and matching(view.jobs(), topic)):
             raise NotUnderstood(

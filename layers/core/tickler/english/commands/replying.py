@@ -53,7 +53,7 @@ def snooze(view: View, rest: str | None = None) -> Intent:
     rf"(?:remind me )?(?P<until>{_A_WHILE})(?:,? (?:please|thanks))?[.!]*",
     r"remind me (?P<until>tomorrow|tonight|at \d\d?(?::\d\d)? ?(?:[ap]m)?)[.!]*",
 )
-def put_off(view: View, until: str | None = None) -> Intent:
+def snooze_if_delivered(view: View, until: str | None = None) -> Intent:
     return intents.Snooze(None, until, only_after_delivery=True)
 
 

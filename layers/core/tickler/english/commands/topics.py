@@ -9,7 +9,7 @@ from tickler.english.job_names import EVERYTHING, matching, reference
 from tickler.refusal import NotUnderstood
 
 _OPENS_A_TIME = re.compile(r"(?:until|till?|for|from|between|in|at) |\d", re.I)
-_MOST_WORDS_OF_TIME = 20
+_MAX_WORDS_OF_TIME = 20
 
 
 def if_named(topic: str | None) -> JobRef | None:
@@ -25,7 +25,7 @@ def split_topic(view: View, text: str, read_time: Callable[[str], object]) -> tu
 
     unread: tuple[str, NotUnderstood] | None = None
     unmatched: tuple[str, str] | None = None
-    for at in range(max(0, len(words) - _MOST_WORDS_OF_TIME), len(words)):
+    for at in range(max(0, len(words) - _MAX_WORDS_OF_TIME), len(words)):
         topic, time = " ".join(words[:at]), " ".join(words[at:])
         try:
             read_time(time)
