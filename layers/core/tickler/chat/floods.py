@@ -55,8 +55,8 @@ def _cause(pace: Pace) -> str:
     if pace.echoing:
         return "This looks like an automatic reply, so I will wait until you write something else."
     return (
-        f"After {MAX_IN_A_ROW} messages in a row this may be an automatic reply, so I did not read it, "
-        f"and am taking a break for {say_duration(RESET_AFTER)}."
+        f"After {MAX_IN_A_ROW} messages in a row this may be an automatic reply, so I did not "
+        f"read it, and am taking a break for {say_duration(RESET_AFTER)}."
     )
 
 

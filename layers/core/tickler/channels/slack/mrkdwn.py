@@ -46,13 +46,13 @@ def text_field(markup: str) -> tuple[str, bool]:
 
 def rich_text(markup: str) -> list[Element]:
     """The sections of a rich text block."""
-    sections = markup.split(_FENCE)
+    chunks = markup.split(_FENCE)
     sections = []
-    for index, section in enumerate(sections):
+    for index, chunk in enumerate(chunks):
         if index % 2:
-            code = {"type": "text", "text": unescape(section)}
+            code = {"type": "text", "text": unescape(chunk)}
             sections.append({"type": "rich_text_preformatted", "elements": [code]})
-        elif text := section.strip("\n") if len(sections) > 1 else section:
+        elif text := chunk.strip("\n") if len(chunks) > 1 else chunk:
             sections.append({"type": "rich_text_section", "elements": list(_elements(text))})
     return sections
 
