@@ -72,6 +72,52 @@ CASES = {
     "a bare time keeps a one-off's day": Case(
         ["remind me tomorrow at 9am to take my pills", Ask("reschedule", "10am")], ["Tue 10:00"]
     ),
+    "bare days keep several times": Case(
+        [
+            "remind me daily at 9am and 9pm to take my pills",
+            Ask("reschedule", "Tuesdays", says="It was every day at 9:00am and 9:00pm."),
+        ],
+        ["Tue 09:00", "Tue 21:00"],
+    ),
+    "one day keeps several times": Case(
+        ["remind me daily at 9am and 9pm to take my pills", Ask("reschedule", "tomorrow")],
+        ["Tue 09:00", "Tue 21:00"],
+    ),
+    "bare days keep an interval": Case(
+        [
+            "remind me every 2 hours from 9am to 1pm to take my pills",
+            Ask("reschedule", "every Tuesday"),
+        ],
+        ["Tue 09:00", "Tue 11:00", "Tue 13:00"],
+    ),
+    "bare days keep the start and the end": Case(
+        [
+            "remind me daily at 9am from 5 January until 7 January to take my pills",
+            Ask("reschedule", "weekdays"),
+        ],
+        ["Tue 09:00", "Wed 09:00", "Thu 09:00"],
+        until="2027-01-09T12:00",
+    ),
+    "a bare interval keeps the days and hours": Case(
+        [
+            "remind me every hour from 9am to 1pm on Tuesdays to take my pills",
+            Ask("reschedule", "every 2 hours"),
+        ],
+        ["Tue 09:00", "Tue 11:00", "Tue 13:00"],
+    ),
+    "a bare hour stays in the evening": Case(
+        ["remind me daily at 9pm to take my pills", Ask("reschedule", "9:30")],
+        ["Mon 21:30", "Tue 21:30"],
+    ),
+    "a move that drops today's time says so": Case(
+        [
+            DAILY,
+            Ask("reschedule", "7am", says="It no longer comes today."),
+            At("12:00"),
+            Ask("why", says="Its time was changed today at 8:00am."),
+        ],
+        ["Tue 07:00", "Wed 07:00"],
+    ),
     "one bare time does not replace two": Case(
         [
             "remind me daily at 9am and 9pm to take my pills",
@@ -139,13 +185,39 @@ CASES = {
         ],
         ["Tue 09:00", "Wed 09:00"],
     ),
-    "a pause is kept on record by whichever front end made it": Case(
-        [DAILY, Ask("pause"), At("10:00"), Ask("resume"), Ask("reschedule", "11am")],
-        ["Mon 11:00", "Tue 11:00", "Wed 11:00"],
-    ),
     "a skip follows its time": Case(
         [DAILY, Ask("skip_next"), Ask("reschedule", "9:30am", says="Still skipping today at 9:30")],
         ["Tue 09:30", "Wed 09:30"],
+    ),
+    "a dose taken early stays taken through two moves": Case(
+        [
+            DAILY,
+            At("08:50"),
+            "took my pills",
+            Ask("reschedule", "8:30am"),
+            Ask("reschedule", "9:30am", says="Still skipping"),
+        ],
+        ["Tue 09:30", "Wed 09:30"],
+    ),
+    "a skip follows its time across midnight": Case(
+        [
+            "remind me daily at 11:30pm to take my pills",
+            Ask("skip_next"),
+            Ask("reschedule", "12:15am", says="Still skipping tomorrow at 12:15am"),
+        ],
+        ["Wed 00:15"],
+    ),
+    "a skipped day follows its job to another zone": Case(
+        [
+            "remind me daily at 10pm to take my pills",
+            "skip pills tomorrow",
+            Ask("reschedule", "10pm Los Angeles time"),
+        ],
+        ["Tue 01:00"],
+    ),
+    "a job deleted on a trip is restored on the clock at home": Case(
+        [DAILY, "I'm in London until Friday", Ask("delete"), "I'm back home", Ask("restore")],
+        ["Mon 09:00", "Tue 09:00", "Wed 09:00"],
     ),
     "a skip that cannot follow is named": Case(
         [DAILY, Ask("skip_next"), Ask("reschedule", "every Tuesday", says="no longer applies")],

@@ -1,4 +1,4 @@
-"""A receipt gives the net change of a message, however many steps the model took."""
+"""A receipt gives the net change of a message, and warns of what that does to a dose."""
 
 import pytest
 
@@ -64,3 +64,49 @@ def test_one_undo_takes_back_all_that_a_message_changed(laptop, pills):
     laptop.run_until("09:00")
 
     assert laptop.deliveries() == ["take my pills"]
+
+
+def test_undoing_a_move_warns_of_a_second_dose_in_words_that_prevent_it(laptop, pills):
+    laptop.text("move pills to 8:30am")
+    laptop.run_until("08:40")
+
+    advice = f"skip the next {pills.id}"
+    assert f'30 minutes after the last one. If that is too soon, say "{advice}"' in laptop.text(
+        "undo"
+    )
+    laptop.text(advice)
+    laptop.run_until("12:00")
+
+    assert laptop.deliveries() == ["take my pills"]
+
+
+def test_undoing_a_move_names_the_dose_that_it_drops(laptop, pills):
+    laptop.text("move pills to 10am")
+    laptop.run_until("09:30")
+
+    assert "It no longer comes today." in laptop.text("undo")
+
+
+def test_a_one_off_is_not_moved_back_to_a_time_that_has_passed(laptop):
+    laptop.text("remind me at 9am to call Jo")
+    laptop.text("move call Jo to 3pm")
+    laptop.run_until("10:00")
+
+    assert laptop.text("undo").startswith("Its earlier time has passed")
+    laptop.run_until("15:00")
+
+    assert laptop.deliveries() == ["call Jo"]
+
+
+def test_an_end_given_to_a_paused_job_says_that_it_is_still_paused(laptop, pills):
+    laptop.text("pause pills")
+
+    assert 'Paused until you say "resume"' in laptop.text("pause pills until Wednesday")
+
+
+def test_a_mute_that_has_not_begun_is_given_with_its_start(laptop, pills):
+    laptop.text("mute pills from 2pm to 4pm")
+
+    reply = laptop.text("move pills to 3pm")
+
+    assert "It is muted from today at 2:00pm until today at 4:00pm." in reply

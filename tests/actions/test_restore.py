@@ -96,3 +96,11 @@ def test_nobody_restores_another_persons_job(keyless):
     keyless.text("delete pills")
 
     assert keyless.text(f"restore {keyless.job().id}", BOB).startswith("No deleted job matches")
+
+
+@pytest.mark.parametrize("words", ["resume pills", "history pills", "move pills to 10am"])
+def test_naming_a_deleted_job_gives_the_way_back(keyless, words):
+    keyless.text(PILLS)
+    keyless.text("delete pills")
+
+    assert f'say "restore {keyless.job().id}"' in keyless.text(words)

@@ -285,7 +285,7 @@ def test_the_model_snoozes_and_marks_done(nagged):
     [
         ("mute pills", "due today at 9:00am: skipped because it was muted."),
         ("skip pills", "due today at 9:00am: skipped because you asked to skip it."),
-        ("pause pills", "It is paused."),
+        ("pause pills", "It is paused since today at 8:00am."),
         ("delete pills", "was deleted today at 8:00am."),
     ],
 )

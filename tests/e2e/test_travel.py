@@ -32,7 +32,7 @@ def test_a_trip_moves_what_follows_the_person_and_moves_it_back_with_a_note(worl
         "You are on Asia/Tokyo time until tomorrow at 9:00am, then on America/New_York.",
         'Moved: "take my pills", every day at 9:00am. Next: today at 9:00am (Asia/Tokyo). '
         "That is 10 hours after the last one. "
-        f'If that is too soon, say "skip {world.jobs()[1].id}".',
+        f'If that is too soon, say "skip the next {world.jobs()[1].id}".',
         'Not moved: "join the call".',
     ]
     world.run_until("2027-01-11T08:00")

@@ -98,16 +98,21 @@ class Move(Command):
         )
         changed = self.reminder.terms != former
         require(changed == answer.text.startswith("Updated"), "a receipt is untrue", self, answer)
-        moved = (self._moved(skip.start, former) for skip in after(former.skips, answer.at))
-        ahead = (_just(due, answer.at) for due in moved if due and due > answer.at)
+        recent = after(former.skips, answer.at - timedelta(days=1))
+        moved = (
+            _just(due, answer.at) for skip in recent if (due := self._moved(skip.start, former))
+        )
         if former.schedule != self.value:
-            self.reminder.change(skips=(*before(former.skips, answer.at), *ahead))
+            self.reminder.change(skips=(*before(former.skips, answer.at), *moved))
         self._check_next_time(answer)
 
     def _moved(self, due, former):
-        """A skipped time follows within its day: by its place, or else if each is the nearest."""
+        """A skipped time follows across midnight, or in its day by place or nearness."""
         day = due.astimezone(former.zone).date()
         were, are = (times_on(day, each, former.zone) for each in (former.schedule, self.value))
+        close = self.value.after(due - timedelta(hours=4), former.zone)
+        if were == [due] and close < due + timedelta(hours=4) and close not in are:
+            return close
         if len(were) == len(are):
             return dict(zip(were, are, strict=True)).get(due)
         for new in are if were else ():

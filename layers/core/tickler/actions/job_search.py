@@ -9,7 +9,7 @@ from tickler.domain.intents import JobRef, Named, Scope, WithIds
 from tickler.domain.job import Job, plain_id
 from tickler.english import job_names, time_qualifiers
 from tickler.refusal import NotUnderstood, Refusal
-from tickler.wording import listing
+from tickler.wording import history, listing
 from tickler.wording.jobs import name, names, schedule_words
 from tickler.wording.text import quoted
 
@@ -88,6 +88,8 @@ def find(ctx: ActionContext, words: str, among: Sequence[Job]) -> list[Job]:
     """The jobs that the words name, or a refusal that lists what there is."""
     if found := job_names.matching(among, words):
         return found
+    if deleted := job_names.matching(ctx.deleted_jobs(), words):
+        raise NotUnderstood(history.deletion(ctx, deleted[0]))
     there_are = f"Scheduled: {names(ctx.jobs())}." if ctx.jobs() else "There are no jobs."
     raise NotUnderstood(f"Nothing matches {quoted(words)}, so nothing changed. {there_are}")
 

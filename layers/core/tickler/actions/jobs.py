@@ -123,7 +123,7 @@ def _job_to_edit(ctx: ActionContext, intent: intents.EditJob) -> Job:
 
 
 def _read_new_time(ctx: ActionContext, job: Job, named_as: JobRef, phrase: str) -> Reading:
-    reading = read_new_schedule(ctx, job.schedule, phrase)
+    reading = read_new_schedule(ctx, job, phrase)
     # After a delivery, "move it to 5pm" may well mean this one time.
     in_doubt = named_as is Scope.THIS and job not in reply_target.just_timed(ctx)
     if in_doubt and job.schedule.repeats and (time_of_day(phrase) or not reading.schedule.repeats):
@@ -142,7 +142,7 @@ def _reschedule(ctx: ActionContext, job: Job, reading: Reading) -> None:
         job.snoozed_run = None
     if reading.schedule != job.schedule:
         job.skips = skips_on_schedule(job.skips, job.schedule, reading.schedule, ctx.now)
-        job.schedule, job.request_outdated = reading.schedule, True
+        job.schedule, job.request_outdated, job.rescheduled_at = reading.schedule, True, ctx.now
     job.known_quiet_hours = ctx.user.quiet_hours
     if job.status is Status.ACTIVE:
         job.start_after(ctx.now if job.schedule.repeats else ctx.said_at)

@@ -6,6 +6,7 @@ from tickler.actions.jobs import twin_warning
 from tickler.actions.limits import require_under_job_limit
 from tickler.actions.mute import lift_mutes
 from tickler.actions.registry import Result, action
+from tickler.actions.travel import move_to_zone
 from tickler.domain import intents
 from tickler.domain.intents import JobRef, Named, Scope
 from tickler.domain.job import Job, Status
@@ -88,6 +89,8 @@ def restore_jobs(ctx: ActionContext, intent: intents.RestoreJobs) -> Result:
         if job.status is Status.DELETED:
             require_under_job_limit(ctx)
             change = ctx.edit(job)
+            if job.follows_owner:
+                move_to_zone(ctx, job, ctx.user.zone)
             job.restore(ctx.now)
             if job.live:
                 job.restart(ctx.said_at, has_unfinished_run=bool(unfinished_run(ctx, job)))

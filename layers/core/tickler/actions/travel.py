@@ -65,7 +65,7 @@ def _move(ctx: ActionContext, zone: ZoneInfo, *, correcting: bool) -> list[str |
         stays = job.schedule.pinned or (job.target.shared and not correcting)
         line = None
         if not stays and job.schedule.timezone == former:
-            has_moved = _move_job(ctx, job, zone)
+            has_moved = move_to_zone(ctx, job, zone)
             line = (
                 settings.moved(ctx, ctx.edit(job)) if has_moved else settings.passed_there(ctx, job)
             )
@@ -81,7 +81,7 @@ def _move(ctx: ActionContext, zone: ZoneInfo, *, correcting: bool) -> list[str |
     return [*notes, settings.not_moved(unmoved)]
 
 
-def _move_job(ctx: ActionContext, job: Job, zone: ZoneInfo) -> bool:
+def move_to_zone(ctx: ActionContext, job: Job, zone: ZoneInfo) -> bool:
     """Give the job the same wall times on the new clock, unless they have all passed there."""
     job.open_due(ctx.now)
     before, moved = job.schedule, job.schedule.in_zone(zone)
@@ -90,6 +90,7 @@ def _move_job(ctx: ActionContext, job: Job, zone: ZoneInfo) -> bool:
     ctx.edit(job)
     job.schedule = moved
     if moved.next_after(ctx.now) != before.next_after(ctx.now):
+        job.rescheduled_at = ctx.now
         # A skip follows its job, or a dose that was taken early would be asked for again.
         job.skips = skips_in_zone(job.skips, before.zone, zone, ctx.now)
         if job.status is Status.ACTIVE and job.next_run_at:

@@ -11,6 +11,7 @@ from tickler.domain.run import Outcome
 from tickler.domain.spans import spans_after, spans_before
 from tickler.domain.view import unfinished_run
 from tickler.refusal import Refusal
+from tickler.wording.jobs import outlook
 from tickler.wording.undo import undone
 
 
@@ -32,6 +33,9 @@ def undo(ctx: ActionContext, intent: intents.Undo) -> Result:
     if reverted:
         user.revert()
     changes = [_revert(ctx, job) for job in jobs]
+    for each in () if reverted else changes:
+        if each.differs("schedule") and each.before.next_run_at and not each.after.live:
+            raise Refusal(f"Its earlier time has passed, so it stays: {outlook(ctx, each.before)}")
     if len(ctx.own_jobs()) > MAX_LIVE_JOBS:
         raise Refusal(f"That would make more than {MAX_LIVE_JOBS} jobs, which is the limit.")
     user.last_change = None

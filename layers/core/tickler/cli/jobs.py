@@ -18,6 +18,7 @@ from tickler.english import job_names
 from tickler.english.times import parse_duration
 from tickler.hosts.stores import finish_work
 
+_LISTS = "`tickler jobs list --all` or `--deleted`"
 _user_option = click.option("--user", metavar="ADDRESS", help="Only this person's.")
 _until_option = click.option("--until", required=True, metavar="WHEN", help="ISO, or a phrase.")
 
@@ -235,7 +236,7 @@ def _find(app: App, job_id: str, user: str | None, *, deleted: bool = False) -> 
         candidates = list(app.store.scan(Job, wanted))
     found = [j for j in candidates if j.id == wanted and (deleted or j.status != Status.DELETED)]
     if not found:
-        raise click.ClickException(f"Job {job_id} was not found. See `tickler jobs list --all`.")
+        raise click.ClickException(f"Job {job_id} was not found. See {_LISTS}.")
     if len(found) > 1:
         raise click.ClickException(f"Two people have a job {job_id}. Say whose with --user.")
     return found[0]

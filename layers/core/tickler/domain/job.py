@@ -94,6 +94,8 @@ class Job(Undoable):
 
     # When it comes
     schedule: Schedule
+    rescheduled_at: Instant | None = None
+    """When its times last changed, which may be why one did not come."""
     known_quiet_hours: QuietHours | None = Field(default=None, alias="set_despite")
     """The quiet hours that the person had when they chose the schedule, which do not hold it."""
     urgent: bool = False
@@ -157,6 +159,11 @@ class Job(Undoable):
         return self.asked_in
 
     @property
+    def follows_owner(self) -> bool:
+        """Whether it keeps to its owner's clock, wherever they go."""
+        return not (self.schedule.pinned or self.target.shared)
+
+    @property
     def insistent(self) -> bool:
         """Whether it comes in spite of quiet hours and of muting everything."""
         return self.urgent or self.until_done is not None or self.target.shared
@@ -183,8 +190,10 @@ class Job(Undoable):
 
     def undo(self, now: datetime) -> None:
         """Take back the last change. A pause that this ends stays on record."""
-        status = self.status
+        status, schedule = self.status, self.schedule
         self.revert()
+        if self.schedule != schedule:
+            self.rescheduled_at = now
         self._record_stop(status, now)
         self.updated_at = now
 

@@ -13,6 +13,8 @@ from tickler.refusal import Refusal
 
 MAX_SPANS = 30
 INSTANT = timedelta.resolution
+_DAY = timedelta(days=1)
+_CLOSE = timedelta(hours=4)
 
 
 class Span(Value):
@@ -76,24 +78,34 @@ def skips_on_schedule(
 
     Otherwise moving a dose by half an hour would ask again for one that was taken early.
     """
-    kept = [skip for skip in skips if not skip.is_one_time or skip.end <= now]
-    for skip in skips:
-        due = counterpart(skip.start, former, schedule) if skip.is_one_time else None
-        if due and due > now:
-            kept.append(Span.at(due, skip.done_at))
-    return tuple(sorted(set(kept), key=lambda span: span.start))
+    periods = [skip for skip in skips if not skip.is_one_time]
+    if former.timezone != schedule.timezone:
+        periods = list(skips_in_zone(periods, former.zone, schedule.zone, now))
+    times = [skip for skip in skips if skip.is_one_time]
+    moved = (
+        Span.at(due, skip.done_at)
+        for skip in times
+        if now - skip.start < _DAY and (due := counterpart(skip.start, former, schedule))
+    )
+    ended = (skip for skip in times if skip.end <= now)
+    return tuple(sorted({*periods, *ended, *moved}, key=lambda span: span.start))
 
 
 def counterpart(due: datetime, former: Schedule, schedule: Schedule) -> datetime | None:
-    """The time of the new series that stands for this time of the former one, on the same day."""
+    """The time of the new series that stands for this time of the former one.
+
+    It is in the same place on the same day or, where a move crosses midnight, close by.
+    """
     day = due.astimezone(former.zone).date()
     were, are = _times_on(former, day), _times_on(schedule, day)
-    if due not in were or not are or not (schedule.repeats or due in are):
+    if due not in were or not (schedule.repeats or due in are):
         return None
+    if len(were) == 1 and (near := schedule.next_after(due - _CLOSE)) and near < due + _CLOSE:
+        are = are if near in are else [near]
     if len(were) == len(are):
         return are[were.index(due)]
-    nearest = min(are, key=lambda each: abs(each - due))
-    return nearest if min(were, key=lambda each: abs(each - nearest)) == due else None
+    nearest = min(are, key=lambda each: abs(each - due), default=None)
+    return nearest if nearest and min(were, key=lambda each: abs(each - nearest)) == due else None
 
 
 def _times_on(schedule: Schedule, day: date) -> list[datetime]:

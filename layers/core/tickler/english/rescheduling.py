@@ -1,15 +1,16 @@
-"""A job's new schedule, from a phrase that may give only its day or only its time of day.
+"""A job's new schedule, from a phrase that may give only its days, its time or its interval.
 
-What the phrase leaves out stays as it was: the days, the time of day and the zone.
+Such a phrase leaves the rest as it was. One that gives both days and times replaces it all.
 """
 
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, time
 
+from tickler.domain.job import Job
 from tickler.domain.view import View
 from tickler.english.cron import is_cron
-from tickler.english.grammar.clauses import At, Joint, PartOfDay, Zone
+from tickler.english.grammar import clauses
 from tickler.english.grammar.phrase import read_clauses
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.rrule.text import is_rrule
@@ -17,21 +18,25 @@ from tickler.english.times import cursor_for, read_in_context
 from tickler.english.tokens import words_of
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.reading import Reading
-from tickler.recurrence.rules import Times
+from tickler.recurrence.rules import Rule, Steps, Times
 from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import say_zone
 
+_DAYS = {clauses.Dates, clauses.Every, clauses.EveryNth}
+_CLOCK = {clauses.At, clauses.PartOfDay}
+_NEUTRAL = {clauses.Zone, clauses.Joint}
+_LIMITS = {clauses.Start, clauses.End, clauses.Lasting, clauses.Except}
+# A bare hour is taken in the same half of the day as a job that is this early or this late.
+_EARLY, _LATE = time(8), time(16)
 
-def read_new_schedule(view: View, former: Schedule, phrase: str) -> Reading:
-    words = f" {' '.join(words_of(phrase))} "
+
+def read_new_schedule(view: View, job: Job, phrase: str) -> Reading:
+    former, words = job.schedule, f" {' '.join(words_of(phrase))} "
     on_own_clock = " my time " in words or " local time " in words
-    keeps_zone = (former.pinned or former.repeats) and not on_own_clock
+    keeps_zone = not (job.follows_owner or on_own_clock)
     zone = former.zone if keeps_zone else view.user.zone
     context = PhraseContext(zone, view.said_at, view.user.holiday_region)
-    if clock := time_of_day(phrase):
-        reading = _with_new_time(former, clock, context)
-    else:
-        reading = _with_new_days(former, phrase, context)
+    reading = _read(former, phrase, replace(context, half_day=_half_day(former)))
     if reading.schedule.pinned or not keeps_zone:
         return reading
     schedule, notes = reading.schedule.model_copy(update={"pinned": former.pinned}), reading.notes
@@ -42,13 +47,34 @@ def read_new_schedule(view: View, former: Schedule, phrase: str) -> Reading:
 
 def time_of_day(phrase: str) -> str | None:
     """The phrase as the grammar reads it, if it gives times of day and no day: "10", "noon"."""
-    for worded in () if is_cron(phrase) or is_rrule(phrase) else (phrase, f"at {phrase}"):
-        with suppress(ScheduleError):
-            cursor = cursor_for(worded)
-            kinds = {type(clause) for clause in read_clauses(cursor)}
-            if cursor.done and kinds & {At, PartOfDay} and kinds <= {At, PartOfDay, Zone, Joint}:
-                return worded
+    for worded in () if is_cron(phrase) else (phrase, f"at {phrase}"):
+        if (said := _clause_types(worded) - _NEUTRAL) and said <= _CLOCK:
+            return worded
     return None
+
+
+def _clause_types(phrase: str) -> set[type]:
+    """What an English phrase speaks of. Nothing, unless all of it can be read."""
+    with suppress(ScheduleError):
+        cursor = cursor_for(phrase)
+        said: set[type] = {type(clause) for clause in read_clauses(cursor)}
+        if cursor.done and not (is_cron(phrase) or is_rrule(phrase)):
+            return said
+    return set()
+
+
+def _read(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
+    if clock := time_of_day(phrase):
+        return _with_new_time(former, clock, context)
+    said = _clause_types(phrase) - _NEUTRAL - _LIMITS
+    if said and said <= _DAYS:
+        return _with_new_days(former, phrase, context)
+    if former.rules and former.is_interval and said - {clauses.Window} == {clauses.Step}:
+        reading = read_in_context(phrase, context)
+        return _with_new_interval(former, reading, has_hours=clauses.Window in said)
+    if len(old := _clock_times(former)) == 1:
+        context.default_time = old[0]
+    return read_in_context(phrase, context)
 
 
 def _with_new_time(former: Schedule, clock: str, context: PhraseContext) -> Reading:
@@ -58,27 +84,72 @@ def _with_new_time(former: Schedule, clock: str, context: PhraseContext) -> Read
     daily = read_in_context(f"every day {clock}", context)
     old, new = _clock_times(former), _clock_times(daily.schedule)
     if not (old and new) or len(old) > 1 == len(new):
-        raise ScheduleError(
-            f"That job has more than one time of day ({former.describe()}), so nothing changed. "
-            'Give its whole new schedule, such as "every day at 9am and 6pm".'
-        )
-    days = sorted({moment.date() for moment in former.moments})
-    changes = {
-        "rules": tuple(rule.model_copy(update={"at": Times(times=new)}) for rule in former.rules),
-        "moments": tuple(datetime.combine(day, each) for day in days for each in new),
-        "timezone": daily.schedule.timezone,
-        "pinned": daily.schedule.pinned,
-        "cron": None,
-    }
-    return Reading(former.model_copy(update=changes), daily.notes)
+        raise _needs_whole_schedule(former)
+    zone = {"timezone": daily.schedule.timezone, "pinned": daily.schedule.pinned}
+    return Reading(_at_times(former, new).model_copy(update=zone), daily.notes)
 
 
 def _with_new_days(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
-    if len(old := _clock_times(former)) == 1 and not is_rrule(phrase):
-        # The job's time of day may be over on the day that is named.
-        with suppress(ScheduleError):
-            return read_in_context(phrase, replace(context, default_time=old[0], notes=[]))
-    return read_in_context(phrase, context)
+    old, timings = _clock_times(former), {rule.at for rule in former.rules}
+    # The last of its times is the likeliest to be still ahead, if the day is today.
+    at_old_time = replace(context, default_time=max(old, default=context.default_time), notes=[])
+    try:
+        reading = read_in_context(phrase, at_old_time)
+    except ScheduleError:
+        return read_in_context(phrase, context)
+    if len(old) == 1:
+        return _with_limits_of(former, reading.schedule, reading.notes)
+    if old:
+        schedule = _at_times(reading.schedule, old)
+    elif len(timings) == 1 and reading.schedule.rules and not former.rrule:
+        rules = tuple(
+            Rule(days=rule.days, at=at) for rule in reading.schedule.rules for at in timings
+        )
+        schedule = reading.schedule.model_copy(update={"rules": rules})
+    else:
+        raise _needs_whole_schedule(former)
+    return _with_limits_of(former, schedule, ())
+
+
+def _with_new_interval(former: Schedule, reading: Reading, *, has_hours: bool) -> Reading:
+    old, new = former.rules[0].at, reading.schedule.rules[0].at
+    if isinstance(old, Steps) and isinstance(new, Steps) and not has_hours:
+        new = new.model_copy(update={"first": old.first, "last": old.last})
+    rules = tuple({Rule(days=rule.days, at=new): None for rule in former.rules})
+    skip_days = reading.schedule.skip_days or former.skip_days
+    schedule = reading.schedule.model_copy(update={"rules": rules, "skip_days": skip_days})
+    return _with_limits_of(former, schedule, reading.notes)
+
+
+def _with_limits_of(former: Schedule, schedule: Schedule, notes: tuple[str, ...]) -> Reading:
+    """The series with the former start, end and dates off, unless it has its own."""
+    fields = ("start", "end", "skip_dates", "skip_holidays") if schedule.rules else ()
+    kept = {name: getattr(schedule, name) or getattr(former, name) for name in fields}
+    return Reading(schedule.model_copy(update=kept), notes)
+
+
+def _at_times(schedule: Schedule, times: tuple[time, ...]) -> Schedule:
+    """The same days at these times of day."""
+    days = sorted({moment.date() for moment in schedule.moments})
+    changes = {
+        "rules": tuple(Rule(days=rule.days, at=Times(times=times)) for rule in schedule.rules),
+        "moments": tuple(datetime.combine(day, each) for day in days for each in times),
+        "cron": None,
+    }
+    return schedule.model_copy(update=changes)
+
+
+def _half_day(schedule: Schedule) -> str | None:
+    if not (times := _clock_times(schedule)):
+        return None
+    return "pm" if min(times) >= _LATE else "am" if max(times) < _EARLY else None
+
+
+def _needs_whole_schedule(former: Schedule) -> ScheduleError:
+    return ScheduleError(
+        f"That job has more than one time of day ({former.describe()}), so nothing changed. "
+        'Give its whole new schedule, such as "every day at 9am and 6pm".'
+    )
 
 
 def _clock_times(schedule: Schedule) -> tuple[time, ...]:

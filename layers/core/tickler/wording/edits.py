@@ -3,15 +3,19 @@
 from collections.abc import Iterator, Sequence
 from zoneinfo import ZoneInfo
 
-from tickler.domain.job import Job
+from tickler.domain.job import Job, Status
 from tickler.domain.net_change import JobChange
 from tickler.domain.policy import first_in_quiet_hours, ignores_quiet_hours, quiet_until
 from tickler.domain.spans import counterpart
 from tickler.domain.view import View, pending_run
 from tickler.recurrence.formatting import say_duration, say_moment
+from tickler.recurrence.rules import Times
+from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import say_zone
 from tickler.wording.jobs import (
     changed_gap,
+    dropped_today,
+    mute_note,
     name,
     outlook,
     pending_noun,
@@ -38,7 +42,7 @@ def created(view: View, change: JobChange) -> str:
 
 
 def is_edited(change: JobChange) -> bool:
-    return not change.is_new and change.differs(*_EDITED_FIELDS)
+    return change.before.status is not Status.DELETED and change.differs(*_EDITED_FIELDS)
 
 
 def updated(view: View, change: JobChange) -> str:
@@ -81,7 +85,7 @@ def not_paused(view: View, jobs: Sequence[Job]) -> str:
 
 
 def not_deleted(view: View, jobs: Sequence[Job]) -> str:
-    return lines([f"Not deleted: {outlook(view, job)}" for job in jobs])
+    return lines([f"Already set, so not restored: {outlook(view, job)}" for job in jobs])
 
 
 def running_now(job: Job, *, preview: bool) -> str:
@@ -92,6 +96,7 @@ def running_now(job: Job, *, preview: bool) -> str:
 
 def _how_it_stands(view: View, job: Job) -> Iterator[str | None]:
     yield summary(view, job)
+    yield mute_note(view, job)
     yield _later_holds(view, job)
     yield _after_trip(view, job)
     if until_done := job.until_done:
@@ -112,6 +117,7 @@ def _how_it_stands(view: View, job: Job) -> Iterator[str | None]:
 def _rescheduled(view: View, before: Job, after: Job) -> Iterator[str | None]:
     old, new, was = before.schedule, after.schedule, schedule_words(view, before)
     limits = {
+        "start date": old.start and not new.start and not before.last_run_at,
         "end date": old.end and not new.end,
         "days off": any(
             getattr(old, field) and not getattr(new, field)
@@ -122,8 +128,11 @@ def _rescheduled(view: View, before: Job, after: Job) -> Iterator[str | None]:
         yield f'It comes only once now: the series ({was}) has ended. "Undo" brings it back.'
     elif lifted := [limit for limit, is_lifted in limits.items() if is_lifted]:
         yield f"It no longer has its {' or '.join(lifted)}: it was {was}."
+    elif old.repeats and _pattern(old) != _pattern(new):
+        yield f"It was {was}."
     if old.pinned and (not new.pinned or new.timezone != old.timezone):
         yield f"It is no longer on {say_zone(old.zone)}."
+    yield dropped_today(view, before, after)
     if after.last_run_at:
         yield changed_gap(after, before.next_delivery())
     if kept := [skip.start for skip in after.skips_ahead(view.now) if skip.is_one_time]:
@@ -131,6 +140,14 @@ def _rescheduled(view: View, before: Job, after: Job) -> Iterator[str | None]:
     skipped = (skip.start for skip in before.skips_ahead(view.now) if skip.is_one_time)
     if dropped := [due for due in skipped if not counterpart(due, old, new)]:
         yield f"Your skip of {times(view, dropped)} no longer applies."
+
+
+def _pattern(schedule: Schedule) -> list[object]:
+    """Its days, and how many times it comes on each."""
+    return [
+        (rule.days, len(rule.at.times) if isinstance(rule.at, Times) else rule.at)
+        for rule in schedule.rules
+    ]
 
 
 def _hold_lifted(view: View, before: Job, after: Job) -> str | None:
@@ -169,7 +186,7 @@ def _later_holds(view: View, job: Job) -> str | None:
 def _after_trip(view: View, job: Job) -> str | None:
     """A warning for a time beyond the end of a trip, which will move home with the person."""
     trip, due = view.user.trip, job.next_delivery()
-    if not (trip and due) or due <= trip.until or job.schedule.pinned or job.target.shared:
+    if not (trip and due) or due <= trip.until or not job.follows_owner:
         return None
     home = ZoneInfo(trip.home)
     moved = job.schedule.in_zone(home).next_after(trip.until)

@@ -57,7 +57,8 @@ def explanation(view: View, jobs: Sequence[Job]) -> str:
 
     def amiss(job: Job) -> bool:
         run = _last_run(view, job)
-        return bool(_recent_stops(view, job)) or (run is not None and not run.outcome.arrived)
+        changed = _recent_stops(view, job) or _moved_since_run(job)
+        return bool(changed) or (run is not None and not run.outcome.arrived)
 
     def last_event(job: Job) -> datetime:
         run = _last_run(view, job)
@@ -98,17 +99,29 @@ def last_time(view: View, job: Job) -> str:
     return f"last run {when(view, run.due_at)} ({outcome}{done})"
 
 
+def deletion(view: View, job: Job) -> str:
+    deleted = when(view, job.stops[-1].start or job.updated_at)
+    return f'{name(job)} was deleted {deleted}. To bring it back, say "restore {job.id}".'
+
+
 def _explanation(view: View, job: Job) -> str:
     if job.status is Status.DELETED:
-        deleted = when(view, job.stops[-1].start or job.updated_at)
-        return f'{name(job)} was deleted {deleted}. To bring it back, say "restore {job.id}".'
+        return deletion(view, job)
     run = _last_run(view, job)
     return sentences(
         f"{name(job)}, due {run_line(view, job, run)}." if run else f"{name(job)} has not run yet.",
-        *(f"It was {stop_line(view, stop)}." for stop in _recent_stops(view, job) if stop.end),
-        "It is paused." if job.status is Status.PAUSED else None,
+        *(
+            f"It {'was' if stop.end else 'is'} {stop_line(view, stop)}."
+            for stop in _recent_stops(view, job)
+        ),
+        f"Its time was changed {when(view, moved)}." if (moved := _moved_since_run(job)) else None,
         next_time(view, [job]),
     )
+
+
+def _moved_since_run(job: Job) -> datetime | None:
+    moved = job.rescheduled_at
+    return moved if moved and moved >= (job.last_run_at or moved) else None
 
 
 def _recent_stops(view: View, job: Job) -> list[Stop]:

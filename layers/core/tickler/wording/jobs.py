@@ -7,12 +7,14 @@ from datetime import datetime, timedelta
 from tickler.domain.job import Job, Status
 from tickler.domain.policy import ignores_quiet_hours, quiet_until
 from tickler.domain.run import Run
+from tickler.domain.spans import Span
 from tickler.domain.view import View, pending_run
 from tickler.recurrence.formatting import say_duration
 from tickler.wording.text import quoted, sentences, some, when, when_and_zone
 
 # A job that ran this recently may be a dose, whose changed gap has to be announced.
 _RECENTLY = timedelta(days=4)
+_SAME_NIGHT = timedelta(hours=4)
 
 
 def name(job: Job) -> str:
@@ -67,9 +69,17 @@ def outlook(view: View, job: Job) -> str:
         pending = again if run.due_at > view.now else "The last one is still to be sent."
         if job.next_run_at is None:
             opening = f"{name(job)}."
+    return sentences(opening, pending, mute_note(view, job))
+
+
+def mute_period(view: View, mute: Span) -> str:
+    start = f"from {when(view, mute.start)}" if mute.start > view.now else None
+    return sentences(start, f"until {when(view, mute.end)}")
+
+
+def mute_note(view: View, job: Job) -> str | None:
     mute = job.mute_in_force(view.now)
-    muted = f"It is muted until {when(view, mute.end)}." if mute else None
-    return sentences(opening, pending, muted)
+    return f"It is muted {mute_period(view, mute)}." if mute else None
 
 
 def pending_noun(run: Run) -> str:
@@ -81,12 +91,23 @@ def changed_gap(job: Job, was_due: datetime | None) -> str | None:
     upcoming, last = job.next_delivery(), job.last_run_at
     if not (upcoming and was_due and job.schedule.repeats) or upcoming == was_due:
         return None
-    if last is None or upcoming - last > _RECENTLY:
+    if last is None or upcoming - last > _RECENTLY or job.silence_at(last):
         way = "later" if upcoming > was_due else "sooner"
         return f"That is {say_duration(upcoming - was_due)} {way} than it would have been."
     gap = f"That is {say_duration(upcoming - last)} after the last one."
     doubled = upcoming - last < (was_due - last) / 2
-    return f'{gap} If that is too soon, say "skip {job.id}".' if doubled else gap
+    return f'{gap} If that is too soon, say "skip the next {job.id}".' if doubled else gap
+
+
+def dropped_today(view: View, before: Job, after: Job) -> str | None:
+    """A warning if a series was still to come today, and now is not."""
+    today = view.now.astimezone(view.user.zone).date()
+    was, due = before.next_delivery(), after.next_delivery()
+    if was and due and before.schedule.repeats and after.schedule.repeats:
+        was_day, day = (each.astimezone(view.user.zone).date() for each in (was, due))
+        if was_day == today < day and due - was > _SAME_NIGHT:
+            return "It no longer comes today."
+    return None
 
 
 def zone_guess(view: View) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tickler.domain.job import Job, Status
 from tickler.domain.view import View, pending_run
 from tickler.wording.history import last_time
-from tickler.wording.jobs import name, schedule_words, zone_guess
+from tickler.wording.jobs import mute_period, name, schedule_words, zone_guess
 from tickler.wording.text import counted, lines, quoted, sentences, when
 
 
@@ -49,7 +49,7 @@ def _what_is_coming(view: View, job: Job) -> Iterator[str]:
     if job.status is Status.PAUSED:
         yield "paused"
         if not job.schedule.repeats:
-            yield f"was set for {schedule_words(view, job)}"
+            yield f"was due {schedule_words(view, job)}"
     elif upcoming := job.next_delivery():
         if job.next_run_at and any(job.next_run_at in skip for skip in job.skips):
             yield f"skipping {when(view, job.next_run_at)}"
@@ -60,5 +60,4 @@ def _what_is_coming(view: View, job: Job) -> Iterator[str]:
         kind = "snoozed until" if run.cause == "snooze" else "again"
         yield f"{kind} {when(view, run.due_at)}"
     if mute := job.mute_in_force(view.now):
-        start = f" from {when(view, mute.start)}" if mute.start > view.now else ""
-        yield f"🔇 muted{start} until {when(view, mute.end)}"
+        yield f"🔇 muted {mute_period(view, mute)}"

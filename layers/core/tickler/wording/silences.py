@@ -47,9 +47,7 @@ def skips(view: View, changes: Sequence[JobChange]) -> list[str]:
 
 
 def nothing_muted(jobs: Sequence[Job]) -> str:
-    paused = [job for job in jobs if job.status is Status.PAUSED]
-    hint = f'Paused until you say "resume": {names(paused)}.' if paused else None
-    return sentences("Nothing there is muted.", hint)
+    return sentences("Nothing there is muted.", _still_paused(jobs))
 
 
 def muted_for_longer(jobs: Sequence[Job]) -> str | None:
@@ -58,6 +56,11 @@ def muted_for_longer(jobs: Sequence[Job]) -> str | None:
 
 def still_coming(jobs: Sequence[Job]) -> str | None:
     return f"Still coming: {names(jobs)}." if jobs else None
+
+
+def _still_paused(jobs: Sequence[Job]) -> str | None:
+    paused = [job for job in jobs if job.status is Status.PAUSED]
+    return f'Paused until you say "resume": {names(paused)}.' if paused else None
 
 
 def _gained(view: View, before: Sequence[Span], after: Sequence[Span]) -> list[Span]:
@@ -82,6 +85,7 @@ def _muted(view: View, changes: Sequence[JobChange], span: Span) -> str:
         f"Muted {what}{start} until {when_and_zone(view, span.end)}.",
         None if topic or named_as is Scope.ALL else f"That is {names(jobs)}.",
         _losses(view, gains, naming=False) or "Nothing is due in that time.",
+        _still_paused(jobs),
         *_notes(changes, "mute"),
     )
 

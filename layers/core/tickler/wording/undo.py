@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from tickler.domain.job import Status
 from tickler.domain.net_change import JobChange
 from tickler.domain.view import View
-from tickler.wording.jobs import changed_gap, name, outlook
-from tickler.wording.text import lines, sentences, some
+from tickler.wording.jobs import changed_gap, dropped_today, name, outlook
+from tickler.wording.text import lines, sentences, some, when
 
 _SETTING_NAMES = {"timezone": "time zone", "quiet_hours": "quiet hours", "trip": "time zone"}
 _UNSPOKEN_SETTINGS = {"zone_is_guess", "region"}
@@ -26,9 +26,12 @@ def _job_line(view: View, change: JobChange) -> str:
     before, job = change.before, change.after
     if job.status is Status.DELETED:
         return f"Removed {name(job)}."
-    moved = job.schedule.timezone != before.schedule.timezone
+    moved = change.differs("schedule")
+    came = job.last_run_at if moved and job.live and not before.live else None
     return sentences(
         outlook(view, job),
         "It is not marked done." if job.done_occurrence < before.done_occurrence else None,
+        f"It already came {when(view, came)}." if came else None,
+        dropped_today(view, before, job) if moved else None,
         changed_gap(job, before.next_delivery()) if moved else None,
     )
