@@ -3,6 +3,8 @@
 Each method returns what the asker was told. A front end lacks those that it cannot express.
 """
 
+from functools import cached_property
+
 from tests.fakes.anthropic import calls, says, tool_results
 from tests.web.visitor import act, link_in, visit
 from tests.world.terminal import tickler
@@ -15,7 +17,7 @@ class FrontEnd:
     def __init__(self, world):
         self.world = world
 
-    @property
+    @cached_property
     def job_id(self):
         return next(job.id for job in self.world.jobs() if NAME in job.prompt)
 

@@ -304,13 +304,14 @@ def play(case, front_end):
         elif isinstance(step, str):
             world.text(step)
         else:
+            job_id = front_end.job_id
             answer = getattr(front_end, step.request)(*step.arguments)
             assert step.says in answer
             assert not (step.never_says and step.never_says in answer)
             # The model's turn says so when its one call was refused.
             answer = answer.removeprefix("Nothing was set or changed. ")
-            told.append(" ".join(answer.replace(front_end.job_id, "ID").split()))
-    [job] = (job for job in world.jobs() if NAME in job.prompt)
+            told.append(" ".join(answer.replace(job_id, "ID").split()))
+    [job] = (job for job in world.jobs() if job.id == front_end.job_id)
     world.run_until(case.until)
     sent = [
         f"{message.at.astimezone(NEW_YORK):%a %H:%M}"

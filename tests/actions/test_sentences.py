@@ -247,6 +247,7 @@ def test_a_doubt_is_stated_with_the_other_reading(say, sentence, note):
         ("skip Sunday", "Nothing is to come then"),
         ("quiet hours 9pm to 9pm", "same time"),
         ("delete tram", "Which one?"),
+        ("move tram to 9am", ' to 9am".'),
         ("snooze pills", "no recent delivery"),
         ("snooze 930", '"snooze 930 minutes"'),
         ("snooze 0", "at least a minute"),

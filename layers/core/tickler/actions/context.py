@@ -188,10 +188,12 @@ class ActionContext:
         """Record what this request changed, for undo, and say whether there was anything."""
         change_id, user_before = self.request.id, self.change.user_before
         changes = self.change.jobs.values()
-        jobs = [each.after for each in changes if each.after.note_change(change_id, each.before)]
+        jobs = [each.after for each in changes if each.after.keep_for_undo(change_id, each.before)]
         for job in jobs:
             job.updated_at = self.now
-        settings_changed = user_before is not None and self.user.note_change(change_id, user_before)
+        settings_changed = user_before is not None and self.user.keep_for_undo(
+            change_id, user_before
+        )
         if (jobs or settings_changed) and not self.user.erasure:
             # Writing the person with every change also puts two changes of theirs in order.
             touched = tuple((job.owner, job.id) for job in jobs)

@@ -11,7 +11,7 @@ from tickler.english import job_names, time_qualifiers
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording import history, listing
 from tickler.wording.jobs import name, names, schedule_words
-from tickler.wording.text import quoted
+from tickler.wording.text import quoted, sentences
 
 _JUST_NOW = timedelta(hours=1)
 
@@ -42,8 +42,8 @@ def select(ctx: ActionContext, ref: JobRef, *, in_part: bool = False) -> list[Jo
             return _required(reply_target.just_timed(ctx), again)
 
 
-def select_one(ctx: ActionContext, ref: JobRef, verb: str) -> Job:
-    return only(ctx, select(ctx, ref), verb)
+def select_one(ctx: ActionContext, ref: JobRef, verb: str, rest: str = "") -> Job:
+    return only(ctx, select(ctx, ref), verb, rest)
 
 
 def select_among(ctx: ActionContext, ref: JobRef | None, jobs: list[Job]) -> list[Job]:
@@ -99,12 +99,13 @@ def with_typed_id(ctx: ActionContext, words: str) -> list[Job]:
     return [job for job in ctx.jobs(finished=True) if job.id == plain_id(words)]
 
 
-def only(ctx: ActionContext, jobs: Sequence[Job], verb: str) -> Job:
-    """The one job, or a question that tells them apart."""
+def only(ctx: ActionContext, jobs: Sequence[Job], verb: str, rest: str = "") -> Job:
+    """The one job, or a question. Its example is the verb, an id, and the `rest` of the command."""
     if not jobs:
         raise Refusal(f"There is nothing to {verb}.")
     if len(jobs) > 1:
-        hint = f'Which one? Say "{verb}" and its name or id, such as "{verb} {jobs[0].id}".'
+        example = sentences(verb, jobs[0].id, rest)
+        hint = f'Which one? Say "{verb}" and its name or id, such as "{example}".'
         raise Refusal(f"{hint}\n{listing.choices(ctx, jobs)}")
     return jobs[0]
 

@@ -116,10 +116,11 @@ def _job_to_edit(ctx: ActionContext, intent: intents.EditJob) -> Job:
     ref = intent.job
     if isinstance(ref, Named) and (by_id := job_search.with_typed_id(ctx, ref.words)):
         return by_id[0]
-    verb = (
-        "urgent" if intent.options.urgent else "send" if intent.options.delivery_mode else "change"
-    )
-    return job_search.select_one(ctx, ref, "move" if intent.when else verb)
+    if intent.when:
+        return job_search.select_one(ctx, ref, "move", f"to {intent.when}")
+    if mode := intent.options.delivery_mode:
+        return job_search.select_one(ctx, ref, "send", "by DM" if mode == "dm" else "here")
+    return job_search.select_one(ctx, ref, "urgent" if intent.options.urgent else "not urgent")
 
 
 def _read_new_time(ctx: ActionContext, job: Job, named_as: JobRef, phrase: str) -> Reading:

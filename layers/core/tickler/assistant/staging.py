@@ -65,7 +65,8 @@ class Staging:
     def stage(self, tool: str, *intents: Intent, about: Collection[str] = ()) -> str:
         """Try one call's intents, and tell the model how it went.
 
-        `about` tells a second try, which shares some of it, from another use of the same tool.
+        A refusal is reported to the person, unless a later call of the tool succeeds that shares
+        something with it in `about`, such as the job's id.
         """
         try:
             if self._reading.read_outside_text and not all(

@@ -67,7 +67,14 @@ def job_table(jobs: Sequence[Job], now: datetime) -> str:
         zone, mute = job.schedule.zone, job.mute_in_force(now)
         status = f"{job.status} 🔇 {iso(mute.end, zone)}" if mute else job.status
         times = iso(job.next_run_at, zone), iso(job.last_run_at, zone)
-        return [job.id, job.requester, status, *times, job.schedule.describe(), quoted(job.words)]
+        return [
+            job.id,
+            job.requester,
+            status,
+            *times,
+            job.schedule.describe(),
+            quoted(job.listed_text),
+        ]
 
     headings = ("id", "user", "status", "next run", "last run", "schedule", "request")
     return table(headings, map(row, jobs)) if jobs else "No jobs."

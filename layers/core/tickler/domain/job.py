@@ -148,8 +148,8 @@ class Job(Undoable):
         return self.status in (Status.ACTIVE, Status.PAUSED)
 
     @property
-    def words(self) -> str:
-        """What a listing shows of it."""
+    def listed_text(self) -> str:
+        """The request that made it or, once it has been edited, its prompt."""
         return self.prompt if self.request_outdated else self.user_request
 
     @property

@@ -47,7 +47,7 @@ class Undoable(Record):
     changed_by: str | None = None
     """The id of the request that replaced them."""
 
-    def note_change(self, change_id: str, earlier: Self) -> bool:
+    def keep_for_undo(self, change_id: str, earlier: Self) -> bool:
         """Keep those of the earlier values that differ now, and say whether there were any."""
         was, current = (r.model_dump(mode="json", include=self.EDITABLE) for r in (earlier, self))
         replaced = {name: value for name, value in was.items() if value != current[name]}

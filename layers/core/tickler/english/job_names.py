@@ -107,11 +107,12 @@ def matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
     if _is_filler(pattern):
         return [job for job in jobs if job.id in by_prompt]
     # One request can make several jobs. "Tram at 8, pills at 9" does not make the pills a tram.
-    explained = {job.words for job in jobs if job.id in by_prompt}
+    explained = {job.listed_text for job in jobs if job.id in by_prompt}
     return [
         job
         for job in jobs
-        if job.id in by_prompt or (job.words not in explained and mentions(job.words, pattern))
+        if job.id in by_prompt
+        or (job.listed_text not in explained and mentions(job.listed_text, pattern))
     ]
 
 

@@ -28,10 +28,8 @@ from tickler.wording.text import counted, lines, sentences, times, when
 SHARE_QUESTION = (
     'It reads your private data. To post that in the channel for all to see, reply "yes".'
 )
-_EDITED_FIELDS = (
-    *("prompt", "schedule", "known_quiet_hours", "delivery_mode", "may_share", "notify_here"),
-    *("urgent", "until_done", "late_limit"),
-)
+# These have receipts of their own. A change to any other field is an edit.
+_NOT_EDITS = {"status", "memory", "mutes", "skips", "snoozed_run", "done_occurrence"}
 
 
 def created(view: View, change: JobChange) -> str:
@@ -42,7 +40,7 @@ def created(view: View, change: JobChange) -> str:
 
 
 def is_edited(change: JobChange) -> bool:
-    return change.before.status is not Status.DELETED and change.differs(*_EDITED_FIELDS)
+    return change.before.status is not Status.DELETED and change.differs(*Job.EDITABLE - _NOT_EDITS)
 
 
 def updated(view: View, change: JobChange) -> str:
