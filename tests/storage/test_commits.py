@@ -89,7 +89,10 @@ class WatchedTable(SqliteTable):
         return super().commit_each(commits)
 
 
-def test_work_that_fails_is_raised_in_its_own_thread_and_the_rest_share_flushes(tmp_path, clock):
+@pytest.mark.parametrize("brief", [True, False])
+def test_work_that_fails_is_raised_in_its_own_thread_and_the_rest_share_flushes(
+    tmp_path, clock, brief
+):
     everyone_has_come = threading.Barrier(21)
 
     def transact(number):
@@ -98,7 +101,7 @@ def test_work_that_fails_is_raised_in_its_own_thread_and_the_rest_share_flushes(
             return 100 // (number % 5)
 
         everyone_has_come.wait()
-        return records.transact(work)
+        return records.transact(work, brief=brief)
 
     with closing(WatchedTable(tmp_path / "t.db", clock)) as table, ThreadPoolExecutor(20) as pool:
         records = Store(table, InlineQueue(clock), clock, timedelta(0))

@@ -69,7 +69,7 @@ class Outbox:
             message = claim.message
             sent = Reference(message.owner, message.id, len(message.attempts) - 1)
             result = self._attempt(claim, sent)
-            if not self._store.transact(partial(self._hear, sent, result), claim.unit):
+            if not self._store.transact(partial(self._hear, sent, result), claim.unit, brief=True):
                 return
             claim = self._store.transact(partial(self._claim_if_due, message.owner, message.id))
 

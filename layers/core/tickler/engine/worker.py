@@ -106,7 +106,7 @@ class Worker:
                 self._tasks().generate(unit, unit.adopt(Run, item))
             case Run.KIND:
                 decide = partial(self._decide, unit.adopt(Run, item))
-                self._outbox.deliver(self._store.transact(decide, unit))
+                self._outbox.deliver(self._store.transact(decide, unit, brief=True))
             case Outgoing.KIND:
                 self._outbox.resume(unit, unit.adopt(Outgoing, item))
             case Incoming.KIND:
@@ -142,7 +142,7 @@ class Worker:
                 reconcile(unit, job)
             return self._runs.open(unit, job)
 
-        for claim in self._store.transact(work, first):
+        for claim in self._store.transact(work, first, brief=True):
             self._outbox.deliver(claim)
 
     def _decide(self, waiting: Run, unit: UnitOfWork) -> SendClaim | None:

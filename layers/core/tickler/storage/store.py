@@ -2,7 +2,7 @@
 
 import random
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TypeVar, cast
@@ -10,22 +10,10 @@ from typing import TypeVar, cast
 from tickler.clock import Clock
 from tickler.domain.record import Record
 from tickler.logs import log, pseudonym
-from tickler.storage.commits import GroupCommitter
+from tickler.storage.commits import Commit, committer
 from tickler.storage.migrations import current_body
 from tickler.storage.queue import Queue
-from tickler.storage.table import (
-    FORMAT,
-    Check,
-    Conflict,
-    Delete,
-    Due,
-    GroupingTable,
-    Item,
-    Key,
-    Put,
-    Table,
-    Write,
-)
+from tickler.storage.table import FORMAT, Check, Conflict, Delete, Due, Item, Key, Put, Table, Write
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
@@ -58,6 +46,10 @@ def decode(kind: type[R], item: Item) -> R:
     return record
 
 
+def _nothing() -> None:
+    pass
+
+
 class Store:
     def __init__(self, table: Table, queue: Queue, clock: Clock, horizon: timedelta) -> None:
         """`horizon` is how far ahead a tick looks. A commit enqueues whatever is due sooner."""
@@ -65,28 +57,41 @@ class Store:
         self.queue = queue
         self.clock = clock
         self.horizon = horizon
-        self.committer = GroupCommitter(table) if isinstance(table, GroupingTable) else table
+        self.make_commit = committer(table)
 
     def begin(self) -> "UnitOfWork":
         return UnitOfWork(self)
 
-    def transact(self, work: Callable[["UnitOfWork"], T], first: "UnitOfWork | None" = None) -> T:
+    def transact(
+        self,
+        work: Callable[["UnitOfWork"], T],
+        first: "UnitOfWork | None" = None,
+        *,
+        brief: bool = False,
+    ) -> T:
         """Do the work and commit it, starting again on fresh records after each conflict.
 
         `first` is a unit whose records may still be current, which saves reading them again.
+        `brief` work waits for nothing but the table, so other commits may be kept waiting for it.
         """
         unit = first or self.begin()
-        for tries in range(_CONFLICT_TRIES):
+        results: list[T] = []
+
+        def do_work() -> None:
             unit.now = self.clock.now()
-            result = work(unit)
+            results.append(work(unit))
+
+        for tries in range(_CONFLICT_TRIES):
+            if not brief:
+                do_work()
             try:
-                unit.commit()
+                unit.commit(do_work if brief else _nothing)
             except Conflict:
                 if tries:
                     self.clock.sleep(random.uniform(0, min(0.005 * 2**tries, 0.5)))
                 unit = self.begin()
             else:
-                return result
+                return results[-1]
         raise Conflict
 
     def scan(self, kind: type[R], id_prefix: str = "") -> Iterator[R]:
@@ -118,6 +123,7 @@ class UnitOfWork:
         self._store = store
         self._tracked: dict[Key, _Tracked] = {}
         self._afterwards: list[Callable[[], None]] = []
+        self._to_enqueue: list[Due] = []
 
     def get(self, kind: type[R], owner: str, record_id: str = "") -> R | None:
         key = key_of(kind, owner, record_id)
@@ -184,15 +190,20 @@ class UnitOfWork:
         """Call this once the commit has been made, and not if it fails."""
         self._afterwards.append(callback)
 
-    def commit(self) -> None:
-        """Write what has changed. The unit stays usable, and holds the versions that it wrote."""
+    def commit(self, last_work: Callable[[], None] = _nothing) -> None:
+        """The unit stays usable, and holds the versions that it wrote."""
+        self._store.make_commit(Commit(last_work, self._list_writes, self._take_as_stored))
+        if self._to_enqueue:
+            self._store.queue.send(self._to_enqueue)
+
+    def _list_writes(self) -> list[Write]:
         token = secrets.token_hex(8)
         changes = (self._write(key, each, token) for key, each in self._tracked.items())
-        writes = [write for write in changes if write]
-        if any(not isinstance(write, Check) for write in writes):
-            self._store.committer.commit(writes)
+        return [write for write in changes if write]
+
+    def _take_as_stored(self, writes: Sequence[Write]) -> None:
         items = [write.item for write in writes if isinstance(write, Put)]
-        newly_due = [due for item in items if (due := self._newly_due(item))]
+        self._to_enqueue = [due for item in items if (due := self._newly_due(item))]
         for item in items:
             self._tracked[item.key] = _Tracked(self._tracked[item.key].record, item, item.body)
         self._tracked = {key: each for key, each in self._tracked.items() if not each.deleted}
@@ -201,8 +212,6 @@ class UnitOfWork:
         callbacks, self._afterwards = self._afterwards, []
         for callback in callbacks:
             callback()
-        if newly_due:
-            self._store.queue.send(newly_due)
 
     def _entry(self, record: Record) -> _Tracked:
         return self._tracked[key_of(type(record), record.owner, record.id)]
