@@ -1,5 +1,6 @@
 """The AWS host: turns Lambda events into calls on the core."""
 
+import gc
 import logging
 import os
 from collections.abc import Iterator, Mapping
@@ -96,6 +97,9 @@ class AwsHost:
             finish_work(app)
         finally:
             self._metrics.publish()
+            if not gc.isenabled():  # Paused by `cold_start.aws_host`.
+                gc.freeze()  # Or the next collection would search all that the start has made.
+                gc.enable()
 
     def _current_app(self) -> App:
         """Made again when a secret has changed. If they cannot be read, the last ones serve."""

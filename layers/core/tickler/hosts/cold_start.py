@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tickler.hosts.aws import AwsHost
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
-
 
 def aws_host() -> "AwsHost":
-    """Collects garbage seldom, from before the imports: they make many objects and free few."""
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    """No garbage is collected from before the imports until the first answer has been given."""
+    gc.disable()
     from tickler.hosts.aws import AwsHost
 
     return AwsHost()
