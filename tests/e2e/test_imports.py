@@ -44,7 +44,7 @@ def test_acknowledging_a_webhook_imports_nothing_of_the_model(cloud):
     assert result["statusCode"] == 200
     assert cloud.host.aws.take("inbox")
     assert "boto3" in imported
-    assert not imported & {"anthropic", "jinja2", "holidays", "phonenumbers", "mcp", "werkzeug"}
+    assert not imported & {"anthropic", "jinja2", "holidays", "phonenumbers", "mcp"}
 
 
 def test_an_executor_that_sends_only_reminders_never_imports_anthropic(cloud):

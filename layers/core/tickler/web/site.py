@@ -1,15 +1,15 @@
-"""The one WSGI app: webhooks, the private pages, the tick and the health check.
-
-Only the pages use Werkzeug, which a webhook's cold start should not have to import.
-"""
+"""The one WSGI app: webhooks, the private pages, the tick and the health check."""
 
 import hmac
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from http import HTTPStatus
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from wsgiref.util import application_uri
+
+from werkzeug.exceptions import HTTPException
+from werkzeug.routing import Map, Rule
+from werkzeug.wrappers import Request, Response
 
 from tickler.channels.events import BadSignature, Event, Malformed, WebhookRequest, WebhookResult
 from tickler.clock import Clock
@@ -17,8 +17,20 @@ from tickler.logs import fault, log
 from tickler.storage.table import Conflict, StorageError
 
 MAX_BODY_BYTES = 256 * 1024
-_WEBHOOK_PREFIXES = ("/twilio/", "/slack/", "/telegram/")
-_PAGE_SECTIONS = ("week", "page", "google")
+_ROUTES = Map(
+    [
+        Rule("/health", endpoint="health"),
+        Rule("/cron/run", endpoint="tick", methods=["POST"]),
+        Rule(
+            "/<any(twilio, slack, telegram):channel>/<path:hook>",
+            endpoint="webhook",
+            methods=["POST"],
+        ),
+        Rule("/<any(week, page, google):section>/", endpoint="pages", strict_slashes=False),
+        Rule("/<any(week, page, google):section>/<path:rest>", endpoint="pages"),
+    ],
+    merge_slashes=False,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +48,9 @@ class Site:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         try:
-            response = self._route(environ)
+            response = self._route(Request(environ))
+        except HTTPException as error:
+            response = error
         except (StorageError, Conflict) as error:
             log.error("request_failed", extra=fault(error))
             response = _text(503, "Storage is unavailable. Try again.")
@@ -45,76 +59,53 @@ class Site:
             response = _text(500, "Something went wrong.")
         return response(environ, start_response)
 
-    def _route(self, environ: WSGIEnvironment) -> WSGIApplication:
-        path = "/" + environ.get("PATH_INFO", "").lstrip("/")
-        if _body_length(environ) > MAX_BODY_BYTES:
+    def _route(self, request: Request) -> WSGIApplication:
+        if (request.content_length or 0) > MAX_BODY_BYTES:
             return _text(413, f"The request body is over {MAX_BODY_BYTES // 1024} KB.")
-        if path == "/health":
-            trouble = self.trouble()
-            return _json(503 if trouble else 200, {"ok": not trouble, "trouble": trouble})
-        if path.split("/")[1] in _PAGE_SECTIONS:
-            return self.pages(environ)
-        if path != "/cron/run" and not path.startswith(_WEBHOOK_PREFIXES):
-            return _text(404, "Not found.")
-        if environ["REQUEST_METHOD"] != "POST":
-            return _text(405, "Use POST.", ("Allow", "POST"))
-        return self._run_tick(environ) if path == "/cron/run" else self._webhook(path, environ)
+        endpoint, _ = _ROUTES.bind("").match(request.path, request.method)
+        match endpoint:
+            case "health":
+                trouble = self.trouble()
+                return _json(503 if trouble else 200, {"ok": not trouble, "trouble": trouble})
+            case "tick":
+                return self._run_tick(request)
+            case "webhook":
+                return self._webhook(request)
+        return self.pages(request.environ)
 
-    def _run_tick(self, environ: WSGIEnvironment) -> WSGIApplication:
+    def _run_tick(self, request: Request) -> Response:
         if not self.cron_token:
             return _text(403, "TICKLER_CRON_TOKEN is not set, so this route is closed.")
-        scheme, _, token = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
         right = hmac.compare_digest(token.strip().encode(), self.cron_token.encode())
         if scheme.lower() != "bearer" or not right:
             return _text(401, "Give the bearer token.", ("WWW-Authenticate", "Bearer"))
         return _json(200, {"enqueued": self.tick()})
 
-    def _webhook(self, path: str, environ: WSGIEnvironment) -> WSGIApplication:
-        verify = self.webhooks.get(path)
+    def _webhook(self, request: Request) -> Response:
+        verify = self.webhooks.get(request.path)
         if verify is None:
             return _text(403, "That channel is not set up.")
         # Behind a proxy or tunnel, the address that was signed is the public one.
-        root = self.public_url or application_uri(environ).rstrip("/")
-        query = environ.get("QUERY_STRING")
-        url = root + path + (f"?{query}" if query else "")
-        body = environ["wsgi.input"].read(_body_length(environ))
+        root = self.public_url or application_uri(request.environ).rstrip("/")
+        query = request.environ.get("QUERY_STRING")
+        url = root + request.path + (f"?{query}" if query else "")
+        headers = {name.lower(): value for name, value in request.headers}
         try:
-            result = verify(WebhookRequest(url, _headers(environ), body, self.clock.now()))
+            result = verify(WebhookRequest(url, headers, request.get_data(), self.clock.now()))
         except BadSignature:
-            log.warning("bad_signature", extra={"route": path})
+            log.warning("bad_signature", extra={"route": request.path})
             return _text(403, "The signature does not match.")
         except Malformed:
             return _text(400, "The request body is malformed.")
         for event in result.events:
             self.accept(event)
-        return _response(200, result.body, result.content_type)
+        return Response(result.body, content_type=result.content_type)
 
 
-def _body_length(environ: WSGIEnvironment) -> int:
-    """Both waitress and API Gateway read the whole body first, and give its length."""
-    length = environ.get("CONTENT_LENGTH", "")
-    return int(length) if length.isdecimal() else 0
+def _text(status: int, message: str, *headers: tuple[str, str]) -> Response:
+    return Response(f"{message}\n", status, headers)
 
 
-def _headers(environ: WSGIEnvironment) -> dict[str, str]:
-    names = (name for name in environ if name.startswith(("HTTP_", "CONTENT_")))
-    return {name.removeprefix("HTTP_").replace("_", "-").lower(): environ[name] for name in names}
-
-
-def _text(status: int, message: str, *headers: tuple[str, str]) -> WSGIApplication:
-    return _response(status, f"{message}\n", "text/plain; charset=utf-8", *headers)
-
-
-def _json(status: int, body: Mapping[str, object]) -> WSGIApplication:
-    return _response(status, json.dumps(body), "application/json")
-
-
-def _response(status: int, text: str, kind: str, *headers: tuple[str, str]) -> WSGIApplication:
-    body = text.encode()
-
-    def respond(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        described = ("Content-Type", kind), ("Content-Length", str(len(body)))
-        start_response(f"{status} {HTTPStatus(status).phrase}", [*described, *headers])
-        return [] if environ["REQUEST_METHOD"] == "HEAD" else [body]
-
-    return respond
+def _json(status: int, body: Mapping[str, object]) -> Response:
+    return Response(json.dumps(body), status, content_type="application/json")
