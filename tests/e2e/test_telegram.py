@@ -19,6 +19,55 @@ def test_start_gets_help_and_a_slash_command_works(laptop):
     assert "remind me" in greeting and receipt.startswith("Reminder set")
 
 
+def test_a_rich_message_is_read_as_its_text(laptop):
+    words = ["remind me at ", {"type": "bold", "text": ["9", "am"]}, " to take these:"]
+    rows = [("lithium", "400 mg"), ("iron", "1 tablet")]
+    cells = [[{"text": text, "align": "left", "valign": "top"} for text in row] for row in rows]
+    blocks = {"type": "paragraph", "text": words}, ["water"], {"type": "table", "cells": cells}
+
+    laptop.receive(laptop.telegram.rich(ANN, *blocks))
+    laptop.run_until("09:00")
+
+    receipt, delivery = laptop.telegram.texts(ANN)
+    assert "only text" not in receipt
+    assert delivery == f"{PREFIX}take these:\n• water\nlithium | 400 mg\niron | 1 tablet"
+
+
+def test_a_picture_in_a_rich_message_is_said_to_be_unread(laptop):
+    collage = {"type": "collage", "blocks": [{"type": "photo", "photo": []}]}
+
+    laptop.receive(laptop.telegram.rich(ANN, "remind me at 9am to take this", collage))
+
+    [receipt] = laptop.telegram.texts(ANN)
+    assert receipt.startswith("Reminder set") and "only text" in receipt
+
+
+def test_a_rich_message_in_a_group_is_answered_only_if_it_names_the_bot(laptop):
+    mention = {"type": "mention", "text": "@tickler_bot", "username": "tickler_bot"}
+    asking = {"type": "paragraph", "text": [mention, " remind us at 9am to stretch"]}
+
+    laptop.receive(laptop.telegram.rich(ANN, "remind us at 10am to eat", group=GROUP))
+    laptop.receive(laptop.telegram.rich(ANN, asking, group=GROUP))
+
+    assert laptop.job(f"telegram:{ANN}").prompt == "stretch"
+
+
+@pytest.mark.parametrize("content", ["checklist", "hologram", "rich_message"])
+def test_content_that_cannot_be_read_gets_an_answer(laptop, content):
+    laptop.receive(laptop.telegram.text(ANN, "", **{content: {"blocks": 7}}))
+
+    assert laptop.telegram.texts(ANN) == [
+        "I can read only text, not pictures, files or voice notes."
+    ]
+
+
+def test_a_service_message_gets_no_answer(laptop):
+    for service in ("pinned_message", "message_auto_delete_timer_changed", "forum_topic_created"):
+        laptop.receive(laptop.telegram.text(ANN, "", **{service: {}}))
+
+    assert laptop.telegram.sent == []
+
+
 def test_talk_among_a_groups_members_is_left_alone(laptop):
     laptop.receive(laptop.telegram.text(ANN, "remind me at 9am to stretch", group=GROUP))
 

@@ -56,6 +56,10 @@ class FakeTelegram(FakeProvider):
             message["reply_to_message"] = self._own_message(quoting)
         return self.update(message=message | fields)
 
+    def rich(self, user, *blocks, **fields):
+        """A message from the rich editor. A string is a paragraph, and a list is a list of them."""
+        return self.text(user, "", rich_message={"blocks": list(map(rich_block, blocks))}, **fields)
+
     def mention(self, user, group, text, **fields):
         return self.text(user, f"@{self.username} {text}", group=group, **fields)
 
@@ -161,6 +165,13 @@ class FakeTelegram(FakeProvider):
         if sent.thread:
             message |= {"is_topic_message": True, "message_thread_id": int(sent.thread)}
         return message | {"text": sent.text}
+
+
+def rich_block(content):
+    if isinstance(content, list):
+        items = [{"label": "•", "blocks": [rich_block(item)]} for item in content]
+        return {"type": "list", "items": items}
+    return {"type": "paragraph", "text": content} if isinstance(content, str) else content
 
 
 def failure(status, description, parameters):

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, JsonValue
 
 from tickler.channels.events import Event, Received, RoomMoved
+from tickler.channels.telegram import rich
 from tickler.domain.address import Address, Target
 from tickler.domain.value import Value
 
 KINDS = ("message", "callback_query")
 
-_MEDIA = {
-    *("animation", "audio", "contact", "document", "location", "photo", "poll", "sticker"),
-    *("video", "video_note", "voice"),
-}
+# The fields of service messages, which bear a person's name though the person wrote nothing.
+_SERVICE = re.compile(
+    r"(new|left|delete)_chat_.+|(group|supergroup|channel)_chat_created|(users?|chat)_shared"
+    r"|(chat_owner|checklist_tasks|community_chat|(general_)?forum_topic|poll_option|video_chat)_.+"
+    r"|suggested_post_(?!info).+|(unique_)?gift.*|giveaway_(created|completed)|.+_(changed|payment)"
+    r"|boost_added|chat_background_set|connected_website|managed_bot_created|migrate_to_chat_id"
+    r"|passport_data|pinned_message|proximity_alert_triggered|web_app_data|write_access_allowed"
+)
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?=\s|$)")
 
 
@@ -42,10 +47,21 @@ class _IncomingMessage(_Quoted):
     date: Annotated[int, Field(ge=0, lt=10**10)]
     text: str = ""
     caption: str = ""
+    rich_message: JsonValue = None
     is_topic_message: bool = False
     message_thread_id: int | None = None
     reply_to_message: _Quoted | None = None
     migrate_from_chat_id: int | None = None
+
+    @property
+    def is_service(self) -> bool:
+        return not self.text and any(map(_SERVICE.fullmatch, self.model_extra or ()))
+
+    @property
+    def has_media(self) -> bool:
+        """Whether it holds anything but text, of a known kind or not."""
+        is_text = self.text or rich.text_of(self.rich_message)
+        return not is_text or rich.has_media(self.rich_message)
 
     @property
     def topic(self) -> int | None:
@@ -105,11 +121,10 @@ def events_in(update: Update, bot: Bot) -> list[Event]:
     if message and message.migrate_from_chat_id:
         former = message.target.model_copy(update={"chat": str(message.migrate_from_chat_id)})
         return [RoomMoved(former, message.target)]
-    if not message or not message.author or message.author.is_bot:
+    if not message or not message.author or message.author.is_bot or message.is_service:
         return []
-    has_media = not _MEDIA.isdisjoint(message.model_extra or ())
     text = _words_for(bot, message)
-    if text is None or not (message.text or has_media):
+    if text is None:
         return []
     event = Received(
         id=event_id,
@@ -117,7 +132,7 @@ def events_in(update: Update, bot: Bot) -> list[Event]:
         target=message.target,
         text=text,
         quoted_id=message.quoted_id(bot.id),
-        has_media=has_media,
+        has_media=message.has_media,
         sent_at=datetime.fromtimestamp(message.date, UTC),
     )
     return [event]
@@ -125,7 +140,7 @@ def events_in(update: Update, bot: Bot) -> list[Event]:
 
 def _words_for(bot: Bot, message: _IncomingMessage) -> str | None:
     """The text without the bot's name or a command's slash. None if it is meant for others."""
-    text = (message.text or message.caption).strip()
+    text = (message.text or rich.text_of(message.rich_message) or message.caption).strip()
     if command := _COMMAND.match(text):
         word, addressee = command.groups()
         if addressee and not re.fullmatch(bot.name_pattern, addressee):
