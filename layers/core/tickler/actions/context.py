@@ -15,6 +15,7 @@ from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.domain.user import LastChange, Membership, Question, User
 from tickler.refusal import Refusal
+from tickler.storage.people import owner_of
 from tickler.storage.store import UnitOfWork, Unreadable
 
 _RECENT_MESSAGES = 30
@@ -65,10 +66,11 @@ class ActionContext:
         self.answering: Question | None = None
         """The question that this request may answer."""
         self.change = NetChange()
-        known = unit.get(User, request.asker.user_id)
+        known = unit.get(User, owner_of(unit, request.asker))
         self.user = known or unit.add(installation.newcomer(request.asker))
         if self.user.erasure and self.user.erasure.swept:
-            self.user.become(installation.newcomer(request.asker))
+            afresh = installation.newcomer(request.asker)
+            self.user.become(afresh.model_copy(update={"owner": self.user.owner}))
         elif self.user.erasure:
             raise Refusal("Your data is being deleted. Try again in a moment.")
 
@@ -140,10 +142,10 @@ class ActionContext:
     @cached_property
     def transcript(self) -> list[Outgoing]:
         """This chat's recent messages, newest first."""
-        prefix = Outgoing.chat_prefix(self.request.chat)
         messages = [
             message
             for owner in self.people
+            for prefix in map(Outgoing.chat_prefix, self.request.chat.forms)
             for message in self.unit.find(
                 Outgoing, owner, prefix, newest_first=True, limit=_RECENT_MESSAGES
             )

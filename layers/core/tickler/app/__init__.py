@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tickler.clock import Clock
 from tickler.settings import Settings
+from tickler.storage.people import owner_of
 from tickler.storage.queue import Queue
 from tickler.storage.store import Store
 from tickler.storage.table import Table
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from tickler.chat.inbox import Inbox
     from tickler.chat.reception import Reception
     from tickler.delivery.outbox import Outbox
+    from tickler.domain.address import Address
     from tickler.engine.dispatcher import Dispatcher
     from tickler.engine.runs import Runs
     from tickler.engine.tasks import Tasks
@@ -60,6 +62,10 @@ class App:
             self.outbox.report(event)
             return True
         return self.reception.accept(event)
+
+    def owner_of(self, person: "Address") -> str:
+        """The id that the person's records are under."""
+        return owner_of(self.store.begin(), person)
 
     def site(
         self,

@@ -13,6 +13,7 @@ from tickler.domain.record import stamp
 from tickler.domain.user import User
 from tickler.domain.value import well_formed
 from tickler.logs import log, pseudonym
+from tickler.storage.people import owner_of
 from tickler.storage.store import Store, UnitOfWork
 
 
@@ -38,9 +39,9 @@ class Reception:
         return admitted
 
     def _accept(self, event: Received | ConsentChanged, unit: UnitOfWork) -> bool:
-        sender, owner = event.sender, event.sender.user_id
+        sender, owner = event.sender, owner_of(unit, event.sender)
         user = unit.get_if_readable(User, owner, "")
-        listed = owner in self._allowed or owner.partition("/")[0] in self._allowed
+        listed = any(name in self._allowed for name in (*sender.user_ids, owner.partition("/")[0]))
         admitted = listed or sender.channel == "console" or bool(user and user.invited)
         # Someone who is no longer allowed may still have jobs, and can always stop them.
         if not (admitted or (user and isinstance(event, ConsentChanged))):
@@ -62,7 +63,7 @@ class Reception:
             elif sender.channel == "whatsapp" and not user.told_of_opt_out:
                 _explain_opt_out(user, event, unit)
         else:
-            unit.add(_incoming(event, unit))
+            unit.add(_incoming(owner, event, unit))
         return True
 
 
@@ -76,9 +77,9 @@ def _explain_opt_out(user: User, event: Received, unit: UnitOfWork) -> None:
     reply.despite_opt_out = True
 
 
-def _incoming(event: Received, unit: UnitOfWork) -> Incoming:
+def _incoming(owner: str, event: Received, unit: UnitOfWork) -> Incoming:
     return Incoming(
-        owner=event.sender.user_id,
+        owner=owner,
         id=stamp(unit.now),
         sender=event.sender,
         chat=event.target,

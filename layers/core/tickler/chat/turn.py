@@ -105,7 +105,7 @@ class Turn:
             blocks += (Block(text=TEXT_ONLY),)
         in_private = reply.confidential and incoming.chat.shared
         chat = incoming.sender.private_chat if in_private else incoming.chat
-        message = Outgoing.new(incoming.owner, "reply", chat, Content(blocks=blocks), ctx.now)
+        message = Outgoing.new(ctx.user.owner, "reply", chat, Content(blocks=blocks), ctx.now)
         message.answers = None if ctx.user.erasure else incoming.text
         message.confidential, message.model_cost = reply.confidential, incoming.cost
         return message

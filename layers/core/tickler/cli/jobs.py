@@ -224,14 +224,14 @@ def runs(job_id: str, user: str | None, limit: int) -> None:
 
 def _stored(app: App, user: str | None) -> list[Job]:
     unit = app.store.begin()
-    found = unit.find(Job, Address.parse(user).user_id) if user else app.store.scan(Job)
+    found = unit.find(Job, app.owner_of(Address.parse(user))) if user else app.store.scan(Job)
     return sorted(found, key=lambda job: (job.created_at, job.id))
 
 
 def _find(app: App, job_id: str, user: str | None, *, deleted: bool = False) -> Job:
     wanted = plain_id(job_id)
     if user:
-        candidates = app.store.begin().find(Job, known_person(app, user).user_id, wanted)
+        candidates = app.store.begin().find(Job, app.owner_of(known_person(app, user)), wanted)
     else:
         candidates = list(app.store.scan(Job, wanted))
     found = [j for j in candidates if j.id == wanted and (deleted or j.status != Status.DELETED)]

@@ -50,7 +50,7 @@ def table_name(settings: Settings) -> str:
 
 def known_person(app: App, address: str) -> Address:
     person = Address.parse(address)
-    user = app.store.begin().get(User, person.user_id)
+    user = app.store.begin().get(User, app.owner_of(person))
     if user is None or user.erasure:
         raise click.ClickException(f"{person} is not a user. See `tickler users list`.")
     return person

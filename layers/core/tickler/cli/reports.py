@@ -86,7 +86,7 @@ def usage(user: str | None, days: int) -> None:
             taken = sum(attempt.taken for attempt in message.attempts)
             spent[message.owner].update(messages=taken, sending=message.cost)
 
-    only = Address.parse(user).user_id if user else None
+    only = app.owner_of(Address.parse(user)) if user else None
     people = {owner: spent[owner] for owner in sorted(spent) if only in (None, owner)}
     rows = [{"user": owner} | _figures(counts) for owner, counts in people.items()]
     total = _figures(sum(people.values(), Counter()))

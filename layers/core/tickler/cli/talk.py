@@ -63,7 +63,7 @@ def say(sender: str, text: tuple[str, ...]) -> None:
     finish_work(app)
     chat_prefix = Outgoing.chat_prefix(person.private_chat)
     for reply in app.store.begin().find(
-        Outgoing, person.user_id, chat_prefix, newest_first=True, limit=1
+        Outgoing, app.owner_of(person), chat_prefix, newest_first=True, limit=1
     ):
         if reply.purpose == "reply" and reply.created_at >= began and not reply.arrived:
             reason = reply.reason or "it waits for another try"
@@ -80,10 +80,11 @@ def _hand_over(app: App, sender: Address, text: str) -> None:
         raise click.ClickException(
             f"{sender} is not allowed. Add it to TICKLER_ALLOW, or run `tickler users invite`."
         )
-    inbox.drain(sender.user_id)
-    while app.store.begin().find(Incoming, sender.user_id):
+    owner = app.owner_of(sender)
+    inbox.drain(owner)
+    while app.store.begin().find(Incoming, owner):
         app.clock.sleep(_POLL_SECONDS)
-        inbox.drain(sender.user_id)
+        inbox.drain(owner)
 
 
 def _lines() -> Iterator[str]:

@@ -16,6 +16,13 @@ _ID_PATTERNS = {
     "telegram": re.compile(r"[0-9]{1,20}"),
     "console": re.compile(r"[^\s#|]{1,64}"),
 }
+# WhatsApp may give a mobile number with a digit more or less than SMS has for it: the prefix, that
+# digit, and the rest. In Brazil, eight digits that start below 6 are somebody else's landline.
+_TWO_FORMS = (
+    (r"\+52", "1", r"[2-9][0-9]{9}"),
+    (r"\+54", "9", r"[1-3][0-9]{9}"),
+    (r"\+55[1-9]{2}", "9", r"[6-9][0-9]{7}"),
+)
 
 
 class AddressError(ValueError):
@@ -35,6 +42,11 @@ class Target(Value):
     def transcript(self) -> str:
         """The key of its chat history. SMS and WhatsApp share one, as WhatsApp may fall back."""
         return f"sms:{self.chat}" if self.channel in PHONE_CHANNELS else str(self)
+
+    @property
+    def forms(self) -> list[Self]:
+        """Itself and, if its phone number has another form, the same chat under that."""
+        return [self.model_copy(update={"chat": chat}) for chat in _forms(self.channel, self.chat)]
 
     def __str__(self) -> str:
         """The conversation's id, without the thread."""
@@ -69,8 +81,13 @@ class Address(Value):
 
     @property
     def user_id(self) -> str:
-        """The id of the person's record. A phone number has the same one on SMS and WhatsApp."""
+        """The id of a newcomer's record. A phone number has the same one on SMS and WhatsApp."""
         return f"sms:{self.phone}" if self.phone else str(self)
+
+    @property
+    def user_ids(self) -> list[str]:
+        """`user_id`, then that of the number's other form, under which they may be stored."""
+        return [self.user_id, *(f"sms:{other}" for other in _forms(self.channel, self.id)[1:])]
 
     @property
     def private_chat(self) -> Target:
@@ -78,3 +95,10 @@ class Address(Value):
 
     def __str__(self) -> str:
         return f"{self.channel}:{self.id}"
+
+
+def _forms(channel: str, number: str) -> list[str]:
+    for prefix, digit, rest in _TWO_FORMS if channel in PHONE_CHANNELS else ():
+        if parts := re.fullmatch(f"({prefix})({digit}?)({rest})", number):
+            return [number, parts[1] + ("" if parts[2] else digit) + parts[3]]
+    return [number]

@@ -133,7 +133,8 @@ class User(Undoable):
 
     def heard_from(self, chat: Target, moment: datetime) -> None:
         self.last_heard[chat.channel] = max(moment, self.last_heard.get(chat.channel, moment))
-        self.unreachable.pop(str(chat), None)
+        for form in chat.forms:
+            self.unreachable.pop(str(form), None)
 
     def join(self, room: Target) -> "Membership | None":
         """Add them to a room. Returns the record to store, if they are new to it."""
