@@ -83,5 +83,5 @@ def test_what_a_running_installation_made_for_itself_is_no_conflict(cli, monkeyp
 def test_a_transfer_names_its_database_so_that_a_wrong_one_is_noticed(cli, exported, monkeypatch):
     monkeypatch.setenv("TICKLER_DB", "other.db")
 
-    assert "0 records from other.db" in cli.run("export", "backup.jsonl").stdout
     assert "records to other.db" in cli.run("import", str(exported)).stdout
+    assert "records from other.db" in cli.run("export", "backup.jsonl").stdout

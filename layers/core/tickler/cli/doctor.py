@@ -10,10 +10,9 @@ from tickler.app.channels import configured_channels, half_set_up
 from tickler.channels.channel import Finding, WebhookRegistrar
 from tickler.cli.opening import checked_settings, open_app, table_name
 from tickler.cli.output import json_option, show
+from tickler.cli.problems import find_problems
 from tickler.clock import SystemClock
-from tickler.domain.lane import Lane
 from tickler.domain.user import User
-from tickler.engine.heartbeat import last_beat
 from tickler.integrations import mcp
 from tickler.settings import Settings
 from tickler.storage.table import StorageError
@@ -40,15 +39,17 @@ def doctor() -> None:
 
 def _table(settings: Settings) -> Checks:
     try:
-        app = open_app()
-        last_beat(app.store)
-        next(app.store.table.due(Lane.WORK, 0, app.clock.now()), None)
+        app = open_app(create=False)
+        problems = find_problems(app)
         is_closed = _is_closed_to_all(app)
     except StorageError as error:
         fix = "Check TICKLER_DB, or TICKLER_TABLE and your AWS login."
         yield "table", Finding(False, f"{error} {fix}")
         return
-    yield "table", Finding(True, f"{table_name(settings)} can be read.")
+    if all(problem.check != "table" for problem in problems):
+        yield "table", Finding(True, f"{table_name(settings)} can be read.")
+    for problem in problems:
+        yield problem.check, Finding(problem.until_started, problem.detail)
     if is_closed:
         yield "people", Finding(True, _NOBODY_ALLOWED)
 

@@ -43,7 +43,7 @@ def _job_command(function: Callable[..., Any]) -> click.Command:
 @json_option
 def list_jobs(user: str | None, muted_only: bool, finished: bool, deleted: bool) -> None:
     """List jobs, oldest first."""
-    app = open_app("ERROR")
+    app = open_app("ERROR", create=False)
     now = app.clock.now()
     found = [
         job
@@ -83,7 +83,7 @@ def create(
 @_job_command
 def show_job(job_id: str, user: str | None) -> None:
     """Show one job."""
-    app = open_app()
+    app = open_app(create=False)
     data = job_data(_find(app, job_id, user), app.clock.now())
     show(
         data, "\n".join(f"{key}: {'-' if value is None else value}" for key, value in data.items())
@@ -154,7 +154,7 @@ def unskip(job_id: str, user: str | None) -> None:
 @_job_command
 def why(job_id: str, user: str | None) -> None:
     """Say what became of a job's last time, as "why didn't I get it?" does in chat."""
-    app = open_app()
+    app = open_app(create=False)
     job = _find(app, job_id, user, deleted=True)
     answer = perform(app.runner.view(job.requester), intents.ExplainAbsence(with_id(job.id))).text
     show(job_data(job, app.clock.now()) | {"explanation": answer}, answer)
@@ -214,7 +214,7 @@ def mute_pattern(pattern: str, until: str, user: str | None, all_users: bool) ->
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
 def runs(job_id: str, user: str | None, limit: int) -> None:
     """Show how a job's runs ended, newest first."""
-    app = open_app()
+    app = open_app(create=False)
     job = _find(app, job_id, user, deleted=True)
     data = [run_data(job, run) for run in app.runner.view(job.requester).runs(job, limit)]
     columns = ("dueAt", "cause", "outcome", "stage", "reason")

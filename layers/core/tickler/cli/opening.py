@@ -15,6 +15,7 @@ from tickler.hosts.environment import local_settings
 from tickler.hosts.stores import MINUTE_TICK_HORIZON, database_path, open_queue, open_table
 from tickler.logs import start_logging
 from tickler.settings import Settings, SettingsError
+from tickler.storage.sqlite import SqliteTable
 
 
 def checked_settings(log_level: str | None) -> Settings:
@@ -34,18 +35,26 @@ def checked_settings(log_level: str | None) -> Settings:
     return settings
 
 
-def open_app(log_level: str | None = None) -> App:
+def open_app(log_level: str | None = None, *, create: bool = True) -> App:
+    """A command that only reads passes `create=False`, and finds a missing database empty."""
     settings, clock = checked_settings(log_level), SystemClock()
     # With --json, standard output holds that one value and nothing else.
     console: Callable[[str], None] = (
         partial(click.echo, err=True) if wants_json() else print_message
     )
-    table, queue = open_table(settings, clock), open_queue(settings, clock)
+    table, queue = open_table(settings, clock, create=create), open_queue(settings, clock)
     return App(settings, table, queue, clock, horizon=MINUTE_TICK_HORIZON, console=console)
 
 
 def table_name(settings: Settings) -> str:
     return settings.tickler_table or str(database_path(settings))
+
+
+def missing_database(app: App) -> str | None:
+    """A sentence that says so, if the SQLite file has not been made."""
+    if isinstance(table := app.store.table, SqliteTable) and not table.file.exists:
+        return f"There is no database at {table_name(app.settings)}."
+    return None
 
 
 def known_person(app: App, address: str) -> Address:

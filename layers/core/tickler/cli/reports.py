@@ -7,32 +7,29 @@ import click
 
 from tickler.cli.opening import open_app
 from tickler.cli.output import iso, json_option, show, table
+from tickler.cli.problems import find_problems, overdue
 from tickler.domain.address import Address
-from tickler.domain.lane import Lane
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.engine.heartbeat import last_beat
 from tickler.storage.ledger import MICRODOLLARS
-from tickler.storage.table import SHARDS
 from tickler.wording.reasons import run_reason
 
-_OVERDUE_AFTER = timedelta(minutes=1)
 _RECENT = timedelta(days=1)
 _FAILURES_SHOWN = 20
 
 
 @click.command()
+@click.option("--check", is_flag=True, help="Exit 1 if there is a problem.")
 @json_option
-def status() -> None:
-    """Show the last tick, what is overdue, and the last day's failures."""
-    app = open_app("ERROR")
+def status(check: bool) -> None:
+    """Show the last tick, what is wrong or overdue, and the last day's failures."""
+    app = open_app("ERROR", create=False)
+    problems = find_problems(app)
     store, now = app.store, app.clock.now()
     ticked = iso(last_beat(store), UTC)
-    cutoff = now - _OVERDUE_AFTER
-    overdue = [
-        due for lane in Lane for s in range(SHARDS) for due in store.table.due(lane, s, cutoff)
-    ]
-    oldest = iso(min((due.at for due in overdue), default=None), UTC)
+    late = overdue(app)
+    oldest = iso(min((due.at for due in late), default=None), UTC)
     failed = [
         run
         for run in store.scan(Run)
@@ -50,20 +47,24 @@ def status() -> None:
         for run in sorted(failed, key=lambda run: run.due_at, reverse=True)[:_FAILURES_SHOWN]
     ]
     lines = [
+        *(f"FAIL  {problem.check}: {problem.detail}" for problem in problems),
         f"Last tick: {ticked or 'never. Run `tickler serve` or `tickler chat`.'}",
-        f"Overdue: {len(overdue)}" + (f", the oldest since {oldest}" if oldest else ""),
+        f"Overdue: {len(late)}" + (f", the oldest since {oldest}" if oldest else ""),
         f"Failures in the last day: {len(failed)}",
     ]
     if failures:
         lines.append(table(list(failures[0]), (list(each.values()) for each in failures)))
     data = {
         "lastTickAt": ticked,
-        "overdue": len(overdue),
+        "overdue": len(late),
         "oldestOverdueAt": oldest,
         "failureCount": len(failed),
         "recentFailures": failures,
+        "problems": [{"check": each.check, "detail": each.detail} for each in problems],
     }
     show(data, "\n".join(lines))
+    if check and problems:
+        raise click.exceptions.Exit(1)
 
 
 @click.command()
@@ -72,7 +73,7 @@ def status() -> None:
 @json_option
 def usage(user: str | None, days: int) -> None:
     """Show what the model and messages have cost, by person. Prices are estimates."""
-    app = open_app("ERROR")
+    app = open_app("ERROR", create=False)
     today = app.clock.now().date()
     first = today - timedelta(days=days - 1)
     spent: defaultdict[str, Counter[str]] = defaultdict(Counter)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from tickler.cli.opening import open_app, table_name
+from tickler.cli.opening import missing_database, open_app, table_name
 from tickler.cli.output import json_option, show
 from tickler.storage.archive import export_table, import_table
 
@@ -20,7 +20,9 @@ _LOGGED_EVERY = 1000
 @json_option
 def export(file: Path) -> None:
     """Write everything to FILE. It holds people's messages and connection secrets."""
-    app = open_app()
+    app = open_app(create=False)
+    if missing := missing_database(app):
+        raise click.ClickException(f"{missing} Nothing was exported. Check TICKLER_DB.")
     with _progress("Exporting") as progress:
         count = export_table(app.store.table, file, progress)
     text = f"Exported {count:,} records from {table_name(app.settings)} to {file}."

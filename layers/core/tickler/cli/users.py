@@ -55,7 +55,7 @@ def invite(address: str | None, user: str | None, zone: str | None, name: str | 
 @json_option
 def list_users() -> None:
     """List everyone who is stored."""
-    people = (user for user in open_app("ERROR").store.scan(User) if not user.erasure)
+    people = (user for user in open_app("ERROR", create=False).store.scan(User) if not user.erasure)
     data = [_user_data(user) for user in sorted(people, key=lambda user: user.owner)]
     columns = ("user", "name", "timezone", "invited", "optedOut")
     show(data, table(columns, ([each[c] for c in columns] for each in data)) if data else "Nobody.")
@@ -113,7 +113,7 @@ def connect(user: str, kind: ConnectionKind, secret: str | None) -> None:
 @json_option
 def connections(user: str) -> None:
     """List someone's connections, and try each. Exits 1 if any fails."""
-    app = open_app()
+    app = open_app(create=False)
     held = app.runner.view(known_person(app, user)).user.connections
     data = [{"kind": c.kind, "label": c.label, "problem": _problem(app, c)} for c in held]
     rows = ([each["kind"], each["label"], each["problem"] or "works"] for each in data)

@@ -31,7 +31,7 @@ def database_path(settings: Settings) -> Path:
     return user_data_path("tickler", appauthor=False) / "tickler.db"
 
 
-def open_table(settings: Settings, clock: Clock) -> Table:
+def open_table(settings: Settings, clock: Clock, *, create: bool = True) -> Table:
     if settings.tickler_table and settings.tickler_db:
         raise SettingsError("TICKLER_DB and TICKLER_TABLE are both set. Unset one of them.")
     if settings.tickler_table:
@@ -40,7 +40,7 @@ def open_table(settings: Settings, clock: Clock) -> Table:
         return DynamoTable(settings.tickler_table, clock)
     from tickler.storage.sqlite import SqliteTable
 
-    return SqliteTable(database_path(settings), clock)
+    return SqliteTable(database_path(settings), clock, create=create)
 
 
 def open_queue(settings: Settings, clock: Clock) -> Queue:

@@ -20,6 +20,8 @@ from tickler.domain.lane import Lane
 from tickler.domain.run import Run
 from tickler.domain.user import User
 from tickler.storage import limits
+from tickler.storage.records import is_damaged
+from tickler.storage.sqlite import SqliteTable
 from tickler.storage.table import (
     FORMAT,
     MAX_COMMIT_BYTES,
@@ -73,15 +75,42 @@ class _Line(BaseModel):
 
 
 def export_table(table: Table, file: Path, progress: Callable[[int], None]) -> int:
-    """Write every item, telling `progress` how many so far. A busy table gives no snapshot."""
-    count = 0
-    with _replacing(file) as out:
+    """Write every item, telling `progress` how many so far. Only SQLite gives a snapshot."""
+    count, has_people, damaged = 0, False, set()
+    with _replacing(file) as out, _held_still(table):
         print(json.dumps({"kind": KIND, "format": ARCHIVE_FORMAT}), file=out)
         for count, item in enumerate(table.scan(), start=1):
             print(_write_item(item), file=out)
             progress(count)
+            has_people |= item.key.partition != SYSTEM
+            if is_damaged(item):
+                damaged.add(item.key)
         print(json.dumps({"items": count}), file=out)
+        if not has_people and _holds(file, lambda old: old.key.partition != SYSTEM):
+            raise ArchiveError(f"The table holds nobody and {file} does, so it was left alone.")
+        if damaged and _holds(file, lambda old: old.key in damaged and not is_damaged(old)):
+            raise ArchiveError(
+                f"{file} has a good copy of a record that is now damaged, so it was left alone. "
+                "Export to another file, and see `tickler status`."
+            )
     return count
+
+
+@contextmanager
+def _held_still(table: Table) -> Iterator[None]:
+    if isinstance(table, SqliteTable):
+        with table.file.snapshot():
+            table.file.check_intact()
+            yield
+    else:
+        yield
+
+
+def _holds(file: Path, wanted: Callable[[Item], bool]) -> bool:
+    """Whether an earlier export is there, with such an item in the part that can be read."""
+    with suppress(ArchiveError), _reading(file) as text:
+        return any(map(wanted, _read_items(text, file)))
+    return False
 
 
 def import_table(table: Table, file: Path, progress: Callable[[int], None]) -> ImportResult:

@@ -19,6 +19,7 @@ MAX_SORT_BYTES = 1024
 # DynamoDB counts attribute names, times and the index key too. These are upper bounds.
 ITEM_OVERHEAD_BYTES = 160
 COUNT_OVERHEAD_BYTES = 32
+UNREADABLE = "unreadable: "
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -98,4 +99,4 @@ def due_time(microseconds: object) -> datetime:
 
 def unreadable(key: Key, version: object, stored: object) -> Item:
     """A placeholder for a malformed item. Its body quotes what was stored, and never decodes."""
-    return Item(key, version if isinstance(version, str) else "", f"unreadable: {stored!a}")
+    return Item(key, version if isinstance(version, str) else "", f"{UNREADABLE}{stored!a}")

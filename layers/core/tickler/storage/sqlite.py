@@ -55,17 +55,17 @@ _FAILED_CONDITIONS = (
 
 
 class SqliteTable(GroupingTable):
-    def __init__(self, path: Path, clock: Clock) -> None:
-        self._file = SqliteFile(path)
+    def __init__(self, path: Path, clock: Clock, *, create: bool = True) -> None:
+        self.file = SqliteFile(path, create=create)
         self._clock = clock
 
     def close(self) -> None:
-        self._file.close()
+        self.file.close()
 
     def get(self, key: Key) -> Item | None:
         if not limits.could_exist(key):
             return None
-        rows = self._file.run(_GET, (self._now(), *key))
+        rows = self.file.run(_GET, (self._now(), *key))
         return _item(rows[0]) if rows else None
 
     def query(
@@ -81,7 +81,7 @@ class SqliteTable(GroupingTable):
         low, high = prefix.encode(), prefix.encode() + b"\xff"
         while limit is None or limit > 0:
             size = min(limit or PAGE_ROWS, PAGE_ROWS)
-            rows = self._file.run(statement, (self._now(), partition, low, high, size))
+            rows = self.file.run(statement, (self._now(), partition, low, high, size))
             yield from map(_item, rows)
             if len(rows) < size:
                 return
@@ -95,7 +95,7 @@ class SqliteTable(GroupingTable):
         start: Row = (limits.to_microseconds(after) + 1 if after else float("-inf"), "", "")
         bounds = (lane.value, shard, limits.to_microseconds(until))
         while True:
-            rows = self._file.run(_DUE, (*bounds, *start, PAGE_ROWS))
+            rows = self.file.run(_DUE, (*bounds, *start, PAGE_ROWS))
             for at, partition, sort in rows:
                 yield Due(Key(partition, sort), lane, limits.due_time(at))
             if len(rows) < PAGE_ROWS:
@@ -105,7 +105,7 @@ class SqliteTable(GroupingTable):
     def scan(self, prefix: str = "") -> Iterator[Item]:
         statement = f"{_SELECT} AND (pk, sk) > (?, ?) AND instr(sk, ?) = 1 ORDER BY pk, sk LIMIT ?"
         after: Row = ("", "")
-        while rows := self._file.run(statement, (self._now(), *after, prefix, PAGE_ROWS)):
+        while rows := self.file.run(statement, (self._now(), *after, prefix, PAGE_ROWS)):
             yield from map(_item, rows)
             after = rows[-1][:2]
 
@@ -117,7 +117,7 @@ class SqliteTable(GroupingTable):
         errors = [_limit_error(writes) for writes in commits]
         if allowed := {n: writes for n, writes in enumerate(commits) if errors[n] is None}:
             try:
-                with self._file.transaction() as db:
+                with self.file.transaction() as db:
                     conflicting = _apply(db, allowed, self._now())
             except StorageError as failure:
                 return [error or StorageError(*failure.args) for error in errors]
@@ -127,7 +127,7 @@ class SqliteTable(GroupingTable):
 
     def add(self, key: Key, amounts: Mapping[str, int], expires_at: datetime) -> Mapping[str, int]:
         limits.check_key(key)
-        with self._file.transaction() as db:
+        with self.file.transaction() as db:
             rows = db.execute(_GET, (self._now(), *key)).fetchall()
             item = _item(rows[0]) if rows else Item(key, "", "{}")
             totals = Counter(item.counts)
@@ -137,14 +137,14 @@ class SqliteTable(GroupingTable):
         return dict(totals)
 
     def put_off(self, key: Key, until: datetime) -> None:
-        self._file.run(
+        self.file.run(
             "UPDATE items SET next_run_at = ? WHERE pk = ? AND sk = ? AND shard IS NOT NULL",
             (limits.to_microseconds(until), *key),
         )
 
     def purge_expired(self) -> int:
         """Delete expired items, which reads already hide, and return how many there were."""
-        with self._file.transaction() as db:
+        with self.file.transaction() as db:
             return db.execute("DELETE FROM items WHERE expires_at <= ?", (self._now(),)).rowcount
 
     def _now(self) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import stat
 import threading
 import time
 from collections.abc import Iterator
@@ -55,13 +56,19 @@ Row = tuple[Any, ...]
 class SqliteFile:
     """One locked connection: with one per thread, commits starve each other for seconds."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        """Without `create`, a database that does not exist reads as empty and is not made."""
         self._path = path
         self._lock = threading.Lock()
         try:
-            _create_private(path.resolve())
+            if create:
+                _create_private(path.resolve())
+            self.exists = create or _holds_anything(path)
             self._db = sqlite3.connect(
-                path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                path if self.exists else ":memory:",
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
         except (OSError, sqlite3.Error) as error:
             raise self._failure(error) from error
@@ -90,6 +97,34 @@ class SqliteFile:
                 yield self._db
         except sqlite3.Error as error:
             raise self._failure(error) from error
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Every read inside sees the same commits. Only other connections can write meanwhile."""
+        self.run("BEGIN")
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._db.rollback()
+
+    def check_intact(self) -> None:
+        """Read every page and index: with a damaged one, queries may just leave rows out."""
+        if self.run("PRAGMA integrity_check(1)") != [("ok",)]:
+            raise StorageError(f"Cannot use {self._path}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}.")
+
+    def why_unwritable(self) -> str | None:
+        """What would stop a commit, or the making of the file. It changes nothing."""
+        file = self._path.resolve()
+        folder = next(each for each in file.parents if each.exists())
+        for path in (file, Path(f"{file}-wal"), Path(f"{file}-shm"), folder):
+            if path.exists() and _is_read_only(path):
+                return f"{path} is read-only."
+        try:
+            self.run("DELETE FROM items WHERE 0")
+        except StorageError as error:
+            return str(error)
+        return None
 
     def _prepare(self) -> None:
         # Asked first, so that another program's file is left untouched.
@@ -141,6 +176,18 @@ def _create_private(path: Path) -> None:
     # Exclusive, because closing a file that this process has open elsewhere would drop its locks.
     with suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+
+
+def _holds_anything(path: Path) -> bool:
+    try:
+        return path.is_dir() or path.stat().st_size > 0
+    except FileNotFoundError:
+        return False
+
+
+def _is_read_only(path: Path) -> bool:
+    """The mode counts too, as root may write what the service's own user cannot."""
+    return not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR)
 
 
 def _code(error: sqlite3.Error) -> int:
