@@ -42,22 +42,24 @@ Parameters:
     Type: String
     Default: arm64
     AllowedValues: [arm64, x86_64]
+  # A new account may run only 10 functions at once, and can reserve none. These defaults take 7,
+  # so that the dispatcher and the webhooks always have the rest.
   InboxConcurrency:
     Description: The most messages answered at once
     Type: Number
-    Default: 10
+    Default: 2
     MinValue: 2
     MaxValue: 1000
   WorkConcurrency:
     Description: The most batches of reminders sent at once
     Type: Number
-    Default: 20
+    Default: 3
     MinValue: 2
     MaxValue: 1000
   TasksConcurrency:
     Description: The most tasks run at once
     Type: Number
-    Default: 5
+    Default: 2
     MinValue: 2
     MaxValue: 1000
   LogRetentionDays:
@@ -345,7 +347,7 @@ Resources:
   SilentDispatcherAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: The dispatcher has not ticked for five minutes, so nothing is being sent.
+      AlarmDescription: The dispatcher has not ticked for five minutes, so nothing is being sent. Run `tickler status`.
       Namespace: Tickler
       MetricName: Ticks
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
@@ -360,7 +362,7 @@ Resources:
   LatenessAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A run was more than two minutes late.
+      AlarmDescription: A run was more than two minutes late. Run `tickler status`.
       Namespace: Tickler
       MetricName: Lateness
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
@@ -375,7 +377,7 @@ Resources:
   FailureRateAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: More than a fifth of the runs in a quarter of an hour failed.
+      AlarmDescription: More than a fifth of the runs in a quarter of an hour failed. Run `tickler status`.
       Metrics:
         - {Id: rate, Expression: "FILL(failed, 0) / ended"}
         - Id: failed
@@ -405,7 +407,7 @@ Resources:
   CredentialsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A provider refused Tickler's key or token.
+      AlarmDescription: A provider refused Tickler's key or token. Run `tickler doctor`.
       Namespace: Tickler
       MetricName: CredentialErrors
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
@@ -417,10 +419,116 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
+  # A failing channel is probed about once a minute, so one bad moment raises no alarm.
+  SmsDownAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Sending by SMS keeps failing, and its messages are waiting. Run `tickler status`.
+      Namespace: Tickler
+      MetricName: SmsDown
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  WhatsappDownAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Sending by WhatsApp keeps failing, and its messages are waiting. Run `tickler status`.
+      Namespace: Tickler
+      MetricName: WhatsappDown
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  SlackDownAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Sending by Slack keeps failing, and its messages are waiting. Run `tickler status`.
+      Namespace: Tickler
+      MetricName: SlackDown
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  TelegramDownAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Sending by Telegram keeps failing, and its messages are waiting. Run `tickler status`.
+      Namespace: Tickler
+      MetricName: TelegramDown
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  InboxBacklogAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Backlog. A message has waited five minutes for its answer. Run `tickler status`.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt InboxQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 300
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  WorkBacklogAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Backlog. Reminders have waited five minutes in their queue. Run `tickler status`.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt WorkQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 300
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  TasksBacklogAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Backlog. A task has waited a quarter of an hour in its queue. Run `tickler status`.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt TasksQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 900
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
   UnreadableRecordAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A stored record could not be read, so its work is not being done.
+      AlarmDescription: A stored record could not be read, so its work is not being done. Run `tickler status`.
       Namespace: Tickler
       MetricName: UnreadableRecords
       Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
@@ -436,7 +544,7 @@ Resources:
   ExecutorErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: The executor crashed or timed out, so reminders may not be going out.
+      AlarmDescription: The executor crashed or timed out, so reminders may not be going out. Run `tickler status`.
       Namespace: AWS/Lambda
       MetricName: Errors
       Dimensions: [{Name: FunctionName, Value: !Ref ExecutorFunction}]
@@ -451,7 +559,7 @@ Resources:
   InboxDeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: An entry of the inbox queue failed five times.
+      AlarmDescription: An entry of the inbox queue failed five times. Run `tickler status`.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt InboxDeadLetters.QueueName}]
@@ -466,7 +574,7 @@ Resources:
   WorkDeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: An entry of the work queue failed five times.
+      AlarmDescription: An entry of the work queue failed five times. Run `tickler status`.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt WorkDeadLetters.QueueName}]
@@ -481,7 +589,7 @@ Resources:
   TasksDeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: An entry of the tasks queue failed five times.
+      AlarmDescription: An entry of the tasks queue failed five times. Run `tickler status`.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt TasksDeadLetters.QueueName}]
@@ -519,6 +627,22 @@ Resources:
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${InboxQueue.QueueName}"],
               ["...", "${WorkQueue.QueueName}"],
               ["...", "${TasksQueue.QueueName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Oldest entry, seconds", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [
+              ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${InboxQueue.QueueName}"],
+              ["...", "${WorkQueue.QueueName}"],
+              ["...", "${TasksQueue.QueueName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Failed probes of a channel", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
+              ["Tickler", "SmsDown", "service", "${AWS::StackName}"],
+              ["Tickler", "WhatsappDown", "service", "${AWS::StackName}"],
+              ["Tickler", "SlackDown", "service", "${AWS::StackName}"],
+              ["Tickler", "TelegramDown", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "properties": {
+            "title": "Refused by the Lambda quota", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
+              ["AWS/Lambda", "Throttles", "FunctionName", "${InboundFunction}"],
+              ["...", "${DispatcherFunction}"],
+              ["...", "${ExecutorFunction}"]]}},
           {"type": "metric", "width": 8, "properties": {
             "title": "Errors", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
               ["Tickler", "CredentialErrors", "service", "${AWS::StackName}"],

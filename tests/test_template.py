@@ -5,6 +5,7 @@ import pytest
 from tests.fakes.aws import Stack
 from tests.fakes.aws.stack import API_URL, FUNCTIONS, TEMPLATE, arn
 from tickler.domain.lane import Lane
+from tickler.hosts.stores import MINUTE_TICK_HORIZON
 
 STACK = Stack()
 TABLE = arn("dynamodb", "table/tickler-Table")
@@ -48,6 +49,40 @@ def test_dead_letters_are_kept_a_fortnight_and_raise_an_alarm(lane):
 def test_slow_work_never_waits_behind_other_slow_work_in_a_batch():
     assert STACK.properties("TasksTrigger")["BatchSize"] == 1
     assert STACK.properties("InboxTrigger")["BatchSize"] == 1
+
+
+def test_in_a_new_account_full_queues_leave_room_for_the_dispatcher_and_two_webhooks():
+    triggers = STACK.resources("AWS::Lambda::EventSourceMapping").values()
+    most = [int(trigger["ScalingConfig"]["MaximumConcurrency"]) for trigger in triggers]
+    assert len(most) == len(Lane) and sum(most) + 1 + 2 <= 10
+    # Lambda refuses to set any aside from so small a quota.
+    reserving = {"ReservedConcurrentExecutions", "ProvisionedConcurrencyConfig"}
+    assert all(reserving.isdisjoint(STACK.function(name)) for name in FUNCTIONS)
+
+
+@pytest.mark.parametrize("lane", Lane)
+def test_a_backlog_raises_an_alarm_that_names_its_lane(lane):
+    alarm = STACK.properties(f"{lane.title()}BacklogAlarm")
+    assert alarm["MetricName"] == "ApproximateAgeOfOldestMessage"
+    assert alarm["Dimensions"][0]["Value"] == f"tickler-{lane.title()}Queue"
+    assert alarm["Threshold"] > MINUTE_TICK_HORIZON.total_seconds()
+
+
+@pytest.mark.parametrize("channel", ["sms", "whatsapp", "slack", "telegram"])
+def test_a_failing_channel_raises_an_alarm_that_names_it(channel):
+    alarm = STACK.properties(f"{channel.title()}DownAlarm")
+    assert alarm["MetricName"] == f"{channel.title()}Down"
+    assert channel in alarm["AlarmDescription"].lower()
+
+
+def test_every_alarm_says_what_to_run_and_is_in_the_bill():
+    alarms = STACK.resources("AWS::CloudWatch::Alarm").values()
+    assert all("Run `tickler " in alarm["AlarmDescription"] for alarm in alarms)
+    terms = [
+        [term for term in alarm.get("Metrics", []) if "MetricStat" in term] for alarm in alarms
+    ]
+    watched = sum(len(each) or 1 for each in terms)
+    assert f" {watched} alarm metrics" in (TEMPLATE.parent / "docs/costs.md").read_text()
 
 
 def test_a_tick_ends_before_the_next_begins():

@@ -9,6 +9,7 @@ from tests.fakes.anthropic import says
 from tests.fakes.aws import LambdaContext, sqs_event
 from tickler.domain.job import Job
 from tickler.hosts.aws import AwsHost
+from tickler.logs import log
 from tickler.settings import SettingsError
 from tickler.storage.table import Put
 
@@ -63,6 +64,8 @@ def test_the_template_watches_exactly_the_metrics_that_are_published(cloud, caps
     [job] = table.scan(f"{Job.KIND}#")
     table.commit([Put(replace(job, body="{"), job.version)])
     cloud.jump_to("13:00")
+    for channel in ("sms", "whatsapp", "slack", "telegram"):
+        log.error("channel_down", extra={"channel": channel})
     cloud.tick()
 
     stack = cloud.host.aws.stack

@@ -20,6 +20,8 @@ class MetricsFromLogs(logging.Handler):
         event, fields = str(record.msg), record.__dict__
         if name := _COUNTED_EVENTS.get(event):
             self._count(name)
+        elif event == "channel_down":
+            self._count(f"{fields['channel'].title()}Down")
         elif event == "model_call":
             self._metrics.add_metric("Spend", MetricUnit.NoUnit, fields["dollars"])
         elif event == "job_execution_start":
