@@ -6,6 +6,8 @@ import pytest
 
 from tests.fakes.anthropic import all_text, calls, says, tool_results
 from tests.world import PREFIX
+from tickler.domain.user import User
+from tickler.storage.store import key_of
 
 
 class Chat:
@@ -331,3 +333,35 @@ def test_a_room_that_removed_the_bot_revives_when_any_member_writes_there(chat):
     chat.world.run_until("09:00")
 
     assert chat.world.outcomes(chat.job(chat.ann)) == ["sent", *["failed"] * 3, "sent"]
+
+
+def test_a_room_revives_each_time_that_the_bot_is_let_back_in(chat):
+    stand_up(chat)
+    for day in (5, 8):
+        chat.remove_bot()
+        chat.world.run_until(f"2027-01-{day + 1:02}T10:00")
+        chat.say(chat.ben, "list")
+        chat.world.run_until("09:00")
+
+    assert chat.world.outcomes(chat.job(chat.ann)) == ["sent", *["failed", "failed", "sent"] * 2]
+
+
+@pytest.mark.slow
+def test_a_room_of_150_revives_without_a_write_to_any_other_member(laptop):
+    slack, table = laptop.slack, laptop.host.app.store.table
+    for member in range(150):
+        laptop.receive(slack.mention(f"U{member}", "C1", f"remind us daily at 9am to do {member}"))
+    slack.fail_next(200, "not_in_channel", times=150)
+    laptop.run_until("10:00")
+    others = [key_of(User, f"slack:T1/U{member}") for member in range(1, 150)]
+    before = list(map(table.get, others))
+    assert all(json.loads(user.body)["unreachable"] for user in before)
+
+    laptop.receive(slack.mention("U0", "C1", "help"))
+
+    reply, apology = slack.sent[-2:]
+    assert "remind me" in reply.text and "do 0" in apology.text
+    assert list(map(table.get, others)) == before
+    count = len(slack.sent)
+    laptop.run_until("09:30")
+    assert sum(message.text.startswith(PREFIX) for message in slack.sent[count:]) == 150

@@ -7,13 +7,12 @@ from functools import partial
 from tickler.actions.context import ActionContext, Installation, Request
 from tickler.chat import floods
 from tickler.chat.reply import Reply
-from tickler.delivery import notices
+from tickler.delivery import notices, rooms
 from tickler.delivery.outbox import Outbox, SendClaim
 from tickler.domain.content import Block, Content
 from tickler.domain.incoming import Incoming
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.retry import next_try
-from tickler.domain.user import User
 from tickler.storage.store import Store, UnitOfWork
 
 TEXT_ONLY = "I can read only text, not pictures, files or voice notes."
@@ -126,7 +125,5 @@ def _note_arrival(ctx: ActionContext) -> None:
     """Writing opens WhatsApp's window, revives a dead chat, and brings what was waiting."""
     chat = ctx.request.chat
     ctx.user.heard_from(chat, ctx.request.said_at)
-    for other in ctx.people[1:]:
-        if member := ctx.unit.get_if_readable(User, other, ""):
-            member.unreachable.pop(str(chat), None)
+    rooms.revive(ctx.unit, chat, ctx.people[1:])
     notices.release(ctx.unit, ctx.user, chat)

@@ -1,6 +1,6 @@
 """The check before each send: whether the person still wants this, and wants it now."""
 
-from tickler.delivery import notices
+from tickler.delivery import notices, rooms
 from tickler.delivery.run_context import RunContext
 from tickler.delivery.send_context import SendContext
 from tickler.domain import policy
@@ -39,6 +39,7 @@ def _may_send_notice(ctx: SendContext) -> bool:
     message, user, about = ctx.message, ctx.user, ctx.about
     now = ctx.unit.now
     job = about.job if about else None
+    rooms.learn_of_revival(ctx.unit, user, message.target)
     insists = message.urgent or (job and job.insistent)
     if about and (about.run.outcome.arrived or about.job.status is Status.DELETED):
         message.close(State.CANCELLED)

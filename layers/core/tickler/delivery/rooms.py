@@ -1,10 +1,12 @@
-"""Following a shared room to its new id, as when a Telegram group becomes a supergroup."""
+"""What happens to a whole shared room: it gets a new id, or can be reached again."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from tickler.channels.events import RoomMoved
+from tickler.domain.address import Target
 from tickler.domain.job import Job
-from tickler.domain.user import Membership, User
+from tickler.domain.user import Membership, Revival, User
 from tickler.storage.store import Store, UnitOfWork
 
 
@@ -23,3 +25,30 @@ def move_jobs(move: RoomMoved, owner: str, unit: UnitOfWork) -> None:
             job.asked_in = move.current
     if membership := user.join(move.current):
         unit.add(membership)
+
+
+def revive(unit: UnitOfWork, room: Target, members: Iterable[str]) -> None:
+    """One write, however many members have given up on the room. Each learns of it when due."""
+    users = (unit.get_if_readable(User, member, "") for member in members)
+    known = [
+        user.revivals.get(str(room)) for user in users if user and str(room) in user.unreachable
+    ]
+    if not known:
+        return
+    revival = _revival(unit, room)
+    if revival is None:
+        unit.add(Revival(owner=Membership.partition(str(room)), at=unit.now))
+    elif revival.at in known:
+        revival.at = unit.now
+
+
+def learn_of_revival(unit: UnitOfWork, user: User, chat: Target) -> None:
+    """Call this before reading `user.unreachable`."""
+    revival = _revival(unit, chat) if chat.shared and str(chat) in user.unreachable else None
+    if revival and revival.at != user.revivals.get(str(chat)):
+        user.revivals[str(chat)] = revival.at
+        del user.unreachable[str(chat)]
+
+
+def _revival(unit: UnitOfWork, room: Target) -> Revival | None:
+    return unit.get(Revival, Membership.partition(str(room)))

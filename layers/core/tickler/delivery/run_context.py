@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from datetime import timedelta
 
-from tickler.delivery import notices
+from tickler.delivery import notices, rooms
 from tickler.domain import policy
 from tickler.domain.job import Job, Status
 from tickler.domain.outgoing import Outgoing
@@ -51,6 +51,7 @@ class RunContext:
         return ctx
 
     def verdict(self) -> policy.Verdict:
+        rooms.learn_of_revival(self.unit, self.user, self.run.target or self.job.target)
         return policy.decide(self.user, self.job, self.run, self.unit.now)
 
     def begin(self) -> None:

@@ -88,6 +88,8 @@ class User(Undoable):
     """By channel."""
     unreachable: dict[str, str] = {}
     """Why each dead chat cannot be reached."""
+    revivals: dict[str, Instant] = {}
+    """By room, the latest `Revival` that `unreachable` takes account of."""
     parked: list[str] = []
     """Outgoing messages that wait until the person next writes."""
     rooms: list[str] = []
@@ -168,6 +170,19 @@ class Membership(Record):
     @staticmethod
     def partition(room: str) -> str:
         return f"room:{room}"
+
+    @property
+    def lasting(self) -> bool:
+        return True
+
+
+class Revival(Record):
+    """Filed under a shared room: someone wrote there after members had found it unreachable."""
+
+    KIND: ClassVar = "revival"
+
+    id: str = ""
+    at: Instant
 
     @property
     def lasting(self) -> bool:
