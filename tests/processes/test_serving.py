@@ -140,6 +140,23 @@ def test_a_database_that_cannot_grow_confirms_nothing_and_recovers_without_a_res
     assert sorted(job.prompt for job in rig.app.store.scan(Job)) == ["call Mum", "stretch"]
 
 
+def test_deleted_data_is_gone_from_the_files_of_a_running_server(rig, tmp_path):
+    def in_files():
+        # Another process reads them: closing one here would drop this process's locks on it.
+        files = [str(file) for file in tmp_path.glob("*.db*")]
+        return b"zebras" in subprocess.run(["cat", *files], capture_output=True, check=True).stdout
+
+    server = rig.serve().ready()
+    for number, text in enumerate(("remind me at 9am to feed the zebras", "delete my data"), 1):
+        assert server.post(rig.twilio.text(ALICE, text)) == 200
+        wait_for(lambda number=number: len(rig.twilio.sent) == number)
+    assert in_files()
+
+    assert server.post(rig.twilio.text(ALICE, "yes")) == 200
+
+    wait_for(lambda: not in_files())
+
+
 def test_health_fails_within_a_minute_of_the_database_refusing_writes_and_recovers(tmp_path):
     database, clock = tmp_path / "tickler.db", FakeClock()
     settings = Settings.read({"TICKLER_DB": str(database), "TICKLER_CRON_TOKEN": "s3cret"})

@@ -1,6 +1,7 @@
 """Removing everything of a person's, in two sweeps."""
 
 from datetime import timedelta
+from typing import Protocol, runtime_checkable
 
 from tickler.domain.incoming import Incoming, Seen
 from tickler.domain.lane import Lane
@@ -10,6 +11,13 @@ from tickler.storage.table import MAX_WRITES, Check, Delete, Item, Key
 
 # Longer than any lease, so that the second sweep finds whatever a worker still added.
 SWEEP_GAP = timedelta(minutes=7)
+
+
+@runtime_checkable
+class _KeepsTraces(Protocol):
+    """A table whose files still hold what was deleted, until they are scrubbed."""
+
+    def scrub(self) -> None: ...
 
 
 def sweep(store: Store, user_id: str) -> None:
@@ -41,6 +49,8 @@ def sweep(store: Store, user_id: str) -> None:
     else:
         user.rooms, user.erasure = [], Erasure(swept=True, next_sweep_at=unit.now + SWEEP_GAP)
     unit.commit()
+    if isinstance(store.table, _KeepsTraces):
+        store.table.scrub()
 
 
 def _is_kept(item: Item, erasure: Erasure) -> bool:

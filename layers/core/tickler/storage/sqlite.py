@@ -142,10 +142,14 @@ class SqliteTable(GroupingTable):
             (limits.to_microseconds(until), *key),
         )
 
-    def purge_expired(self) -> int:
-        """Delete expired items, which reads already hide, and return how many there were."""
+    def purge_expired(self, by: datetime | None = None) -> int:
+        """Delete the items that reads already hide, and hid by then. Return how many there were."""
+        cutoff = min(self._now(), limits.to_seconds(by)) if by else self._now()
         with self.file.transaction() as db:
-            return db.execute("DELETE FROM items WHERE expires_at <= ?", (self._now(),)).rowcount
+            return db.execute("DELETE FROM items WHERE expires_at <= ?", (cutoff,)).rowcount
+
+    def scrub(self) -> None:
+        self.file.scrub()
 
     def _now(self) -> int:
         return limits.to_seconds(self._clock.now())

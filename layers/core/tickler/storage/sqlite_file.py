@@ -15,6 +15,7 @@ from tickler.storage.table import StorageError
 APPLICATION_ID = int.from_bytes(b"Tklr")
 SCHEMA_VERSION = 1
 BUSY_SECONDS = 20
+_SCRUB_WAIT_MS = 100
 
 # Schema 1 also exists WITHOUT ROWID, which spills each row over 1 KB onto a page of its own.
 # Every statement has to work on both.
@@ -60,6 +61,7 @@ class SqliteFile:
         """Without `create`, a database that does not exist reads as empty and is not made."""
         self._path = path
         self._lock = threading.Lock()
+        self._log_holds_deleted = False
         try:
             if create:
                 _create_private(path.resolve())
@@ -107,6 +109,29 @@ class SqliteFile:
         finally:
             with self._lock:
                 self._db.rollback()
+
+    def scrub(self) -> None:
+        """Leave nothing of deleted rows in the file or its log."""
+        self._log_holds_deleted = True
+        # `secure_delete` is not enough: it misses the copies left when rows move between pages.
+        self.run("VACUUM")
+        self.finish_scrub()
+
+    def finish_scrub(self) -> None:
+        """Empty the log if a scrub has yet to. A reader, such as an export, can prevent it."""
+        if not self._log_holds_deleted:
+            return
+        try:
+            with self._lock:
+                # Every commit waits for this, so it must not wait long itself.
+                self._db.execute(f"PRAGMA busy_timeout = {_SCRUB_WAIT_MS}")
+                try:
+                    [(busy, _, _)] = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    self._db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+                self._log_holds_deleted = bool(busy)
+        except sqlite3.Error as error:
+            raise self._failure(error) from error
 
     def check_intact(self) -> None:
         """Read every page and index: with a damaged one, queries may just leave rows out."""
