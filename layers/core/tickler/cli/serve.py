@@ -12,9 +12,8 @@ from tickler.channels.channel import Listener, WebhookRegistrar
 from tickler.channels.events import Event, Received
 from tickler.cli.opening import checked_settings, open_app
 from tickler.clock import SystemClock
-from tickler.engine import heartbeat
 from tickler.hosts.local import LocalHost
-from tickler.hosts.stores import finish_work
+from tickler.hosts.stores import finish_work, keep_time
 from tickler.logs import log
 
 _HTTP_THREADS = 8
@@ -68,9 +67,9 @@ def serve(port: int, interface: str) -> None:
 def dispatch() -> None:
     """Run one tick. Without SQS queues, do all that is due by now."""
     app = open_app("INFO")
+    keep_time(app)
     app.dispatcher.tick()
     finish_work(app)
-    heartbeat.beat(app.store)
 
 
 def _start_receiving(host: LocalHost, accept: Callable[[Event], None]) -> None:

@@ -355,6 +355,18 @@ class Job(Undoable):
             if run.outcome is not Outcome.PENDING:
                 self.conclude(run)
 
+    def take_back(self, early: Sequence[Run], kept: Sequence[Run]) -> None:
+        """Uncount the due times that a fast clock opened. `restart` then gives it a next time."""
+        if self.last_counted_at is None or self.last_counted_at < early[0].due_at:
+            return
+        occurrences = [run for run in kept if run.cause == "schedule" and not run.missed]
+        self.latest_run = max((run.sequence for run in kept if not run.by_hand), default=None)
+        self.latest_occurrence = max((run.sequence for run in occurrences), default=None)
+        self.last_run_at = max((run.due_at for run in occurrences), default=None)
+        self.last_counted_at = self.last_run_at
+        self.run_count = max(0, self.run_count - sum(not run.missed for run in early))
+        self.unreported_misses = max(0, self.unreported_misses - sum(run.missed for run in early))
+
     def start_after(self, moment: datetime) -> None:
         """Count afresh from then, though never again from before a time that has been counted."""
         self.next_run_at = self.schedule.next_after(max(moment, self.last_counted_at or moment))

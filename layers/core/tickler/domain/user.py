@@ -34,6 +34,11 @@ class Trip(Value):
     until: Instant
 
 
+class EndedTrip(Value):
+    trip: Trip
+    zone: str
+
+
 class Question(Value):
     """Something that only the person's very next message can confirm."""
 
@@ -70,6 +75,8 @@ class User(Undoable):
     timezone: str
     zone_is_guess: bool = False
     trip: Trip | None = None
+    ended_trip: EndedTrip | None = None
+    """One that ran out as the clock leapt forward, kept in case the clock was wrong."""
     place: str | None = None
     region: str | None = None
     """Whose public holidays apply, such as `GB-SCT`."""

@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 from tickler.app import App, print_message
 from tickler.clock import Clock
 from tickler.domain.lane import Lane
 from tickler.engine import heartbeat
-from tickler.hosts.stores import open_table
+from tickler.hosts.stores import keep_time, open_table
 from tickler.logs import fault, log
 from tickler.settings import Settings
 from tickler.storage.sqlite import SqliteTable
@@ -20,7 +20,7 @@ _WORKERS = {Lane.INBOX: 16, Lane.WORK: 16, Lane.TASKS: 50}
 _SQLITE_TICK = timedelta(seconds=0.5)
 _DYNAMODB_TICK = timedelta(seconds=5)
 _HEARTBEAT_EVERY = timedelta(seconds=30)
-_PURGE_EVERY = timedelta(hours=6)
+_PURGE_EVERY = timedelta(days=1)
 _STALLED_AFTER = timedelta(seconds=30)
 
 
@@ -40,7 +40,8 @@ class LocalHost:
         self._stopping = threading.Event()
         self._ticker = threading.Thread(target=self._keep_ticking, name="ticker", daemon=True)
         self._last_tick = clock.now()
-        self._last_beat = self._last_purge = clock.now() - _PURGE_EVERY
+        self._last_beat: datetime | None = None
+        self._beating = threading.Lock()
 
     def __enter__(self) -> Self:
         # Loaded now, so that the first reminder does not wait for imports.
@@ -66,18 +67,31 @@ class LocalHost:
         return None
 
     def tick(self) -> int:
-        """The keys are enqueued before anything is written, so a full disk cannot stop that."""
-        enqueued = self.app.dispatcher.tick()
-        now, store = self._clock.now(), self.app.store
-        if isinstance(store.table, SqliteTable) and now - self._last_purge >= _PURGE_EVERY:
-            self._last_purge = now
-            store.table.purge_expired()
-        if abs(now - self._last_beat) >= _HEARTBEAT_EVERY:
-            # A store that cannot be written fails here, and so shows as a stalled scheduler.
-            heartbeat.beat(store)
-            self._last_beat = now
-        self._last_tick = now
+        now = self._clock.now()
+        try:
+            with self._beating:
+                if self._last_beat is None or abs(now - self._last_beat) >= _HEARTBEAT_EVERY:
+                    # A store that cannot be written fails here, and so shows as stalled.
+                    keep_time(self.app)
+                    self._last_beat = now
+                    self._tidy()
+        finally:
+            # Even then the keys are enqueued, so that a full disk cannot stop that.
+            enqueued = self.app.dispatcher.tick()
+        self._last_tick = self._clock.now()
         return enqueued
+
+    def _tidy(self) -> None:
+        store = self.app.store
+        if not isinstance(store.table, SqliteTable):
+            return
+        store.table.file.finish_scrub()
+        purged = heartbeat.last_beat(store, heartbeat.PURGE)
+        if purged is None or abs(self._clock.now() - purged) >= _PURGE_EVERY:
+            # Only what had expired by the last purge goes, in case the clock has run ahead since.
+            if purged:
+                store.table.purge_expired(by=purged)
+            heartbeat.beat(store, heartbeat.PURGE)
 
     def _keep_ticking(self) -> None:
         while not self._stopping.is_set():

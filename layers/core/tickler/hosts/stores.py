@@ -60,6 +60,16 @@ def finish_work(app: App) -> None:
         app.store.queue.drain(lambda due: app.worker.handle(due))
 
 
+def keep_time(app: App) -> None:
+    """Beat, once any change of the clock has been dealt with. It comes before a tick."""
+    from tickler.engine import heartbeat, rewind
+
+    # Other machines share a DynamoDB table, and then it may be this one's clock that is behind.
+    if not app.settings.tickler_table:
+        rewind.follow_clock(app.store, app.installation)
+    heartbeat.beat(app.store)
+
+
 def with_secrets(*sources: Mapping[str, str]) -> Settings:
     """The settings, filled out from the SSM path that they name, if they name one."""
     settings = Settings.read(*sources)
