@@ -16,6 +16,9 @@ class RecordingMeter:
         if self.stop_with:
             raise self.stop_with
 
+    def reserve(self, microdollars, within):
+        pass
+
     def charge(self, microdollars):
         self.charges.append(microdollars)
 

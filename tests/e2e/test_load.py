@@ -27,6 +27,7 @@ def schedule(world, who, count, kind="reminder", when="daily at 9am"):
 
 
 def test_a_reminder_is_on_time_while_fifty_slow_tasks_are_running(laptop):
+    laptop.configure(TICKLER_USER_DAILY_CAP="20", TICKLER_DAILY_CAP="20")  # Room for all at once.
     schedule(laptop, ALICE, 50, "task")
     schedule(laptop, BOB, 1, when="daily at 9:01am")
     finish = threading.Event()

@@ -99,14 +99,14 @@ def test_a_message_that_takes_two_model_calls(known):
     requests, units = usage(known, lambda: known.text("the bins mustn't slip my mind at 7 tonight"))
 
     assert requests == {
-        "GetItem": 21,
+        "GetItem": 25,
         "Query": 11,
         "PutItem": 2,
-        "UpdateItem": 4,
+        "UpdateItem": 12,
         "TransactWriteItems": 2,
         "SendMessageBatch": 1,
     }
-    assert units == 23
+    assert units == 31
     assert known.job().prompt == "Bins"
 
 

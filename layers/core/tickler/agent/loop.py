@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from tickler.agent import prices
 from tickler.agent.errors import ModelError, from_stop_reason
-from tickler.agent.model import Model
+from tickler.agent.model import Model, most_usage
 from tickler.agent.response import ApiObject, ModelResponse, Usage, text_of
 from tickler.agent.schema import input_schema
 from tickler.agent.tool import SourceError, Tool, ToolError
@@ -39,6 +39,9 @@ class Limits:
 class Meter(Protocol):
     def before_call(self) -> None:
         """Called before each model call and each tool call. Raise to stop the loop."""
+
+    def reserve(self, microdollars: int, within: timedelta) -> None:
+        """Called with the most that the next model call can cost. It may wait, or raise."""
 
     def charge(self, microdollars: int) -> None:
         """Called after each response from the model, usable or not, and after a time-out."""
@@ -123,6 +126,9 @@ class _Budget:
 
     def before_call(self) -> timedelta:
         self._meter.before_call()
+        return self._time_left()
+
+    def _time_left(self) -> timedelta:
         time_left = self._deadline - self._clock.now()
         if time_left <= timedelta(0):
             raise ModelError("the work took too long")
@@ -132,8 +138,10 @@ class _Budget:
         time_left = self.before_call()
         if self._tokens_left <= 0:
             raise ModelError("the work took too much reading and writing")
+        most = prices.cost(model.name, most_usage(request), self._clock.now())
+        self._meter.reserve(most, within=time_left / 2)
         try:
-            response = model.ask(request, within=time_left)
+            response = model.ask(request, within=self._time_left())
         except ModelError as failure:
             if failure.likely_usage:
                 self._charge(model, failure.likely_usage)

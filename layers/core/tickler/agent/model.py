@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from tickler.agent.errors import ModelError, bad_key, from_status, needs_operator
-from tickler.agent.response import ApiObject, ModelResponse, Usage
+from tickler.agent.response import ApiObject, ModelResponse, ServerToolUse, Usage
 from tickler.integrations.errors import NoAnswer
 from tickler.integrations.timeouts import with_timeout
 from tickler.logs import log
@@ -17,12 +17,15 @@ from tickler.logs import log
 if TYPE_CHECKING:
     from anthropic import Anthropic
 
-__all__ = ["Model", "ModelError"]
+__all__ = ["Model", "ModelError", "most_usage"]
 
 _STALLED_AFTER = timedelta(seconds=120)
 _CONNECT_SECONDS = 5
 _MAX_TOKENS = 8192  # Thinking counts against this, so even a short text needs thousands.
 _CHARACTERS_A_TOKEN = 3
+_FEWEST_CHARACTERS_A_TOKEN = 2
+# An allowance: the API sets no limit on what a search adds to the input.
+_TOKENS_A_SEARCH = 10_000
 _TOKENS_A_SECOND = 50
 _OLDER_THAN_EFFORT = ("claude-haiku-4", "claude-sonnet-4-5")
 _CHECK_ADDRESS = "Check the network and, if it is set, ANTHROPIC_BASE_URL."
@@ -106,6 +109,17 @@ class Model:
         except ValidationError:
             reason = "the model's answer could not be read"
         raise ModelError(reason, transient=True, remedy=_CHECK_ADDRESS)
+
+
+def most_usage(request: ApiObject) -> Usage:
+    """A call at its dearest: all input written to the cache, every search, the longest answer."""
+    searches = sum(tool.get("max_uses", 0) for tool in request.get("tools", ()))
+    written = len(json.dumps(request)) // _FEWEST_CHARACTERS_A_TOKEN + searches * _TOKENS_A_SEARCH
+    return Usage(
+        cache_creation_input_tokens=written,
+        output_tokens=_MAX_TOKENS,
+        server_tool_use=ServerToolUse(web_search_requests=searches),
+    )
 
 
 def _likely_usage(request: ApiObject, seconds: float) -> Usage:

@@ -1,5 +1,6 @@
 """One piece of work by the model, in chat or in a run: read, answer, clean up, and pay for it."""
 
+import random
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,8 +19,9 @@ from tickler.domain.content import Block
 from tickler.domain.user import User
 from tickler.integrations.sources import Sources
 from tickler.logs import log
-from tickler.storage.ledger import Ledger, OverCap
+from tickler.storage.ledger import CapReserved, Ledger, OverCap, Reservation
 
+_LONGEST_WAIT_FOR_ROOM = timedelta(seconds=30)
 _LONGEST_REMARK = 100
 _REMARK = re.compile(
     r"^\W*(?:ok|okay|(?:all )?done|saved|sent|noted)\W*$|\blearnings\b|\b(?:see|is) above\b"
@@ -30,20 +32,45 @@ _REMARK = re.compile(
 
 @dataclass
 class SpendMeter:
-    """Meters one piece of work against its person's caps."""
+    """Meters one piece of work against its person's caps. Call `release` when the work ends.
+
+    A reservation is kept from one call to the next, so that work which has begun is finished
+    before more begins.
+    """
 
     ledger: Ledger
+    clock: Clock
     user: User
-    still_wanted: Callable[[], None] = lambda: None
+    still_wanted: Callable[[], None]
+    for_task: bool = False
     spent: int = 0
+    _held: Reservation | None = None
 
     def before_call(self) -> None:
         self.still_wanted()
-        self.ledger.check(self.user)
+        self.ledger.check(self.user, for_task=self.for_task)
+
+    def reserve(self, microdollars: int, within: timedelta) -> None:
+        self.release()
+        give_up_at = self.clock.now() + min(within, _LONGEST_WAIT_FOR_ROOM)
+        while self._held is None:
+            try:
+                self._held = self.ledger.reserve(self.user, microdollars, for_task=self.for_task)
+            except CapReserved:
+                if self.clock.now() >= give_up_at:
+                    raise
+                self.clock.sleep(random.uniform(0.5, 1.5))
+                self.still_wanted()
 
     def charge(self, microdollars: int) -> None:
+        assert self._held, "a call was made without a reservation"
         self.spent += microdollars
-        self.ledger.charge(self.user.owner, microdollars)
+        self.ledger.charge(self._held, microdollars)
+
+    def release(self) -> None:
+        held, self._held = self._held, None
+        if held:
+            self.ledger.release(held)
 
 
 @dataclass(frozen=True, kw_only=True)

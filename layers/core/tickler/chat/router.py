@@ -16,7 +16,7 @@ from tickler.domain.job import MAX_PROMPT_LENGTH
 from tickler.english.commands import read_command
 from tickler.logs import fault, log, pseudonym
 from tickler.refusal import TOO_MUCH_AT_ONCE, NotUnderstood, Refusal
-from tickler.storage.ledger import OverCap
+from tickler.storage.ledger import CapReserved, OverCap
 from tickler.storage.table import Conflict, StorageError, TooLarge
 from tickler.wording.help import HELP
 from tickler.wording.text import sentences
@@ -88,14 +88,17 @@ def _by_model(
     from tickler.assistant.assistant import SpendMeter
     from tickler.chat.model_turn import converse
 
-    meter = SpendMeter(assistant.ledger, ctx.user)
+    meter = SpendMeter(assistant.ledger, assistant.clock, ctx.user, lambda: None)
     try:
         try:
             proposal = converse(assistant, turn.draft, meter)
         finally:
             turn.incoming.cost += meter.spent
+            meter.release()
     except (ModelError, OverCap) as error:
         if isinstance(error, ModelError) and error.transient and turn.retry(error.retry_after):
+            return None
+        if isinstance(error, CapReserved) and turn.retry():
             return None
         return _apologise(turn, error.reason, hint)
     return turn.commit(proposal.apply)

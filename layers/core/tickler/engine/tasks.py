@@ -17,13 +17,14 @@ from tickler.domain.retry import MODEL_BACKOFF, next_try
 from tickler.domain.run import Outcome, Run
 from tickler.engine.runs import Runs
 from tickler.logs import fault, log
-from tickler.storage.ledger import OverCap
+from tickler.storage.ledger import CapReserved, OverCap
 from tickler.storage.store import Store, UnitOfWork
 from tickler.storage.table import StorageError
 from tickler.wording import deliveries
 
 # Besides the model's time, there is the clean-up of its text and the commit.
 _LEASE = LIMITS.time + timedelta(minutes=2)
+_WAIT_FOR_ROOM = timedelta(seconds=30)
 
 Ending = Callable[[RunContext], SendClaim | None]
 
@@ -46,10 +47,12 @@ class Tasks:
         leased = self._store.transact(partial(self._lease, run), unit)
         if leased is None or self._assistant is None:
             return
+        wanted = partial(self._check_wanted, leased.run)
         meter = SpendMeter(
-            self._assistant.ledger, leased.user, partial(self._check_wanted, leased.run)
+            self._assistant.ledger, self._store.clock, leased.user, wanted, for_task=True
         )
         ending = self._work(self._assistant, leased, meter)
+        meter.release()
 
         def finish(unit: UnitOfWork) -> SendClaim | None:
             ctx = _still_leased(unit, leased.run)
@@ -95,6 +98,8 @@ class Tasks:
             )
         except _Stopped as stopped:
             return partial(_stop, stopped.skip)
+        except CapReserved:
+            return _wait_for_room
         except OverCap as over:
             return partial(_skip_for_budget, over.reason)
         except ModelError as error:
@@ -146,6 +151,12 @@ def _fail(
         run.reason, run.next_run_at = reason, retry
     else:
         ctx.end(Outcome.FAILED, reason)
+
+
+def _wait_for_room(ctx: RunContext) -> None:
+    """Nothing has failed, so this uses up no attempt."""
+    ctx.run.attempts -= 1
+    ctx.run.next_run_at = ctx.unit.now + _WAIT_FOR_ROOM
 
 
 def _skip_for_budget(reason: str, ctx: RunContext) -> None:
