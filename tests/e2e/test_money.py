@@ -139,6 +139,7 @@ def test_a_task_may_not_run_more_often_than_every_15_minutes(laptop, schedule):
 
 
 def test_the_floor_holds_for_an_edit_spares_reminders_and_can_be_lowered(laptop):
+    laptop.configure(TICKLER_DAILY_SEGMENTS="600")
     set_task(laptop, "Check the news", "every 15 minutes")
 
     assert "at most every 15 minutes" in laptop.text("move news to every 5 minutes")

@@ -95,7 +95,7 @@ def test_a_run_in_progress_stops_at_its_next_step(laptop, step, command, outcome
 
 
 def test_a_task_is_skipped_while_its_previous_run_is_still_generating(laptop):
-    laptop.configure(TICKLER_MIN_TASK_MINUTES="1")
+    laptop.configure(TICKLER_MIN_TASK_MINUTES="1", TICKLER_DAILY_SEGMENTS="1440")
     job = set_task(laptop, "Check my reviews", "every minute")
 
     def slowly(_request):

@@ -103,6 +103,7 @@ class Rig(ExitStack):
             **(table_settings or {"TICKLER_DB": str(self.database)}),
             "TICKLER_ALLOW": ",".join(PEOPLE),
             "TICKLER_TIMEZONE": "UTC",
+            "TICKLER_DAILY_SEGMENTS": "10000",  # Some people ask for a text every minute.
             "TICKLER_PUBLIC_URL": self.twilio.public_url,
         }
         settings = Settings.read(self._env)

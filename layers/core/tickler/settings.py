@@ -80,6 +80,7 @@ class Settings(BaseModel):
     tickler_web_search: bool = True
     tickler_user_daily_cap: Dollars = 1.0
     tickler_daily_cap: Dollars = 10.0
+    tickler_daily_segments: Annotated[int, Field(ge=0)] = 200
     tickler_min_task_minutes: Annotated[int, Field(ge=1)] = 15
 
     twilio_account_sid: Secret | None = None

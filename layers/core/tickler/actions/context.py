@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Protocol
 
 from tickler.domain.address import Address, Target
+from tickler.domain.content import Content
 from tickler.domain.job import ID_ALPHABET, ID_LENGTH, Job, Status, looks_like_id, plain_id
 from tickler.domain.net_change import JobChange, NetChange, Setting
 from tickler.domain.outgoing import Outgoing
@@ -29,6 +30,7 @@ class Request:
     text: str = ""
     quoted_id: str | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+    by_operator: bool = False
 
 
 class Installation(Protocol):
@@ -41,6 +43,9 @@ class Installation(Protocol):
     def min_task_gap(self) -> timedelta: ...
 
     @property
+    def daily_segments(self) -> int: ...
+
+    @property
     def public_url(self) -> str | None: ...
 
     def newcomer(self, address: Address) -> User:
@@ -48,6 +53,9 @@ class Installation(Protocol):
 
     def warnings(self, user: User, job: Job) -> Sequence[str]:
         """What would keep this job from working, said when it is made."""
+
+    def paid_segments(self, content: Content, target: Target) -> int:
+        """How many segments sending this is billed as, at most. Zero on a free channel."""
 
     def reads_private_data(self, prompt: str) -> bool: ...
 

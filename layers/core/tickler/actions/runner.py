@@ -20,6 +20,7 @@ from tickler.actions import (  # noqa: F401
 )
 from tickler.actions.context import ActionContext, Installation, Request
 from tickler.actions.registry import ACTIONS, Result
+from tickler.actions.segments import require_under_segment_limit
 from tickler.domain.address import Address
 from tickler.domain.intents import Intent
 from tickler.refusal import TOO_MUCH_AT_ONCE, Refusal
@@ -41,6 +42,7 @@ def perform(ctx: ActionContext, *intents: Intent) -> Result:
         results.append(ACTIONS[type(intent)](ctx, intent))
         if not (ctx.change.jobs or ctx.change.settings):
             said_first = len(results)
+    require_under_segment_limit(ctx, intents)
     texts, change = [result.text for result in results], ctx.visible_change()
     paragraphs = [*texts[:said_first], *receipt(ctx, change), *texts[said_first:]]
     if not any(paragraphs):
@@ -55,9 +57,10 @@ def perform(ctx: ActionContext, *intents: Intent) -> Result:
 class ActionRunner:
     """Takes actions for someone outside a conversation, as the command line and the page do."""
 
-    def __init__(self, store: Store, installation: Installation) -> None:
+    def __init__(self, store: Store, installation: Installation, *, by_operator: bool) -> None:
         self.store = store
         self.installation = installation
+        self._by_operator = by_operator
 
     def perform(self, person: Address, *intents: Intent) -> Result:
         return self.transact(person, lambda ctx: perform(ctx, *intents))
@@ -82,4 +85,5 @@ class ActionRunner:
         return ActionContext(self.store.begin(), self._request(person), self.installation)
 
     def _request(self, person: Address) -> Request:
-        return Request(person, person.private_chat, self.store.clock.now())
+        now = self.store.clock.now()
+        return Request(person, person.private_chat, now, by_operator=self._by_operator)

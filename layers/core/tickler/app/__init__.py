@@ -126,7 +126,7 @@ class App:
     def runner(self) -> "ActionRunner":
         from tickler.actions.runner import ActionRunner
 
-        return ActionRunner(self.store, self.installation)
+        return ActionRunner(self.store, self.installation, by_operator=True)
 
     @cached_property
     def outbox(self) -> "Outbox":
@@ -186,9 +186,11 @@ class App:
 
     @cached_property
     def _pages(self) -> "Pages":
+        from tickler.actions.runner import ActionRunner
         from tickler.web.pages import Pages
 
-        return Pages(self.runner, self.ledger, self.sources)
+        runner = ActionRunner(self.store, self.installation, by_operator=False)
+        return Pages(runner, self.ledger, self.sources)
 
     @cached_property
     def _runs(self) -> "Runs":

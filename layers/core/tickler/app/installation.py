@@ -6,8 +6,10 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from tickler.channels.channel import Channel
+from tickler.channels.errors import WindowClosed
 from tickler.clock import Clock
-from tickler.domain.address import Address, AddressError
+from tickler.domain.address import Address, AddressError, Target
+from tickler.domain.content import Content
 from tickler.domain.user import User
 from tickler.settings import Settings, SettingsError
 
@@ -28,6 +30,7 @@ class ConfiguredInstallation:
     ) -> None:
         self.has_model = settings.anthropic_api_key is not None
         self.min_task_gap = timedelta(minutes=settings.tickler_min_task_minutes)
+        self.daily_segments = settings.tickler_daily_segments
         self.public_url = settings.tickler_public_url
         self._default_zone = settings.tickler_timezone
         self._channels = channels
@@ -57,6 +60,23 @@ class ConfiguredInstallation:
             )
             warnings += missing_for(job.prompt, self._sources(), scope)
         return warnings
+
+    def paid_segments(self, content: Content, target: Target) -> int:
+        channels = self._channels()
+        if target.channel not in channels:
+            return 0
+        # After a long silence WhatsApp may fall back to SMS, which is the dearer way.
+        try:
+            parcel = channels[target.channel].prepare(content, target, None)
+        except WindowClosed:
+            parcel = channels[target.channel].prepare(content, target, timedelta(0))
+        cost = channels[parcel.target.channel].cost
+        # The shortest text is one segment, at whatever price this kind of part has.
+        return sum(
+            cost(part) // cost(part.model_copy(update={"text": "."}))
+            for part in parcel.parts
+            if cost(part)
+        )
 
     def reads_private_data(self, prompt: str) -> bool:
         from tickler.assistant.sources import needs_private

@@ -41,6 +41,13 @@ def daily_cap(dollars: float) -> str:
     return f"The daily cap is now ${dollars:.2f}."
 
 
+def too_many_segments(segments: int, limit: int) -> str:
+    return (
+        f"That would take your jobs to {segments:,} paid message segments in a day, and the limit "
+        f"is {limit:,}. Try fewer times or a shorter text, or pause another job."
+    )
+
+
 def erasure_question(job_count: int) -> str:
     return (
         f"This deletes {counted(job_count, 'job')}, their history, our messages and your "
