@@ -99,7 +99,7 @@ def test_a_message_that_takes_two_model_calls(known):
     requests, units = usage(known, lambda: known.text("the bins mustn't slip my mind at 7 tonight"))
 
     assert requests == {
-        "GetItem": 25,
+        "GetItem": 29,
         "Query": 11,
         "PutItem": 2,
         "UpdateItem": 12,

@@ -78,6 +78,7 @@ class ActionContext:
         self.user = known or unit.add(installation.newcomer(request.asker))
         if self.user.erasure and self.user.erasure.swept:
             afresh = installation.newcomer(request.asker)
+            afresh.suspended = self.user.suspended
             self.user.become(afresh.model_copy(update={"owner": self.user.owner}))
         elif self.user.erasure:
             raise Refusal("Your data is being deleted. Try again in a moment.")

@@ -51,14 +51,14 @@ def revoke_links(ctx: ActionContext, intent: intents.RevokeLinks) -> Result:
 
 
 def follow(unit: UnitOfWork, purpose: LinkPurpose, token: str) -> Link | None:
-    """The token's link. None alike if it is altered, expired, revoked or its owner is erased."""
+    """The token's link. None if altered, expired or revoked, or its owner is gone or suspended."""
     key = unit.get(LinkKey, SYSTEM)
     owner = key.owner_of(token) if key else None
     link = unit.get_if_readable(Link, owner, Link.id_of(purpose, token)) if owner else None
     if link is None or link.expires_at <= unit.now:
         return None
     user = unit.get(User, link.owner)
-    return link if user and not user.erasure else None
+    return link if user and not (user.erasure or user.suspended) else None
 
 
 def site_url(ctx: ActionContext) -> str:

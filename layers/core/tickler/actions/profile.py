@@ -39,6 +39,20 @@ def set_daily_cap(ctx: ActionContext, intent: intents.SetDailyCap) -> Result:
 
 
 @action
+def suspend_user(ctx: ActionContext, intent: intents.SuspendUser) -> Result:
+    ctx.user.suspended = True
+    return Result(text=account.SUSPENDED)
+
+
+@action
+def resume_user(ctx: ActionContext, intent: intents.ResumeUser) -> Result:
+    if not ctx.user.suspended:
+        return Result(text=account.NOT_SUSPENDED)
+    ctx.user.suspended, ctx.user.parked = False, []
+    return Result(text=account.RESUMED)
+
+
+@action
 def set_name(ctx: ActionContext, intent: intents.SetName) -> Result:
     ctx.edit_user("name").name = _line(intent.name, "A name", _MAX_FIELD_LENGTH)
     return Result()
@@ -127,8 +141,10 @@ def ask_to_erase(ctx: ActionContext, intent: intents.AskToErase) -> Result:
 
 @action
 def erase(ctx: ActionContext, intent: intents.Erase) -> Result:
+    if ctx.request.by_operator:
+        ctx.user.suspended = False
     ctx.user.erase(ctx.now)
-    return Result(text=account.ERASING)
+    return Result(text=account.ERASING_SUSPENDED if ctx.user.suspended else account.ERASING)
 
 
 def _labelled_apart(connection: Connection, others: Sequence[Connection]) -> Connection:

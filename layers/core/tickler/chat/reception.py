@@ -60,7 +60,7 @@ class Reception:
             # Carriers take a bare YES as opting back in.
             if event.text.strip().rstrip(".!").lower() == "yes":
                 user.opt_in(sender, unit.now)
-            elif sender.channel == "whatsapp" and not user.told_of_opt_out:
+            elif sender.channel == "whatsapp" and not (user.told_of_opt_out or user.suspended):
                 _explain_opt_out(user, event, unit)
         else:
             unit.add(_incoming(owner, event, unit))

@@ -12,6 +12,7 @@ from tickler.chat.reply import Reply
 from tickler.chat.turn import TEXT_ONLY, Turn
 from tickler.delivery.outbox import SendClaim
 from tickler.domain.incoming import MAX_MESSAGE_LENGTH, Incoming
+from tickler.domain.intents import AnswerQuestion, AskToErase, Intent
 from tickler.domain.job import MAX_PROMPT_LENGTH
 from tickler.english.commands import read_command
 from tickler.logs import fault, log, pseudonym
@@ -77,8 +78,17 @@ def _by_command(incoming: Incoming, ctx: ActionContext) -> Reply:
         return Reply.of(_TOO_LONG)
     if not incoming.text:
         return Reply.of(TEXT_ONLY if incoming.has_media else HELP)
-    result = perform(ctx, read_command(ctx, incoming.text))
+    intent = read_command(ctx, incoming.text)
+    if ctx.user.suspended and not _is_to_erase(ctx, intent):
+        return Reply()
+    result = perform(ctx, intent)
     return Reply.of(result.text, confidential=result.confidential)
+
+
+def _is_to_erase(ctx: ActionContext, intent: Intent) -> bool:
+    if isinstance(intent, AnswerQuestion):
+        return ctx.answering is not None and ctx.answering.about == "erase"
+    return isinstance(intent, AskToErase)
 
 
 def _by_model(
@@ -88,7 +98,7 @@ def _by_model(
     from tickler.assistant.assistant import SpendMeter
     from tickler.chat.model_turn import converse
 
-    meter = SpendMeter(assistant.ledger, assistant.clock, ctx.user, lambda: None)
+    meter = SpendMeter(assistant.ledger, assistant.clock, ctx.user, turn.check_wanted)
     try:
         try:
             proposal = converse(assistant, turn.draft, meter)
@@ -101,7 +111,7 @@ def _by_model(
         if isinstance(error, CapReserved) and turn.retry():
             return None
         return _apologise(turn, error.reason, hint)
-    return turn.commit(proposal.apply)
+    return turn.commit(lambda ctx: Reply() if ctx.user.suspended else proposal.apply(ctx))
 
 
 def _apologise(turn: Turn, reason: str, hint: str = "") -> SendClaim | None:

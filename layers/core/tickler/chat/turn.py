@@ -13,6 +13,7 @@ from tickler.domain.content import Block, Content
 from tickler.domain.incoming import Incoming
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.retry import next_try
+from tickler.domain.user import User
 from tickler.storage.store import Store, UnitOfWork
 
 TEXT_ONLY = "I can read only text, not pictures, files or voice notes."
@@ -54,6 +55,12 @@ class Turn:
         except floods.Ignored:
             return self.ignore()
 
+    def check_wanted(self) -> None:
+        """Raises Ignored if the sender is suspended."""
+        user = self._store.begin().get(User, self.incoming.owner)
+        if user and user.suspended:
+            raise floods.Ignored
+
     def say(self, text: str) -> SendClaim | None:
         return self.commit(lambda _: Reply.of(text))
 
@@ -84,7 +91,7 @@ class Turn:
             return None
         _note_arrival(ctx)
         reply = respond(ctx)
-        if not reply.blocks:
+        if not reply.blocks or (ctx.user.suspended and not ctx.user.leaving):
             return None
         return self._outbox.claim(unit, unit.add(self._outgoing(ctx, reply)))
 
@@ -107,6 +114,7 @@ class Turn:
         message = Outgoing.new(ctx.user.owner, "reply", chat, Content(blocks=blocks), ctx.now)
         message.answers = None if ctx.user.erasure else incoming.text
         message.confidential, message.model_cost = reply.confidential, incoming.cost
+        message.despite_opt_out = ctx.user.suspended
         return message
 
 

@@ -57,7 +57,7 @@ def list_users() -> None:
     """List everyone who is stored."""
     people = (user for user in open_app("ERROR", create=False).store.scan(User) if not user.erasure)
     data = [_user_data(user) for user in sorted(people, key=lambda user: user.owner)]
-    columns = ("user", "name", "timezone", "invited", "optedOut")
+    columns = ("user", "name", "timezone", "invited", "optedOut", "suspended")
     show(data, table(columns, ([each[c] for c in columns] for each in data)) if data else "Nobody.")
 
 
@@ -74,10 +74,23 @@ def set_user(
     """Change someone's settings."""
     if daily_cap is not None and math.isnan(daily_cap):
         raise click.BadParameter("give a number of dollars", param_hint="--daily-cap")
-    app, steps = open_app(), _settings(zone, name, place, daily_cap)
-    person = known_person(app, user)
-    receipt = app.runner.perform(person, *steps).text
-    show(_user_data(app.runner.view(person).user), receipt or "Nothing was given.")
+    _change(user, *_settings(zone, name, place, daily_cap))
+
+
+@users.command()
+@_user_option
+@json_option
+def suspend(user: str) -> None:
+    """Stop all messages to and from someone, and keep their data."""
+    _change(user, intents.SuspendUser())
+
+
+@users.command()
+@_user_option
+@json_option
+def resume(user: str) -> None:
+    """End a suspension. What was due during it is not sent."""
+    _change(user, intents.ResumeUser())
 
 
 @users.command()
@@ -133,6 +146,13 @@ def disconnect(user: str, kind: ConnectionKind, label: str | None) -> None:
     show(None, app.runner.perform(person, intents.RemoveConnections(kind, label)).text)
 
 
+def _change(address: str, *steps: Intent) -> None:
+    app = open_app()
+    person = known_person(app, address)
+    receipt = app.runner.perform(person, *steps).text
+    show(_user_data(app.runner.view(person).user), receipt or "Nothing was given.")
+
+
 def _settings(
     zone: str | None, name: str | None, place: str | None = None, daily_cap: float | None = None
 ) -> list[Intent]:
@@ -162,4 +182,5 @@ def _user_data(user: User) -> dict[str, object]:
         "place": user.place,
         "invited": user.invited,
         "optedOut": user.opted_out,
+        "suspended": user.suspended,
     }

@@ -15,7 +15,7 @@ def may_send(ctx: SendContext) -> bool:
     if ctx.delivers:
         return _may_send_run(message, ctx.delivers)
     orphaned = message.purpose == "run" or (user.erasure and message.purpose == "notice")
-    if (user.opted_out and not message.despite_opt_out) or orphaned:
+    if ((user.opted_out or user.suspended) and not message.despite_opt_out) or orphaned:
         message.close(State.CANCELLED)
         return False
     return message.purpose == "reply" or _may_send_notice(ctx)

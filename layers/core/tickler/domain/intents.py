@@ -344,4 +344,12 @@ class SetDailyCap(Intent):
 
 
 @dataclass(frozen=True)
+class SuspendUser(Intent): ...
+
+
+@dataclass(frozen=True)
+class ResumeUser(Intent): ...
+
+
+@dataclass(frozen=True)
 class Erase(Intent): ...

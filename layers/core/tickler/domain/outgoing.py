@@ -83,6 +83,7 @@ class Outgoing(Record):
     throttles: int = 0
     window_closed: bool = False
     despite_opt_out: bool = False
+    """It goes even to someone who has opted out or is suspended."""
     released: bool = False
     """It was parked, and the person has since written."""
     cost: int = 0

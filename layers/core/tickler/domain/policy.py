@@ -37,6 +37,8 @@ def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
     """The verdict on a run: asked when it opens, at each step of a task, and before each send."""
     if user.erasure or job.status is Status.DELETED:
         return Drop(Outcome.SKIPPED_BY_USER, Reason(code="deleted"))
+    if user.suspended:
+        return Drop(Outcome.SKIPPED_BY_USER, Reason(code="suspended"))
     if user.opted_out:
         return Drop(Outcome.SKIPPED_BY_USER, Reason(code="opted_out"))
     if skip := _silenced(job, run, now) or _skipped(job, run) or _replaced(job, run, now):

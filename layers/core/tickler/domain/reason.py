@@ -15,6 +15,8 @@ ReasonCode = Literal[
     "opted_out",
     "snooze_called_off",
     "repeats_turned_off",
+    # The operator's
+    "suspended",
     # Another run took its place
     "own_time_came",
     "repeat_replaced",

@@ -89,6 +89,8 @@ class User(Undoable):
     """In millionths of a dollar, where the operator has given this person a cap of their own."""
     told_of_cap_on: date | None = None
 
+    suspended: bool = False
+    """The operator has stopped them. It outlasts an erasure that they ask for themselves."""
     opted_out: bool = False
     told_of_opt_out: bool = False
     last_heard: dict[str, Instant] = {}
@@ -132,6 +134,11 @@ class User(Undoable):
     def lasting(self) -> bool:
         return True
 
+    @property
+    def leaving(self) -> bool:
+        """Whether their data is being erased, or they have just been asked to confirm that."""
+        return bool(self.erasure or (self.question and self.question.about == "erase"))
+
     def opt_out(self) -> None:
         """Stop all messages. Nothing is kept for later, so coming back brings no backlog."""
         self.opted_out, self.parked = True, []
@@ -161,7 +168,9 @@ class User(Undoable):
         blank = User(
             owner=self.owner,
             address=self.address,
-            timezone="UTC",
+            # A suspended person's record stays, and is used again if they are resumed.
+            timezone=self.timezone if self.suspended else "UTC",
+            suspended=self.suspended,
             rooms=self.rooms,
             last_heard=self.last_heard,
             erasure=Erasure(next_sweep_at=now),

@@ -44,7 +44,9 @@ def sweep(store: Store, user_id: str) -> None:
         item.key for item in store.table.query(user_id, "") if not _is_kept(item, erasure)
     ]:
         remove(keys)
-    if erasure.swept:
+    if erasure.swept and user.suspended:
+        user.erasure, user.last_heard = None, {}
+    elif erasure.swept:
         unit.delete(user)
     else:
         user.rooms, user.erasure = [], Erasure(swept=True, next_sweep_at=unit.now + SWEEP_GAP)

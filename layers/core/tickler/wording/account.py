@@ -9,6 +9,12 @@ from tickler.domain.view import View
 from tickler.wording.text import counted, quoted, sentences, some, when
 
 ERASING = "Everything of yours is being deleted, and nothing more will be sent. Goodbye."
+ERASING_SUSPENDED = (
+    "Your data is being deleted. Your account is suspended, so your address and time zone are kept."
+)
+SUSPENDED = "Suspended. Nothing will be sent to them, medication reminders included."
+RESUMED = "Resumed. Their jobs go on from their next times."
+NOT_SUSPENDED = "They are not suspended."
 DECLINED = "All right. Nothing was changed."
 _LOCAL_ONLY = "It opens only on the computer that runs `tickler serve`."
 

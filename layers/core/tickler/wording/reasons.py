@@ -9,6 +9,7 @@ from tickler.recurrence.formatting import say_time
 _SENTENCES: dict[ReasonCode, str] = {
     "deleted": "the job was deleted",
     "opted_out": "you had opted out of messages",
+    "suspended": "the operator had suspended your account",
     "own_time_came": "the job's own time came then anyway",
     "paused": "the job was paused",
     "muted": "it was muted",
