@@ -95,8 +95,11 @@ def test_a_status_callback_brings_back_the_reference(rig, status, delivered):
     ("code", "kind"),
     [
         (21610, errors.OptedOut),
-        (30003, errors.TryLater),
-        (30006, errors.Unreachable),
+        (30001, errors.TryLater),
+        (30003, errors.Undelivered),
+        (30005, errors.Undelivered),
+        (30006, errors.Undelivered),
+        (63049, errors.TemplateRefused),
         (30007, errors.Rejected),
         (30034, errors.Misconfigured),
         (99999, errors.Rejected),

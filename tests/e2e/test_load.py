@@ -125,3 +125,17 @@ def test_a_worker_with_too_little_time_left_hands_the_key_on(laptop):
 
     laptop.work()
     assert laptop.deliveries() == prompts
+
+
+def test_a_dropped_key_is_offered_again_though_the_queue_stays_busy(laptop):
+    prompts = schedule(laptop, ALICE, 1)
+    laptop.jump_to("09:00")
+    laptop.host.tick()
+    laptop.host.take(Lane.WORK)
+    laptop.host.app.store.queue.backlog = lambda lane: 11
+
+    for minute in range(1, 5):
+        laptop.jump_to(f"09:0{minute}")
+        laptop.tick()
+
+    assert laptop.deliveries() == prompts

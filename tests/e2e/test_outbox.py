@@ -4,7 +4,6 @@ import pytest
 
 from tests.fakes.table import Contested
 from tests.world import ALICE, PREFIX
-from tests.world.terminal import tickler_json
 from tickler.app import App
 from tickler.channels.events import StatusReport
 from tickler.domain.job import Job
@@ -83,7 +82,7 @@ def test_a_callback_that_names_no_attempt_is_ignored(laptop, due, reference):
 
 def test_a_delete_that_lands_while_a_retry_is_being_claimed_stops_it(laptop, due):
     job, app = due(), laptop.host.app
-    laptop.twilio.fail_next(429, 20429)
+    laptop.twilio.fail_next(429, 20429, retry_after=30)
     laptop.tick()
     laptop.jump_to("09:01")
     table = Contested(app.store.table, '"state":"sending"', lambda: laptop.text("delete pills"))
@@ -173,17 +172,6 @@ def test_a_process_without_the_channel_leaves_a_reminder_to_one_that_has_it(lapt
     laptop.configure(**laptop.twilio.env)
     laptop.tick()
     assert laptop.deliveries() == ["take my pills"]
-
-
-def test_a_reminder_that_no_process_can_send_fails_after_two_minutes(laptop, due):
-    job = due()
-    laptop.configure(TWILIO_ACCOUNT_SID="", TWILIO_AUTH_TOKEN="")
-
-    laptop.jump_to("09:02")
-    laptop.tick()
-
-    [run] = tickler_json(laptop, "jobs", "runs", "--id", job.id)
-    assert (run["outcome"], run["reason"]) == ("failed", "sms is not set up")
 
 
 def test_erasure_in_the_middle_of_a_send_leaves_nothing_behind(laptop, due):

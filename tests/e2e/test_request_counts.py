@@ -45,12 +45,12 @@ def known(cloud):
     return cloud
 
 
-def test_a_reminder_is_two_reads_and_two_transactions(known):
+def test_a_reminder_is_three_reads_and_two_transactions(known):
     known.text(TABLETS)
     known.jump_to("09:00")
     known.host.tick()
 
-    assert usage(known, known.work) == ({"GetItem": 2, "TransactWriteItems": 2}, 16)
+    assert usage(known, known.work) == ({"GetItem": 3, "TransactWriteItems": 2}, 16)
     assert known.deliveries() == ["take the morning tablets"]
 
 

@@ -153,7 +153,7 @@ def test_neither_the_model_nor_twilio_failing_stops_a_series(world):
     world.model.always(fails(529))
     world.run_until("12:00")
     world.model.always(says("Frost on the window."))
-    world.twilio.fail_next(429, 20429, times=4)
+    world.twilio.fail_next(400, 21617)
     world.run_until("2027-01-06T09:00")
 
     assert [(run.outcome, run.stage) for run in world.runs(job)] == [
@@ -174,17 +174,6 @@ def test_a_task_that_fails_three_days_running_is_reported_once(world):
     assert world.outcomes(world.job()) == ["failed"] * 3
     [notice] = world.deliveries()
     assert notice.startswith('I could not run "Write a haiku", due Mon 4 Jan at 9:00am')
-
-
-def test_a_reminder_that_could_not_be_sent_is_reported_when_the_channel_is_back(world):
-    world.text("remind me at 9am to take my pills")
-    world.twilio.fail_next(429, 20429, times=6)
-
-    world.run_until("12:00")
-
-    assert world.job().status == "failed"
-    [notice] = world.deliveries()
-    assert notice.startswith('I could not deliver "take my pills", due Mon 4 Jan at 9:00am')
 
 
 @pytest.mark.both_hosts

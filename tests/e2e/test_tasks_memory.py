@@ -107,7 +107,7 @@ def test_learnings_over_the_limit_are_handed_back_to_be_shortened(laptop):
 
 def test_a_message_that_was_never_sent_is_not_remembered(laptop):
     job = set_task(laptop, "Check my reviews")
-    laptop.twilio.fail_next(429, 20429, times=4)
+    laptop.twilio.fail_next(400, 21617)
 
     run_once(laptop, learns("Told them about PR 123"), says("Number 123 waits."), until="12:00")
     run_once(laptop, says("Still waiting."))
@@ -121,7 +121,7 @@ def test_a_message_that_fails_by_a_late_callback_is_forgotten(laptop):
     run_once(laptop, learns("Told them about PR 122"), says("Number 122 waits."))
     run_once(laptop, learns("Told them about PR 123"), says("Number 123 waits."))
 
-    laptop.twilio.fail_next(429, 20429, times=3)
+    laptop.twilio.fail_next(400, 21617)
     laptop.receive(laptop.twilio.status(laptop.twilio.sent[-1], code=UNDELIVERED))
     laptop.run_until("12:00")
     run_once(laptop, says("Still waiting."))

@@ -40,7 +40,7 @@ def test_a_watch_that_finishes_without_a_word_sends_its_reason_cleaned_up(laptop
 
 def test_a_watch_whose_news_never_arrives_goes_on_watching(laptop):
     set_task(laptop, "Watch the price", watch=True)
-    laptop.twilio.fail_next(429, 20429, times=4)
+    laptop.twilio.fail_next(400, 21617)
 
     run_once(laptop, calls("finish_job", reason="dropped"), says("It is $30."), until="12:00")
 

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from tests.fakes.server import DropConnection, FakeServer
@@ -63,6 +63,11 @@ class FakeProvider(FakeServer):
         """That of the latest request."""
         self.on_accept = lambda message: None
         """Called with each accepted message before the sender gets its answer."""
+        self.outage = None
+        """While set, every request gets this HTTP status or, with "no answer", is hung up on."""
+        self.per_second = None
+        """If set, a send that comes sooner than this rate allows is throttled."""
+        self.requests = 0
         self._script = deque()
         self._lock = threading.RLock()
         self._serial = 0
@@ -82,7 +87,12 @@ class FakeProvider(FakeServer):
 
     def handle(self, request):
         self.user_agent = request.user_agent.string
+        self.requests += 1
+        if self.outage == "no answer":
+            raise DropConnection
         try:
+            if self.outage:
+                raise Refusal(self.outage)
             return self.route(request)
         except Refusal as refusal:
             self.refusals += 1
@@ -96,6 +106,9 @@ class FakeProvider(FakeServer):
                 raise step
             if step == "drop before":
                 raise DropConnection
+            since_last = self.clock.now() - self.sent[-1].at if self.sent else timedelta.max
+            if self.per_second and since_last < timedelta(seconds=1 / self.per_second):
+                raise Refusal(429)
             message = read_message()
             self.sent.append(message)
         self.on_accept(message)

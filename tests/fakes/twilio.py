@@ -134,6 +134,8 @@ class FakeTwilio(FakeProvider):
         on_whatsapp = to.startswith("whatsapp:")
         own_number = f"whatsapp:{self.whatsapp_from}" if on_whatsapp else self.sms_from
         by_service = form.get("MessagingServiceSid") == self.service_sid
+        if self.account["type"] == "Trial":
+            raise Refusal(400, 572006)
         if not RECIPIENT.fullmatch(to):
             raise Refusal(400, 21211)
         if not by_service and form.get("From") != own_number:

@@ -2,19 +2,10 @@
 
 import json
 
-from tickler.domain.incoming import Incoming, Seen
-from tickler.domain.job import Job
-from tickler.domain.link import Link, LinkKey
-from tickler.domain.outgoing import Outgoing
-from tickler.domain.run import Run
-from tickler.domain.user import Membership, User
+from tickler.storage.records import KINDS
 from tickler.storage.store import decode
 
-RECORDS = {
-    kind.KIND: kind
-    for kind in (User, Job, Run, Incoming, Seen, Outgoing, Membership, Link, LinkKey)
-}
-COUNTERS = {"spend", "tick"}
+COUNTERS = {"spend", "tick", "pace"}
 
 
 def lost_fields(world, export):
@@ -27,7 +18,7 @@ def lost_fields(world, export):
         if item.key.kind in COUNTERS:
             current, stored = dict(item.counts), line.get("counts", {})
         else:
-            record = decode(RECORDS[item.key.kind], item)
+            record = decode(KINDS[item.key.kind], item)
             current = record.model_dump(mode="json", by_alias=True)
             stored = json.loads(line["body"])
         lost += _differences(current, stored, f"{line['partition']} {line['sort']} ")

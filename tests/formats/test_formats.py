@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.fakes.anthropic import all_text, calls
-from tests.formats.fields import COUNTERS, RECORDS, lost_fields
+from tests.formats.fields import COUNTERS, lost_fields
 from tests.world import ALICE, BOB
 from tests.world.terminal import tickler_json
 
@@ -26,7 +26,9 @@ def restored(world):
 def test_every_field_of_every_record_is_read(restored):
     kinds = {item.key.kind for item in restored.host.app.store.table.scan()}
 
-    assert kinds - COUNTERS == set(RECORDS)
+    assert kinds - COUNTERS == {
+        *("user", "job", "run", "in", "seen", "out", "member", "link", "link_key")
+    }
     assert lost_fields(restored, SAMPLE) == []
 
 

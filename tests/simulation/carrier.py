@@ -21,7 +21,8 @@ class Carrier(ChannelDefaults):
 
     def __init__(self, name, faults, oracle, webhook, *, reports_status):
         self.name, self.reports_status = name, reports_status
-        self.down = False
+        self.down = None
+        """During an outage, the kind of error that every request gets."""
         self._faults, self._timeline = faults, faults.timeline
         self._oracle, self._webhook = oracle, webhook
         self._serials = itertools.count()
@@ -48,12 +49,20 @@ class Carrier(ChannelDefaults):
         return provider_id
 
     def find_sent(self, target, part, since):
-        taken = self._taken[str(target)] if self.reports_status else ()
+        if self.down or not self.reports_status:
+            return None
+        taken = self._taken[str(target)]
         return [sid for sid, copy in taken if copy.text == part.text and copy.at >= since]
+
+    def probe(self):
+        if self.down:
+            raise self.down("it is down")
 
     def _maybe_refuse(self, owner, copy):
         faults = self._faults
-        if self.down or faults.strikes("provider error", owner):
+        if self.down:
+            raise self.down("it is down")
+        if faults.strikes("provider error", owner):
             raise errors.TryLater("it is down")
         if faults.strikes("provider throttling", owner):
             raise errors.Throttled("it is busy", random.choice(RETRY_AFTER))
@@ -70,7 +79,7 @@ class Carrier(ChannelDefaults):
             self._taken[copy.to].append((provider_id, copy))
             if self._faults.strikes("failure after acceptance", copy.to):
                 copy.rejected = random.random() < 0.3
-                error = (errors.Rejected if copy.rejected else errors.TryLater)("it was lost")
+                error = (errors.Rejected if copy.rejected else errors.Undelivered)("it was lost")
             if self._faults.strikes("callback for acceptance"):
                 self._call_back(StatusReport(reference, provider_id), copy)
             self._call_back(StatusReport(reference, provider_id, not error, error), copy)

@@ -43,6 +43,18 @@ MUTANTS = (
         "[]",
     ),
     Mutant(
+        "a refused send is tried until its deadline, and not four times",
+        "delivery/send_context.py",
+        "isinstance(error, _PERMANENT) or now >= self.deadline",
+        "isinstance(error, _PERMANENT) or message.failures + message.throttles >= 3",
+    ),
+    Mutant(
+        "a send that is past its deadline is not made",
+        "delivery/outbox.py",
+        "elif unit.now >= ctx.deadline:",
+        "elif False:",
+    ),
+    Mutant(
         "news of an attempt only moves it forward",
         "domain/outgoing.py",
         "_PROGRESS.index(progress) <= _PROGRESS.index(self.progress)",

@@ -12,11 +12,12 @@ from tests.simulation.oracle import SETTLED, Oracle
 from tests.simulation.oracle.wishes import require
 from tests.simulation.timeline import Timeline
 from tickler.app import App
+from tickler.channels import errors
 from tickler.channels.events import Received
 from tickler.domain.address import Address
 from tickler.logs import log
 from tickler.settings import Settings
-from tickler.storage.table import Conflict, Put, StorageError
+from tickler.storage.table import SYSTEM, Conflict, Put, StorageError
 
 # Clocks change in America on 14 March, in Europe on the 28th, and in Australia on 4 April.
 START = datetime(2027, 3, 10, tzinfo=UTC)
@@ -24,6 +25,7 @@ MINUTE, HOUR, DAY = 60, 3600, 86_400
 HORIZON = timedelta(minutes=2)
 SECONDS_BETWEEN_COMMANDS = 5 * DAY
 SECONDS_BETWEEN_OUTAGES = 6 * DAY
+OUTAGE_ERRORS = (errors.TryLater, errors.OutcomeUnknown, errors.Misconfigured, errors.Throttled)
 
 
 class Crashes(logging.Handler):
@@ -110,7 +112,7 @@ class Simulation:
 
     def _witness(self, writes):
         puts = [write for write in writes if isinstance(write, Put)]
-        if puts:
+        if puts and puts[0].item.key.partition != SYSTEM:
             written = [(put.item.key.sort, put.item.body, put.replaces is None) for put in puts]
             self.oracle.committed(puts[0].item.key.partition, written)
 
@@ -118,7 +120,9 @@ class Simulation:
         if self.faults.active:
             self.faults.counts["outage"] += 1
             self.oracle.up_since = None
-            self.timeline.after(random.choice((0.2, 1, 4, 14)) * HOUR, self._recover)
+            length = timedelta(hours=random.choice((0.2, 1, 4, 14)))
+            self.oracle.interruptions.add(self.timeline.now(), length)
+            self.timeline.after(length.total_seconds(), self._recover)
 
     def _recover(self):
         self.oracle.up_since = self.timeline.now()
@@ -128,10 +132,10 @@ class Simulation:
         if self.faults.active:
             self.faults.counts["provider outage"] += 1
             carrier = random.choice(list(self._app.channels.values()))
-            carrier.down = True
-            self.timeline.after(
-                random.choice((0.05, 0.5, 3)) * HOUR, setattr, carrier, "down", False
-            )
+            carrier.down = random.choice(OUTAGE_ERRORS)
+            length = timedelta(hours=random.choice((0.01, 0.12, 0.5, 3, 12)))
+            self.oracle.interruptions.add(self.timeline.now(), length, carrier.name)
+            self.timeline.after(length.total_seconds(), setattr, carrier, "down", None)
             pause = random.uniform(DAY, 2 * SECONDS_BETWEEN_OUTAGES)
             self.timeline.after(pause, self._provider_outage)
 
@@ -147,7 +151,7 @@ class Simulation:
         """While a worker is stuck, its person may well write about the very job that it has."""
         ids = (key.sort.split("#")[1] for key in keys if key.sort.startswith(("job#", "run#")))
         reminder = self.oracle.reminders.get((address, next(ids, None)))
-        if random.random() < 0.5:
+        if address != SYSTEM and random.random() < 0.5:
             self._write(self.oracle.people[address], reminder)
 
     def _write(self, person, about=None):

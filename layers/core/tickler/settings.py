@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+_PACED_CHANNELS = {"sms", "whatsapp", "slack", "telegram"}
+
 
 class SettingsError(Exception):
     """An invalid setting. The message names it but omits its value, which may be a secret."""
@@ -48,6 +50,20 @@ def _split_list(text: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;\n]", text) if item.strip()]
 
 
+def _rates(text: str) -> dict[str, float]:
+    entries = [
+        re.fullmatch(r"(\w+) *[=:] *(\d*\.?\d+)", each.lower()) for each in _split_list(text)
+    ]
+    rates = {entry[1]: float(entry[2]) for entry in entries if entry}
+    if (
+        None in entries
+        or not rates.keys() <= _PACED_CHANNELS
+        or min(rates.values(), default=1) < 0.01
+    ):
+        raise ValueError("must give each channel's messages a second, as in sms=1,telegram=25")
+    return rates
+
+
 Url = Annotated[str, AfterValidator(_web_address)]
 Secret = Annotated[str, AfterValidator(_token)]
 Sender = Annotated[str, AfterValidator(_sender)]
@@ -71,6 +87,7 @@ class Settings(BaseModel):
     tickler_timezone: Annotated[str, AfterValidator(_zone_name)] | None = None
     tickler_public_url: Url | None = None
     tickler_cron_token: Secret | None = None
+    tickler_send_rates: Annotated[dict[str, float], BeforeValidator(_rates)] = {}
     tickler_log_level: LogLevel | None = None
 
     anthropic_api_key: Secret | None = None

@@ -9,6 +9,7 @@ from collections import Counter
 from datetime import datetime, timedelta
 
 from tests.simulation.oracle.commands import Answer, Create
+from tests.simulation.oracle.interruptions import Interruptions
 from tests.simulation.oracle.runs import LONG, Message, Run
 from tests.simulation.oracle.wishes import require
 
@@ -29,6 +30,7 @@ class Oracle:
         """By address and job id."""
         self.up_since = now()
         """None during an outage."""
+        self.interruptions = Interruptions()
         self.due_times = 0
         self.outcomes = Counter()
         self.seen = Counter()
@@ -56,7 +58,7 @@ class Oracle:
     def offered(self, message_id, attempt, copy):
         message = copy.message = self._messages.get(message_id)
         require(message, "a message was sent before it was stored", copy)
-        require(attempt < len(message.objections), "a send was made before it was stored", copy)
+        require(attempt in message.objections, "a send was made before it was stored", copy)
         message.copies.append(copy)
         person, run = message.person, message.run
         words = _WORD.findall(copy.text)
@@ -66,6 +68,7 @@ class Oracle:
             require(copy.at >= run.due, "a reminder was early", run)
             require(not message.objections[attempt], message.objections[attempt], run)
             if copy.part == "first":
+                run.check_not_too_late(copy)
                 require(words == [run.reminder.word], "the wrong text was sent", run)
                 stale = copy.at - run.due > ON_TIME + timedelta(minutes=1)
                 begun = LONG in run.reminder.word and len(message.copies) > 1
@@ -89,6 +92,7 @@ class Oracle:
         for key in [key for key, run in self._runs.items() if now - run.opened_at > SETTLED]:
             run = self._runs.pop(key)
             run.check_outcome(now)
+            run.check_tried_enough(self.interruptions)
             self.outcomes[run.outcome] += 1
         self._messages = {
             key: each for key, each in self._messages.items() if now - each.made_at <= SETTLED
@@ -149,6 +153,7 @@ class Oracle:
             return
         first_end = run.recorded_at is None
         run.outcome, run.recorded_at = stored["outcome"], self._now()
+        run.cut_short = run.may_be_cut_short(run.recorded_at)
         if run.outcome.startswith("skipped") and not stored["missed"]:
             # A run that is ended a second time keeps the time of the first.
             decided_at = _instant(stored["ended_at"]) if first_end else run.recorded_at
@@ -182,6 +187,11 @@ class Oracle:
             # A notice that was parked until the person wrote.
             require(stored["purpose"] == "notice", "a settled message was reopened", stored)
             message = self._messages[stored["id"]] = Message(person, None, self._now())
-        for attempt in stored["attempts"][len(message.objections) :]:
-            run = message.run
-            message.objections.append(run and run.objection(_instant(attempt["at"])))
+        run = message.run
+        message.first_try = stored["first_try_at"] and _instant(stored["first_try_at"])
+        # A refused attempt's place is taken by the next, so each is known by its time as well.
+        for number, attempt in enumerate(stored["attempts"]):
+            if message.claimed_at.get(number) != attempt["at"]:
+                message.claimed_at[number] = attempt["at"]
+                message.objections[number] = run and run.objection(_instant(attempt["at"]))
+        message.doubts = sum(each["progress"] == "unknown" for each in stored["attempts"])

@@ -9,8 +9,10 @@ from tests.simulation.oracle.wishes import Person, Reminder, require, within
 LONG = "long"
 """A reminder whose word ends in this is sent in three parts."""
 MARK = "Possible repeat"
-SENDS_TRIED = 4
-LONGEST_BACKOFF = timedelta(minutes=6)
+MOST_COPIES = 3
+# With a provider working for this long, a message gets through in spite of the other faults.
+LONG_ENOUGH = timedelta(minutes=14)
+SENDING_TIME = timedelta(minutes=1)
 TOGETHER = timedelta(minutes=5)
 
 
@@ -39,7 +41,10 @@ class Message:
     person: Person = field(repr=False)
     run: "Run | None" = field(repr=False)
     made_at: datetime
-    objections: list = field(default_factory=list)
+    first_try: datetime | None = None
+    claimed_at: dict = field(default_factory=dict)
+    doubts: int = 0
+    objections: dict = field(default_factory=dict)
     """For each attempt that was claimed, why it should not have been, if there is a reason."""
     copies: list[Copy] = field(default_factory=list)
 
@@ -63,6 +68,8 @@ class Run:
     outcome: str = "pending"
     recorded_at: datetime | None = None
     message: Message | None = None
+    cut_short: bool = False
+    """Something else had a reason to end it before its deadline."""
 
     def objection(self, now):
         """Why the person does not want this now; None if they do."""
@@ -119,7 +126,7 @@ class Run:
             case "unconfirmed":
                 true = self.message is not None
             case "failed":
-                true = not arrived and self.message is not None and self._tried_enough()
+                true = not arrived and self.message is not None
             case _:
                 true = not arrived
         require(true, f"a run is recorded as {self.outcome}, which is untrue", self, now)
@@ -136,12 +143,47 @@ class Run:
         times = filter(None, (reminder.last_due, *reminder.owed, upcoming))
         return any(self.lands_on(t) and not within(terms.mutes + terms.skips, t) for t in times)
 
-    def _tried_enough(self):
+    def deadline(self):
+        """Halfway to the next time or, with none, a day."""
+        if not self.following:
+            return self.due + timedelta(hours=24)
+        return self.due + (self.following - self.due) / 2
+
+    def check_not_too_late(self, copy):
+        """One that is first free to go past halfway, as after a hold, has half of what is left."""
+        first_try = self.message.first_try
+        if self.following and first_try <= self.deadline():
+            limit = self.deadline()
+        elif self.following:
+            limit = max(first_try, first_try + (self.following - first_try) / 2)
+        else:
+            limit = first_try + timedelta(hours=24)
+        require(copy.at <= limit + SENDING_TIME, "a dose came after its deadline", self)
+
+    def may_be_cut_short(self, now):
+        """A change can bring the next time nearer. One in doubt that is dropped is unconfirmed."""
+        replaced = self.cause != "schedule" and self.reminder.last_opened > self.sequence
+        dropped = replaced or self.objection(now) or self.person.quiet
+        return self.person.changed_at >= self.opened_at or (
+            self.outcome == "unconfirmed" and dropped
+        )
+
+    def check_tried_enough(self, interruptions):
+        """A message arrives whenever its provider recovers before the deadline."""
         message = self.message
-        return (
-            len(message.objections) >= SENDS_TRIED
-            or any(copy.rejected for copy in message.copies)
-            or (self.following and self.recorded_at + LONGEST_BACKOFF > self.following)
+        if self.outcome not in ("failed", "unconfirmed"):
+            return
+        lost = sum(copy.taken and not copy.arrived for copy in message.copies)
+        if lost > 1 or message.doubts >= MOST_COPIES or any(c.rejected for c in message.copies):
+            return
+        # A failure that is reported late leaves no time for its retry.
+        since = self.recorded_at if lost else message.made_at
+        channel = self.person.address.partition(":")[0]
+        clear = interruptions.longest_clear(channel, since, self.deadline())
+        require(
+            clear < LONG_ENOUGH or self.cut_short,
+            "a message that could have arrived was lost",
+            self,
         )
 
     def _could_have_been_held(self):

@@ -132,7 +132,7 @@ class App:
     def outbox(self) -> "Outbox":
         from tickler.delivery.outbox import Outbox
 
-        return Outbox(self.store, self.channels)
+        return Outbox(self.store, self.channels, self.settings.tickler_send_rates)
 
     @cached_property
     def ledger(self) -> "Ledger":

@@ -44,13 +44,19 @@ class Channel(Protocol):
         `reference` is opaque and comes back in each `StatusReport`.
         """
 
+    def reroute(self, content: Content, target: Target) -> Parcel:
+        """As `prepare`, by another route after `TemplateRefused`. Raises it if there is none."""
+
+    def probe(self) -> None:
+        """Make a request that messages nobody. Raises a `SendError` if sends would fail."""
+
     def warm_up(self) -> None:
         """Load what the first send would otherwise wait for. Makes no request."""
 
-    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
+    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str] | None:
         """The ids of messages with this text that the provider has taken since then.
 
-        Empty also when it cannot tell. Never raises a `SendError`.
+        None if it cannot tell. Never raises a `SendError`.
         """
 
     def cost(self, part: Part) -> int:

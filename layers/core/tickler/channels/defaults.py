@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from tickler.channels.errors import TemplateRefused
 from tickler.domain.address import Address, Target
-from tickler.domain.content import Part
+from tickler.domain.content import Content, Parcel, Part
 
 
 class ChannelDefaults:
+    def reroute(self, content: Content, target: Target) -> Parcel:
+        raise TemplateRefused("Meta held back the WhatsApp template, and no SMS sender is set up")
+
+    def probe(self) -> None:
+        pass
+
     def warm_up(self) -> None:
         pass
 
-    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
-        return ()
+    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str] | None:
+        return None
 
     def cost(self, part: Part) -> int:
         return 0

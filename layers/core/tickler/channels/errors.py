@@ -27,12 +27,20 @@ class OutcomeUnknown(SendError):
     """The provider may or may not have taken the message."""
 
 
+class Undelivered(SendError):
+    """The phone did not get it. It may be off, or gone for good."""
+
+
 class Rejected(SendError):
     """This message will never be accepted; others may be."""
 
 
 class Misconfigured(SendError):
     """Only the operator can fix it."""
+
+
+class TemplateRefused(Misconfigured):
+    """Meta held back a template. Another route may work."""
 
 
 class Unreachable(SendError):
@@ -53,3 +61,9 @@ class Moved(SendError):
     def __init__(self, chat: str) -> None:
         super().__init__("the group has moved")
         self.chat = chat
+
+
+def blames_channel(error: SendError) -> bool:
+    """Whether other messages on the channel are likely to fail in the same way."""
+    is_trouble = isinstance(error, TryLater | OutcomeUnknown | Misconfigured)
+    return is_trouble and not isinstance(error, Throttled)

@@ -1,5 +1,6 @@
-"""What is wrong with the stored data, as both `status` and `doctor` report it."""
+"""What the stored data shows to be wrong, as both `status` and `doctor` report it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, timedelta
 from typing import NamedTuple
@@ -7,11 +8,14 @@ from typing import NamedTuple
 from tickler.app import App
 from tickler.cli.opening import missing_database
 from tickler.cli.output import iso
+from tickler.domain.channel_state import ChannelState
 from tickler.domain.lane import Lane
+from tickler.domain.outgoing import Outgoing
 from tickler.engine.heartbeat import last_beat
 from tickler.storage.records import is_damaged
 from tickler.storage.sqlite import SqliteTable
-from tickler.storage.table import SHARDS, Due
+from tickler.storage.table import SHARDS, SYSTEM, Due
+from tickler.wording.reasons import say_reason
 
 _OVERDUE_AFTER = timedelta(minutes=1)
 _STOPPED_AFTER = timedelta(minutes=5)
@@ -68,4 +72,34 @@ def _backlog(app: App) -> Iterator[Problem]:
             yield Problem("backlog", f"{backlog} Tickler is not running.", until_started=True)
 
 
-_CHECKS: tuple[Callable[[App], Iterator[Problem]], ...] = (_file, _damaged_records, _backlog)
+def _channels(app: App) -> Iterator[Problem]:
+    for state in app.store.begin().find(ChannelState, SYSTEM):
+        if state.down_since and state.reason:
+            down = f"Down since {iso(state.down_since, UTC)}: {say_reason(state.reason, UTC)}."
+            yield Problem(state.id, f"{down} Its messages wait until it works again.")
+        elif state.setup_fault:
+            yield Problem(state.id, f"Its last send failed: {state.setup_fault}.")
+
+
+def _waiting_messages(app: App) -> Iterator[Problem]:
+    """Those that wait for a retry or their turn. They have a time to come, so are not overdue."""
+    cutoff, late = app.clock.now() - _OVERDUE_AFTER, defaultdict(list)
+    for message in app.store.scan(Outgoing):
+        # A phone that is off is no trouble of the channel's.
+        since = message.first_try_at if message.next_run_at and not message.losses else None
+        if since and since < cutoff:
+            late[message.target.channel].append(since)
+    for channel, times in sorted(late.items()):
+        oldest = iso(min(times), UTC)
+        yield Problem(
+            "backlog", f"{len(times):,} waiting to go by {channel}, the oldest since {oldest}."
+        )
+
+
+_CHECKS: tuple[Callable[[App], Iterator[Problem]], ...] = (
+    _file,
+    _damaged_records,
+    _backlog,
+    _channels,
+    _waiting_messages,
+)

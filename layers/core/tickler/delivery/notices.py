@@ -31,5 +31,5 @@ def release(unit: UnitOfWork, user: User, chat: Target) -> None:
         user.parked.remove(message_id)
         if message and message.state is State.PARKED:
             message.target, message.released = chat, True
-            message.failures, message.window_closed = 0, False
+            message.start_afresh()
             message.wait_until(unit.now)

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from tickler.channels import errors
 from tickler.channels.channel import SEND_TIMEOUT, Channel
 from tickler.channels.events import StatusReport
 from tickler.delivery import compose, unknown_sends
+from tickler.delivery.outages import Outages
+from tickler.delivery.pacing import Pacer
 from tickler.delivery.presend_check import may_send
 from tickler.delivery.reference import Reference
 from tickler.delivery.send_context import SendContext, SendResult
-from tickler.domain.address import Target
+from tickler.domain.channel_state import ChannelState
 from tickler.domain.content import Parcel
-from tickler.domain.outgoing import Attempt, Outgoing, State
+from tickler.domain.outgoing import Attempt, Outgoing
 from tickler.domain.reason import Reason
 from tickler.domain.user import User
 from tickler.logs import fault, log
@@ -23,6 +25,11 @@ from tickler.storage.store import Store, UnitOfWork
 SEND_LEASE = 3 * SEND_TIMEOUT
 # How long a message may sit in the provider's own queue before it is better not sent.
 _VALIDITY = timedelta(hours=1)
+# Of a message that may or may not have arrived. A marked repeat is better than a lost dose.
+_MAX_COPIES = 3
+# Time for a probe to get its answer, before the messages that wait for it look again.
+_AFTER_A_PROBE = timedelta(seconds=2)
+_MAX_WAIT = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -31,36 +38,46 @@ class SendClaim:
 
     unit: UnitOfWork
     message: Outgoing
+    deadline: datetime
+    channel_state: ChannelState
 
 
 class Outbox:
-    def __init__(self, store: Store, channels: Mapping[str, Channel]) -> None:
+    def __init__(
+        self, store: Store, channels: Mapping[str, Channel], rates: Mapping[str, float]
+    ) -> None:
+        """`rates` holds the messages a second that the operator has set, by channel."""
         self._store = store
         self._channels = channels
+        self._pacer = Pacer(store.table, rates)
+        self.outages = Outages(store, channels)
 
     def claim(self, unit: UnitOfWork, message: Outgoing) -> SendClaim | None:
         """Decide again and, if it is to go now, lease it. Commit, then `deliver` the claim."""
         ctx = _send_context(unit, message)
-        if ctx is None or not may_send(ctx):
+        # A message for a channel that this process lacks is left for one that has it.
+        if ctx is None or not self.reaches(message.target.channel) or not may_send(ctx):
             return None
         for attempt in message.doubts():
             attempt.advance("unknown")
-        deadline = ctx.deadline
-        overtaken = (
-            deadline and unit.now >= deadline and message.attempts and not message.next_part()
-        )
-        if len(message.doubts()) > 1 + message.released:
+        message.first_try_at = message.first_try_at or unit.now
+        if sum(not each.unlisted for each in message.doubts()) >= _MAX_COPIES + message.released:
             ctx.give_up(Reason(code="never_confirmed"))
-        elif overtaken:
-            ctx.give_up(Reason(code="overtaken_before_send"))
-        elif self._prepare(ctx):
-            message.attempts.append(Attempt(part=message.next_part() or 0, at=unit.now))
-            message.state, message.next_run_at = State.SENDING, unit.now + SEND_LEASE
+        elif unit.now >= ctx.deadline:
+            ctx.give_up(message.reason or Reason(code="overtaken_before_send"))
+        elif parcel := self._prepare(ctx):
+            state = self.outages.state(parcel.target.channel)
+            if not self._has_its_turn(ctx, state):
+                return None
+            message.parcel = parcel
+            if message.begun:
+                unknown_sends.mark_repeat(message, parcel)
+            message.begin_attempt(unit.now, unit.now + SEND_LEASE)
             unit.skip_enqueue(message)
             if ctx.delivers:
                 ctx.delivers.run.attempts += 1
                 unit.guard(ctx.delivers.job)
-            return SendClaim(unit, message)
+            return SendClaim(unit, message, ctx.deadline, state)
         return None
 
     def deliver(self, claim: SendClaim | None) -> None:
@@ -76,22 +93,47 @@ class Outbox:
     def resume(self, unit: UnitOfWork, message: Outgoing) -> None:
         """Take up a message that was waiting: for a retry, a hold or a dead sender's lease."""
         owner, message_id = message.owner, message.id
-        channel = message.parcel and self._channels.get(message.parcel.target.channel)
-        if channel and (found := unknown_sends.look_up(unit, message, channel)):
-            sent = Reference(owner, message_id, found.attempt)
-            self._store.transact(partial(self._hear, sent, SendResult(found.provider_id)))
+        route = message.parcel.target.channel if message.parcel and message.doubts() else ""
+        can_ask = self.reaches(route) and not self.outages.state(route).down_since
+        if can_ask and (found := unknown_sends.look_up(unit, message, self._channels[route])):
+            self._store.transact(partial(self._settle, message, found))
             unit = self._store.begin()
         self.deliver(self._store.transact(partial(self._claim_if_due, owner, message_id), unit))
 
     def report(self, status: StatusReport) -> None:
-        if sent := Reference.read(status.reference):
-            result = SendResult(status.provider_id, status.delivered, status.error)
-            self._store.transact(partial(self._hear, sent, result, in_hand=False))
-        else:
+        if (sent := Reference.read(status.reference)) is None:
             log.warning("status_unmatched")
+            return
+        if isinstance(status.error, errors.Misconfigured):
+            message = self._store.begin().get(Outgoing, sent.owner, sent.message_id)
+            if message and message.parcel:
+                self.outages.set_fault(message.parcel.target.channel, status.error.reason)
+        result = SendResult(status.provider_id, status.delivered, status.error)
+        self._store.transact(partial(self._hear, sent, result, in_hand=False))
 
-    def reaches(self, target: Target) -> bool:
-        return target.channel in self._channels
+    def reaches(self, channel: str) -> bool:
+        return channel in self._channels
+
+    def _has_its_turn(self, ctx: SendContext, state: ChannelState) -> bool:
+        """If not, it is set to wait for the channel to come back, or for its place in the line."""
+        now = ctx.unit.now
+        if state.next_probe_at:
+            # Should the probe itself be late, looking again at once would not help.
+            ctx.message.reason = state.reason
+            ctx.wait_until(now + min(abs(state.next_probe_at - now), _MAX_WAIT) + _AFTER_A_PROBE)
+        elif turn := self._pacer.take_turn(state, now, urgent=ctx.urgent):
+            ctx.wait_until(turn)
+        else:
+            return True
+        return False
+
+    def _settle(self, message: Outgoing, found: unknown_sends.Found, unit: UnitOfWork) -> None:
+        if found.provider_id:
+            sent = Reference(message.owner, message.id, found.attempt)
+            self._hear(sent, SendResult(found.provider_id), unit)
+        elif stored := unit.get(Outgoing, message.owner, message.id):
+            for attempt in stored.attempts[found.attempt :][:1]:
+                attempt.unlisted = True
 
     def _claim_if_due(self, owner: str, message_id: str, unit: UnitOfWork) -> SendClaim | None:
         message = unit.get(Outgoing, owner, message_id)
@@ -109,6 +151,8 @@ class Outbox:
         if ctx := _send_context(unit, message):
             attempt = message.attempts[sent.attempt]
             ctx.hear(attempt, result, self._price(message.parcel, attempt))
+            if isinstance(result.error, errors.Throttled) and ctx.urgent and message.next_run_at:
+                self._pacer.expect_urgent(message.target.channel, message.next_run_at)
         ready = message.next_run_at is not None and message.next_run_at <= unit.now
         if ready and in_hand:
             unit.skip_enqueue(message)
@@ -120,31 +164,27 @@ class Outbox:
             return channel.cost(parcel.parts[min(attempt.part, len(parcel.parts) - 1)])
         return 0
 
-    def _prepare(self, ctx: SendContext) -> bool:
+    def _prepare(self, ctx: SendContext) -> Parcel | None:
         """Until some of it has gone, each attempt is worded and routed afresh."""
         message, user, now = ctx.message, ctx.user, ctx.unit.now
-        begun = any(each.taken or (each.part and each.in_doubt) for each in message.attempts)
-        if message.parcel and begun:
-            unknown_sends.mark_repeat(message, message.parcel)
-            return True
-        channel = self._channels.get(message.target.channel)
-        if channel is None:
-            log.error("credential_error", extra={"provider": message.target.channel})
-            ctx.give_up(Reason(code="channel_not_set_up", channel=message.target.channel))
-            return False
+        if message.parcel and message.begun:
+            return message.parcel
+        channel = self._channels[message.target.channel]
         heard = None if message.window_closed else user.last_heard.get(channel.name)
-        run = ctx.delivers.run if ctx.delivers else None
-        content = compose.as_sent_now(message, user, run, now)
+        content = compose.as_sent_now(
+            message, user, ctx.delivers.run if ctx.delivers else None, now
+        )
         try:
-            message.parcel = channel.prepare(
-                content, message.target, now - heard if heard else None
-            )
+            if message.rerouted:
+                parcel = channel.reroute(content, message.target)
+            else:
+                parcel = channel.prepare(content, message.target, now - heard if heard else None)
         except errors.SendError as error:
             ctx.give_up(error.reason, permanent=True)
-            return False
-        if not message.parcel.parts:
+            return None
+        if not parcel.parts:
             ctx.give_up(Reason(code="nothing_to_show"), permanent=True)
-        return bool(message.parcel.parts)
+        return parcel if parcel.parts else None
 
     def _attempt(self, claim: SendClaim, sent: Reference) -> SendResult:
         message, now = claim.message, self._store.clock.now()
@@ -152,21 +192,36 @@ class Outbox:
         if parcel is None or now + SEND_TIMEOUT > attempt.at + SEND_LEASE:
             # The message is another worker's by now, or would be before this send had ended.
             return SendResult(error=errors.TryLater("Tickler was held up"))
+        channel = parcel.target.channel
         try:
-            provider_id = self._channels[parcel.target.channel].send(
+            provider_id = self._channels[channel].send(
                 parcel.target,
                 parcel.parts[attempt.part],
                 reference=str(sent),
-                valid_for=_VALIDITY,
+                valid_for=min(_VALIDITY, claim.deadline - now),
             )
         except errors.SendError as error:
-            fields = {"channel": parcel.target.channel, "reason": error.reason}
-            log.warning("send_failed", extra=fields | {"job_id": message.job_id})
+            fields = {"channel": channel, "reason": error.reason, "job_id": message.job_id}
+            log.warning("send_failed", extra=fields)
+            self._tell_other_workers(channel, error)
             return SendResult(error=error)
         except Exception as error:
             log.error("send_crashed", extra=fault(error))
             return SendResult(error=errors.OutcomeUnknown("sending was interrupted"))
+        if self._pacer.rate(claim.channel_state, now):
+            self._pacer.count_accepted(channel, now)
+        if claim.channel_state.setup_fault:
+            self.outages.set_fault(channel, None)
         return SendResult(provider_id)
+
+    def _tell_other_workers(self, channel: str, error: errors.SendError) -> None:
+        if isinstance(error, errors.Throttled):
+            accepted = self._pacer.count_throttled(channel, self._store.clock.now())
+            self.outages.update(channel, lambda state, now: state.throttle(accepted, now))
+        elif errors.blames_channel(error):
+            self.outages.suspect(channel, error.reason)
+        if isinstance(error, errors.Misconfigured):
+            self.outages.set_fault(channel, error.reason)
 
 
 def _send_context(unit: UnitOfWork, message: Outgoing) -> SendContext | None:

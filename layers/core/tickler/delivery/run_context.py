@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from tickler.delivery import notices, rooms
 from tickler.domain import policy
+from tickler.domain.content import Block, Content
 from tickler.domain.job import Job, Status
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.reason import StoredReason
@@ -60,11 +61,17 @@ class RunContext:
             self._log(logging.INFO, "job_execution_start")
 
     def end(
-        self, outcome: Outcome, reason: StoredReason | None = None, *, tell_later: bool = False
+        self,
+        outcome: Outcome,
+        reason: StoredReason | None = None,
+        *,
+        tell_later: bool = False,
+        too_late: bool = False,
     ) -> None:
         """May be called again as news comes in, as when a sent message then fails.
 
-        `tell_later` says that nothing can reach the person until they write.
+        `tell_later` says that nothing can reach the person until they write, and `too_late` that
+        the deadline has passed, for any repeats as well.
         """
         run, job = self.run, self.job
         first_end, was = run.ended_at is None, run.outcome
@@ -77,7 +84,7 @@ class RunContext:
             self._take_back_results()
         if outcome.went_wrong and not was.went_wrong and self._starts_a_streak():
             self._tell(tell_later)
-        if first_end:
+        if first_end and not too_late:
             self._repeat_until_done()
         job.conclude(run)
         if not (was.arrived and outcome.arrived):
@@ -119,7 +126,7 @@ class RunContext:
         snooze_undone = run.cause == "snooze" and job.snoozed_run != run.sequence
         if job.done_occurrence >= run.occurrence or (run.outcome.skipped and not snooze_undone):
             return
-        if due := job.next_repeat(run):
+        if due := job.next_repeat(run, self.unit.now):
             self.unit.add(job.run_again(run, "repeat", due, self.unit.now))
 
     def _starts_a_streak(self) -> bool:
@@ -141,8 +148,11 @@ class RunContext:
         run = self.run
         if self.user.opted_out or self.user.erasure:
             return
-        text = failure_notice(self.user, self.job, run)
-        notice = notices.notify(self.unit, self.user, run.target or self.job.target, text)
+        # A task's result has been paid for, so it follows the apology.
+        content = Content(
+            blocks=(Block(text=failure_notice(self.user, self.job, run)), *run.result)
+        )
+        notice = notices.notify(self.unit, self.user, run.target or self.job.target, content)
         notice.job_id, notice.run = run.job_id, run.sequence
         if later:
             notices.park(self.user, notice)

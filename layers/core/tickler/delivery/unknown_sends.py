@@ -16,32 +16,37 @@ _SLOWEST_SEND = timedelta(minutes=2)
 
 class Found(NamedTuple):
     attempt: int
-    provider_id: str
+    provider_id: str | None
+    """None if the provider lists no such message."""
 
 
 def look_up(unit: UnitOfWork, message: Outgoing, channel: Channel) -> Found | None:
-    """Find the latest attempt in doubt at the provider, without mistaking a twin for it."""
+    """Ask the provider about the latest attempt in doubt. None if that settles nothing.
+
+    Another message with the same text must not be mistaken for it.
+    """
     doubts, parcel = message.doubts(), message.parcel
-    if not doubts or not parcel:
+    if not doubts or not parcel or doubts[-1].part >= len(parcel.parts):
         return None
     doubt = doubts[-1]
+    number = next(n for n, attempt in enumerate(message.attempts) if attempt is doubt)
     part = parcel.parts[doubt.part]
     found = channel.find_sent(parcel.target, part, doubt.at)
     if not found:
-        return None
+        # A later attempt may have been worded differently, and then it is its text that was sought.
+        return Found(number, None) if found is not None and doubt is message.attempts[-1] else None
     chat = Outgoing.chat_prefix(message.target)
     recent = unit.find(Outgoing, message.owner, chat, newest_first=True, limit=_MESSAGES_COMPARED)
-    twins = (
+    alike = (
         other
         for other in recent
         if other is not message
         and (other.content == message.content or (other.parcel and part in other.parcel.parts))
     )
     since = doubt.at - _SLOWEST_SEND
-    if any(each.in_doubt and each.at >= since for twin in twins for each in twin.attempts):
+    if any(each.in_doubt and each.at >= since for other in alike for each in other.attempts):
         return None
     known = {attempt.provider_id for each in recent for attempt in each.attempts}
-    number = next(n for n, attempt in enumerate(message.attempts) if attempt is doubt)
     return next((Found(number, each) for each in found if each not in known), None)
 
 

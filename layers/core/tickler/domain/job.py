@@ -304,13 +304,12 @@ class Job(Undoable):
             run.following_at = self.next_run_at
         return run
 
-    def next_repeat(self, run: Run) -> datetime | None:
+    def next_repeat(self, run: Run, sent_at: datetime) -> datetime | None:
         """When an until-done reminder comes again after this run; None if it then gives up."""
         if not self.until_done or run.by_hand or run.repeat >= self.until_done.repeats:
             return None
-        started = run.started_at or run.due_at
-        on_time = started - run.due_at < min(ON_TIME, self.until_done.gap / 2)
-        due = (run.due_at if on_time else started) + self.until_done.gap
+        on_time = sent_at - run.due_at < min(ON_TIME, self.until_done.gap / 2)
+        due = (run.due_at if on_time else sent_at) + self.until_done.gap
         return due if not self.next_run_at or due < self.next_run_at else None
 
     def open_due(self, now: datetime) -> None:

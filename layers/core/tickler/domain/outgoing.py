@@ -39,6 +39,13 @@ class Attempt(BaseModel):
     at: Instant
     progress: Progress = "sending"
     provider_id: str | None = None
+    unlisted: bool = False
+    """It is in doubt, but the provider's list of what it took does not have it."""
+
+    @property
+    def refused(self) -> bool:
+        """Whether the provider certainly never had it."""
+        return self.progress == "failed" and self.provider_id is None
 
     @property
     def taken(self) -> bool:
@@ -76,12 +83,20 @@ class Outgoing(Record):
 
     state: State = State.QUEUED
     reason: StoredReason | None = None
+    """Why it ended as it did or, until then, what is holding it up."""
     next_run_at: Instant | None = None
     parcel: Parcel | None = None
     attempts: list[Attempt] = []
+    first_try_at: Instant | None = None
+    """When it was first free to go, which its deadline counts from."""
     failures: int = 0
     throttles: int = 0
+    losses: int = 0
+    """How often the provider took it, charged for it, and then reported that it had failed."""
+    hops: int = 0
+    """How many short waits it has had in a row."""
     window_closed: bool = False
+    rerouted: bool = False
     despite_opt_out: bool = False
     """It goes even to someone who has opted out or is suspended."""
     released: bool = False
@@ -123,6 +138,11 @@ class Outgoing(Record):
         return self.attempts[-1].at if self.attempts else self.created_at
 
     @property
+    def begun(self) -> bool:
+        """Whether some of its parts have gone, so that it can no longer be worded afresh."""
+        return any(each.taken or (each.part and each.in_doubt) for each in self.attempts)
+
+    @property
     def uncertain(self) -> bool:
         """Whether a part that the provider is not known to have may have gone through."""
         missing = self._missing_parts()
@@ -140,6 +160,18 @@ class Outgoing(Record):
     def all_delivered(self) -> bool:
         delivered = {attempt.part for attempt in self.attempts if attempt.progress == "delivered"}
         return self.parcel is not None and not self._parts_beyond(delivered)
+
+    def begin_attempt(self, now: datetime, lease_until: datetime) -> None:
+        """A refused attempt gives up its place, or a day of them would fill the record."""
+        if self.attempts and self.attempts[-1].refused:
+            self.attempts.pop()
+        self.attempts.append(Attempt(part=self.next_part() or 0, at=now))
+        self.state, self.next_run_at = State.SENDING, lease_until
+
+    def start_afresh(self) -> None:
+        """Give a parked message a whole new period of tries."""
+        self.first_try_at, self.failures, self.throttles, self.losses = None, 0, 0, 0
+        self.window_closed = self.rerouted = False
 
     def wait_until(self, moment: datetime) -> None:
         self.state, self.next_run_at = State.QUEUED, moment

@@ -47,6 +47,10 @@ def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
         return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="own_time_came"))
     if reason := user.unreachable.get(str(run.target or job.target)):
         return Drop(Outcome.FAILED, reason)
+    bounces = user.bounces.get(str(run.target or job.target))
+    worth_the_fee = run.asked_for or (job.insistent and run.cause == "schedule")
+    if bounces and bounces.spares(now) and not worth_the_fee:
+        return Drop(Outcome.FAILED, bounces.reason)
     until = quiet_until(user, now)
     if not until or run.cause != "schedule" or ignores_quiet_hours(user, job, run.due_at):
         return Send()

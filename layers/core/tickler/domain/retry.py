@@ -1,15 +1,35 @@
-"""When to try again."""
+"""When to try again, and until when."""
 
 import random
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from tickler.domain.job import Job
+from tickler.domain.run import Run
+
 RetryDelays = Sequence[timedelta]
 
-SEND_BACKOFF = (timedelta(seconds=10), timedelta(minutes=1), timedelta(minutes=5))
-MODEL_BACKOFF = (timedelta(seconds=30), timedelta(minutes=2), timedelta(minutes=8))
-# A failure notice must be retried for longer than the outage that caused the failure.
-NOTICE_BACKOFF = tuple(timedelta(minutes=minutes) for minutes in (5, 15, 60, 180, 480))
+
+def _seconds(*counts: int) -> RetryDelays:
+    return tuple(timedelta(seconds=count) for count in counts)
+
+
+# With these three and the probes, the last pause repeats for as long as it is needed.
+SEND_BACKOFF = _seconds(10, 30, 60)
+THROTTLE_BACKOFF = _seconds(1, 2, 4, 8, 16, 32, 60)
+MISCONFIGURED_BACKOFF = _seconds(10, 60, 300, 900)
+PROBE_BACKOFF = _seconds(10, 20, 30, 60)
+MODEL_BACKOFF = _seconds(30, 120, 480)
+
+SEND_PERIOD = timedelta(hours=24)
+# A notice may be all that tells of a lost dose, so it has to outlast the outage that lost it.
+NOTICE_PERIOD = timedelta(days=7)
+_SHORTEST_SEND_PERIOD = timedelta(seconds=30)
+
+
+def pause_after(backoff: RetryDelays, failures: int) -> timedelta:
+    # Jitter spreads out the retries of sends that failed together.
+    return backoff[min(failures, len(backoff)) - 1] * random.uniform(0.75, 1)
 
 
 def next_try(
@@ -23,7 +43,19 @@ def next_try(
     """The time of the next try. None if none is left, or it would not come before `before`."""
     if failures > len(backoff):
         return None
-    # Jitter spreads out the retries of sends that failed together.
-    pause = backoff[failures - 1] * random.uniform(0.75, 1)
-    moment = now + max(pause, retry_after or pause)
+    moment = now + max(pause_after(backoff, failures), retry_after or timedelta())
     return moment if before is None or moment < before else None
+
+
+def send_deadline(job: Job, run: Run, first_try: datetime) -> datetime:
+    """When a run's message is better not sent. A late dose must not land beside the next one."""
+    if job.late_limit:
+        deadline = run.due_at + job.late_limit
+    elif run.following_at:
+        following = min(run.following_at, job.next_run_at or run.following_at)
+        deadline = run.due_at + (following - run.due_at) / 2
+        if deadline < first_try:  # It was held, or its task was slow.
+            deadline = first_try + (following - first_try) / 2
+    else:
+        deadline = first_try + SEND_PERIOD
+    return max(deadline, first_try + _SHORTEST_SEND_PERIOD)

@@ -16,6 +16,9 @@ from tickler.recurrence.tzdb import country_of
 
 DEFAULT_PREFIX = "⏰ [Background Job]"
 QUESTION_LIFE = timedelta(minutes=10)
+_BOUNCES_TOLERATED = 3
+# A little short, so that a daily job counts as a day apart whatever its retry or the clocks did.
+_A_DAY = timedelta(hours=22)
 Units = Literal["metric", "imperial"]
 
 
@@ -54,6 +57,20 @@ class LastChange(Value):
     id: str
     jobs: tuple[tuple[str, str], ...]
     """Owner and id: in a shared room, one person may mute another's job."""
+
+
+class Bounces(Value):
+    """A streak of messages that a provider took and could not get to a phone."""
+
+    count: int
+    first_at: Instant
+    last_at: Instant
+    reason: str
+
+    def spares(self, now: datetime) -> bool:
+        """Whether to save the fee. A night with the phone off is no sign that it has gone."""
+        is_lasting = self.count >= _BOUNCES_TOLERATED and self.last_at - self.first_at >= _A_DAY
+        return is_lasting and now - self.last_at < _A_DAY
 
 
 class Erasure(Value):
@@ -99,6 +116,8 @@ class User(Undoable):
     """Why each dead chat cannot be reached."""
     revivals: dict[str, Instant] = {}
     """By room, the latest `Revival` that `unreachable` takes account of."""
+    bounces: dict[str, Bounces] = {}
+    """By chat."""
     parked: list[str] = []
     """Outgoing messages that wait until the person next writes."""
     rooms: list[str] = []
@@ -151,6 +170,16 @@ class User(Undoable):
         self.last_heard[chat.channel] = max(moment, self.last_heard.get(chat.channel, moment))
         for form in chat.forms:
             self.unreachable.pop(str(form), None)
+            self.bounces.pop(str(form), None)
+
+    def bounced(self, chat: Target, reason: str, now: datetime) -> None:
+        earlier = self.bounces.get(str(chat))
+        count, first_at = 1, now
+        if earlier and now - earlier.last_at < 3 * _A_DAY:
+            count, first_at = earlier.count + 1, earlier.first_at
+        self.bounces[str(chat)] = Bounces(
+            count=count, first_at=first_at, last_at=now, reason=reason
+        )
 
     def join(self, room: Target) -> "Membership | None":
         """Add them to a room. Returns the record to store, if they are new to it."""

@@ -4,7 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from tickler.domain.lane import Lane
 from tickler.logs import fault, log
@@ -13,6 +13,8 @@ from tickler.storage.table import SHARDS, Due, StorageError
 
 # With more than this waiting, overdue keys are probably among them already.
 _BUSY_BACKLOG = 10
+# Even so, one of them may have been dropped, so all are offered again this often.
+_OFFERED_AGAIN_AFTER = timedelta(minutes=3)
 _BATCH_SIZE = 500
 
 
@@ -21,12 +23,16 @@ class Dispatcher:
         """`parallel` queries all shards at once, which helps if each query is a network call."""
         self._store = store
         self._parallel = parallel
+        self._offered_all_at: dict[tuple[int, ...], datetime] = {}
 
     def tick(self, shards: Sequence[int] = range(SHARDS), deadline: datetime | None = None) -> int:
         """Return how many keys were enqueued. Any left at the deadline wait for the next tick."""
         store, now = self._store, self._store.clock.now()
         failures: list[StorageError] = []
-        lanes = {lane: _LaneReader(store, lane, now) for lane in Lane}
+        last = self._offered_all_at.get(tuple(shards))
+        if offer_all := last is None or abs(now - last) >= _OFFERED_AGAIN_AFTER:
+            self._offered_all_at[tuple(shards)] = now
+        lanes = {lane: _LaneReader(store, lane, now, offer_all=offer_all) for lane in Lane}
 
         def read(partition: tuple[Lane, int]) -> list[Due]:
             (lane, shard), entries = partition, []
@@ -43,7 +49,7 @@ class Dispatcher:
         partitions = [(lane, shard) for lane in Lane for shard in shards]
         with ThreadPoolExecutor(len(partitions)) as pool:
             pages = pool.map(read, partitions) if self._parallel else map(read, partitions)
-            ordered = _in_fair_order(due for entries in pages for due in entries)
+            ordered = _in_fair_order((due for entries in pages for due in entries), now)
         sent = 0
         while sent < len(ordered) and not (sent and self._out_of_time(deadline)):
             store.queue.send(ordered[sent : sent + _BATCH_SIZE])
@@ -59,12 +65,12 @@ class Dispatcher:
 class _LaneReader:
     """Reads one lane's index during one tick, and asks for the queue's backlog at most once."""
 
-    def __init__(self, store: Store, lane: Lane, now: datetime) -> None:
+    def __init__(self, store: Store, lane: Lane, now: datetime, *, offer_all: bool) -> None:
         self._store = store
         self._lane = lane
         self._now = now
         self._lock = threading.Lock()
-        self._backlog: int | None = None
+        self._backlog: int | None = 0 if offer_all else None
 
     def read(self, shard: int) -> Iterator[Due]:
         """The due keys. A busy lane's overdue ones are skipped, or each tick would reread them."""
@@ -82,12 +88,13 @@ class _LaneReader:
             return self._backlog > _BUSY_BACKLOG
 
 
-def _in_fair_order(entries: Iterable[Due]) -> list[Due]:
-    """Soonest first and, within one instant, everyone's first before anyone's second."""
+def _in_fair_order(entries: Iterable[Due], now: datetime) -> list[Due]:
+    """Soonest first and, among those that are due together, everyone's first before any second."""
     counts: Counter[tuple[datetime, str]] = Counter()
 
     def rank(due: Due) -> tuple[datetime, int]:
-        counts[due.at, due.key.partition] += 1
-        return due.at, counts[due.at, due.key.partition]
+        together = max(due.at, now)
+        counts[together, due.key.partition] += 1
+        return together, counts[together, due.key.partition]
 
-    return sorted(entries, key=rank)
+    return sorted(sorted(entries, key=lambda due: due.at), key=rank)

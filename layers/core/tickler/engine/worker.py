@@ -9,11 +9,13 @@ from tickler.actions.context import ActionContext, Installation, Request
 from tickler.delivery import notices
 from tickler.delivery.outbox import SEND_LEASE, Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
+from tickler.domain.channel_state import ChannelState
 from tickler.domain.incoming import Incoming
 from tickler.domain.intents import EndTrip
 from tickler.domain.job import Job
 from tickler.domain.lane import Lane
 from tickler.domain.outgoing import Outgoing
+from tickler.domain.reason import Reason
 from tickler.domain.run import Run
 from tickler.domain.user import User
 from tickler.engine.runs import Runs, reconcile
@@ -79,23 +81,18 @@ class Worker:
             self._store.queue.send([due])
             return
         fresh = item.next_run_at and unit.now - item.next_run_at < _LEFT_FOR_OTHERS
-        if not fresh or self._equipped_for(unit, item):
+        channel = _channel_needed(unit, item)
+        if channel and not self._outbox.reaches(channel):
+            if not fresh:
+                self._report_missing(channel, due)
+        elif not fresh or item.lane is not Lane.TASKS or self._installation.has_model:
             self._take_step(unit, item, deadline)
 
-    def _equipped_for(self, unit: UnitOfWork, item: Item) -> bool:
-        match item.key.kind:
-            case Job.KIND:
-                return self._outbox.reaches(unit.adopt(Job, item).target)
-            case Run.KIND:
-                run = unit.adopt(Run, item)
-                job = unit.get(Job, run.owner, run.job_id)
-                can_send = job is None or self._outbox.reaches(run.target or job.target)
-                return can_send and (self._installation.has_model or not run.generating)
-            case Outgoing.KIND:
-                return self._outbox.reaches(unit.adopt(Outgoing, item).target)
-            case Incoming.KIND:
-                return self._outbox.reaches(unit.adopt(Incoming, item).chat)
-        return True
+    def _report_missing(self, channel: str, due: Due) -> None:
+        """Missing credentials are an outage. The work waits for a process that has them."""
+        log.error("credential_error", extra={"provider": channel})
+        self._outbox.outages.suspect(channel, Reason(code="channel_not_set_up", channel=channel))
+        self._put_off(due, _AFTER_A_CRASH)
 
     def _take_step(self, unit: UnitOfWork, item: Item, deadline: datetime | None) -> None:
         owner = item.key.partition
@@ -112,6 +109,8 @@ class Worker:
             case Incoming.KIND:
                 unit.adopt(Incoming, item)
                 self._inbox().drain(owner, deadline)
+            case ChannelState.KIND:
+                self._outbox.outages.probe(unit, unit.adopt(ChannelState, item).id)
             case User.KIND if unit.adopt(User, item).erasure:
                 sweep(self._store, owner)
             case User.KIND:
@@ -171,3 +170,20 @@ class Worker:
                 table.put_off(due.key, now + delay)
         except StorageError as error:
             log.error("put_off_failed", extra=fault(error))
+
+
+def _channel_needed(unit: UnitOfWork, item: Item) -> str | None:
+    match item.key.kind:
+        case Job.KIND:
+            return unit.adopt(Job, item).target.channel
+        case Run.KIND:
+            run = unit.adopt(Run, item)
+            job = unit.get(Job, run.owner, run.job_id)
+            return (run.target or job.target).channel if job else None
+        case Outgoing.KIND:
+            return unit.adopt(Outgoing, item).target.channel
+        case Incoming.KIND:
+            return unit.adopt(Incoming, item).chat.channel
+        case ChannelState.KIND:
+            return unit.adopt(ChannelState, item).id
+    return None

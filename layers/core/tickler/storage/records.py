@@ -1,19 +1,23 @@
 """Reading items of any kind, for the few things that go through the whole table."""
 
+from tickler.domain.channel_state import ChannelState
 from tickler.domain.incoming import Incoming, Seen
 from tickler.domain.job import Job
 from tickler.domain.link import Link, LinkKey, LocalSite
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.record import Record
 from tickler.domain.run import Run
-from tickler.domain.user import Membership, User
+from tickler.domain.user import Membership, Revival, User
 from tickler.storage import limits
 from tickler.storage.store import Unreadable, decode
 from tickler.storage.table import Item
 
 KINDS: dict[str, type[Record]] = {
     kind.KIND: kind
-    for kind in (User, Job, Run, Incoming, Seen, Outgoing, Link, LinkKey, LocalSite, Membership)
+    for kind in (
+        *(User, Job, Run, Incoming, Seen, Outgoing, Link),
+        *(Membership, Revival, LinkKey, LocalSite, ChannelState),
+    )
 }
 
 

@@ -19,6 +19,7 @@ R = TypeVar("R", bound=Record)
 T = TypeVar("T")
 
 RETENTION = timedelta(days=90)
+MAX_HOPS = 8
 _CONFLICT_TRIES = 12
 
 
@@ -185,6 +186,14 @@ class UnitOfWork:
     def skip_enqueue(self, record: Record) -> None:
         """Do not enqueue it on commit: this worker has it in hand, or a tick will find it."""
         self._entry(record).kept = True
+
+    def enqueue_within_chain(self, record: Record, hops: int) -> None:
+        """Enqueue it on commit only if few queue messages in a row have led to this one.
+
+        Lambda stops such a chain at about 16. A tick finds the record instead, and starts another.
+        """
+        if hops > MAX_HOPS:
+            self.skip_enqueue(record)
 
     def afterwards(self, callback: Callable[[], None]) -> None:
         """Call this once the commit has been made, and not if it fails."""

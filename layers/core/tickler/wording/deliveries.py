@@ -9,7 +9,7 @@ from tickler.domain.user import User
 from tickler.recurrence.formatting import say_moment, say_time
 from tickler.wording.jobs import name
 from tickler.wording.reasons import run_reason
-from tickler.wording.text import counted, sentences
+from tickler.wording.text import counted, quoted, sentences
 
 POSSIBLE_REPEAT = "Possible repeat: you may have had this already."
 REPEAT_WARNING = "Possible repeat: you may have had the next part already."
@@ -17,7 +17,7 @@ WATCH_ENDED = "This watch has now ended."
 
 
 def footer(user: User, job: Job, run: Run, now: datetime) -> str:
-    return sentences(_not_new(user, job, run, now), _until_done_line(job, run))
+    return sentences(_not_new(user, job, run, now), _until_done_line(job, run, now))
 
 
 def missed(count: int) -> str:
@@ -40,7 +40,8 @@ def buttons(job: Job) -> tuple[Button, ...]:
 def failure_notice(user: User, job: Job, run: Run) -> str:
     # It may be read days later, so the date is spelled out.
     due = run.due_at.astimezone(user.zone)
-    what = f"{name(job)}, due {due:%a} {due.day} {due:%b} at {say_time(due.time())}"
+    text = quoted(job.prompt, len(job.prompt)) if job.kind == "reminder" else name(job)
+    what = f"{text}, due {due:%a} {due.day} {due:%b} at {say_time(due.time())}"
     if run.outcome is Outcome.UNCONFIRMED:
         opening = f"Possible repeat: I could not confirm that you got {what}."
     else:
@@ -69,9 +70,9 @@ def _not_new(user: User, job: Job, run: Run, now: datetime) -> str | None:
     return None
 
 
-def _until_done_line(job: Job, run: Run) -> str | None:
+def _until_done_line(job: Job, run: Run, now: datetime) -> str | None:
     if not job.until_done or run.by_hand:
         return None
-    if job.next_repeat(run):
+    if job.next_repeat(run, now):
         return 'Reply "done" when it is done.'
     return 'I have not heard "done". This is the last reminder for it; I am giving up.'

@@ -27,7 +27,7 @@ _SENTENCES: dict[ReasonCode, str] = {
     "storage_unreachable": "storage could not be reached",
     "crashed": "something went wrong",
     "never_confirmed": "the provider never confirmed it",
-    "overtaken_before_send": "it could not be sent before its next time",
+    "overtaken_before_send": "it could not be sent in time",
     "nothing_to_show": "it had no text that this channel can show",
     "done_early": "it was done early, on {at}",
     "not_running": "Tickler was not running, and missed {times}",

@@ -84,6 +84,8 @@ def _error(response: "SlackResponse") -> SendError:
     code = str(response.data.get("error", "")) if isinstance(response.data, dict) else ""
     if status == 429 or code in ("ratelimited", "rate_limited"):
         return Throttled("Slack asked for a pause", read_wait(response.headers.get("Retry-After")))
+    if status == 503:
+        return TryLater("Slack is unavailable")
     if code in _MEANINGS:
         kind, reason = _MEANINGS[code]
         return kind(f"{reason} (Slack error {code})")

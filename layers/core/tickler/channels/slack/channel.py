@@ -70,7 +70,10 @@ class SlackChannel(ChannelDefaults):
             raise OutcomeUnknown("Slack's answer named no message")
         return str(answer["ts"])
 
-    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
+    def probe(self) -> None:
+        self._api.call(lambda slack: slack.auth_test())
+
+    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str] | None:
         oldest = int(since.timestamp())
         try:
             page = self._api.call(lambda slack: _history(slack, target, str(oldest)))
@@ -82,7 +85,7 @@ class SlackChannel(ChannelDefaults):
                 and _fingerprint(part) in (block["block_id"] for block in message.get("blocks", ()))
             ]
         except (SendError, LookupError, TypeError, ValueError):
-            return ()
+            return None
 
     def zone_of(self, address: Address) -> str | None:
         try:

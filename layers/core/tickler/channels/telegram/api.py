@@ -13,6 +13,7 @@ from tickler.channels.errors import (
     Rejected,
     SendError,
     Throttled,
+    TryLater,
     Unreachable,
 )
 from tickler.channels.transport import ProviderResponse, Transport, read_wait
@@ -58,6 +59,8 @@ def _error(response: ProviderResponse) -> SendError:
         return Throttled("Telegram asked for a pause", wait)
     if moved_to := parameters.get("migrate_to_chat_id"):
         return Moved(str(moved_to))
+    if response.status == 503:
+        return TryLater("Telegram is unavailable")
     if response.status >= 500 or response.status < 300:
         return OutcomeUnknown(f"Telegram gave no clear answer (HTTP {response.status})")
     if response.status in (401, 404):

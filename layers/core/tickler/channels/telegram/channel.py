@@ -67,6 +67,9 @@ class TelegramChannel(ChannelDefaults):
         except (LookupError, TypeError):
             raise OutcomeUnknown("Telegram's answer named no message") from None
 
+    def probe(self) -> None:
+        self._api.call("getMe")
+
     def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
         return {_PATH: self._inbound}
 

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from tickler.channels.channel import Finding, failed
-from tickler.channels.errors import OutcomeUnknown, SendError
+from tickler.channels.errors import Misconfigured, OutcomeUnknown, SendError
 from tickler.channels.events import WebhookRequest, WebhookResult
 from tickler.channels.transport import Transport
 from tickler.channels.twilio.webhooks import (
@@ -77,6 +77,10 @@ class TwilioAccount:
             if message.date_created >= earliest and message.status not in FAILED_STATUSES:
                 yield message.sid, (message.body or "").removeprefix(_TRIAL_PREFIX)
 
+    def probe(self) -> None:
+        if (status := self.client().api.account.fetch().status) != "active":
+            raise Misconfigured(f"the Twilio account is {status}")
+
     def check_number(self, number: str) -> Finding:
         """Whether the account owns this SMS number, and its texts are sent here."""
         try:
@@ -103,7 +107,11 @@ class TwilioAccount:
                 False, f"The Twilio account is {account.status}. See the Twilio console."
             )
         if account.type == "Trial":
-            return Finding(True, "The Twilio account is a trial: it reaches only verified numbers.")
+            return Finding(
+                False,
+                "The Twilio account is a trial, which sends only Twilio's own templates. "
+                "Upgrade it in the Twilio console.",
+            )
         return Finding(True, "Twilio accepts the credentials.")
 
     def check_public_url(self) -> Finding:

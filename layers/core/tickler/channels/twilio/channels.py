@@ -44,20 +44,23 @@ class _TwilioChannel(ChannelDefaults):
             account.receive_on(self.name)
 
     def send(self, target: Target, part: Part, *, reference: str, valid_for: timedelta) -> str:
-        if self.sender is None:
-            raise Misconfigured(f"{self._setting} is not set")
+        sender = self._required_sender()
         fields = {"to": self._prefix + target.chat, **self._text_fields(part)}
-        if _MESSAGING_SERVICE.fullmatch(self.sender):
-            fields["messaging_service_sid"] = self.sender
+        if _MESSAGING_SERVICE.fullmatch(sender):
+            fields["messaging_service_sid"] = sender
         else:
-            fields["from_"] = self._prefix + self.sender
+            fields["from_"] = self._prefix + sender
         return self._account.send(fields, reference, valid_for)
+
+    def probe(self) -> None:
+        self._required_sender()
+        self._account.probe()
 
     def warm_up(self) -> None:
         if self.sender:
             self._account.client()
 
-    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str]:
+    def find_sent(self, target: Target, part: Part, since: datetime) -> Sequence[str] | None:
         text = part.text.strip()
         try:
             return [
@@ -66,7 +69,7 @@ class _TwilioChannel(ChannelDefaults):
                 if (text in body if part.template else text == body.strip())
             ]
         except (SendError, LookupError, TypeError, ValueError):
-            return ()
+            return None
 
     def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
         return self._account.webhooks()
@@ -77,6 +80,11 @@ class _TwilioChannel(ChannelDefaults):
             return []
         login, address = self._account.check_credentials(), self._account.check_public_url()
         return [login, address, self._check_sender(self.sender)] if login.ok else [login, address]
+
+    def _required_sender(self) -> str:
+        if self.sender is None:
+            raise Misconfigured(f"{self._setting} is not set")
+        return self.sender
 
     def _text_fields(self, part: Part) -> dict[str, object]:
         raise NotImplementedError
@@ -132,10 +140,17 @@ class WhatsAppChannel(_TwilioChannel):
             return Parcel(target=target, parts=compose(content, _WHATSAPP))
         if self._template_sid:
             return _as_template(content, target)
-        if self._sms and target.chat.startswith("+"):
-            by_sms = Target(channel=self._sms.name, chat=target.chat)
-            return self._sms.prepare(content, by_sms, None)
+        if by_sms := self._by_sms(content, target):
+            return by_sms
         raise WindowClosed("WhatsApp allows free text for only 24 hours after a message")
+
+    def reroute(self, content: Content, target: Target) -> Parcel:
+        return self._by_sms(content, target) or super().reroute(content, target)
+
+    def _by_sms(self, content: Content, target: Target) -> Parcel | None:
+        if not (self._sms and target.chat.startswith("+")):
+            return None
+        return self._sms.prepare(content, Target(channel=self._sms.name, chat=target.chat), None)
 
     def cost(self, part: Part) -> int:
         return _TEMPLATE_PRICE if part.template else _FREE_TEXT_PRICE
