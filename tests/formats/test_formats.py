@@ -27,7 +27,7 @@ def test_every_field_of_every_record_is_read(restored):
     kinds = {item.key.kind for item in restored.host.app.store.table.scan()}
 
     assert kinds - COUNTERS == {
-        *("user", "job", "run", "in", "seen", "out", "member", "link", "link_key")
+        *("user", "job", "run", "inbox", "seen", "out", "member", "link", "link_key")
     }
     assert lost_fields(restored, SAMPLE) == []
 
