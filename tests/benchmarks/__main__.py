@@ -5,7 +5,7 @@ import platform
 import subprocess
 import sys
 
-NAMES = ("rush", "lateness", "tick", "cold_start", "pages", "schedules", "tone")
+NAMES = ("rush", "lateness", "bad_day", "tick", "cold_start", "pages", "schedules", "tone")
 
 
 def main(names):

@@ -40,9 +40,9 @@ def settings_for(database, env):
     return Settings.read(env | {"TICKLER_DB": str(database), "TICKLER_TIMEZONE": "Europe/London"})
 
 
-def stock(database, env, orders):
+def stock(database, env, orders, at=SET_AT):
     """Make the jobs as `tickler jobs create` does."""
-    settings, clock = settings_for(database, env), FakeClock(SET_AT)
+    settings, clock = settings_for(database, env), FakeClock(at)
     with closing(open_table(settings, clock)) as table:
         app = App(settings, table, InlineQueue(clock), clock, horizon=timedelta(0))
         for order in orders:

@@ -202,7 +202,7 @@ class _PersonRewind:
             return
         for attempt in message.attempts:
             _bring_back(attempt, now, "at")
-        _bring_back(message, now, "next_run_at")
+        _bring_back(message, now, "next_run_at", "first_try_at")
         if _is_future(message.created_at, now):
             message.created_at = now
             new_id = message.id.partition("#")[0] + "#" + stamp(now)
@@ -215,6 +215,7 @@ class _PersonRewind:
         user.last_heard = {channel: min(at, now) for channel, at in user.last_heard.items()}
         if any(_is_future(at, now) for at in (*user.pace.recent, user.pace.answered_at)):
             user.pace = Pace()
+        user.bounces = {chat: each for chat, each in user.bounces.items() if each.last_at <= now}
         if user.question and user.question.expires_at - now > _SMALL_STEP:
             user.question = None
         if user.erasure and user.erasure.next_sweep_at - now > _SMALL_STEP:
