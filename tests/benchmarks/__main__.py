@@ -5,7 +5,10 @@ import platform
 import subprocess
 import sys
 
-NAMES = ("rush", "lateness", "bad_day", "tick", "cold_start", "pages", "schedules", "tone")
+NAMES = (
+    *("rush", "lateness", "bad_day", "tick", "finished_jobs"),
+    *("cold_start", "pages", "schedules", "tone"),
+)
 
 
 def main(names):

@@ -2,19 +2,20 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Protocol
 
+from tickler.actions import job_index
 from tickler.domain.address import Address, Target
 from tickler.domain.content import Content
 from tickler.domain.job import ID_ALPHABET, ID_LENGTH, Job, Status, looks_like_id, plain_id
 from tickler.domain.net_change import JobChange, NetChange, Setting
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
-from tickler.domain.user import LastChange, Membership, Question, User
+from tickler.domain.user import JobIndex, LastChange, Membership, Question, User
 from tickler.refusal import Refusal
 from tickler.storage.people import owner_of
 from tickler.storage.store import UnitOfWork, Unreadable
@@ -74,6 +75,7 @@ class ActionContext:
         self.answering: Question | None = None
         """The question that this request may answer."""
         self.change = NetChange()
+        self._jobs_by_owner: dict[str, list[Job]] = {}
         known = unit.get(User, owner_of(unit, request.asker))
         self.user = known or unit.add(installation.newcomer(request.asker))
         if self.user.erasure and self.user.erasure.swept:
@@ -95,21 +97,37 @@ class ActionContext:
             self.answering = question
 
     def jobs(self, *, finished: bool = False) -> list[Job]:
-        """The jobs that may be seen from this chat, oldest first."""
-        jobs = [job for job in self._stored_jobs + self.made if self._in_sight(job)]
-        wanted = (job for job in jobs if job.live or (finished and job.status != Status.DELETED))
-        return sorted(wanted, key=lambda job: job.created_at)
+        """The live jobs that may be seen from this chat, oldest first.
 
-    def deleted_jobs(self) -> list[Job]:
+        `finished` adds the latest to have finished.
+        """
+        if finished:
+            return [job for job in self.recent_jobs() if job.status is not Status.DELETED]
+        return [job for job in self._seen(self._current_jobs) if job.live]
+
+    def recent_jobs(self) -> list[Job]:
+        """As `jobs`, with the latest to have finished or been deleted."""
+        return self._seen(lambda owner: self._current_jobs(owner) + self._ended_jobs(owner))
+
+    def all_jobs(self) -> list[Job]:
+        """As `jobs`, with all that have ended and are still stored, which may be thousands."""
+        return self._seen(self._stored_jobs)
+
+    def deleted_jobs(self, *, recent: bool = False) -> list[Job]:
         """The deleted jobs that are still stored and may be seen from here, latest first."""
-        jobs = (job for job in self._stored_jobs + self.made if self._in_sight(job))
+        jobs = self.recent_jobs() if recent else self.all_jobs()
         deleted = [job for job in jobs if job.status is Status.DELETED]
         return sorted(deleted, key=lambda job: job.updated_at, reverse=True)
 
     def own_jobs(self) -> list[Job]:
         """All of the asker's live jobs, whichever chat they belong to."""
-        jobs = self._stored_jobs + self.made
-        return [job for job in jobs if job.live and job.owner == self.user.owner]
+        return [job for job in self._own_current_jobs() if job.live]
+
+    def jobs_of(self, messages: Iterable[Outgoing]) -> list[Job]:
+        """The jobs that these messages delivered, less any that are deleted or out of sight."""
+        keys = dict.fromkeys((each.owner, each.job_id) for each in messages if each.job_id)
+        jobs = (self.unit.get_if_readable(Job, owner, job_id) for owner, job_id in keys)
+        return [job for job in jobs if job and job.status != Status.DELETED and self._in_sight(job)]
 
     def job(self, job_id: str, *, deleted: bool = False) -> Job:
         """The job with this id. Another person's is not found, unless it posts to this room."""
@@ -163,12 +181,13 @@ class ActionContext:
 
     def new_job_id(self) -> str:
         """An unused id. Each replay of a request gives the same, as the model has been told it."""
-        taken = {job.id for job in self._stored_jobs + self.made}
+        taken = {job.id for job in self._own_current_jobs() + self.jobs()}
         digest = self.request.id.encode()
         while True:
             digest = hashlib.sha256(digest).digest()
             job_id = "".join(ID_ALPHABET[byte % len(ID_ALPHABET)] for byte in digest[:ID_LENGTH])
-            if job_id not in taken:
+            is_old = self.user.job_index and self.unit.exists(Job, self.user.owner, job_id)
+            if job_id not in taken and not is_old:
                 return job_id
 
     def add_job(self, job: Job) -> JobChange:
@@ -209,13 +228,41 @@ class ActionContext:
             # Writing the person with every change also puts two changes of theirs in order.
             touched = tuple((job.owner, job.id) for job in jobs)
             self.user.last_change = LastChange(id=change_id, jobs=touched)
+        if not self.user.erasure:
+            self.user.job_index = job_index.updated(self, self.unit, self._own_current_jobs())
         return bool(jobs) or settings_changed
 
-    @cached_property
-    def _stored_jobs(self) -> list[Job]:
-        jobs = (job for owner in self.people for job in self.unit.find(Job, owner))
-        made = {id(job) for job in self.made}
-        return [job for job in jobs if id(job) not in made]
+    def _index(self, owner: str) -> JobIndex | None:
+        user = self.unit.get_if_readable(User, owner, "")
+        return user.job_index if user else None
+
+    def _stored_jobs(self, owner: str) -> list[Job]:
+        if owner not in self._jobs_by_owner:
+            self._jobs_by_owner[owner] = self.unit.find(Job, owner)
+        return self._jobs_by_owner[owner]
+
+    def _current_jobs(self, owner: str) -> list[Job]:
+        """At least those that were live when the request began."""
+        index = self._index(owner)
+        return (
+            job_index.read(self.unit, owner, index.current) if index else self._stored_jobs(owner)
+        )
+
+    def _ended_jobs(self, owner: str) -> list[Job]:
+        index = self._index(owner)
+        return job_index.read(self.unit, owner, index.ended) if index else []
+
+    def _own_current_jobs(self) -> list[Job]:
+        jobs = self._with_changed(self._current_jobs(self.user.owner))
+        return [job for job in jobs if job.owner == self.user.owner]
+
+    def _seen(self, read: Callable[[str], list[Job]]) -> list[Job]:
+        jobs = self._with_changed(job for owner in self.people for job in read(owner))
+        return sorted(filter(self._in_sight, jobs), key=lambda job: job.created_at)
+
+    def _with_changed(self, jobs: Iterable[Job]) -> list[Job]:
+        changed = (each.after for each in self.change.jobs.values())
+        return list({(job.owner, job.id): job for job in (*jobs, *changed)}.values())
 
     def _in_sight(self, job: Job) -> bool:
         chat, own = self.request.chat, job.owner == self.user.owner

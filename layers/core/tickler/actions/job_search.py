@@ -6,7 +6,7 @@ from datetime import timedelta
 from tickler.actions import reply_target
 from tickler.actions.context import ActionContext
 from tickler.domain.intents import JobRef, Named, Scope, WithIds
-from tickler.domain.job import Job, plain_id
+from tickler.domain.job import Job, Status
 from tickler.english import job_names, time_qualifiers
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording import history, listing
@@ -53,6 +53,17 @@ def select_among(ctx: ActionContext, ref: JobRef | None, jobs: list[Job]) -> lis
     return find(ctx, ref.words, jobs) if isinstance(ref, Named) else jobs
 
 
+def select_with_past(ctx: ActionContext, ref: JobRef | None, *, deleted: bool = False) -> list[Job]:
+    """As `select_among`, of live and ended jobs. Old ones are read only if no recent one fits."""
+
+    def wanted(jobs: list[Job]) -> list[Job]:
+        return [job for job in jobs if deleted or job.status is not Status.DELETED]
+
+    recent = wanted(ctx.recent_jobs())
+    found = job_names.matching(recent, ref.words) if isinstance(ref, Named) else recent
+    return select_among(ctx, ref, recent if found else wanted(ctx.all_jobs()))
+
+
 def select_or_infer(ctx: ActionContext, ref: JobRef | None, verb: str) -> list[Job]:
     """As `select`. No name means the live jobs on the topic of the delivery being answered."""
     if ref is not None:
@@ -75,8 +86,8 @@ def select_delivered(ctx: ActionContext, ref: Named | WithIds) -> list[Job]:
     if isinstance(ref, WithIds):
         return select(ctx, ref)
     deliveries = reply_target.deliveries(ctx)
-    recent = {message.job_id for message in deliveries}
-    current = [job for job in ctx.jobs(finished=True) if job.live or job.id in recent]
+    finished = [job for job in ctx.jobs_of(deliveries) if not job.live]
+    current = sorted(ctx.jobs() + finished, key=lambda job: job.created_at)
     jobs = with_typed_id(ctx, ref.words) or find(ctx, ref.words, current)
     implied = [job for job in reply_target.jobs(ctx) if job in jobs]
     fresh = any(ctx.now - each.last_sent_at <= _JUST_NOW for each in deliveries)
@@ -96,7 +107,10 @@ def find(ctx: ActionContext, words: str, among: Sequence[Job]) -> list[Job]:
 
 def with_typed_id(ctx: ActionContext, words: str) -> list[Job]:
     """The job, live or finished, that these words are the id of."""
-    return [job for job in ctx.jobs(finished=True) if job.id == plain_id(words)]
+    try:
+        return [ctx.job(words)]
+    except Refusal:
+        return []
 
 
 def only(ctx: ActionContext, jobs: Sequence[Job], verb: str, rest: str = "") -> Job:

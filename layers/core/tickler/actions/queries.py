@@ -23,14 +23,14 @@ def list_deleted_jobs(ctx: ActionContext, intent: intents.ListDeletedJobs) -> Re
 
 @action
 def show_history(ctx: ActionContext, intent: intents.ShowHistory) -> Result:
-    jobs = job_search.select_among(ctx, intent.jobs, ctx.jobs(finished=True))
+    jobs = job_search.select_with_past(ctx, intent.jobs)
     text = history.history(ctx, jobs[0]) if len(jobs) == 1 else history.explanation(ctx, jobs)
     return Result(jobs, text)
 
 
 @action
 def explain_absence(ctx: ActionContext, intent: intents.ExplainAbsence) -> Result:
-    jobs = job_search.select_among(ctx, intent.jobs, ctx.jobs(finished=True) + ctx.deleted_jobs())
+    jobs = job_search.select_with_past(ctx, intent.jobs, deleted=True)
     return Result(jobs, history.explanation(ctx, jobs))
 
 

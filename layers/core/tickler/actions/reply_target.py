@@ -21,9 +21,7 @@ def jobs(ctx: ActionContext) -> list[Job]:
         return []
     quote = _quote(ctx)
     messages = [quote] if quote and quote.purpose == "run" else _latest_together(ctx)
-    known = {(job.owner, job.id): job for job in ctx.jobs(finished=True)}
-    keys = dict.fromkeys((message.owner, message.job_id or "") for message in messages)
-    return [known[key] for key in keys if key in known]
+    return ctx.jobs_of(messages)
 
 
 def run_of(ctx: ActionContext, job: Job) -> Run | None:

@@ -68,7 +68,7 @@ class JobTools:
         """List the jobs, each with its id in brackets, its schedule, next time and last run."""
         shown, ctx = self._staging.look(intents.ListJobs(muted_only)), self._staging.ctx
         finished = [job for job in ctx.jobs(finished=True) if not job.live][-_PAST_JOBS_LISTED:]
-        deleted = ctx.deleted_jobs()[:_PAST_JOBS_LISTED]
+        deleted = ctx.deleted_jobs(recent=True)[:_PAST_JOBS_LISTED]
         lines = [
             shown.text,
             *(f"{job.id} is a {job.kind}: {job.prompt[:300]}" for job in shown.jobs),

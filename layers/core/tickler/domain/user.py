@@ -73,6 +73,15 @@ class Bounces(Value):
         return is_lasting and now - self.last_at < _A_DAY
 
 
+class JobIndex(Value):
+    """The ids of the few jobs that a request usually needs, for someone who has many stored."""
+
+    current: tuple[str, ...]
+    """All that are live or may become so without being named. Some may have ended since."""
+    ended: tuple[str, ...]
+    """The latest to have finished or been deleted."""
+
+
 class Erasure(Value):
     swept: bool = False
     next_sweep_at: Instant
@@ -124,6 +133,8 @@ class User(Undoable):
     pace: Pace = Pace()
     question: Question | None = None
     last_change: LastChange | None = None
+    job_index: JobIndex | None = None
+    """It can always be dropped: the person's next request builds it again, if they need one."""
     erasure: Erasure | None = None
 
     @field_validator("timezone")

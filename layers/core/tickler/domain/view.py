@@ -1,13 +1,17 @@
 """What one person can see at one moment, which is all that reading and wording need."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Protocol
 
 from tickler.domain import policy
-from tickler.domain.job import Job
+from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.spans import Span
 from tickler.domain.user import User
+
+_ENDINGS_OF_A_KIND = 5
+_ENDINGS_SEARCHED = 60
 
 
 class View(Protocol):
@@ -31,7 +35,10 @@ class View(Protocol):
     def has_model(self) -> bool: ...
 
     def jobs(self, *, finished: bool = False) -> list[Job]:
-        """The live jobs that may be seen from this chat, oldest first."""
+        """The live jobs that may be seen from this chat, oldest first.
+
+        `finished` adds the latest to have finished.
+        """
 
     def run(self, job: Job, sequence: int | None) -> Run | None: ...
 
@@ -59,3 +66,19 @@ def comes_within(view: View, job: Job, span: Span) -> bool:
     """Whether any of the job's times, or its pending run, falls in the span."""
     run = pending_run(view, job)
     return any(job.due_within(span)) or (run is not None and run.due_at in span)
+
+
+def latest_endings(view: View, jobs: Iterable[Job]) -> list[Job]:
+    """Of the jobs that have ended, the latest few that arrived, did not, and were deleted."""
+
+    def ended_at(job: Job) -> tuple[datetime, str]:
+        return max(job.last_counted_at or job.updated_at, job.updated_at), job.id
+
+    ended = sorted((job for job in jobs if not job.live), key=ended_at, reverse=True)
+    deleted = [job for job in ended if job.status is Status.DELETED]
+    arrived: list[Job] = []
+    missing: list[Job] = []
+    for job in [job for job in ended if job.status is not Status.DELETED][:_ENDINGS_SEARCHED]:
+        run = view.run(job, job.latest_run)
+        (arrived if run and run.outcome.arrived else missing).append(job)
+    return [job for kind in (arrived, missing, deleted) for job in kind[:_ENDINGS_OF_A_KIND]]

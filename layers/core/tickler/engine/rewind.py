@@ -165,6 +165,8 @@ class _PersonRewind:
             since = now if sent else min(now, early[0].due_at - INSTANT)
             if not any(run.finishes_job and _had_effect(run) for run in runs):
                 job.restart(since, has_unfinished_run=any(run.wait for run in kept))
+                if user := unit.get_if_readable(User, job.owner, ""):
+                    user.job_index = None
         elif _is_future(job.next_run_at, now):
             # It may have been made, moved or resumed in the future.
             job.start_after(now)

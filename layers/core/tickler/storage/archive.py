@@ -4,10 +4,12 @@ import codecs
 import io
 import json
 import os
+import secrets
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -22,6 +24,7 @@ from tickler.domain.user import User
 from tickler.storage import limits
 from tickler.storage.records import is_damaged
 from tickler.storage.sqlite import SqliteTable
+from tickler.storage.store import Unreadable, decode, key_of
 from tickler.storage.table import (
     FORMAT,
     MAX_COMMIT_BYTES,
@@ -124,7 +127,24 @@ def import_table(table: Table, file: Path, progress: Callable[[int], None]) -> I
         while batch := list(islice(items, ITEMS_PER_COMMIT)):
             importer.store(batch)
             progress(importer.tally.total())
+    for owner, job_ids in importer.live_jobs.items():
+        _drop_stale_index(table, owner, job_ids)
     return ImportResult(*(importer.tally[outcome] for outcome in ImportResult._fields))
+
+
+def _drop_stale_index(table: Table, owner: str, job_ids: set[str]) -> None:
+    """A person who was stored already may have an index that lacks the jobs just added."""
+    while item := table.get(key_of(User, owner)):
+        try:
+            user = decode(User, item)
+        except Unreadable:
+            return
+        if user.job_index is None or job_ids <= set(user.job_index.current):
+            return
+        user.job_index = None
+        new = replace(item, version=secrets.token_hex(8), body=user.model_dump_json())
+        with suppress(Conflict):
+            table.commit([Put(new, item.version)])
 
 
 def _in_dependency_order(items: Iterator[Item]) -> Iterator[Item]:
@@ -144,8 +164,12 @@ class _Importer:
         self._table = table
         self._soonest_live_expiry: datetime | None = None
         self.tally: Counter[str] = Counter()
+        self.live_jobs: dict[str, set[str]] = defaultdict(set)
 
     def store(self, batch: list[Item]) -> None:
+        for item in batch:
+            if item.key.kind == Job.KIND and item.expires_at is None:
+                self.live_jobs[item.key.partition].add(item.key.sort.partition("#")[2])
         if len({item.key for item in batch}) == len(batch):
             with suppress(Conflict):
                 self._table.commit([Put(item, replaces=None) for item in batch])

@@ -51,8 +51,9 @@ def sheet(ctx: ActionContext, number: int, holding: str = "") -> Sheet:
     since = ctx.now - _FINISHED_SHOWN_FOR
     jobs = [
         job
-        for job in ctx.jobs(finished=True)
-        if job.live or (job.last_run_at or job.updated_at) > since
+        for job in ctx.all_jobs()
+        if job.status is not Status.DELETED
+        and (job.live or (job.last_run_at or job.updated_at) > since)
     ]
     jobs.sort(key=lambda job: (not job.live, job.prompt.casefold()))
     count = max(1, ceil(len(jobs) / JOBS_PER_SHEET))

@@ -9,7 +9,7 @@ from tickler.domain.job import Job, Status, Stop
 from tickler.domain.reason import Reason
 from tickler.domain.run import Outcome, Run
 from tickler.domain.spans import INSTANT
-from tickler.domain.view import View
+from tickler.domain.view import View, latest_endings
 from tickler.wording.jobs import name, next_time, outlook
 from tickler.wording.reasons import run_reason, say_reason
 from tickler.wording.text import counted, sentences, when
@@ -64,7 +64,9 @@ def explanation(view: View, jobs: Sequence[Job]) -> str:
         run = _last_run(view, job)
         return max(run.due_at, job.updated_at) if run else job.updated_at
 
-    latest_first = sorted(jobs, key=last_event, reverse=True)
+    endings = {job.id for job in latest_endings(view, jobs)}
+    candidates = (job for job in jobs if job.live or job.id in endings)
+    latest_first = sorted(candidates, key=last_event, reverse=True)
     suspects = [job for job in latest_first if amiss(job) and view.now - last_event(job) < _LATELY]
     have_run = [job for job in latest_first if _last_run(view, job)]
     shown = (suspects or have_run or latest_first)[:_JOBS_EXPLAINED]
