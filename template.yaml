@@ -419,7 +419,7 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
-  # A failing channel is probed about once a minute, so one bad moment raises no alarm.
+  # A failing channel gets its fourth probe after about two minutes, and then one a minute.
   SmsDownAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -431,7 +431,7 @@ Resources:
       Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
-      Threshold: 2
+      Threshold: 3
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
@@ -446,7 +446,7 @@ Resources:
       Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
-      Threshold: 2
+      Threshold: 3
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
@@ -461,7 +461,7 @@ Resources:
       Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
-      Threshold: 2
+      Threshold: 3
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
@@ -476,7 +476,7 @@ Resources:
       Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
-      Threshold: 2
+      Threshold: 3
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
