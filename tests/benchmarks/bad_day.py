@@ -47,15 +47,19 @@ def seconds_to_last(provider, since):
 
 
 def throttled():
+    orders = [each._replace(urgent=n % 10 == 9) for n, each in enumerate(at_nine(CROWD))]
+    urgent = {order.phone for order in orders if order.urgent}
     with FakeTwilio() as twilio:
         twilio.per_second = 1
-        with running(twilio.env, at_nine(CROWD)) as nine_at:
+        with running(twilio.env, orders) as nine_at:
             wait_until(lambda: len(twilio.sent) == CROWD, 2 * CROWD)
     assert len({sent.to for sent in twilio.sent}) == CROWD, "not each once"
     ratio = seconds_to_last(twilio, nine_at) / (CROWD - 1)
+    last_urgent = max(n for n, sent in enumerate(twilio.sent, 1) if sent.to in urgent)
     print(
         f"{CROWD} at one a second: the last at {ratio:.2f}x the provider's limit, "
-        f"{twilio.requests / CROWD:.2f} requests a message"
+        f"{twilio.requests / CROWD:.2f} requests a message, "
+        f"the {len(urgent)} urgent ones within the first {last_urgent}"
     )
 
 

@@ -30,6 +30,7 @@ class Order(NamedTuple):
     prompt: str
     schedule: str
     kind: str = "reminder"
+    urgent: bool = False
 
 
 def phone(person):
@@ -46,7 +47,8 @@ def stock(database, env, orders, at=SET_AT):
     with closing(open_table(settings, clock)) as table:
         app = App(settings, table, InlineQueue(clock), clock, horizon=timedelta(0))
         for order in orders:
-            create = intents.CreateJob(order.prompt, order.schedule, order.kind)
+            options = intents.Options(urgent=order.urgent)
+            create = intents.CreateJob(order.prompt, order.schedule, order.kind, options)
             app.runner.perform(Address.parse(order.phone), create)
 
 

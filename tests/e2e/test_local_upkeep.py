@@ -121,7 +121,7 @@ def test_a_dose_that_fell_due_while_the_clock_was_wrong_is_sent_late(laptop, ser
 
 def test_a_send_that_the_wrong_clock_left_waiting_goes_only_at_its_true_time(laptop, server):
     laptop.text("remind me tomorrow at 9am to take my pills")
-    laptop.twilio.fail_next(429, 20429)
+    laptop.twilio.fail_next(503)
 
     server.run_ahead_and_back()
 

@@ -150,7 +150,8 @@ def test_a_streak_of_lost_doses_is_told_of_once(laptop):
     laptop.run_until("12:55")
 
     assert laptop.outcomes(laptop.job()) == ["failed"] * 4
-    assert len(laptop.deliveries()) == 1
+    [notice] = laptop.deliveries()
+    assert notice.endswith("3 later times failed too, up to the one due Mon 4 Jan at 12:00pm.")
 
 
 def test_repeats_count_from_when_a_late_dose_really_came(laptop):
@@ -209,6 +210,71 @@ def test_a_process_with_no_credentials_ends_no_run(world):
     world.run_until("09:03")
 
     assert world.deliveries() == ["This was due Mon 4 Jan at 9:00am.\n\ntake my pills"]
+
+
+# What people do meanwhile
+
+
+def test_a_one_off_that_is_moved_while_it_waits_comes_once(laptop):
+    laptop.text("remind me at 9am to take my pills")
+    outage(laptop, laptop.twilio, 503, "08:59", "09:10")
+    laptop.twilio.outage = 503
+    laptop.text("move pills to 11am")
+    outage(laptop, laptop.twilio, 503, "09:10", "09:20")
+
+    laptop.run_until("12:00")
+
+    assert arrivals(laptop.twilio) == [("Mon 11:00", "take my pills")]
+
+
+def test_a_receipt_that_comes_after_a_newer_one_says_so(laptop):
+    laptop.text("remind me daily at 9am to take my pills")
+    laptop.twilio.fail_next(503)
+    laptop.text("pause pills")
+    laptop.text("resume pills")
+
+    laptop.run_until("08:01")
+
+    resumed, paused = laptop.twilio.texts(ALICE)[1:]
+    assert resumed.startswith("Resumed")
+    assert "It is older than my last one, which stands.\n\nPaused" in paused
+
+
+def test_a_receipt_that_comes_after_midnight_says_when_it_was_written(laptop):
+    laptop.jump_to("23:58")
+    laptop.twilio.outage = 503
+    laptop.text("remind me tomorrow at 9am to take my pills")
+
+    outage(laptop, laptop.twilio, 503, "23:58", "00:00:30")
+    laptop.run_until("00:03")
+
+    [receipt] = laptop.twilio.texts(ALICE)
+    assert receipt.startswith("This answer was delayed: I wrote it yesterday at 11:58pm.")
+
+
+def test_why_names_the_outage_that_a_dose_is_waiting_for(laptop):
+    laptop.text("remind me at 9am to take my pills")
+    outage(laptop, laptop.twilio, 503, "08:59", "09:05")
+
+    answer = tickler_json(laptop, "jobs", "why", "--id", laptop.job().id)["explanation"]
+
+    assert "on its way: Twilio is unavailable" in answer
+
+
+@pytest.mark.parametrize(
+    ("end", "openings"),
+    [("22:01", ["This was due today", "take my pills"]), ("23:30", ["take my pills", "I could"])],
+)
+def test_a_dose_that_an_outage_pushes_into_quiet_hours_is_sent_or_told_of(laptop, end, openings):
+    laptop.jump_to("12:00")
+    laptop.text("quiet hours 10pm to 7am")
+    laptop.text("remind me daily at 7am and 9:55pm to take my pills")
+
+    outage(laptop, laptop.twilio, 503, "21:54", end)
+    laptop.run_until("07:30")
+
+    pairs = zip(laptop.deliveries(), openings, strict=True)
+    assert [text[: len(opening)] for text, opening in pairs] == openings
 
 
 # A phone that is off

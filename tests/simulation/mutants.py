@@ -39,8 +39,8 @@ MUTANTS = (
     Mutant(
         "a second try after an unknown outcome is marked",
         "delivery/compose.py",
-        "[deliveries.POSSIBLE_REPEAT] if message.doubts() else []",
-        "[]",
+        "deliveries.POSSIBLE_REPEAT if message.doubts() else None",
+        "None",
     ),
     Mutant(
         "a refused send is tried until its deadline, and not four times",

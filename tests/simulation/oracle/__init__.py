@@ -153,7 +153,7 @@ class Oracle:
             return
         first_end = run.recorded_at is None
         run.outcome, run.recorded_at = stored["outcome"], self._now()
-        run.cut_short = run.may_be_cut_short(run.recorded_at)
+        run.cut_short = run.may_be_cut_short(run.recorded_at, stored["held"])
         if run.outcome.startswith("skipped") and not stored["missed"]:
             # A run that is ended a second time keeps the time of the first.
             decided_at = _instant(stored["ended_at"]) if first_end else run.recorded_at

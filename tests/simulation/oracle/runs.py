@@ -88,7 +88,9 @@ class Run:
         if self.cause == "snooze" and terms.snooze != self.sequence:
             return "a snooze that was replaced or undone was sent"
         # Quiet hours are read but not locked, so a change in the same instant may be missed.
-        if self._in_quiet_hours(now) and self.person.changed_at < now:
+        delayed = self.message and self.message.first_try and self.message.first_try < now
+        only_just = delayed and now - self.due < timedelta(hours=1)
+        if self._in_quiet_hours(now) and self.person.changed_at < now and not only_just:
             return "a reminder was sent in quiet hours"
         return None
 
@@ -160,12 +162,14 @@ class Run:
             limit = first_try + timedelta(hours=24)
         require(copy.at <= limit + SENDING_TIME, "a dose came after its deadline", self)
 
-    def may_be_cut_short(self, now):
+    def may_be_cut_short(self, now, held):
         """A change can bring the next time nearer. One in doubt that is dropped is unconfirmed."""
         replaced = self.cause != "schedule" and self.reminder.last_opened > self.sequence
-        dropped = replaced or self.objection(now) or self.person.quiet
-        return self.person.changed_at >= self.opened_at or (
-            self.outcome == "unconfirmed" and dropped
+        dropped = replaced or self.objection(now)
+        return (
+            held
+            or self.person.changed_at >= self.opened_at
+            or (self.outcome == "unconfirmed" and dropped)
         )
 
     def check_tried_enough(self, interruptions):

@@ -10,7 +10,7 @@ from tickler.domain.content import Content, Parcel, Part
 
 class ChannelDefaults:
     def reroute(self, content: Content, target: Target) -> Parcel:
-        raise TemplateRefused("Meta held back the WhatsApp template, and no SMS sender is set up")
+        raise TemplateRefused("the WhatsApp template was refused, and no SMS sender is set up")
 
     def probe(self) -> None:
         pass

@@ -40,7 +40,7 @@ class Misconfigured(SendError):
 
 
 class TemplateRefused(Misconfigured):
-    """Meta held back a template. Another route may work."""
+    """A WhatsApp template is missing, or Meta held it back. Another route may work."""
 
 
 class Unreachable(SendError):

@@ -2,12 +2,18 @@
 
 from datetime import datetime
 
+from tickler.delivery.run_context import RunContext
+from tickler.delivery.send_context import SendContext
 from tickler.domain.content import Block, Content
 from tickler.domain.job import Job
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.domain.user import User
 from tickler.wording import deliveries
+from tickler.wording.text import sentences
+
+_MESSAGES_READ = 10
+_RUNS_READ = 50
 
 
 def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
@@ -31,12 +37,37 @@ def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
     return message
 
 
-def as_sent_now(message: Outgoing, user: User, run: Run | None, now: datetime) -> Content:
+def as_sent_now(ctx: SendContext) -> Content:
     """The content under its heading. Cautions come first, where a phone's preview shows them."""
-    cautions = [deliveries.POSSIBLE_REPEAT] if message.doubts() else []
-    if run and (late := deliveries.lateness(user, run, now)):
-        cautions.append(late)
-    opening = [Block(text=message.heading, style="verbatim")] if message.heading else []
-    if cautions:
-        opening.append(Block(text=" ".join(cautions)))
-    return message.content.model_copy(update={"blocks": (*opening, *message.content.blocks)})
+    message, user, now = ctx.message, ctx.user, ctx.unit.now
+    cautions = sentences(
+        deliveries.POSSIBLE_REPEAT if message.doubts() else None,
+        deliveries.lateness(user, ctx.delivers.run, now) if ctx.delivers else None,
+        _delayed_answer(ctx) if message.purpose == "reply" else None,
+    )
+    blocks = [
+        Block(text=message.heading, style="verbatim"),
+        Block(text=cautions),
+        *message.content.blocks,
+        Block(text=_later_losses(ctx.about) if ctx.about and not ctx.delivers else ""),
+    ]
+    return message.content.model_copy(update={"blocks": tuple(b for b in blocks if b.text)})
+
+
+def _delayed_answer(ctx: SendContext) -> str | None:
+    """A receipt that comes late, or after a newer one, must not pass for how things stand."""
+    message, now = ctx.message, ctx.unit.now
+    if message.first_try_at == now:
+        return None
+    chat = Outgoing.chat_prefix(message.target)
+    recent = ctx.unit.find(Outgoing, message.owner, chat, newest_first=True, limit=_MESSAGES_READ)
+    overtaken = any(m.purpose == "reply" and m.arrived and m.id > message.id for m in recent)
+    return deliveries.delayed_answer(ctx.user, message.created_at, now, overtaken=overtaken)
+
+
+def _later_losses(ctx: RunContext) -> str:
+    """One notice stands for a whole streak, which may have grown while it waited."""
+    runs = ctx.unit.find(Run, ctx.job.owner, f"{ctx.job.id}#", newest_first=True, limit=_RUNS_READ)
+    later = (run for run in runs if run.sequence > ctx.run.sequence and run.cause == "schedule")
+    lost = [run for run in later if run.outcome.went_wrong]
+    return deliveries.later_losses(ctx.user, lost, maybe_more=len(lost) == _RUNS_READ)

@@ -171,9 +171,7 @@ class Outbox:
             return message.parcel
         channel = self._channels[message.target.channel]
         heard = None if message.window_closed else user.last_heard.get(channel.name)
-        content = compose.as_sent_now(
-            message, user, ctx.delivers.run if ctx.delivers else None, now
-        )
+        content = compose.as_sent_now(ctx)
         try:
             if message.rerouted:
                 parcel = channel.reroute(content, message.target)

@@ -72,6 +72,8 @@ class SendContext:
         """Come back then, or at the deadline if that is sooner."""
         message, now = self.message, self.unit.now
         message.wait_until(max(now, min(moment, self.deadline)))
+        if self.delivers:
+            self.delivers.run.reason = message.reason
         is_long = moment - now >= _LEFT_TO_A_TICK
         message.hops = MAX_HOPS + 1 if is_long else message.hops % (MAX_HOPS + 1) + 1
         self.unit.enqueue_within_chain(message, message.hops)
@@ -183,9 +185,9 @@ class SendContext:
         return now + max(pause, asked or pause)
 
     def _try_again(self, moment: datetime) -> None:
-        self.wait_until(moment)
         if self.delivers:
             self.delivers.reopen()
+        self.wait_until(moment)
 
     def _learn_from(self, error: errors.SendError) -> None:
         message = self.message

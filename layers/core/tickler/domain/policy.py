@@ -139,7 +139,9 @@ def _replaced(job: Job, run: Run, now: datetime) -> Drop | None:
         return Drop(Outcome.SKIPPED_BY_USER, Reason(code="repeats_turned_off"))
     if run.cause == "repeat" and job.latest_run != run.sequence:
         return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="repeat_replaced"))
-    if (run.cause == "repeat" or run.held) and job.next_run_at and not job.schedule.repeats:
+    moved_since = job.rescheduled_at is not None and job.rescheduled_at > run.opened_at
+    superseded = (run.cause == "repeat" or run.held) and job.next_run_at
+    if (superseded or (moved_since and run.cause == "schedule")) and not job.schedule.repeats:
         return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="moved"))
     next_is_due = job.next_run_at is not None and job.next_run_at <= now
     overtaken = next_is_due or job.latest_occurrence != run.sequence

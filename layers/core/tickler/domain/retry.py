@@ -52,7 +52,9 @@ def send_deadline(job: Job, run: Run, first_try: datetime) -> datetime:
     if job.late_limit:
         deadline = run.due_at + job.late_limit
     elif run.following_at:
-        following = min(run.following_at, job.next_run_at or run.following_at)
+        # The job may have been moved since, and its new time may even have come.
+        times = (run.following_at, job.next_run_at, job.last_run_at)
+        following = min((each for each in times if each and each > run.due_at), default=first_try)
         deadline = run.due_at + (following - run.due_at) / 2
         if deadline < first_try:  # It was held, or its task was slow.
             deadline = first_try + (following - first_try) / 2

@@ -1,5 +1,6 @@
 """The lines that Tickler adds to a delivery, and its notices when one could not be made."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from tickler.domain.content import Button
@@ -38,10 +39,9 @@ def buttons(job: Job) -> tuple[Button, ...]:
 
 
 def failure_notice(user: User, job: Job, run: Run) -> str:
-    # It may be read days later, so the date is spelled out.
-    due = run.due_at.astimezone(user.zone)
     text = quoted(job.prompt, len(job.prompt)) if job.kind == "reminder" else name(job)
-    what = f"{text}, due {due:%a} {due.day} {due:%b} at {say_time(due.time())}"
+    which = {"repeat": "a repeat of", "snooze": "the snooze of"}.get(run.cause)
+    what = sentences(which, f"{text}, due {_dated(user, run)}")
     if run.outcome is Outcome.UNCONFIRMED:
         opening = f"Possible repeat: I could not confirm that you got {what}."
     else:
@@ -53,11 +53,38 @@ def failure_notice(user: User, job: Job, run: Run) -> str:
     return sentences(opening, goes_on if job.next_run_at and not run.by_hand else None)
 
 
+def later_losses(user: User, lost: Sequence[Run], *, maybe_more: bool) -> str:
+    """`lost` is newest first."""
+    if not lost:
+        return ""
+    count = sentences("At least" if maybe_more else None, counted(len(lost), "later time"))
+    return f"{count} failed too, up to the one due {_dated(user, lost[0])}."
+
+
+def delayed_answer(
+    user: User, written_at: datetime, now: datetime, *, overtaken: bool
+) -> str | None:
+    # Its "today" and "tomorrow" are those of when it was written.
+    same_day = written_at.astimezone(user.zone).date() == now.astimezone(user.zone).date()
+    if same_day and now - written_at <= ON_TIME and not overtaken:
+        return None
+    return sentences(
+        f"This answer was delayed: I wrote it {say_moment(written_at, user.zone, now)}.",
+        "It is older than my last one, which stands." if overtaken else None,
+    )
+
+
 def budget_notice(job: Job, reason: str) -> str:
     return (
         f"I skipped {name(job)}, because {reason}. Other tasks will be skipped too "
         "until the limit resets at midnight UTC. Reminders and commands still work."
     )
+
+
+def _dated(user: User, run: Run) -> str:
+    """A notice may be read days later, so the date is spelled out."""
+    due = run.due_at.astimezone(user.zone)
+    return f"{due:%a} {due.day} {due:%b} at {say_time(due.time())}"
 
 
 def _not_new(user: User, job: Job, run: Run, now: datetime) -> str | None:

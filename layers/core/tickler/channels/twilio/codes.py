@@ -31,7 +31,7 @@ _MEANINGS: dict[str, tuple[type[SendError], str]] = {
     "21612": (Unreachable, "there is no route to the number"),
     "21614": (Unreachable, "the number is not a mobile"),
     "21617": (Rejected, "the message was too long"),
-    "21655": (Misconfigured, "the template was not found"),
+    "21655": (TemplateRefused, "the template was not found"),
     "21656": (Rejected, "the text did not suit the template"),
     "21704": (Misconfigured, "the Messaging Service has no sender; add a number to it"),
     "30001": (TryLater, "the sending queue was full"),
