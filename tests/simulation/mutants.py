@@ -43,10 +43,10 @@ MUTANTS = (
         "None",
     ),
     Mutant(
-        "a refused send is tried until its deadline, and not four times",
-        "delivery/send_context.py",
-        "isinstance(error, _PERMANENT) or now >= self.deadline",
-        "isinstance(error, _PERMANENT) or message.failures + message.throttles >= 3",
+        "a message is tried until its deadline, and not only for the six minutes of four tries",
+        "delivery/outbox.py",
+        "elif unit.now >= ctx.deadline:",
+        "elif unit.now >= min(ctx.deadline, message.first_try_at + timedelta(minutes=6)):",
     ),
     Mutant(
         "a send that is past its deadline is not made",

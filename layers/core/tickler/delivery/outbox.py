@@ -65,9 +65,10 @@ class Outbox:
             ctx.give_up(Reason(code="never_confirmed"))
         elif unit.now >= ctx.deadline:
             ctx.give_up(message.reason or Reason(code="overtaken_before_send"))
-        elif parcel := self._prepare(ctx):
+        elif self._is_up(ctx, message.route) and (parcel := self._prepare(ctx)):
             state = self.outages.state(parcel.target.channel)
-            if not self._has_its_turn(ctx, state):
+            if turn := self._pacer.take_turn(state, unit.now, urgent=ctx.urgent):
+                ctx.wait_until(turn)
                 return None
             message.parcel = parcel
             if message.begun:
@@ -92,9 +93,10 @@ class Outbox:
 
     def resume(self, unit: UnitOfWork, message: Outgoing) -> None:
         """Take up a message that was waiting: for a retry, a hold or a dead sender's lease."""
-        owner, message_id = message.owner, message.id
-        route = message.parcel.target.channel if message.parcel and message.doubts() else ""
-        can_ask = self.reaches(route) and not self.outages.state(route).down_since
+        owner, message_id, route = message.owner, message.id, message.route
+        can_ask = (
+            message.doubts() and self.reaches(route) and not self.outages.state(route).down_since
+        )
         if can_ask and (found := unknown_sends.look_up(unit, message, self._channels[route])):
             self._store.transact(partial(self._settle, message, found))
             unit = self._store.begin()
@@ -106,26 +108,22 @@ class Outbox:
             return
         if isinstance(status.error, errors.Misconfigured):
             message = self._store.begin().get(Outgoing, sent.owner, sent.message_id)
-            if message and message.parcel:
-                self.outages.set_fault(message.parcel.target.channel, status.error.reason)
+            if message:
+                self.outages.set_fault(message.route, status.error.reason)
         result = SendResult(status.provider_id, status.delivered, status.error)
         self._store.transact(partial(self._hear, sent, result, in_hand=False))
 
     def reaches(self, channel: str) -> bool:
         return channel in self._channels
 
-    def _has_its_turn(self, ctx: SendContext, state: ChannelState) -> bool:
-        """If not, it is set to wait for the channel to come back, or for its place in the line."""
-        now = ctx.unit.now
+    def _is_up(self, ctx: SendContext, channel: str) -> bool:
+        """If not, the message is set to look again after the channel's next probe."""
+        state, now = self.outages.state(channel), ctx.unit.now
         if state.next_probe_at:
-            # Should the probe itself be late, looking again at once would not help.
             ctx.message.reason = state.reason
+            # Should the probe itself be late, looking again at once would not help.
             ctx.wait_until(now + min(abs(state.next_probe_at - now), _MAX_WAIT) + _AFTER_A_PROBE)
-        elif turn := self._pacer.take_turn(state, now, urgent=ctx.urgent):
-            ctx.wait_until(turn)
-        else:
-            return True
-        return False
+        return state.next_probe_at is None
 
     def _settle(self, message: Outgoing, found: unknown_sends.Found, unit: UnitOfWork) -> None:
         if found.provider_id:
@@ -152,7 +150,7 @@ class Outbox:
             attempt = message.attempts[sent.attempt]
             ctx.hear(attempt, result, self._price(message.parcel, attempt))
             if isinstance(result.error, errors.Throttled) and ctx.urgent and message.next_run_at:
-                self._pacer.expect_urgent(message.target.channel, message.next_run_at)
+                self._pacer.expect_urgent(message.route, message.next_run_at)
         ready = message.next_run_at is not None and message.next_run_at <= unit.now
         if ready and in_hand:
             unit.skip_enqueue(message)

@@ -14,7 +14,7 @@ from tickler.storage.table import SYSTEM, Key, StorageError, Table
 # A little over a second, or jitter would put two sends under a second apart.
 _WINDOW_SECONDS = 1.05
 # Places are given only this far ahead, as the rate may rise. Early on it is only a guess.
-_NEAREST_HORIZON, _FURTHEST_HORIZON = timedelta(seconds=5), timedelta(minutes=1)
+_NEAREST_HORIZON, _FURTHEST_HORIZON = timedelta(seconds=5), timedelta(minutes=5)
 _COUNTERS_KEPT = timedelta(minutes=10)
 
 

@@ -138,6 +138,11 @@ class Outgoing(Record):
         return self.attempts[-1].at if self.attempts else self.created_at
 
     @property
+    def route(self) -> str:
+        """The channel that it was last tried on, which is another if its own fell back."""
+        return (self.parcel.target if self.parcel else self.target).channel
+
+    @property
     def begun(self) -> bool:
         """Whether some of its parts have gone, so that it can no longer be worded afresh."""
         return any(each.taken or (each.part and each.in_doubt) for each in self.attempts)
