@@ -194,4 +194,6 @@ class Oracle:
             if message.claimed_at.get(number) != attempt["at"]:
                 message.claimed_at[number] = attempt["at"]
                 message.objections[number] = run and run.objection(_instant(attempt["at"]))
-        message.doubts = sum(each["progress"] == "unknown" for each in stored["attempts"])
+        # A stalled worker may settle a doubt after the message has been given up for it.
+        doubts = sum(each["progress"] == "unknown" for each in stored["attempts"])
+        message.doubts = max(message.doubts, doubts)
