@@ -65,6 +65,20 @@ def test_one_throttle_slows_a_fast_provider_only_briefly(laptop):
     assert len(laptop.twilio.sent) == 100
 
 
+def test_a_provider_that_throttles_everything_is_left_alone_as_in_an_outage(laptop):
+    crowd(laptop, 20)
+    laptop.twilio.outage = 429
+    laptop.run_until("09:02")
+    before = laptop.twilio.requests
+
+    laptop.run_until("09:07")
+    assert laptop.twilio.requests - before <= 7
+    laptop.twilio.outage = None
+    laptop.run_until("09:09")
+
+    assert len(laptop.twilio.sent) == 20
+
+
 def test_no_chain_of_queue_messages_is_long_enough_for_lambda_to_stop(laptop):
     crowd(laptop, 1)
     laptop.twilio.outage = 503

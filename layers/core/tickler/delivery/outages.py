@@ -69,7 +69,7 @@ class Outages:
         try:
             self._channels[channel].probe()
         except errors.SendError as error:
-            if errors.blames_channel(error):
+            if errors.blames_channel(error) or isinstance(error, errors.Throttled):
                 self._still_down(channel, error)
                 return
         log.info("channel_up", extra={"channel": channel})

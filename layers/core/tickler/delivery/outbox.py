@@ -213,7 +213,9 @@ class Outbox:
     def _tell_other_workers(self, channel: str, error: errors.SendError) -> None:
         if isinstance(error, errors.Throttled):
             accepted = self._pacer.count_throttled(channel, self._store.clock.now())
-            self.outages.update(channel, lambda state, now: state.throttle(accepted, now))
+            self.outages.update(
+                channel, lambda state, now: state.throttle(accepted, error.reason, now)
+            )
         elif errors.blames_channel(error):
             self.outages.suspect(channel, error.reason)
         if isinstance(error, errors.Misconfigured):

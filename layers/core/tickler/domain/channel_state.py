@@ -13,6 +13,8 @@ from tickler.domain.value import Instant
 # A provider says only when it has had enough, so a slowed rate is raised until it says so again.
 _RATE_DOUBLES_IN = timedelta(seconds=4)
 _THROTTLE_REMEMBERED = timedelta(minutes=2)
+# Throttling that lets nothing through for longer than this may be an outage.
+_LONGEST_PAUSE = timedelta(seconds=30)
 
 
 class ChannelState(Record):
@@ -30,6 +32,7 @@ class ChannelState(Record):
 
     throttled_since: Instant | None = None
     throttled_at: Instant | None = None
+    refusing_since: Instant | None = None
     accepted_rate: int = 1
     """How many messages it took in the second in which it last asked for a pause."""
 
@@ -50,10 +53,15 @@ class ChannelState(Record):
     def come_up(self) -> None:
         self.down_since = self.reason = self.next_probe_at = None
 
-    def throttle(self, accepted: int, now: datetime) -> None:
+    def throttle(self, accepted: int, reason: str, now: datetime) -> None:
+        """`accepted` is how many messages it took in this second before it refused one."""
         if self.rate(now) is None:
-            self.throttled_since = now
+            self.throttled_since, self.refusing_since = now, None
         self.throttled_at, self.accepted_rate = now, max(1, accepted)
+        self.refusing_since = None if accepted else self.refusing_since or now
+        if self.refusing_since and now - self.refusing_since > _LONGEST_PAUSE:
+            self.refusing_since = None
+            self.go_down(reason, now)
 
     def rate(self, now: datetime) -> float | None:
         """Messages a second, going by its throttles. None if it has not had one lately."""
