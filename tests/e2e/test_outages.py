@@ -38,7 +38,9 @@ def outage(world, provider, trouble, start, end):
 
 
 @pytest.mark.parametrize("trouble", [503, 429, 401, 502, "no answer"])
-@pytest.mark.parametrize("end", ["09:00:30", "09:06", "11:59"])
+@pytest.mark.parametrize(
+    "end", ["09:00:30", *(pytest.param(end, marks=pytest.mark.slow) for end in ("09:06", "11:59"))]
+)
 @pytest.mark.parametrize("channel", ["twilio", "telegram"])
 def test_a_one_off_arrives_soon_after_its_provider_recovers(laptop, channel, trouble, end):
     provider, request = getattr(laptop, channel), "remind me at 9am to take my pills"
@@ -55,7 +57,6 @@ def test_a_one_off_arrives_soon_after_its_provider_recovers(laptop, channel, tro
     assert ("Possible repeat" in dose.text) == (trouble in (502, "no answer"))
 
 
-@pytest.mark.both_hosts
 def test_an_outage_costs_a_probe_a_minute_and_no_sends(world):
     world.text("remind me at 9am to take my pills")
     world.text("remind me at 9:02am to stretch", BOB)
@@ -197,7 +198,6 @@ def test_a_doubt_that_twilio_does_not_list_is_no_copy(laptop):
     assert laptop.outcomes(laptop.job()) == ["sent"]
 
 
-@pytest.mark.both_hosts
 def test_a_process_with_no_credentials_ends_no_run(world):
     world.text("remind me at 9am to take my pills")
     world.configure(TWILIO_ACCOUNT_SID="", TWILIO_AUTH_TOKEN="")

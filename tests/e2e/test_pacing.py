@@ -20,6 +20,7 @@ def crowd(world, count, urgent_every=0):
         world.host.app.runner.perform(Address.parse(f"+1415200{number:04}"), job)
 
 
+@pytest.mark.slow
 def test_all_arrive_about_as_fast_as_the_provider_allows_and_urgent_ones_first(laptop):
     crowd(laptop, 100, urgent_every=10)
     laptop.twilio.per_second = 1
@@ -56,6 +57,7 @@ def test_a_reply_does_not_wait_behind_the_crowd(laptop):
     assert len(laptop.twilio.texts(ALICE)) == 1
 
 
+@pytest.mark.slow
 def test_one_throttle_slows_a_fast_provider_only_briefly(laptop):
     crowd(laptop, 100)
     laptop.twilio.fail_next(429, 20429)
