@@ -117,6 +117,7 @@ def test_a_paid_result_and_a_receipt_both_arrive_with_no_second_model_call(lapto
     assert len(laptop.model.requests) == 3
 
 
+@pytest.mark.slow
 def test_past_its_deadline_a_one_off_fails_and_is_told_of_whole(laptop):
     text = "take " + " and ".join(f"pill number {number}" for number in range(12))
     laptop.text(f"remind me at 9am: {text}")
@@ -308,6 +309,7 @@ def test_a_phone_that_is_off_gets_one_retry_and_then_tomorrows_dose(laptop):
     assert laptop.outcomes(laptop.job()) == ["failed", "sent"]
 
 
+@pytest.mark.slow
 def test_a_phone_that_stays_off_is_tried_once_a_day_until_it_is_back(laptop):
     laptop.text("remind me daily at 9am, 1pm and 5pm to sip")
 

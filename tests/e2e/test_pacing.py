@@ -67,6 +67,7 @@ def test_one_throttle_slows_a_fast_provider_only_briefly(laptop):
     assert len(laptop.twilio.sent) == 100
 
 
+@pytest.mark.slow
 def test_a_provider_that_throttles_everything_is_left_alone_as_in_an_outage(laptop):
     crowd(laptop, 20)
     laptop.twilio.outage = 429

@@ -23,7 +23,7 @@ SOURCES = [
     for name in SAMPLES
     for kind, host, marks in [
         (".db", "laptop", ()),
-        (".jsonl", "laptop", ()),
+        (".jsonl", "laptop", pytest.mark.slow),
         (".jsonl", "cloud", ON_AWS_TOO),
     ]
 ]
