@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import timedelta
 from unittest.mock import patch
 
-from tickler.domain.job import ID_ALPHABET, ID_LENGTH
+from tickler.domain.job_text import ID_ALPHABET, ID_LENGTH
 from tickler.domain.run import Run
 from tickler.storage.table import MAX_WRITES
 

@@ -11,7 +11,8 @@ from typing import Protocol
 from tickler.actions import job_index
 from tickler.domain.address import Address, Target
 from tickler.domain.content import Content
-from tickler.domain.job import ID_ALPHABET, ID_LENGTH, Job, Status, looks_like_id, plain_id
+from tickler.domain.job import Job, Status
+from tickler.domain.job_text import ID_ALPHABET, ID_LENGTH, looks_like_id, plain_id
 from tickler.domain.net_change import JobChange, NetChange, Setting
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run

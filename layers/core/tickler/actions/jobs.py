@@ -9,7 +9,8 @@ from tickler.actions.limits import require_slow_enough, require_under_job_limit
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
 from tickler.domain.intents import JobRef, Named, Options, Scope
-from tickler.domain.job import DeliveryMode, Job, Status, UntilDone, checked_prompt
+from tickler.domain.job import DeliveryMode, Job, Status, UntilDone
+from tickler.domain.job_text import checked_prompt, checked_title
 from tickler.domain.run import Memory
 from tickler.domain.spans import skips_on_schedule
 from tickler.domain.user import QUESTION_LIFE, Question
@@ -45,6 +46,7 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
         id=ctx.new_job_id(),
         user_request=words[:_MAX_REQUEST_LENGTH],
         prompt=prompt,
+        title=checked_title(intent.title or ""),
         kind=intent.kind,
         watch=intent.watch,
         schedule=reading.schedule,
@@ -78,6 +80,8 @@ def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
     change = ctx.edit(job)
     if intent.prompt is not None and (prompt := checked_prompt(intent.prompt)) != job.prompt:
         job.prompt, job.request_outdated, job.may_share = prompt, True, False
+    if intent.title is not None:
+        job.title = checked_title(intent.title)
     if reading:
         _reschedule(ctx, job, reading)
     was_shared = job.target.shared

@@ -13,7 +13,7 @@ from tickler.chat.turn import TEXT_ONLY, Turn
 from tickler.delivery.outbox import SendClaim
 from tickler.domain.incoming import MAX_MESSAGE_LENGTH, Incoming
 from tickler.domain.intents import AnswerQuestion, AskToErase, Intent
-from tickler.domain.job import MAX_PROMPT_LENGTH
+from tickler.domain.job_text import MAX_PROMPT_LENGTH
 from tickler.english.commands import read_command
 from tickler.logs import fault, log, pseudonym
 from tickler.refusal import TOO_MUCH_AT_ONCE, NotUnderstood, Refusal

@@ -13,7 +13,8 @@ from tickler.cli.output import json_option, show, table
 from tickler.domain import intents
 from tickler.domain.address import Address
 from tickler.domain.intents import Intent, JobRef, Named, Options, with_id
-from tickler.domain.job import DeliveryMode, Job, Kind, Status, plain_id
+from tickler.domain.job import DeliveryMode, Job, Kind, Status
+from tickler.domain.job_text import plain_id
 from tickler.english import job_names
 from tickler.english.times import parse_duration
 from tickler.hosts.stores import finish_work

@@ -78,6 +78,7 @@ class CreateJob(Intent):
     kind: Kind = "reminder"
     options: Options = NO_OPTIONS
     watch: bool = False
+    title: str | None = None
     user_request: str | None = None
     """The part of the message that asked for this job, if it asked for more."""
     saw_private_data: bool = False
@@ -91,6 +92,7 @@ class EditJob(Intent):
     when: str | None = None
     """A whole schedule, or only its new day or time of day."""
     options: Options = NO_OPTIONS
+    title: str | None = None
 
 
 @dataclass(frozen=True)

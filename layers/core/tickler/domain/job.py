@@ -15,19 +15,14 @@ from tickler.domain.record import Undoable, Wait
 from tickler.domain.run import Cause, Memory, Outcome, Run
 from tickler.domain.spans import INSTANT, Span
 from tickler.domain.user import QuietHours
-from tickler.domain.value import Instant, Value, well_formed
+from tickler.domain.value import Instant, Value
 from tickler.recurrence.schedule import Schedule
-from tickler.refusal import Refusal
 
 Kind = Literal["reminder", "task"]
 DeliveryMode = Literal["channel", "dm"]
 
 # Up to this, a delivery counts as on time. After it, a late dose must not look current.
 ON_TIME = timedelta(minutes=5)
-MAX_PROMPT_LENGTH = 4000
-# No letters or digits that look alike, and no vowels, so that an id is never a word.
-ID_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
-ID_LENGTH = 6
 _STOPS_KEPT = 10
 
 
@@ -65,9 +60,9 @@ class Job(Undoable):
 
     KIND: ClassVar = "job"
     EDITABLE: ClassVar = {
-        *("prompt", "request_outdated", "schedule", "known_quiet_hours", "status", "memory"),
+        *("prompt", "title", "request_outdated", "schedule", "known_quiet_hours", "status"),
         *("delivery_mode", "may_share", "notify_here", "urgent", "until_done", "late_limit"),
-        *("mutes", "skips", "snoozed_run", "done_occurrence"),
+        *("mutes", "skips", "snoozed_run", "done_occurrence", "memory"),
     }
 
     # What it is
@@ -76,6 +71,8 @@ class Job(Undoable):
     """It is a task that may stay silent, or end itself."""
     prompt: str
     """A reminder's text, or a task's instruction."""
+    title: str | None = None
+    """A few words for a task, whose instruction is too long to name it by."""
     user_request: str
     """The words that asked for it."""
     request_outdated: bool = Field(default=False, alias="reworded")
@@ -146,6 +143,10 @@ class Job(Undoable):
     @property
     def live(self) -> bool:
         return self.status in (Status.ACTIVE, Status.PAUSED)
+
+    @property
+    def name(self) -> str:
+        return self.title or self.prompt
 
     @property
     def listed_text(self) -> str:
@@ -389,25 +390,3 @@ class Job(Undoable):
         end = last + INSTANT * including_last
         times = takewhile(lambda due: due < end, self.due_times(first - INSTANT))
         return sum(self.silence_at(due) is not None for due in times)
-
-
-def plain_id(typed: str) -> str:
-    """An id as it is stored. People copy it from a listing, brackets and all."""
-    return typed.strip("[] \t\n").lower()
-
-
-def looks_like_id(text: str) -> bool:
-    return len(text) == ID_LENGTH and all(letter in ID_ALPHABET for letter in text)
-
-
-def checked_prompt(prompt: str) -> str:
-    """The text as it will be stored, or a refusal if it is empty or too long."""
-    prompt = well_formed(prompt)
-    if not prompt:
-        raise Refusal("The text is empty. Say what the job is for.")
-    if len(prompt) > MAX_PROMPT_LENGTH:
-        raise Refusal(
-            f"That text is too long: {len(prompt):,} characters, "
-            f"and the limit is {MAX_PROMPT_LENGTH:,}."
-        )
-    return prompt

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from tickler.domain.intents import JobRef, Named, Scope
-from tickler.domain.job import Job, looks_like_id, plain_id
+from tickler.domain.job import Job
+from tickler.domain.job_text import looks_like_id, plain_id
 from tickler.english.lexicon import NEAR_DAYS, PARTS_OF_DAY, UNITS, WEEKDAYS
 from tickler.english.tokens import words_of
 from tickler.refusal import NotUnderstood, Refusal
@@ -103,7 +104,7 @@ def matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
     job_id = plain_id(pattern)
     if by_id := [job for job in jobs if looks_like_id(job_id) and job.id == job_id]:
         return by_id
-    by_prompt = {job.id for job in jobs if mentions(job.prompt, pattern)}
+    by_prompt = {job.id for job in jobs if mentions(f"{job.title or ''} {job.prompt}", pattern)}
     if _is_filler(pattern):
         return [job for job in jobs if job.id in by_prompt]
     # One request can make several jobs. "Tram at 8, pills at 9" does not make the pills a tram.

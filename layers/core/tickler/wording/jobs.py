@@ -18,7 +18,7 @@ _SAME_NIGHT = timedelta(hours=4)
 
 
 def name(job: Job) -> str:
-    return quoted(job.prompt)
+    return quoted(job.name)
 
 
 def names(jobs: Iterable[Job]) -> str:

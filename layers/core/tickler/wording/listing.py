@@ -42,7 +42,7 @@ def _entry(view: View, job: Job) -> str:
         *(flag for flag, holds in flags.items() if holds),
         last_time(view, job),
     ]
-    return f"{quoted(job.listed_text, 160)} [{job.id}]\n{'; '.join(facts)}"
+    return f"{quoted(job.title or job.listed_text, 160)} [{job.id}]\n{'; '.join(facts)}"
 
 
 def _what_is_coming(view: View, job: Job) -> Iterator[str]:

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from tickler.domain import intents
 from tickler.domain.intents import NO_OPTIONS, Intent, Options
-from tickler.domain.job import MAX_PROMPT_LENGTH, checked_prompt
+from tickler.domain.job_text import MAX_PROMPT_LENGTH, checked_prompt
 from tickler.domain.view import View
 from tickler.english.commands.forms import TIME_FIRST, Commands, opens_with_time
 from tickler.english.job_names import matching
