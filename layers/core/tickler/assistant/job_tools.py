@@ -35,6 +35,7 @@ class JobTools:
         prompt: str,
         schedule: str,
         kind: Kind = "task",
+        title: str | None = None,
         user_request: str | None = None,
         watch: bool = False,
         delivery_mode: DeliveryMode | None = None,
@@ -48,6 +49,8 @@ class JobTools:
 
         prompt: a reminder's exact text, or a task's complete instruction.
         schedule: the person's own phrase for when, such as "weekdays at 8:30" or "in 2 hours".
+        title: give every task and watch one, of two to four words in the person's language, such
+        as "Morning briefing". It is what they will know the job by. A reminder has none.
         user_request: their own words for this job, if their message asked for more than it.
         watch: a task that speaks only when there is news.
         delivery_mode: in a shared room, "dm" if they said "DM me", "channel" if they said to post
@@ -60,8 +63,18 @@ class JobTools:
         options = Options(
             delivery_mode, urgent, until_done, _minutes(repeat_minutes), repeat_limit, notify_here
         )
-        exposed = kind == "task" and self._staging.vet_instruction(f"{prompt} {user_request or ''}")
-        intent = intents.CreateJob(prompt, schedule, kind, options, watch, user_request, exposed)
+        is_task = kind == "task"
+        written = " ".join(filter(None, [prompt, title, user_request]))
+        intent = intents.CreateJob(
+            prompt,
+            schedule,
+            kind,
+            options,
+            watch=watch,
+            title=title if is_task else None,
+            user_request=user_request,
+            saw_private_data=is_task and self._staging.vet_instruction(written),
+        )
         return self._staging.stage("create", intent, about=(prompt, schedule))
 
     def list_scheduled_jobs(self, muted_only: bool = False) -> str:
@@ -82,6 +95,7 @@ class JobTools:
         job_id: str,
         prompt: str | None = None,
         schedule: str | None = None,
+        title: str | None = None,
         enabled: bool | None = None,
         delivery_mode: DeliveryMode | None = None,
         urgent: bool | None = None,
@@ -96,6 +110,7 @@ class JobTools:
 
         schedule: what it leaves out is kept, so "10am" keeps a daily job daily. "tomorrow at 10am"
         or "once at 10am" ends a series.
+        prompt: replaces the whole text. If a task's title then no longer fits, give a new one.
         enabled: false pauses it until further notice; true resumes it, or lifts its mute.
         drop_if_late_minutes: after an outage, skip a time that is later than this.
         """
@@ -112,8 +127,8 @@ class JobTools:
         steps: list[Intent] = [intents.ClearLearnings(job)] if clear_learnings else []
         if enabled is not None:
             steps.append(intents.ResumeJobs(job) if enabled else intents.PauseJobs(job))
-        if (prompt, schedule, options) != (None, None, NO_OPTIONS) or not steps:
-            steps.insert(0, intents.EditJob(job, prompt, schedule, options))
+        if (prompt, schedule, title, options) != (None, None, None, NO_OPTIONS) or not steps:
+            steps.insert(0, intents.EditJob(job, prompt, schedule, options, title=title))
         known = [each.id for each in self._staging.ctx.jobs() if each.id == job_id]
         return self._staging.stage("update", *steps, about=known)
 

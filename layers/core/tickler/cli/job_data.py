@@ -18,6 +18,7 @@ def job_data(job: Job, now: datetime) -> dict[str, object]:
         "user": str(job.requester),
         "userRequest": job.user_request,
         "prompt": job.prompt,
+        "title": job.title,
         "kind": job.kind,
         "watch": job.watch,
         "schedule": job.schedule.describe(),
@@ -73,7 +74,7 @@ def job_table(jobs: Sequence[Job], now: datetime) -> str:
             status,
             *times,
             job.schedule.describe(),
-            quoted(job.listed_text),
+            quoted(job.title or job.listed_text),
         ]
 
     headings = ("id", "user", "status", "next run", "last run", "schedule", "request")

@@ -21,6 +21,7 @@ from tickler.hosts.stores import finish_work
 
 _LISTS = "`tickler jobs list --all` or `--deleted`"
 _user_option = click.option("--user", metavar="ADDRESS", help="Only this person's.")
+_title_option = click.option("--title", metavar="TEXT", help="A few words to name a task by.")
 _until_option = click.option("--until", required=True, metavar="WHEN", help="ISO, or a phrase.")
 
 
@@ -60,6 +61,7 @@ def list_jobs(user: str | None, muted_only: bool, finished: bool, deleted: bool)
 @click.option("--user", required=True, metavar="ADDRESS")
 @click.option("--schedule", required=True, metavar="PHRASE")
 @click.option("--prompt", required=True, metavar="TEXT")
+@_title_option
 @click.option("--kind", type=click.Choice(["reminder", "task"]), help="A reminder by default.")
 @click.option("--watch", is_flag=True, help="A task that speaks only when there is news.")
 @click.option("--urgent", is_flag=True, default=None, help="It comes even in quiet hours.")
@@ -69,6 +71,7 @@ def create(
     user: str,
     schedule: str,
     prompt: str,
+    title: str | None,
     kind: Kind | None,
     watch: bool,
     urgent: bool | None,
@@ -76,7 +79,8 @@ def create(
 ) -> None:
     """Make a job."""
     app, chosen = open_app(), kind or ("task" if watch else "reminder")
-    intent = intents.CreateJob(prompt, schedule, chosen, Options(None, urgent, until_done), watch)
+    options = Options(None, urgent, until_done)
+    intent = intents.CreateJob(prompt, schedule, chosen, options, watch=watch, title=title)
     result = app.runner.perform(Address.parse(user), intent)
     show(job_data(result.jobs[0], app.clock.now()), f"[{result.jobs[0].id}] {result.text}")
 
@@ -93,6 +97,7 @@ def show_job(job_id: str, user: str | None) -> None:
 
 @_job_command
 @click.option("--prompt", metavar="TEXT")
+@_title_option
 @click.option("--schedule", metavar="PHRASE")
 @click.option("--delivery-mode", type=click.Choice(["channel", "dm"]))
 @click.option("--urgent/--not-urgent", default=None)
@@ -102,16 +107,17 @@ def update(
     job_id: str,
     user: str | None,
     prompt: str | None,
+    title: str | None,
     schedule: str | None,
     delivery_mode: DeliveryMode | None,
     urgent: bool | None,
     until_done: bool | None,
     late_limit: str | None,
 ) -> None:
-    """Change a job's text, schedule or behaviour."""
+    """Change a job's text, title, schedule or behaviour."""
     limit = parse_duration(late_limit) if late_limit else None
     options = Options(delivery_mode, urgent, until_done, late_limit=limit)
-    _act(job_id, user, lambda job: intents.EditJob(job, prompt, schedule, options))
+    _act(job_id, user, lambda job: intents.EditJob(job, prompt, schedule, options, title=title))
 
 
 @_job_command

@@ -55,7 +55,7 @@ def sheet(ctx: ActionContext, number: int, holding: str = "") -> Sheet:
         if job.status is not Status.DELETED
         and (job.live or (job.last_run_at or job.updated_at) > since)
     ]
-    jobs.sort(key=lambda job: (not job.live, job.prompt.casefold()))
+    jobs.sort(key=lambda job: (not job.live, job.name.casefold()))
     count = max(1, ceil(len(jobs) / JOBS_PER_SHEET))
     found = (n // JOBS_PER_SHEET + 1 for n, job in enumerate(jobs) if job.id == holding)
     number = next(found, min(max(number, 1), count))

@@ -57,23 +57,29 @@ class EditForm:
     schedule: str
     first_prompt: str
     first_schedule: str
+    title: str
+    first_title: str
 
     @classmethod
     def of(cls, view: View, job: Job) -> "EditForm":
-        schedule = schedule_words(view, job)
-        return cls(job.prompt, schedule, job.prompt, schedule)
+        schedule, title = schedule_words(view, job), job.title or ""
+        return cls(job.prompt, schedule, job.prompt, schedule, title, title)
 
     @classmethod
     def sent(cls, form: Form) -> "EditForm":
+        # A reminder's form has no title.
+        title = form.get("title", form.get("first_title", "")), form.get("first_title", "")
         names = "prompt", "schedule", "first_prompt", "first_schedule"
+        fields = *(form[name] for name in names), *title
         # Browsers send every line break as CRLF.
-        return cls(*(form[name].replace("\r\n", "\n").strip() for name in names))
+        return cls(*(field.replace("\r\n", "\n").strip() for field in fields))
 
     def intent(self, job_id: str) -> Intent:
         return intents.EditJob(
             with_id(job_id),
             prompt=self.prompt if self.prompt != self.first_prompt else None,
             when=self.schedule if self.schedule != self.first_schedule else None,
+            title=self.title if self.title != self.first_title else None,
         )
 
 
