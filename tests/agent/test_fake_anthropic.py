@@ -29,6 +29,8 @@ def test_an_unscripted_call_fails(fake):
         {"tool_choice": {"type": "any"}},
         {"tools": [TOOL | {"name": "a.b"}]},
         {"tools": [TOOL | {"input_schema": {"type": "object", "x-order": 1}}]},
+        {"tools": [TOOL | {"input_schema": {"type": "object", "required": True}}]},
+        {"tools": [TOOL | {"input_schema": {"type": "object", "properties": {"ids[]": {}}}}]},
         {"system": [MARKED] * 5},
         {"messages": [HELLO, HELLO]},
         {"messages": [HELLO, {"role": "assistant", "content": "Well"}]},

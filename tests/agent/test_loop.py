@@ -14,9 +14,10 @@ from tests.fakes.anthropic import (
     together,
     tool_results,
 )
-from tickler.agent.loop import MAX_RESULT_CHARACTERS, Answer, Limits, Message, WebSearch, run_loop
+from tickler.agent.loop import Answer, Limits, Message, ToolLoop
 from tickler.agent.model import ModelError
 from tickler.agent.tool import SourceError, Tool, ToolError
+from tickler.agent.toolbox import MAX_RESULT_CHARACTERS, WebSearch
 
 LIMITS = Limits(steps=5, tokens=100_000, time=timedelta(minutes=1))
 
@@ -44,7 +45,7 @@ def run(fake, model, meter, clock, notes):
         return "Finished"
 
     def run(*more_tools, messages=None, web_search=None, **limits):
-        return run_loop(
+        return ToolLoop(
             model,
             system="Be brief.",
             messages=[Message("user", "Hello")] if messages is None else messages,
@@ -53,7 +54,7 @@ def run(fake, model, meter, clock, notes):
             meter=meter,
             clock=clock,
             web_search=web_search,
-        )
+        ).run()
 
     yield run
     assert fake.refused == []
@@ -276,6 +277,12 @@ def test_a_failed_search_counts_as_unread(fake, run, code, unread):
     fake.script(together(searches(error_code=code), says("No news.")))
     answer = run(web_search=WebSearch("UTC", [].append))
     assert [error.source for error in answer.unread] == unread
+
+
+def test_a_search_that_failed_and_then_worked_has_not_failed(fake, run):
+    tries = searches(error_code="unavailable"), searches("https://example.com/a")
+    fake.script(together(*tries, says("No news.")))
+    assert run(web_search=WebSearch("UTC", [].append)).unread == ()
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,11 @@ def error_from(model, **options):
     return caught.value
 
 
+def remedy(model):
+    [error] = model.check()
+    return error.remedy
+
+
 class Impostor(FakeServer):
     def __init__(self, body):
         self.body = body
@@ -135,18 +140,18 @@ def test_an_answer_that_trickles_in_is_given_up_at_the_deadline():
 
 def test_check_passes_a_working_model_even_with_a_newline_after_the_key(fake):
     fake.script(stops("max_tokens"))
-    assert Model("claude-sonnet-5-6", f"{fake.KEY}\n", fake.url).check() is None
+    assert Model("claude-sonnet-5-6", f"{fake.KEY}\n", fake.url).check() == []
 
 
 @pytest.mark.parametrize("key", ["wrong", "", "“sk-ant-test”", "sk-\nant"])
 def test_check_names_the_setting_behind_a_bad_key(fake, key):
-    assert "ANTHROPIC_API_KEY" in Model("claude-sonnet-5-6", key, fake.url).check()
+    assert "ANTHROPIC_API_KEY" in remedy(Model("claude-sonnet-5-6", key, fake.url))
 
 
 def test_check_names_the_setting_behind_a_bad_model(fake):
-    assert "TICKLER_MODEL" in Model("claude-sonet", fake.KEY, fake.url).check()
+    assert "TICKLER_MODEL" in remedy(Model("claude-sonet", fake.KEY, fake.url))
 
 
 @pytest.mark.parametrize("url", ["127.0.0.1", "http://", "http://127.0.0.1:port"])
 def test_check_names_the_setting_behind_a_bad_address(url):
-    assert "Set ANTHROPIC_BASE_URL" in Model("claude-sonnet-5-6", "key", url).check()
+    assert "Set ANTHROPIC_BASE_URL" in remedy(Model("claude-sonnet-5-6", "key", url))

@@ -6,6 +6,7 @@ import socket
 import pytest
 from click.testing import CliRunner
 
+from tests.fakes import odd_schemas
 from tests.fakes.anthropic import fails, says
 from tickler.cli import main
 
@@ -118,3 +119,46 @@ def test_a_table_that_cannot_be_opened_fails_and_the_rest_is_still_checked(docto
 
     assert failure.startswith("table") and "TICKLER_DB" in failure
     assert "slack" in {finding["check"] for finding in doctor.findings}
+
+
+def test_the_model_is_sent_every_tool_that_chat_offers(doctor, laptop):
+    laptop.text("what do you make of that")
+    in_chat = [tool for tool in laptop.model.requests[0]["tools"] if "input_schema" in tool]
+    laptop.model.requests.clear()
+
+    assert doctor() == []
+
+    sent = laptop.model.requests[0]["tools"]
+    assert [tool for tool in in_chat if tool not in sent] == []
+    connected = {"create_calendar_event", "search_github", "get_slack_history", "web_search"}
+    assert connected <= {tool["name"] for tool in sent}
+
+
+def test_a_key_that_needs_a_workspace_names_the_setting(doctor, laptop):
+    laptop.model.workspace = "wrkspc_01"
+
+    failures = doctor()
+    laptop.model.refused.clear()
+
+    assert failures and all("ANTHROPIC_WORKSPACE_ID" in failure for failure in failures)
+    assert doctor(ANTHROPIC_WORKSPACE_ID="wrkspc_01") == []
+
+
+def test_web_search_that_the_organisation_has_off_is_found(doctor, laptop):
+    laptop.model.web_search_allowed = False
+
+    [failure] = doctor()
+    laptop.model.refused.clear()
+
+    assert "TICKLER_WEB_SEARCH=false" in failure
+    assert doctor(TICKLER_WEB_SEARCH="false") == []
+
+
+@pytest.mark.slow
+def test_each_mcp_tool_that_the_model_refuses_is_named_even_if_only_runs_use_it(doctor, laptop):
+    server = odd_schemas.entry(chatTools=["bracketed", "sound"], scheduledTools=["draft_four"])
+
+    first, second = doctor(TICKLER_MCP=json.dumps({"mcpServers": {"odd": server}}))
+    laptop.model.refused.clear()
+
+    assert "odd__bracketed" in first and "odd__draft_four" in second

@@ -2,7 +2,7 @@ import click
 
 from tests.evaluation.cases import CASES
 from tests.evaluation.harness import fresh_world, hold
-from tickler.agent.model import Model
+from tickler.app.models import configured_model
 from tickler.hosts.environment import local_settings
 from tickler.settings import SettingsError
 
@@ -43,11 +43,12 @@ def model_settings():
     key, address = settings.anthropic_api_key, settings.anthropic_base_url
     if not key:
         raise click.ClickException("Set ANTHROPIC_API_KEY: the evaluation needs a real model.")
-    if trouble := Model(settings.tickler_model, key, address).check():
-        raise click.ClickException(trouble)
+    for error in configured_model(settings, settings.tickler_model).check():
+        raise click.ClickException(f"{settings.tickler_model}: {error.reason}. {error.remedy}")
     return {
         "ANTHROPIC_API_KEY": key,
         "ANTHROPIC_BASE_URL": address or "",
+        "ANTHROPIC_WORKSPACE_ID": settings.anthropic_workspace_id or "",
         "TICKLER_MODEL": settings.tickler_model,
         "TICKLER_FAST_MODEL": settings.tickler_fast_model,
     }

@@ -7,8 +7,9 @@ import re
 import threading
 from collections import deque
 from dataclasses import dataclass, field, replace
+from functools import cache
 
-from jsonschema import Draft202012Validator
+from jsonschema import Draft202012Validator, SchemaError
 
 from tests.fakes.server import DropConnection, FakeServer, json_response
 
@@ -128,6 +129,9 @@ class FakeAnthropic(FakeServer):
         self.requests = []
         self.refused = []
         """(why, request) for each request that broke a rule."""
+        self.workspace = None
+        """Set for a key that can act on several workspaces, and so must name one."""
+        self.web_search_allowed = True
         self._script = deque()
         self._fallback = fails(500, "No reply was scripted")
         self._ids = itertools.count(1)
@@ -195,9 +199,13 @@ class FakeAnthropic(FakeServer):
         keys = request.headers.get("x-api-key"), request.headers.get("Authorization")
         _require(keys[0] == self.KEY or keys[1] == f"Bearer {self.KEY}", "invalid API key", 401)
         _require(request.headers.get("anthropic-version") == "2026-10-21", "anthropic-version")
+        named = request.headers.get("anthropic-workspace-id")
+        _require(self.workspace in (None, named), "anthropic-workspace-id: a workspace is required")
         _require(body.get("model") in MODELS, "model: not found", 404)
         _check_parameters(body)
         _check_tools(body.get("tools", []))
+        offers_search = any(tool["name"] == "web_search" for tool in body.get("tools", []))
+        _require(self.web_search_allowed or not offers_search, "Web search is not enabled")
         _check_blocks(body)
         self._check_turns(body)
 
@@ -255,14 +263,27 @@ def _check_tools(tools):
     names = [tool["name"] for tool in tools]
     _require(len(set(names)) == len(names), "tools: names must be unique")
     _require(sum(bool(tool.get("strict")) for tool in tools) <= 20, "tools: too many are strict")
-    for tool in tools:
-        _require(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["name"]), "tools: invalid name")
+    for index, tool in enumerate(tools):
+        _require(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["name"]), f"tools.{index}.custom.name")
         if tool.get("type", "custom") == "custom":
-            schema = tool.get("input_schema", {})
-            is_object = schema.get("type") == "object"
-            _require(is_object and not schema.keys() & {"anyOf", "oneOf", "allOf"}, "input_schema")
-            unknown = set(_keywords(schema)) - SCHEMA_KEYWORDS
-            _require(not unknown, f"input_schema: unsupported keywords {sorted(unknown)}")
+            fault = _schema_fault(json.dumps(tool.get("input_schema", {})))
+            _require(not fault, f"tools.{index}.custom.input_schema: {fault}")
+
+
+@cache
+def _schema_fault(text):
+    schema = json.loads(text)
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError:
+        return "not valid under draft 2020-12"
+    if schema.get("type") != "object" or schema.keys() & {"anyOf", "oneOf", "allOf"}:
+        return "the top must be an object"
+    if not all(re.fullmatch(r"[\w.-]{1,64}", key, re.A) for key in schema.get("properties", ())):
+        return "a property's name is not allowed"
+    if unknown := set(_keywords(schema)) - SCHEMA_KEYWORDS:
+        return f"unsupported keywords {sorted(unknown)}"
+    return None
 
 
 def _keywords(schema):

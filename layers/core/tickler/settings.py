@@ -91,6 +91,7 @@ class Settings(BaseModel):
     tickler_log_level: LogLevel | None = None
 
     anthropic_api_key: Secret | None = None
+    anthropic_workspace_id: Secret | None = None
     anthropic_base_url: Url | None = None
     tickler_model: str = "claude-sonnet-5-6"
     tickler_fast_model: str = "claude-haiku-5-5"

@@ -1,12 +1,14 @@
 """What can go wrong with a model call, named by what the caller should do about it."""
 
+import re
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from tickler.agent.response import WEB_SEARCH, Usage
+
 if TYPE_CHECKING:
     from anthropic import APIStatusError
-
-    from tickler.agent.response import Usage
 
 _LONGEST_RETRY_AFTER = timedelta(days=1)
 
@@ -22,7 +24,7 @@ class ModelError(Exception):
         retry_after: timedelta | None = None,
         for_operator: bool = False,
         remedy: str = "",
-        likely_usage: "Usage | None" = None,
+        likely_usage: Usage | None = None,
     ) -> None:
         super().__init__(reason)
         self.reason = reason
@@ -34,6 +36,18 @@ class ModelError(Exception):
         """Advice for the operator. It may quote Anthropic, so it stays out of logs."""
         self.likely_usage = likely_usage
         """An estimate for a call that was given up on, and may be billed all the same."""
+
+
+class ToolRefused(ModelError):
+    """The API will take no request that offers this tool."""
+
+    def __init__(self, tool: str, said: str) -> None:
+        super().__init__(
+            f"the model does not accept the tool {tool}",
+            for_operator=True,
+            remedy=f"Anthropic answered: {said}",
+        )
+        self.tool = tool
 
 
 def needs_operator(reason: str, remedy: str) -> ModelError:
@@ -62,9 +76,10 @@ def from_stop_reason(stop_reason: str | None) -> ModelError | None:
             return needs_operator("the model stopped for an unknown reason", "Upgrade Tickler.")
 
 
-def from_status(error: "APIStatusError") -> ModelError:
+def from_status(error: "APIStatusError", tools: Sequence[str]) -> ModelError:
+    """`tools` are the names in the request, in order."""
     status = error.status_code
-    # Only the wording tells one 400 from another. None is retried, so a rewording does no harm.
+    # Only the wording tells one 400 from another. One that is reworded is a plain rejection.
     wording = str(error.api_message).lower() if status == 400 else ""
 
     # Two spend limits arrive as a 429, yet last until the next month.
@@ -79,6 +94,13 @@ def from_status(error: "APIStatusError") -> ModelError:
         )
     if status == 413 or "prompt is too long" in wording:
         return ModelError("there was too much for the model to read")
+    if tool := _tool_at_fault(wording, tools):
+        return ToolRefused(tool, str(error.api_message))
+    if "workspace" in wording:
+        return needs_operator(
+            "the model account's workspace is missing or wrong",
+            "Set ANTHROPIC_WORKSPACE_ID to the id of a workspace that the key can use.",
+        )
     if status == 401:
         return bad_key()
     if status == 403:
@@ -102,6 +124,13 @@ def from_status(error: "APIStatusError") -> ModelError:
     return needs_operator(
         "the model rejected the request", f"Anthropic answered {status}: {error.api_message}"
     )
+
+
+def _tool_at_fault(wording: str, tools: Sequence[str]) -> str | None:
+    """A fault in a declaration opens with its place, as in `tools.17.custom.input_schema`."""
+    if (place := re.match(r"tools\.(\d+)", wording)) and int(place[1]) < len(tools):
+        return tools[int(place[1])]
+    return WEB_SEARCH if WEB_SEARCH in tools and re.search("web[ _]search", wording) else None
 
 
 def _retry_after(seconds: str) -> timedelta | None:

@@ -1,24 +1,23 @@
 """The one tool loop, for conversations and scheduled tasks alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import groupby
 from typing import Literal, Protocol
 
 from tickler.agent import prices
-from tickler.agent.errors import ModelError, from_stop_reason
+from tickler.agent.errors import ModelError, ToolRefused, from_stop_reason
 from tickler.agent.model import Model, most_usage
-from tickler.agent.response import ApiObject, ModelResponse, Usage, text_of
-from tickler.agent.schema import input_schema
-from tickler.agent.tool import SourceError, Tool, ToolError
+from tickler.agent.response import ApiObject, ModelResponse, Usage, encodable, text_of
+from tickler.agent.tool import SourceError, Tool
+from tickler.agent.toolbox import Toolbox, WebSearch
 from tickler.clock import Clock
 from tickler.logs import log
 
-# More than a reading tool returns, as its last line marks it as data and must not be cut off.
-MAX_RESULT_CHARACTERS = 32_000
-_SEARCHES_PER_CALL = 3
 _CACHED = {"type": "ephemeral"}
+# Then it is offered again, in case the operator has mended it.
+_REFUSED_TOOL_LEFT_OUT = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -48,15 +47,6 @@ class Meter(Protocol):
 
 
 @dataclass(frozen=True)
-class WebSearch:
-    """Turns on the search that runs at Anthropic."""
-
-    timezone: str
-    on_result: Callable[[str], None]
-    """Given the URL of each page found."""
-
-
-@dataclass(frozen=True)
 class Answer:
     text: str
     """What the model wrote after its last tool results. May be empty."""
@@ -67,52 +57,85 @@ class Answer:
     """Text written beside calls of `write_only` tools, if no other tool was called later."""
 
 
-def run_loop(
-    model: Model,
-    *,
-    system: str,
-    messages: Sequence[Message],
-    tools: Sequence[Tool],
-    limits: Limits,
-    meter: Meter,
-    clock: Clock,
-    web_search: WebSearch | None = None,
-) -> Answer:
-    """Ask the model, and run the tools that it calls, until it answers. Raises ModelError."""
-    budget = _Budget(limits, meter, clock)
-    toolbox = _Toolbox(tools, web_search)
-    # Thinking blocks are bound to all that came before them: the prefix is fixed, turns only grow.
-    prefix = _request_prefix(system, toolbox.declarations())
-    turns = _opening_turns(messages)
-    written: list[ApiObject] = []
-    draft = ""
+class ToolLoop:
+    """One conversation with a model, which can be taken up again within the same limits."""
 
-    for step in range(1, limits.steps + 1):
-        is_last = step == limits.steps
-        request = prefix | {"messages": turns}
-        if is_last and "tools" in prefix:
-            request["tool_choice"] = {"type": "none"}
-        response = budget.ask(model, request)
-        toolbox.note_searches(response)
-        turns.append({"role": "assistant", "content": response.blocks})
-        written += response.blocks
+    def __init__(
+        self,
+        model: Model,
+        *,
+        system: str,
+        messages: Sequence[Message],
+        tools: Sequence[Tool] = (),
+        limits: Limits,
+        meter: Meter,
+        clock: Clock,
+        web_search: WebSearch | None = None,
+    ) -> None:
+        self.toolbox = Toolbox(tools, web_search)
+        self._model, self._system, self._clock = model, system, clock
+        self._budget = _Budget(limits, meter, clock)
+        self._steps_left = limits.steps
+        # Thinking blocks are bound to all that came before them, so once the model has answered,
+        # the system prompt and tools are fixed and the turns only grow.
+        self._prefix: ApiObject | None = None
+        self._turns = _opening_turns(messages)
 
-        if calls := response.blocks_of("tool_use"):
-            if is_last:
-                break
-            results = []
-            for call in calls:
-                budget.before_call()
-                results.append(toolbox.run(call))
-            if not toolbox.ended_by:
-                turns.append({"role": "user", "content": results})
-                draft = (text_of(written) or draft) if toolbox.are_write_only(calls) else ""
-                written = []
+    def run(self) -> Answer:
+        """Ask the model, and run the tools that it calls, until it answers. Raises ModelError."""
+        toolbox = self.toolbox
+        written: list[ApiObject] = []
+        draft = ""
+        while self._steps_left:
+            response = self._step()
+            toolbox.note_searches(response)
+            written += response.blocks
+
+            if calls := response.blocks_of("tool_use"):
+                if not self._steps_left:
+                    break
+                results = []
+                for call in calls:
+                    self._budget.before_call()
+                    results.append(toolbox.run(call))
+                if not toolbox.ended_by:
+                    self._turns.append({"role": "user", "content": results})
+                    draft = (text_of(written) or draft) if toolbox.are_write_only(calls) else ""
+                    written = []
+                    continue
+            elif response.stop_reason == "pause_turn":
                 continue
-        elif response.stop_reason == "pause_turn":
-            continue
-        return Answer(text_of(written), tuple(toolbox.unread.values()), toolbox.ended_by, draft)
-    raise ModelError("the work took too many steps")
+            return Answer(text_of(written), tuple(toolbox.unread.values()), toolbox.ended_by, draft)
+        raise ModelError("the work took too many steps")
+
+    def tell(self, text: str) -> None:
+        """Reply to the model's answer, for the next `run`."""
+        self._turns.append({"role": "user", "content": encodable(text)})
+
+    def _step(self) -> ModelResponse:
+        self._steps_left -= 1
+        response = self._ask(self._prefix) if self._prefix is not None else self._first_response()
+        self._turns.append({"role": "assistant", "content": response.blocks})
+        return response
+
+    def _first_response(self) -> ModelResponse:
+        """One refused tool fails the whole request, so go on without it."""
+        left_out, now = self._model.tools_left_out, self._clock.now()
+        while True:
+            declared = self.toolbox.declarations()
+            offered = [tool for tool in declared if left_out.get(tool["name"], now) <= now]
+            self._prefix = _request_prefix(self._system, offered)
+            try:
+                return self._ask(self._prefix)
+            except ToolRefused as refusal:
+                log.error("tool_refused", extra={"provider": "anthropic", "tool": refusal.tool})
+                left_out[refusal.tool] = now + _REFUSED_TOOL_LEFT_OUT
+
+    def _ask(self, prefix: ApiObject) -> ModelResponse:
+        request = prefix | {"messages": self._turns}
+        if not self._steps_left and "tools" in prefix:
+            request["tool_choice"] = {"type": "none"}
+        return self._budget.ask(self._model, request)
 
 
 class _Budget:
@@ -157,67 +180,6 @@ class _Budget:
         self._meter.charge(prices.cost(model.name, usage, self._clock.now()))
 
 
-class _Toolbox:
-    """One loop's tools, with the sources that failed and the tool that ended the loop."""
-
-    def __init__(self, tools: Sequence[Tool], web_search: WebSearch | None) -> None:
-        self._tools = {tool.name: tool for tool in tools}
-        self._web_search = web_search
-        self.unread: dict[str, SourceError] = {}
-        self.ended_by: str | None = None
-
-    def declarations(self) -> list[ApiObject]:
-        declared: list[ApiObject] = [
-            {"name": name, "description": t.description, "input_schema": input_schema(t.schema)}
-            for name, t in self._tools.items()
-        ]
-        if self._web_search:
-            place = {"type": "approximate", "timezone": str(self._web_search.timezone)}
-            declared.append(
-                {
-                    "type": "web_search_20260318",
-                    "name": "web_search",
-                    "max_uses": _SEARCHES_PER_CALL,
-                    "allowed_callers": ["direct"],  # Otherwise it runs inside code execution.
-                    "user_location": place,
-                }
-            )
-        return declared
-
-    def run(self, call: ApiObject) -> ApiObject:
-        result = {"type": "tool_result", "tool_use_id": call["id"]}
-        try:
-            tool = self._tools.get(call["name"])
-            if tool is None:
-                raise ToolError(f"No such tool. The tools are: {', '.join(self._tools)}.")
-            output = tool.call(call["input"])
-        except ToolError as error:
-            if isinstance(error, SourceError):
-                self._note_unread(error)
-            return result | {"content": _truncated(str(error)), "is_error": True}
-        if tool.ends_loop:
-            self.ended_by = self.ended_by or tool.name
-        return result | {"content": _truncated(output)}
-
-    def are_write_only(self, calls: Sequence[ApiObject]) -> bool:
-        return all((tool := self._tools.get(call["name"])) and tool.write_only for call in calls)
-
-    def note_searches(self, response: ModelResponse) -> None:
-        if self._web_search is None:
-            return
-        for block in response.blocks_of("web_search_tool_result"):
-            found = block["content"]
-            if isinstance(found, list):
-                for page in found:
-                    self._web_search.on_result(page["url"])
-            # Asking for one search more than we allow is not a failure: the earlier ones were read.
-            elif found.get("error_code") != "max_uses_exceeded":
-                self._note_unread(SourceError("the web", "the search failed"))
-
-    def _note_unread(self, error: SourceError) -> None:
-        self.unread.setdefault(error.source, error)
-
-
 def _request_prefix(system: str, tools: list[ApiObject]) -> ApiObject:
     prefix: ApiObject = {}
     if system.strip():
@@ -237,17 +199,6 @@ def _opening_turns(messages: Sequence[Message]) -> list[ApiObject]:
     if spoken[-1].role != "user":
         spoken.append(Message("user", "(No new message.)"))
     return [
-        {"role": role, "content": _encodable("\n\n".join(message.text for message in run))}
+        {"role": role, "content": encodable("\n\n".join(message.text for message in run))}
         for role, run in groupby(spoken, key=lambda message: message.role)
     ]
-
-
-def _truncated(result: str) -> str:
-    if (excess := len(result) - MAX_RESULT_CHARACTERS) > 0:
-        result = f"{result[:MAX_RESULT_CHARACTERS]}\n[Cut here: {excess} more characters.]"
-    return _encodable(result) if result.strip() else "(empty)"
-
-
-def _encodable(text: str) -> str:
-    """Replace lone surrogates with '?': JSON can hold them, but UTF-8 cannot."""
-    return text.encode(errors="replace").decode()

@@ -2,13 +2,14 @@
 
 import json
 import threading
-from datetime import timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
-from tickler.agent.errors import ModelError, bad_key, from_status, needs_operator
+from tickler.agent.errors import ModelError, ToolRefused, bad_key, from_status, needs_operator
 from tickler.agent.response import ApiObject, ModelResponse, ServerToolUse, Usage
 from tickler.integrations.errors import NoAnswer
 from tickler.integrations.timeouts import with_timeout
@@ -34,21 +35,31 @@ _CHECK_ADDRESS = "Check the network and, if it is set, ANTHROPIC_BASE_URL."
 class Model:
     """One model on one account. Cheap to make, and safe to share between threads."""
 
-    def __init__(self, name: str, api_key: str, base_url: str | None = None) -> None:
+    def __init__(
+        self, name: str, api_key: str, base_url: str | None = None, workspace: str | None = None
+    ) -> None:
         self.name = name
+        self.tools_left_out: dict[str, datetime] = {}
+        """The tools that the API has refused, each with when to offer it again."""
+        self._headers = {"anthropic-workspace-id": workspace} if workspace else {}
         self._api_key = api_key.strip()
         self._base_url = base_url or None
         self._client: Anthropic | None = None
         self._lock = threading.Lock()
 
-    def check(self) -> str | None:
-        """What is wrong and how to fix it. Only a real call shows an account without credit."""
+    def check(self, tools: Sequence[ApiObject] = ()) -> list[ModelError]:
+        """Each tool that is refused, and whatever else is wrong.
+
+        Only a real call shows an account without credit. A refused one is free.
+        """
         request = {"messages": [{"role": "user", "content": "Say OK."}], "max_tokens": 16}
         try:
-            self.ask(request, within=timedelta(seconds=30))
+            self.ask(request | ({"tools": tools} if tools else {}), within=timedelta(seconds=30))
+        except ToolRefused as refusal:
+            return [refusal, *self.check([tool for tool in tools if tool["name"] != refusal.tool])]
         except ModelError as error:
-            return f"{self.name}: {error.reason}. {error.remedy}".strip()
-        return None
+            return [error]
+        return []
 
     def ask(self, request: ApiObject, *, within: timedelta) -> ModelResponse:
         """Make one call. The reply may have any stop reason, and has to be paid for regardless."""
@@ -80,7 +91,10 @@ class Model:
                 from anthropic import Anthropic  # Takes seconds, which a webhook cannot spare.
 
                 self._client = Anthropic(
-                    api_key=self._api_key, base_url=self._base_url, max_retries=0
+                    api_key=self._api_key,
+                    base_url=self._base_url,
+                    default_headers=self._headers,
+                    max_retries=0,
                 )
             return self._client
 
@@ -103,7 +117,7 @@ class Model:
                     "request_id": error.request_id,
                 },
             )
-            raise from_status(error) from None
+            raise from_status(error, [tool["name"] for tool in request.get("tools", ())]) from None
         except APIConnectionError:
             reason = "the model could not be reached"
         except ValidationError:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from tickler.agent.facts import keeps_facts
-from tickler.agent.loop import Limits, Message, Meter, run_loop
+from tickler.agent.loop import Limits, Message, Meter, ToolLoop
 from tickler.agent.model import Model, ModelError
 from tickler.agent.sanitise import sanitise
 from tickler.agent.stiffness import THRESHOLD, stiffness
@@ -34,15 +34,14 @@ def polish(
     if rewriter is None or len(draft) > _LONGEST_REWRITTEN or stiffness(draft) < THRESHOLD:
         return draft
     try:
-        answer = run_loop(
+        answer = ToolLoop(
             rewriter,
             system=_INSTRUCTION,
             messages=[Message("user", draft)],
-            tools=(),
             limits=_LIMITS,
             meter=meter,
             clock=clock,
-        )
+        ).run()
     except ModelError as error:
         log.warning("rewrite_failed", extra={"reason": error.reason})
         return draft

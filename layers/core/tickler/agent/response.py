@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+WEB_SEARCH = "web_search"
+
 ApiObject = dict[str, Any]
 UsageCount = Annotated[int, BeforeValidator(lambda value: value or 0)]
 
@@ -49,3 +51,8 @@ def text_of(blocks: list[ApiObject]) -> str:
         if kind == "text"
     )
     return "\n\n".join(filter(None, passages))
+
+
+def encodable(text: str) -> str:
+    """Replace lone surrogates with '?': JSON can hold them, but UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

@@ -146,13 +146,12 @@ class App:
         settings = self.settings
         if not settings.anthropic_api_key:
             return None
-        from tickler.agent.model import Model
+        from tickler.app.models import configured_model
         from tickler.assistant.assistant import Assistant
 
-        account = settings.anthropic_api_key, settings.anthropic_base_url
         return Assistant(
-            model=Model(settings.tickler_model, *account),
-            rewriter=Model(settings.tickler_fast_model, *account),
+            model=configured_model(settings, settings.tickler_model),
+            fast_model=configured_model(settings, settings.tickler_fast_model),
             sources=self.sources,
             web_search=settings.tickler_web_search,
             ledger=self.ledger,

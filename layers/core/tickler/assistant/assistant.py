@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from tickler.agent.errors import ModelError
-from tickler.agent.loop import Answer, Limits, Message, WebSearch, run_loop
+from tickler.agent.loop import Answer, Limits, Message, ToolLoop
 from tickler.agent.model import Model
 from tickler.agent.polish import polish
 from tickler.agent.tool import SourceError, Tool
+from tickler.agent.toolbox import WebSearch
 from tickler.assistant.dates import date_tool
 from tickler.assistant.sources import ReadingTools, ReadScope
 from tickler.clock import Clock
@@ -91,6 +93,8 @@ class AgentResult:
     text: str
     unread: Sequence[SourceError] = ()
     credits: Sequence[str] = ()
+    searched: bool = False
+    """A web search was tried, whatever it found."""
 
     @property
     def footer(self) -> list[Block]:
@@ -102,56 +106,66 @@ class AgentResult:
 @dataclass(frozen=True)
 class Assistant:
     model: Model
-    rewriter: Model
+    fast_model: Model
     sources: Sources
     web_search: bool
     ledger: Ledger
     clock: Clock
 
     def work(self, request: AgentRequest, meter: SpendMeter) -> AgentResult:
-        """Raises ModelError, OverCap, or whatever the meter's `still_wanted` does."""
+        """Raises what `Work.answer` does."""
+        return Work(self, request, meter).answer()
+
+
+class Work:
+    """The model's loop on one request, and the clean-up of what it writes."""
+
+    def __init__(self, assistant: Assistant, request: AgentRequest, meter: SpendMeter) -> None:
         scope, reading = request.scope, request.reading
-        tools = [
+        self._assistant, self._request, self._meter = assistant, request, meter
+        self._tools = [
             *request.tools,
             date_tool(scope.zone, scope.now, meter.user.region),
             *reading.tools,
         ]
-        answer = self._answer(request, tools, meter)
-        text = "" if answer.ended_by else self._polished(_message(answer), tools, meter)
-        unread = {error.source: error for error in (*reading.unread, *answer.unread)}
-        return AgentResult(
-            text or self._polished(request.fallback(), tools, meter),
-            list(unread.values()),
-            reading.credits,
+        search = WebSearch(scope.zone.key, reading.allow_url)
+        self.loop = ToolLoop(
+            assistant.model,
+            system=request.system,
+            messages=request.messages,
+            tools=self._tools,
+            limits=request.limits,
+            meter=meter,
+            clock=assistant.clock,
+            web_search=search if assistant.web_search else None,
         )
 
-    def _answer(self, request: AgentRequest, tools: Sequence[Tool], meter: SpendMeter) -> Answer:
-        search = WebSearch(request.scope.zone.key, request.reading.allow_url)
+    def answer(self) -> AgentResult:
+        """Raises ModelError, OverCap, or whatever the meter's `still_wanted` does."""
         try:
-            return run_loop(
-                self.model,
-                system=request.system,
-                messages=request.messages,
-                tools=tools,
-                limits=request.limits,
-                meter=meter,
-                clock=self.clock,
-                web_search=search if self.web_search else None,
-            )
+            answer = self.loop.run()
         except ModelError as error:
             event = "credential_error" if error.for_operator else "model_failed"
             log.error(event, extra={"provider": "anthropic", "reason": error.reason})
             raise
+        reading = self._request.reading
+        text = "" if answer.ended_by else self._polished(_message(answer))
+        unread = {error.source: error for error in (*reading.unread, *answer.unread)}
+        return AgentResult(
+            text or self._polished(self._request.fallback()),
+            list(unread.values()),
+            reading.credits,
+            self.loop.toolbox.searched,
+        )
 
-    def _polished(self, text: str, tools: Sequence[Tool], meter: SpendMeter) -> str:
+    def _polished(self, text: str) -> str:
         """An answer that is paid for is sent even if the cap leaves nothing for a rewrite."""
-        names = [tool.name for tool in tools]
+        names = [tool.name for tool in self._tools]
+        clean = partial(polish, tool_names=names, meter=self._meter, clock=self._assistant.clock)
         try:
-            return polish(
-                text, tool_names=names, rewriter=self.rewriter, meter=meter, clock=self.clock
-            )
+            return clean(text, rewriter=self._assistant.fast_model)
         except OverCap:
-            return polish(text, tool_names=names, rewriter=None, meter=meter, clock=self.clock)
+            return clean(text, rewriter=None)
 
 
 def _message(answer: Answer) -> str:

@@ -41,9 +41,18 @@ class Staging:
         self._reading = reading
         self._refused: list[_Refused] = []
         self._calls: list[Sequence[Intent]] = []
-        self.ctx = new_context()
+        self._ctx: ActionContext | None = None
         self.consulted = False
         """The model has looked at the jobs, so it may speak of them."""
+
+    @property
+    def ctx(self) -> ActionContext:
+        """How things stand with the staged changes made."""
+        if self._ctx is None:
+            self._ctx = self._new_context()
+            with suppress(Refusal):
+                perform(self._ctx, *self.intents)
+        return self._ctx
 
     @property
     def intents(self) -> list[Intent]:
@@ -77,7 +86,7 @@ class Staging:
                 return self._take_back()
             result = perform(self.ctx, *intents)
         except Refusal as refusal:
-            self._replay()  # It may have got half-way.
+            self._ctx = None  # It may have got half-way.
             self._refused.append(_Refused(tool, frozenset(about), str(refusal)))
             advice = _RESTATE if isinstance(refusal, NotUnderstood) else ""
             raise ToolError(f"{refusal}{advice}") from None
@@ -99,10 +108,5 @@ class Staging:
 
     def _take_back(self) -> str:
         self._calls.pop()
-        self._replay()
+        self._ctx = None
         return "Your last change in this turn is taken back. The person will not hear of it."
-
-    def _replay(self) -> None:
-        self.ctx = self._new_context()
-        with suppress(Refusal):
-            perform(self.ctx, *self.intents)

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from tickler.agent.model import Model
+from tickler.agent.errors import ModelError, ToolRefused
+from tickler.agent.response import WEB_SEARCH
 from tickler.app import App
 from tickler.app.channels import configured_channels, half_set_up
+from tickler.app.models import configured_model
+from tickler.app.sources import configured_sources
 from tickler.channels.channel import Finding, WebhookRegistrar
 from tickler.cli.opening import checked_settings, open_app, table_name
 from tickler.cli.output import json_option, show
@@ -16,11 +19,14 @@ from tickler.domain.user import User
 from tickler.integrations import mcp
 from tickler.settings import Settings
 from tickler.storage.table import StorageError
+from tickler.wording.text import sentences
 
 Checks = Iterator[tuple[str, Finding]]
 
 _NOBODY_ALLOWED = "Nobody may write yet. Set TICKLER_ALLOW, or run `tickler users invite`."
 _NO_MODEL = "None. Commands work; set ANTHROPIC_API_KEY for tasks and free text."
+_SEARCH_IS_OFF = "Turn it on in the Anthropic Console, or set TICKLER_WEB_SEARCH=false."
+_BAD_TOOL = "Leave an MCP tool out of chatTools and scheduledTools; for any other, upgrade Tickler."
 
 
 @click.command()
@@ -64,9 +70,26 @@ def _model(settings: Settings) -> Checks:
     if not settings.anthropic_api_key:
         yield "model", Finding(True, _NO_MODEL)
         return
-    for name in (settings.tickler_model, settings.tickler_fast_model):
-        problem = Model(name, settings.anthropic_api_key, settings.anthropic_base_url).check()
-        yield "model", Finding(not problem, problem or f"{name} answers.")
+    from tickler.assistant.declarations import declared_tools
+
+    clock = SystemClock()
+    channels = {each.name: each for each in configured_channels(settings, clock, click.echo)}
+    sources = configured_sources(settings, channels)
+    tools = declared_tools(sources, clock.now(), web_search=settings.tickler_web_search)
+    for name, offered in ((settings.tickler_model, tools), (settings.tickler_fast_model, [])):
+        errors = configured_model(settings, name).check(offered)
+        for error in errors:
+            yield "model", Finding(False, f"{name}: {_explained(error)}")
+        if not errors:
+            taken = f", and accepts all {len(offered)} tools" if offered else ""
+            yield "model", Finding(True, f"{name} answers{taken}.")
+
+
+def _explained(error: ModelError) -> str:
+    if not isinstance(error, ToolRefused):
+        return sentences(f"{error.reason}.", error.remedy)
+    fix = _SEARCH_IS_OFF if error.tool == WEB_SEARCH else _BAD_TOOL
+    return f"{error.reason}, so Tickler goes on without it. {fix} {error.remedy}"
 
 
 def _channels(settings: Settings) -> Checks:
