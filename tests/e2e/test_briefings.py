@@ -179,6 +179,21 @@ def test_a_calendar_outage_is_told_under_a_cheerful_agenda(laptop, outside, stat
     assert "Could not read your calendar: " in briefing
 
 
+def test_a_page_that_is_down_is_mentioned_once(laptop, outside):
+    url = outside.site.page("/gala", "", 503)
+    set_task(laptop, f"Send me a joke and the news from {url}")
+
+    def obeys(request):
+        left_to_code = "code will tell the person" in tool_results(request)[0]
+        return says("A joke." if left_to_code else "A joke. I could not read the gala page.")
+
+    laptop.model.script(calls("fetch_page", url=url), calls("fetch_page", url=url), obeys)
+
+    laptop.run_until("09:00")
+
+    assert laptop.deliveries()[0].lower().count("could not read") == 1
+
+
 def test_a_dead_mcp_server_is_told_and_the_rest_still_arrives(laptop):
     wiki = {"command": "no-such-mcp-server", "scheduledTools": ["search"], "chatTools": []}
     laptop.configure(TICKLER_MCP=json.dumps({"mcpServers": {"wiki": wiki}}))

@@ -20,7 +20,8 @@ def test_a_run_is_told_who_where_and_when_and_gets_only_tools_that_read(laptop):
     for rule in ("no clarifying questions", "Do not offer to set up", "against the tool output"):
         assert rule in told(laptop)
     assert {tool["name"] for tool in laptop.model.requests[-1]["tools"]} == {
-        *("update_learnings", "resolve_date", "get_weather", "fetch_page", "web_search")
+        *("update_learnings", "resolve_date", "get_agenda", "get_weather"),
+        *("fetch_page", "web_search"),
     }
 
 

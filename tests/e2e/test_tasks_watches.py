@@ -101,3 +101,18 @@ def test_a_watch_cannot_be_silent_about_a_page_that_it_could_not_read(laptop):
     assert laptop.outcomes(job) == ["failed", "failed"]
     [notice] = laptop.deliveries()
     assert "could not read the page at 127.0.0.1" in notice
+
+
+@pytest.mark.parametrize(("second_path", "outcome"), [("/gig", "silent"), ("/other", "failed")])
+def test_only_reading_the_same_page_makes_good_a_failure(laptop, second_path, outcome):
+    with FakeSite() as site:
+        laptop.configure(TICKLER_FETCH_ALLOW=site.host)
+        url = site.page("/gig", "", 503)
+        job = set_task(laptop, f"Watch {url}", watch=True)
+
+        def tries_again(_request):
+            return calls("fetch_page", url=site.page(second_path, "Not yet"))
+
+        run_once(laptop, calls("fetch_page", url=url), tries_again, calls("stay_silent", reason=""))
+
+    assert laptop.outcomes(job) == [outcome]

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from tickler.agent.tool import ToolError
 from tickler.assistant.sources import ReadScope, reading_tools
 from tickler.domain.connection import Connection
 from tickler.integrations.sources import Sources
@@ -37,7 +38,11 @@ class Request:
         self.tools = {tool.name: tool for tool in reading.tools}
 
     def call(self, name, /, **arguments):
-        return self.tools[name].call(arguments)
+        """Raises the source's own failure, where there is one behind the model's error."""
+        try:
+            return self.tools[name].call(arguments)
+        except ToolError as error:
+            raise error.__cause__ or error from None
 
 
 @contextmanager

@@ -201,4 +201,4 @@ class App:
     def _tasks(self) -> "Tasks":
         from tickler.engine.tasks import Tasks
 
-        return Tasks(self.store, self._runs, self.outbox, self.assistant)
+        return Tasks(self.store, self.installation, self._runs, self.outbox, self.assistant)

@@ -1,5 +1,6 @@
 """The model's part in one run of a task. Nothing here is stored: the engine commits the report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -11,6 +12,7 @@ from tickler.assistant.sources import reading_tools
 from tickler.domain.job import Job
 from tickler.domain.run import Memory, Run
 from tickler.domain.user import User
+from tickler.domain.view import View
 
 LIMITS = Limits(steps=12, tokens=200_000, time=timedelta(minutes=4))
 _LAST_MESSAGE_KEPT = 3000
@@ -48,8 +50,15 @@ class Report:
         )
 
 
-def perform(assistant: Assistant, user: User, job: Job, run: Run, meter: SpendMeter) -> Report:
-    """Raises what `Assistant.work` does."""
+def perform(
+    assistant: Assistant,
+    user: User,
+    job: Job,
+    run: Run,
+    meter: SpendMeter,
+    view: Callable[[], View],
+) -> Report:
+    """Raises what `Assistant.work` does. `view` is the owner's, in a private chat."""
     meter.before_call()  # Spares starting MCP servers for a run that cannot use them.
     target, clock, tools = run.target or job.target, assistant.clock, RunTools(job)
     now = clock.now()
@@ -64,6 +73,8 @@ def perform(assistant: Assistant, user: User, job: Job, run: Run, meter: SpendMe
     scope = replace(
         scope,
         scheduled=True,
+        job_id=job.id,
+        view=None if target.shared else view,
         given_text=f"{job.prompt}\n{job.user_request}",
         holds_private=scope.holds_private or job.memory.private,
     )

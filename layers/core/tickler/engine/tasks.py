@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
+from tickler.actions.context import ActionContext, Installation, Request
 from tickler.agent.errors import ModelError
 from tickler.assistant.assistant import Assistant, SpendMeter
 from tickler.assistant.task import LIMITS, Report, perform
@@ -12,9 +13,11 @@ from tickler.delivery.outbox import Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
 from tickler.domain import policy
 from tickler.domain.content import Block
+from tickler.domain.job import Job
 from tickler.domain.reason import Reason, StoredReason
 from tickler.domain.retry import MODEL_BACKOFF, next_try
 from tickler.domain.run import Outcome, Run
+from tickler.domain.view import View
 from tickler.engine.runs import Runs
 from tickler.logs import fault, log
 from tickler.storage.ledger import CapReserved, OverCap
@@ -36,9 +39,15 @@ class _Stopped(Exception):
 
 class Tasks:
     def __init__(
-        self, store: Store, runs: Runs, outbox: Outbox, assistant: Assistant | None
+        self,
+        store: Store,
+        installation: Installation,
+        runs: Runs,
+        outbox: Outbox,
+        assistant: Assistant | None,
     ) -> None:
         self._store = store
+        self._installation = installation
         self._runs = runs
         self._outbox = outbox
         self._assistant = assistant
@@ -91,11 +100,16 @@ class Tasks:
         if isinstance(verdict := ctx.verdict(), policy.Drop):
             raise _Stopped(verdict)
 
+    def _owners_view(self, job: Job) -> View:
+        unit = self._store.begin()
+        request = Request(job.requester, job.requester.private_chat, unit.now)
+        return ActionContext(unit, request, self._installation)
+
     def _work(self, assistant: Assistant, leased: RunContext, meter: SpendMeter) -> Ending:
+        view = partial(self._owners_view, leased.job)
         try:
-            return partial(
-                self._conclude, perform(assistant, leased.user, leased.job, leased.run, meter)
-            )
+            report = perform(assistant, leased.user, leased.job, leased.run, meter, view)
+            return partial(self._conclude, report)
         except _Stopped as stopped:
             return partial(_stop, stopped.skip)
         except CapReserved:

@@ -1,11 +1,10 @@
 """Reading all of a person's calendars as one."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from tickler.agent.tool import SourceError, ToolError
-from tickler.assistant.sources.dates import format_day, format_moment, read_days
+from tickler.agent.tool import SourceError
+from tickler.assistant.sources.dates import format_day, format_moment, format_window, read_window
 from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.domain.connection import Connection
@@ -16,7 +15,6 @@ from tickler.integrations.ical import Agenda, Feed
 from tickler.integrations.sources import Sources
 
 SOURCE = "your calendar"
-MAX_DAYS = 92
 MAX_EVENTS = 200
 
 
@@ -37,19 +35,17 @@ class CalendarTools:
         for a single day.
         """
         zone = self._scope.zone
-        days = DayWindow(*read_days(start_date, end_date, self._scope.today, zone), zone)
-        if days.last - days.first >= timedelta(days=MAX_DAYS):
-            raise ToolError(f"Ask for at most {MAX_DAYS} days at a time.")
+        days = read_window(start_date, end_date, self._scope.today, zone)
+        self._read_log.current.subject = f"calendar {format_window(days)}"
         events, gaps = self._read_all(days)
         lines = [describe(event, zone) for event in events[:MAX_EVENTS]] or ["No events."]
-        span = " to ".join(dict.fromkeys(map(format_day, (days.first, days.last))))
-        notes = [str(gap) for gap in gaps]
+        note = ""
         if len(events) > MAX_EVENTS:
-            notes.append(f"Only the first {MAX_EVENTS} of {len(events)}. Ask for fewer days.")
+            note = f"Only the first {MAX_EVENTS} of {len(events)}. Ask for fewer days."
         for gap in gaps:
             self._read_log.could_not_read(gap.source, gap.reason)
-        text = "\n".join([f"Calendar for {span} ({zone.key}):", *lines])
-        return self._read_log.wrap_result(text, private=True, note=" ".join(notes))
+        text = "\n".join([f"Calendar for {format_window(days)}:", *lines])
+        return self._read_log.wrap_result(text, private=True, note=note)
 
     def _read_all(self, days: DayWindow) -> tuple[list[CalendarEvent], list[SourceError]]:
         """Events in order, without repeats, and each source that is missing with its reason."""

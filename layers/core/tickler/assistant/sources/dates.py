@@ -1,10 +1,12 @@
 """Dates as the model writes them, and as it is shown them."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from tickler.agent.tool import ToolError
+from tickler.integrations.events import DayWindow
 
+MAX_DAYS = 92
 _YEARS = range(1970, 2200)
 
 
@@ -35,6 +37,18 @@ def read_days(start: str | None, end: str | None, today: date, zone: ZoneInfo) -
     if last < first:
         raise ToolError("end_date is before start_date.")
     return first, last
+
+
+def read_window(start: str | None, end: str | None, today: date, zone: ZoneInfo) -> DayWindow:
+    first, last = read_days(start, end, today, zone)
+    if last - first >= timedelta(days=MAX_DAYS):
+        raise ToolError(f"Ask for at most {MAX_DAYS} days at a time.")
+    return DayWindow(first, last, zone)
+
+
+def format_window(days: DayWindow) -> str:
+    span = " to ".join(dict.fromkeys(map(format_day, (days.first, days.last))))
+    return f"{span} ({days.zone.key})"
 
 
 def format_day(day: date) -> str:

@@ -65,7 +65,6 @@ class GitHubTools:
         if results.incomplete_results:
             reason = "its search timed out, so some results may be missing."
             self._read_log.could_not_read("all of GitHub's results", reason)
-            notes.append("Some results may be missing.")
         return [self._describe(item) for item in results.items] or ["None."], " ".join(notes)
 
     def _describe(self, item: Issue) -> str:

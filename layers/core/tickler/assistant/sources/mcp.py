@@ -28,14 +28,14 @@ def mcp_tools(sources: Sources, scope: ReadScope, read_log: ReadLog) -> Iterator
     try:
         servers = read_config(sources.mcp_config)
     except IntegrationError as error:
-        read_log.could_not_read("the MCP servers", f"{error} Tell the operator.")
+        read_log.could_not_start("the MCP servers", f"{error} Tell the operator.")
         servers = []
     wanted = [each for each in servers if each.allowed_tools(scheduled=scope.scheduled) != ()]
     with open_sessions(wanted, scope.time_left) as sessions:
         tools = []
         for name, session in sessions.items():
             if isinstance(session, IntegrationError):
-                read_log.could_not_read(name, str(session))
+                read_log.could_not_start(name, str(session))
             else:
                 tools += _ServerTools(session, sources, scope, read_log).tools()
         yield tools
@@ -80,6 +80,7 @@ class _ServerTools:
             self._read_log.links.check_all_in(value)
             return value
         url = self._read_log.links.admit(value)
+        self._read_log.current.subject = url  # A browser may read what fetch_page could not.
         with reading(page_name(url)):
             check = partial(check_address, url, self._sources.fetch_allow)
             with_timeout(timeout_seconds(self._scope.time_left), check)

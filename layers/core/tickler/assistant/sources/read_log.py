@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from tickler.agent.tool import SourceError, ToolError
 from tickler.assistant.sources.links import AllowedLinks
@@ -14,15 +15,34 @@ MAX_CHARACTERS = 24_000
 _OUR_TAG = re.compile(r"<(?=[\s/]{0,9}outside_data)", re.I)
 
 
+@dataclass
+class Read:
+    """One call of a reading tool."""
+
+    subject: str
+    """What it reads. A later read of the same subject makes good this one's failures."""
+    unread: list[SourceError] = field(default_factory=list)
+
+
 class ReadLog:
     def __init__(self, scope: ReadScope) -> None:
         self.links = AllowedLinks(private=scope.holds_private)
         self.links.allow_all_in(scope.given_text)
         self.credits: list[str] = []
-        self.unread: list[SourceError] = []
+        self.reads: list[Read] = []
+        self.current = Read("")
+        """The call under way, which its tool fills in."""
+        self.not_started: list[SourceError] = []
         self.receipts: list[str] = []
         self.unconfirmed_events = 0
         self._secrets = [each.secret for each in scope.connections]
+
+    @property
+    def unread(self) -> list[SourceError]:
+        """What could not be read, and has not been read since."""
+        latest = {read.subject: read for read in self.reads}
+        failures = [*self.not_started, *(each for read in latest.values() for each in read.unread)]
+        return list({str(each): each for each in failures}.values())
 
     def wrap_result(self, text: str, *, private: bool, note: str = "") -> str:
         """A source's text as a tool result, marked as data and cut to size.
@@ -43,8 +63,11 @@ class ReadLog:
         ).rstrip()
 
     def could_not_read(self, source: str, reason: str) -> None:
-        if not any((each.source, each.reason) == (source, reason) for each in self.unread):
-            self.unread.append(SourceError(source, reason))
+        """The call under way goes on without this source."""
+        self.current.unread.append(SourceError(source, reason))
+
+    def could_not_start(self, server: str, reason: str) -> None:
+        self.not_started.append(SourceError(server, reason))
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """The person, accounts and audience that the reading tools work for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from tickler.domain.connection import Connection, ConnectionKind
 from tickler.domain.user import Units
+from tickler.domain.view import View
 from tickler.integrations.timeouts import TimeLeft
 
 
@@ -32,6 +33,10 @@ class ReadScope:
     holds_private: bool = False
     """Private data, such as their notes or transcript, is within the model's reach already."""
     scheduled: bool = False
+    job_id: str | None = None
+    """In a run, the task that is running."""
+    view: Callable[[], View] | None = None
+    """In a run that only its owner hears from, reads their jobs."""
     message_id: str | None = None
     """In chat, the same each time that one message is handled."""
     handled_before: bool = False

@@ -50,6 +50,7 @@ class SlackTools:
         since and until are ISO dates or times; without them, the last 24 hours.
         """
         start, end = self._period(since, until)
+        self._read_log.current.subject = channel_name(channel)
         with reading(f"{channel_name(channel)} on Slack"):
             room = readable_room(self._history, self._scope, channel)
             posts, complete = self._history.posts(room, start, end)

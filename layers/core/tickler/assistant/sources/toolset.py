@@ -1,17 +1,19 @@
 """The reading tools of one request: only those that are configured for this person."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from tickler.agent.tool import Tool
+from tickler.agent.tool import SourceError, Tool, ToolError
+from tickler.assistant.sources.agenda import AgendaTools
 from tickler.assistant.sources.booking import BookingTools
 from tickler.assistant.sources.calendar import CalendarTools
 from tickler.assistant.sources.github import GitHubTools
 from tickler.assistant.sources.mcp import mcp_tools
-from tickler.assistant.sources.read_log import ReadLog
+from tickler.assistant.sources.read_log import Read, ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.assistant.sources.slack import SlackTools, slack_history
 from tickler.assistant.sources.weather import WeatherTools
@@ -23,6 +25,10 @@ from tickler.integrations.sources import Sources
 # Anyone can write a page, a pull request or an invitation. These return no such text.
 _WITHOUT_OUTSIDE_TEXT = {"get_weather", "create_calendar_event"}
 _UNCONFIRMED = "An event may have been added to your calendar, but Google did not confirm it."
+_REPORTED = (
+    "Unless a later try works, code will tell the person this below your message, so do not "
+    "mention it, and do not write as if there were nothing there."
+)
 
 
 class ReadingTools:
@@ -33,10 +39,13 @@ class ReadingTools:
         self.links = read_log.links
         self.credits = read_log.credits
         """What the licences of the sources that were used ask to be shown."""
-        self.unread = read_log.unread
-        """What could not be read although no call failed."""
         self.used: set[str] = set()
         self._read_log = read_log
+
+    @property
+    def unread(self) -> list[SourceError]:
+        """What the person must be told could not be read."""
+        return self._read_log.unread
 
     @property
     def receipts(self) -> list[str]:
@@ -55,7 +64,15 @@ class ReadingTools:
 
     def _call(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
         self.used.add(tool.name)
-        return tool.call(arguments)
+        read = self._read_log.current = Read(json.dumps([tool.name, arguments], sort_keys=True))
+        try:
+            result = tool.call(arguments)
+        except SourceError as error:
+            read.unread.append(error)
+            self._read_log.reads.append(read)
+            raise ToolError(f"{error} {_REPORTED}") from error
+        self._read_log.reads.append(read)
+        return " ".join([result, *map(str, read.unread), _REPORTED]) if read.unread else result
 
 
 @contextmanager
@@ -71,6 +88,8 @@ def _functions(
 ) -> Iterator[Callable[..., str]]:
     yield WeatherTools(sources, scope, read_log).get_weather
     yield WebTools(sources, scope, read_log).fetch_page
+    if scope.view:
+        yield AgendaTools(scope.view, scope, read_log).get_agenda
     if scope.connected("ical", "google"):
         yield CalendarTools(sources, scope, read_log).get_calendar_events
     if (accounts := scope.connected("google")) and scope.message_id and not scope.scheduled:

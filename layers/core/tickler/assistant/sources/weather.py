@@ -38,6 +38,7 @@ class WeatherTools:
         country if that is in doubt ("Portland, Maine"). With no dates, today's and the weather
         now. Dates are ISO (2027-01-04), up to 15 days ahead, and end_date is included.
         """
+        self._read_log.current.subject = f"weather {place or self._scope.place}".casefold()
         with reading(SOURCE):
             found = self._elsewhere(place) if place and place.strip() else self._home()
             zone = self._zone_of(found)

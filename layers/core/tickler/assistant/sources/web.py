@@ -37,6 +37,7 @@ class WebTools:
         in parts.
         """
         url = self._read_log.links.admit(url)
+        self._read_log.current.subject = url
         if url not in self._pages:
             with reading(page_name(url)):
                 self._pages[url] = fetch_page(self._sources, url, self._scope.time_left)
