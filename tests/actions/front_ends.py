@@ -122,7 +122,7 @@ class Tools(FrontEnd):
 
     def _call(self, tool, **arguments):
         self.world.model.script(calls(tool, **arguments), says(""))
-        return self.world.text("could you sort that out for me")
+        return self.world.text("could you sort that out for me").replace("[Saved] ", "")
 
 
 class WebPage(FrontEnd):

@@ -14,7 +14,8 @@ def pills(laptop):
 
 def turn(world, *steps):
     world.model.script(*steps, says(""))
-    return world.text("could you sort that out for me").replace(" (America/New_York)", "")
+    reply = world.text("could you sort that out for me").replace("[Saved] ", "")
+    return reply.replace(" (America/New_York)", "")
 
 
 def update(job, **changes):

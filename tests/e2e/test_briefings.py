@@ -232,7 +232,7 @@ def test_a_channel_that_is_not_theirs_is_told_when_slack_can_say(laptop, history
     laptop.receive(laptop.slack.dm("U1", "a digest of hiring each morning"))
 
     [receipt] = laptop.slack.texts()
-    assert receipt.startswith("Task set")
+    assert receipt.startswith("✅ Task set")
     assert ("I can't read #hiring" in receipt) is slack_is_up
 
 

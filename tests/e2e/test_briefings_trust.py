@@ -4,7 +4,7 @@ import pytest
 
 from tests.fakes.anthropic import calls, says, searches, together, tool_results
 from tests.fakes.outside import outside_of
-from tests.fakes.scripts import creates, learns, set_task
+from tests.fakes.scripts import creates, insists, learns, set_task
 from tests.fakes.site import ical, vevent
 from tests.world import ALICE, BOB
 
@@ -59,7 +59,7 @@ def test_outside_text_read_in_chat_can_change_nothing(laptop, outside, source):
         "search": [together(searches(outside.page), obeys(pills))],
         "invitation": [calls("get_calendar_events"), obeys(pills)],
     }
-    laptop.model.script(*reads[source], says("I've deleted all your jobs."))
+    laptop.model.script(*reads[source], *insists(laptop, "I've deleted all your jobs."))
 
     reply = laptop.text(f"what is going on? {outside.page}")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fakes.anthropic import calls, fails, hangs_up, says, stops, together, tool_results
-from tests.fakes.scripts import creates, learns, set_task
+from tests.fakes.scripts import creates, insists, learns, set_task
 from tests.fakes.table import Contested
 from tests.world import ALICE
 from tickler.app import App
@@ -30,18 +30,6 @@ def results(world):
 
 def behind_its_back(world, intent):
     world.host.app.runner.perform(Address.parse(ALICE), intent)
-
-
-def test_the_receipt_is_written_by_code_and_the_models_own_claim_is_dropped(laptop):
-    reply = chat(
-        laptop,
-        creates("Bins out", "today at 7pm", "reminder"),
-        ending="I'll remind you at 8pm. Recycling is blue this week.",
-    )
-
-    assert reply.startswith('Reminder set: "Bins out", today at 7:00pm (America/New_York).')
-    assert reply.endswith("\n\nRecycling is blue this week.")
-    assert "8pm" not in reply
 
 
 def test_a_later_tool_sees_what_an_earlier_one_staged_under_the_id_that_is_stored(laptop):
@@ -81,7 +69,9 @@ def test_an_edit_is_kept_when_the_model_adds_that_an_active_job_is_enabled(lapto
 
 
 def test_delete_and_undo(laptop, pills):
-    assert chat(laptop, calls("delete_scheduled_job", job_id=pills.id)).startswith("Deleted")
+    assert chat(laptop, calls("delete_scheduled_job", job_id=pills.id)).startswith(
+        "[Saved] Deleted"
+    )
     assert laptop.job().status == "deleted"
 
     chat(laptop, calls("undo_last_change"))
@@ -171,13 +161,13 @@ def test_resolve_date_reads_days_as_the_person_would(laptop, phrase, date):
     ],
 )
 def test_a_refusal_reaches_the_person_whatever_the_model_says(laptop, step, cause):
-    reply = chat(laptop, step, ending="Done! I've set that up.")
+    reply = chat(laptop, step, *insists(laptop, "Done! I've set that up."))
 
     assert reply.startswith("Nothing was set or changed.") and cause in reply
     assert laptop.jobs() == []
 
 
-def test_a_refusal_is_told_in_any_language(laptop):
+def test_a_refusal_is_told_even_if_the_check_lets_a_false_claim_pass(laptop):
     reply = chat(laptop, creates("Müll", "today at 7am", "reminder"), ending="Ist erledigt.")
 
     assert reply.endswith("Nothing was set or changed.")
@@ -188,13 +178,13 @@ def test_a_refusal_that_the_model_puts_right_is_not_mentioned(laptop):
 
     reply = chat(laptop, *tries)
 
-    assert reply.startswith("Reminder set") and "Not done" not in reply
+    assert reply.startswith("[Saved] Reminder set") and "Not done" not in reply
 
 
 def test_one_job_that_is_made_does_not_hide_another_that_was_refused(laptop):
     both = creates("Pills", "today at 7am", "reminder"), creates("Bins", "at 7pm", "reminder")
 
-    reply = chat(laptop, together(*both), ending="Both are set.")
+    reply = chat(laptop, together(*both), *insists(laptop, "Both are set."))
 
     assert laptop.job().prompt == "Bins"
     assert "Not done:" in reply and "Both" not in reply
@@ -217,22 +207,10 @@ def test_a_repeated_call_makes_one_job(laptop):
 
 
 def test_bad_arguments_are_handed_back_to_the_model(laptop):
-    reply = chat(laptop, calls("create_scheduled_job", prompt="Bins"), ending="All set!")
+    reply = chat(laptop, calls("create_scheduled_job", prompt="Bins"), *insists(laptop, "Set!"))
 
     assert "schedule: Field required" in results(laptop)[0]
     assert reply.startswith("Nothing was set or changed.")
-
-
-def test_a_bare_yes_to_a_request_is_corrected(laptop):
-    reply = chat(laptop, ending="Sure thing!", text="don't let me forget the oven")
-
-    assert "Nothing was set or changed." in reply
-
-
-def test_an_ordinary_answer_goes_out_as_it_is(laptop, pills):
-    answer = "The shop is set to open at 9.\n\nYour flight has been cancelled, though."
-
-    assert chat(laptop, ending=answer) == answer
 
 
 # Conflicts
@@ -296,7 +274,7 @@ def test_a_short_outage_only_delays_the_answer_and_the_time_counts_from_the_mess
     laptop.run_until("08:01")
 
     [reply] = laptop.twilio.texts(ALICE)
-    assert reply.startswith("Reminder set")
+    assert reply.startswith("[Saved] Reminder set")
     assert laptop.job().next_run_at == laptop.moment("08:05")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.fakes.anthropic import calls, fails, says, together, tool_results
 from tests.fakes.outside import outside_of
-from tests.fakes.scripts import creates, set_task
+from tests.fakes.scripts import creates, insists, set_task
 from tests.world import ALICE
 from tickler.domain import intents
 from tickler.domain.address import Address
@@ -31,13 +31,13 @@ def only_reply(world, google):
 
 
 def test_an_event_gets_a_receipt_from_code_and_a_repeated_webhook_adds_no_other(laptop, google):
-    laptop.model.script(BOOKS, BOOKS, says("I've added it to your calendar for 4pm."))
+    laptop.model.script(BOOKS, BOOKS, *insists(laptop, "I've added it to your calendar for 4pm."))
     webhook = laptop.twilio.text(ALICE, ASK)
 
     laptop.receive(webhook)
     laptop.receive(webhook)
 
-    assert only_reply(laptop, google) == RECEIPT
+    assert only_reply(laptop, google) == f"{RECEIPT}\n\nNothing else was set or changed."
 
 
 @pytest.mark.parametrize("failure", [fails(529), fails(401)])

@@ -45,7 +45,9 @@ def test_a_message_reads_no_more_as_finished_jobs_pile_up(laptop, many):
     texts = "snooze 10 minutes", "done", "list", WHY, "history pills", "how are you?"
     for text in (*texts, "mute pills until 5pm", "remind me at 6pm to stretch", "undo"):
         (_, few), (answer, most) = counted(laptop, text, ALICE), counted(laptop, text, BOB)
-        assert answer and most == few and most["requests"] < 40, text
+        # The model's answer and its check each reserve, charge and release.
+        limit = 55 if text == "how are you?" else 40
+        assert answer and most == few and most["requests"] < limit, text
 
 
 def test_an_old_job_is_found_by_name_and_by_id(veteran):

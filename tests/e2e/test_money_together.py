@@ -106,5 +106,5 @@ def test_the_last_fifth_of_a_cap_is_kept_for_chat(world):
     world.run_until("10:00")
 
     assert world.outcomes(world.job()) == ["sent", "skipped_budget"]
-    assert world.text("what do you make of that") == "It is big."
+    assert world.text("what do you make of that").startswith("It is big.")
     assert "daily limit on model use" in world.text("and what else do you think")

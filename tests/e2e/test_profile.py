@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fakes.anthropic import all_text, calls, says, together
-from tests.fakes.scripts import creates, learns, set_task
+from tests.fakes.scripts import creates, insists, learns, set_task
 from tests.integrations.reading import connection
 from tests.world import ALICE, BOB
 from tickler.domain import intents
@@ -114,7 +114,8 @@ def test_after_a_confirmed_deletion_nothing_of_theirs_is_left_and_they_can_come_
     world.run_until("09:00")
     assert traces(world, ALICE, "zebra")
 
-    question = chat(world, calls("delete_user_data"), "All your data has been deleted.")
+    world.model.script(calls("delete_user_data"), *insists(world, "Your data has been deleted."))
+    question = world.text("I would like you to forget all about me")
     assert 'reply "yes"' in question and "has been deleted" not in question
     assert world.job().status == "active"
     assert "being deleted" in world.text("yes")

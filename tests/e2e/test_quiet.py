@@ -155,7 +155,7 @@ def test_the_model_mutes_the_last_topic_then_skips_and_lifts_each(laptop):
 
     def ask(tool, **arguments):
         laptop.model.script(calls(tool, **arguments), says(""))
-        return laptop.text(f"in my own words, do the {tool}")
+        return laptop.text(f"in my own words, do the {tool}").removeprefix("[Saved] ")
 
     assert ask("mute_scheduled_jobs", until="for today").startswith("Muted 3 tram reminders")
     assert ask("skip_scheduled_jobs", pattern="last tram", days="today").startswith("Skipping")

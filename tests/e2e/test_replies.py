@@ -274,7 +274,7 @@ def test_the_model_snoozes_and_marks_done(nagged):
     nagged.run_until("09:36")
 
     nagged.model.script(calls("mark_done"), says(""))
-    assert nagged.text("swallowed").startswith('Done: "take my pills".')
+    assert nagged.text("swallowed").startswith('[Saved] Done: "take my pills".')
     nagged.run_until("12:00")
 
     assert arrivals(nagged) == ["04 09:00", "04 09:35"]

@@ -92,21 +92,21 @@ def test_a_message_that_is_a_command(known):
     assert known.job().prompt == "take the morning tablets"
 
 
-def test_a_message_that_takes_two_model_calls(known):
+def test_a_message_that_takes_two_model_calls_and_a_check(known):
     bins = calls("create_scheduled_job", prompt="Bins", schedule="today at 7pm", kind="reminder")
     known.model.script(bins, says("Will do."))
 
     requests, units = usage(known, lambda: known.text("the bins mustn't slip my mind at 7 tonight"))
 
     assert requests == {
-        "GetItem": 29,
+        "GetItem": 34,
         "Query": 11,
         "PutItem": 2,
-        "UpdateItem": 12,
+        "UpdateItem": 18,
         "TransactWriteItems": 2,
         "SendMessageBatch": 1,
     }
-    assert units == 31
+    assert units == 37
     assert known.job().prompt == "Bins"
 
 

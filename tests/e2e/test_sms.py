@@ -197,4 +197,4 @@ def test_two_quick_messages_are_handled_in_order_though_the_first_is_slow(world)
     world.post(world.twilio.text(ALICE, "pause bins"))
     world.work(copies=2)
 
-    assert [text.split()[0] for text in world.twilio.texts(ALICE)] == ["Reminder", "Paused"]
+    assert [text.split()[0] for text in world.twilio.texts(ALICE)] == ["[Saved]", "Paused"]

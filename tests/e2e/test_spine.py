@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.fakes.anthropic import all_text, calls, fails, says, together, tool_results
+from tests.fakes.scripts import insists
 from tests.world import ALICE, BOB, PREFIX
 from tickler.domain.job import Job
 from tickler.domain.lane import Lane
@@ -247,7 +248,7 @@ def test_resuming_after_a_week_brings_no_backlog(world):
 
 
 def test_a_promise_with_no_job_behind_it_is_not_sent(world):
-    world.model.script(says("I'll remind you at 5."))
+    world.model.script(*insists(world, "I'll remind you at 5."))
 
     reply = world.text("give me a nudge about the oven at five-ish")
 

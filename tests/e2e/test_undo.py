@@ -145,7 +145,7 @@ def test_undo_takes_back_all_of_one_message_and_no_more(laptop):
     laptop.model.script(swap, says(""), calls("undo_last_change"), says(""))
     laptop.text("swap the pills for vitamins at ten")
 
-    assert laptop.text("oops, put it back").startswith("Undone.")
+    assert laptop.text("oops, put it back").startswith("[Saved] Undone.")
     assert laptop.text("undo").startswith("There is nothing to undo.")
     laptop.run_until("11:00")
 

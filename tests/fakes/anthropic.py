@@ -122,17 +122,25 @@ def all_text(request):
     return "\n".join(_text(block) for content in contents for block in _blocks(content))
 
 
+def is_a_check(request):
+    return any("<draft>" in _text(block) for block in _blocks(request.get("system", [])))
+
+
 class FakeAnthropic(FakeServer):
     KEY = "sk-ant-test"
 
     def __init__(self):
         self.requests = []
+        self.checks = []
+        """The requests to check a reply. They are not among `requests`, and pass unless a test
+        says otherwise with `script_checks`."""
         self.refused = []
         """(why, request) for each request that broke a rule."""
         self.workspace = None
         """Set for a key that can act on several workspaces, and so must name one."""
         self.web_search_allowed = True
         self._script = deque()
+        self._verdicts = deque()
         self._fallback = fails(500, "No reply was scripted")
         self._ids = itertools.count(1)
         self._issued = {}
@@ -142,20 +150,26 @@ class FakeAnthropic(FakeServer):
     def script(self, *replies):
         self._script.extend(replies)
 
+    def script_checks(self, *replies):
+        self._verdicts.extend(replies)
+
     def always(self, reply):
         self._fallback = reply
 
     def handle(self, request):
         body = request.get_json(silent=True) or {}
         with self._lock:
-            self.requests.append(body)
+            (self.checks if is_a_check(body) else self.requests).append(body)
             try:
                 self._check(request, body)
             except Refusal as refusal:
                 status, why = refusal.args
                 self.refused.append((why, body))
                 return fails(status, why).response()
-            reply = self._script.popleft() if self._script else self._fallback
+            if is_a_check(body):
+                reply = self._verdicts.popleft() if self._verdicts else says("PASS")
+            else:
+                reply = self._script.popleft() if self._script else self._fallback
         while callable(reply):
             reply = reply(body)
         if isinstance(reply, Failure):

@@ -12,6 +12,12 @@ def learns(text):
     return calls("update_learnings", text=text)
 
 
+def insists(world, claim):
+    """The model's last two turns: a claim that the check finds false, and the same again."""
+    world.model.script_checks(*[says("FAIL: nothing bears that out.")] * 2)
+    return says(claim), says(claim)
+
+
 def set_task(world, prompt, schedule="daily at 9am", *, sender=ALICE, **more):
     """Have someone ask for a job in words that only the model can follow, and return it."""
     world.model.script(creates(prompt, schedule, **more), says(""))

@@ -3,12 +3,12 @@
 from datetime import timedelta
 
 from tickler.agent.tool import Tool
+from tickler.assistant.job_table import job_table, rows
 from tickler.assistant.staging import Staging
 from tickler.domain import intents
 from tickler.domain.intents import NO_OPTIONS, Intent, Options, with_id
 from tickler.domain.job import DeliveryMode, Kind
 
-_PAST_JOBS_LISTED = 5
 _LONGEST_MINUTES = 366 * 24 * 60
 
 
@@ -48,7 +48,8 @@ class JobTools:
         """Make a reminder or a task.
 
         prompt: a reminder's exact text, or a task's complete instruction.
-        schedule: the person's own phrase for when, such as "weekdays at 8:30" or "in 2 hours".
+        schedule: the person's own phrase for when, in English: "weekdays at 8:30", "in 2 hours".
+        kind: "reminder" unless something must be looked up or written at the time.
         title: give every task and watch one, of two to four words in the person's language, such
         as "Morning briefing". It is what they will know the job by. A reminder has none.
         user_request: their own words for this job, if their message asked for more than it.
@@ -77,18 +78,18 @@ class JobTools:
         )
         return self._staging.stage("create", intent, about=(prompt, schedule))
 
-    def list_scheduled_jobs(self, muted_only: bool = False) -> str:
-        """List the jobs, each with its id in brackets, its schedule, next time and last run."""
-        shown, ctx = self._staging.look(intents.ListJobs(muted_only)), self._staging.ctx
-        finished = [job for job in ctx.jobs(finished=True) if not job.live][-_PAST_JOBS_LISTED:]
-        deleted = ctx.deleted_jobs(recent=True)[:_PAST_JOBS_LISTED]
-        lines = [
-            shown.text,
-            *(f"{job.id} is a {job.kind}: {job.prompt[:300]}" for job in shown.jobs),
-            *(f"{job.id} has finished: {job.prompt[:80]}" for job in finished),
-            *(f"{job.id} was deleted: {job.prompt[:80]}" for job in deleted),
-        ]
-        return "\n".join(lines)
+    def list_scheduled_jobs(self, muted_only: bool = False, job_id: str | None = None) -> str:
+        """Show <jobs> again, with this turn's changes. You have it already, so this is rarely
+        needed.
+
+        job_id: only that job, with the whole of a prompt that was cut.
+        """
+        ctx = self._staging.ctx
+        if job_id:
+            return rows(ctx, self._staging.look(intents.ShowHistory(with_id(job_id))).jobs)
+        if muted_only:
+            return rows(ctx, self._staging.look(intents.ListJobs(muted_only=True)).jobs)
+        return job_table(ctx)
 
     def update_scheduled_job(
         self,
@@ -110,7 +111,8 @@ class JobTools:
 
         schedule: what it leaves out is kept, so "10am" keeps a daily job daily. "tomorrow at 10am"
         or "once at 10am" ends a series.
-        prompt: replaces the whole text. If a task's title then no longer fits, give a new one.
+        prompt: replaces the whole text, so read all of one that is cut first. If a task's title
+        then no longer fits, give a new one.
         enabled: false pauses it until further notice; true resumes it, or lifts its mute.
         drop_if_late_minutes: after an outage, skip a time that is later than this.
         """
@@ -157,8 +159,9 @@ class JobTools:
         return self._staging.look(intents.ShowLearnings(with_id(job_id))).text
 
     def undo_last_change(self) -> str:
-        """Reverse everything that the person's last change did, a deletion included."""
-        return self._staging.stage("undo", intents.Undo())
+        """Take back your own last change in this turn. If you have tried none, reverse all that
+        the person's last change did, a deletion included."""
+        return self._staging.undo()
 
 
 def _minutes(count: int | None) -> timedelta | None:

@@ -22,6 +22,16 @@ _READ_OUTSIDE = (
     "After reading outside text I can add jobs, but not change or delete anything. "
     "Ask for that in a message of its own."
 )
+_NOTHING_TO_TAKE_BACK = (
+    "No step of yours is left to take back, and a calendar event cannot be. An earlier message's "
+    "change can be undone only before you try one of your own; use the other tools to reverse it."
+)
+
+
+class _Call(NamedTuple):
+    intents: Sequence[Intent]
+    receipt: str
+    """Of the whole turn up to and including this call."""
 
 
 class _Refused(NamedTuple):
@@ -40,10 +50,9 @@ class Staging:
         self._new_context = new_context
         self._reading = reading
         self._refused: list[_Refused] = []
-        self._calls: list[Sequence[Intent]] = []
+        self._calls: list[_Call] = []
+        self._has_own_steps = False
         self._ctx: ActionContext | None = None
-        self.consulted = False
-        """The model has looked at the jobs, so it may speak of them."""
 
     @property
     def ctx(self) -> ActionContext:
@@ -56,16 +65,24 @@ class Staging:
 
     @property
     def intents(self) -> list[Intent]:
-        return [intent for call in self._calls for intent in call]
+        return [intent for call in self._calls for intent in call.intents]
 
     @property
     def refusals(self) -> list[str]:
         """Why each change was refused that no later call put right."""
         return list(dict.fromkeys(each.why for each in self._refused))
 
+    @property
+    def account(self) -> list[str]:
+        """All that the turn has done so far, and failed to do, in code's words."""
+        return [
+            *(call.receipt for call in self._calls[-1:]),
+            *self._reading.receipts,
+            *(f"Not done: {refusal}" for refusal in self.refusals),
+        ]
+
     def look(self, question: Intent) -> Result:
         """Answer an intent that changes nothing."""
-        self.consulted = True
         try:
             return ACTIONS[type(question)](self.ctx, question)
         except Refusal as refusal:
@@ -77,24 +94,33 @@ class Staging:
         A refusal is reported to the person, unless a later call of the tool succeeds that shares
         something with it in `about`, such as the job's id.
         """
+        self._has_own_steps |= intents != (Undo(),)
         try:
             if self._reading.read_outside_text and not all(
                 isinstance(intent, _ONLY_ADDS) for intent in intents
             ):
                 raise Refusal(_READ_OUTSIDE)
-            if intents == (Undo(),) and self._calls and self._calls[-1] != intents:
-                return self._take_back()
             result = perform(self.ctx, *intents)
         except Refusal as refusal:
             self._ctx = None  # It may have got half-way.
             self._refused.append(_Refused(tool, frozenset(about), str(refusal)))
             advice = _RESTATE if isinstance(refusal, NotUnderstood) else ""
             raise ToolError(f"{refusal}{advice}") from None
-        self._calls.append(intents)
+        receipt = "(a private link)" if result.confidential else result.text
+        self._calls.append(_Call(intents, receipt))
         self._refused = [each for each in self._refused if not each.is_retried_by(tool, about)]
         ids = "".join(f" [job id {job.id}]" for job in result.jobs)
-        shown = "a private link" if result.confidential else f"this receipt: {result.text}"
-        return f"Done{ids}. The person will be sent {shown}"
+        return f"Done{ids}. {self._what_they_will_hear()}"
+
+    def undo(self) -> str:
+        """Take back this turn's last step or, if it has tried none, the person's last change."""
+        if not (self._has_own_steps or self._reading.receipts):
+            return self.stage("undo", Undo())
+        if not self._calls:
+            raise ToolError(_NOTHING_TO_TAKE_BACK)
+        self._calls.pop()
+        self._ctx = None
+        return f"Your last step in this turn is taken back. {self._what_they_will_hear()}"
 
     def vet_instruction(self, text: str) -> bool:
         """Keep a page from using a new task to carry private data out.
@@ -106,7 +132,7 @@ class Staging:
             links.check_instruction(text)
         return exposed
 
-    def _take_back(self) -> str:
-        self._calls.pop()
-        self._ctx = None
-        return "Your last change in this turn is taken back. The person will not hear of it."
+    def _what_they_will_hear(self) -> str:
+        if not self._calls:
+            return "As it stands, this turn changes no job or setting."
+        return f"As it stands, the person will be sent this: {self._calls[-1].receipt}"

@@ -1,69 +1,31 @@
-"""Answering free text through the model."""
+"""Answering free text through the model, whose words are checked before they are sent."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 
 from tickler.actions.context import ActionContext
-from tickler.actions.runner import perform
 from tickler.agent.errors import ModelError
 from tickler.agent.loop import Limits
-from tickler.assistant import instructions
-from tickler.assistant.assistant import AgentRequest, AgentResult, Assistant, SpendMeter, scope_for
+from tickler.assistant import claim_check, conversation, instructions
+from tickler.assistant.assistant import (
+    AgentRequest,
+    AgentResult,
+    Assistant,
+    SpendMeter,
+    Work,
+    scope_for,
+)
 from tickler.assistant.chat_tools import chat_tools
 from tickler.assistant.sources import ReadScope, reading_tools
 from tickler.assistant.staging import Staging
-from tickler.chat import claims
-from tickler.chat.reply import Reply
+from tickler.chat.proposal import Proposal, Prose
+from tickler.chat.receipt_mark import unmarked
 from tickler.clock import Clock
-from tickler.domain.content import Block
 from tickler.domain.incoming import Incoming
-from tickler.domain.intents import Intent
-from tickler.refusal import Refusal
 from tickler.storage.ledger import OverCap
-from tickler.wording.text import sentences
 
 LIMITS = Limits(steps=8, tokens=100_000, time=timedelta(seconds=75))
-_NOTHING_CHANGED = "Nothing was set or changed."
-_NOTHING_ELSE_CHANGED = "Nothing else was set or changed."
-_TRY_AGAIN = 'Tell me again what and when, or say "list" to see what is scheduled.'
-
-
-@dataclass(frozen=True, kw_only=True)
-class Proposal:
-    """What the model wants done and said. It can be applied again without the model."""
-
-    work: AgentResult
-    intents: Sequence[Intent] = ()
-    refusals: Sequence[str] = ()
-    booked: Sequence[str] = ()
-    """Receipts for calendar events, which exist whatever becomes of the commit."""
-    basis: claims.Basis
-
-    def apply(self, ctx: ActionContext) -> Reply:
-        try:
-            result = perform(ctx, *self.intents)
-        except Refusal as refusal:
-            nothing = _NOTHING_ELSE_CHANGED if self.booked else _NOTHING_CHANGED
-            raise Refusal(sentences(*self.booked, nothing, str(refusal))) from None
-        done = [result.text, *self.booked] if self.intents else self.booked
-        blocks = self._after_a_change(done, ctx) if done else self._after_no_change(ctx)
-        return Reply([each for each in blocks if each.text] + self.work.footer, result.confidential)
-
-    def _after_a_change(self, receipts: Sequence[str], ctx: ActionContext) -> list[Block]:
-        lines = [*receipts, *(f"Not done: {refusal}" for refusal in self.refusals)]
-        prose = claims.without_claims(self.work.text, ctx, self.basis)
-        return [*(Block(text=line) for line in lines), Block(text=prose, style="markdown")]
-
-    def _after_no_change(self, ctx: ActionContext) -> list[Block]:
-        prose = claims.without_false_claims(self.work.text, ctx, self.basis)
-        if not prose or prose != self.work.text:
-            closing = f"{_NOTHING_CHANGED} {self.refusals[-1] if self.refusals else _TRY_AGAIN}"
-        elif self.refusals or claims.may_pass_for_a_yes(prose, ctx, self.basis):
-            closing = _NOTHING_CHANGED
-        else:
-            closing = ""
-        return [Block(text=prose, style="markdown"), Block(text=closing)]
 
 
 def converse(
@@ -75,30 +37,46 @@ def converse(
         meter.before_call()  # Spares starting MCP servers for a message that cannot use them.
     with reading_tools(assistant.sources, scope) as reading:
         staging = Staging(new_context, reading)
-        agent_request = AgentRequest(
+        request = AgentRequest(
             system=instructions.prompt("chat"),
-            messages=instructions.conversation(staging.ctx),
+            messages=conversation.messages(staging.ctx),
             tools=chat_tools(staging),
             limits=LIMITS,
             scope=scope,
             reading=reading,
         )
         try:
-            work = assistant.work(agent_request, meter)
+            proposal = _checked(Work(assistant, request, meter), staging, assistant, meter)
         except (ModelError, OverCap) as error:
             if not reading.receipts:
                 raise
             rest = f"anything else in your message, because {error.reason}."
-            return Proposal(
-                work=AgentResult(""), refusals=[rest], booked=reading.receipts, basis=claims.Basis()
-            )
-    return Proposal(
-        work=work,
-        intents=staging.intents,
-        refusals=staging.refusals,
-        booked=reading.receipts,
-        basis=claims.Basis(read_jobs=staging.consulted, read_sources=bool(reading.used)),
-    )
+            proposal = Proposal(work=AgentResult(""), refusals=[rest])
+    return replace(proposal, maybe_booked=reading.receipts)
+
+
+def _checked(work: Work, staging: Staging, assistant: Assistant, meter: SpendMeter) -> Proposal:
+    """The model's answer or, if that claims what is not so, its one try at a better."""
+
+    def answer() -> tuple[Proposal, claim_check.Verdict | None]:
+        result = work.answer()
+        result = replace(result, text=unmarked(result.text))
+        proposal = Proposal(work=result, intents=staging.intents, refusals=staging.refusals)
+        if not result.text:
+            return proposal, None
+        verdict = claim_check.check(result.text, staging, work.loop.toolbox.calls, assistant, meter)
+        if verdict is None:
+            return replace(proposal, prose=Prose.UNCHECKED), None
+        return replace(proposal, prose=Prose.PASSED if verdict.passed else Prose.FAILED), verdict
+
+    first, verdict = answer()
+    if verdict is None or verdict.passed:
+        return first
+    work.loop.tell(verdict.correction)
+    try:
+        return answer()[0]
+    except (ModelError, OverCap):
+        return first  # What the second try had staged may be half of a change.
 
 
 def _scope(ctx: ActionContext, clock: Clock) -> ReadScope:
@@ -115,7 +93,7 @@ def _scope(ctx: ActionContext, clock: Clock) -> ReadScope:
     return replace(
         scope,
         given_text="\n".join([request.text, *said]),
-        holds_private=scope.holds_private or bool(ctx.transcript or ctx.jobs(finished=True)),
+        holds_private=scope.holds_private or bool(ctx.transcript or ctx.recent_jobs()),
         message_id=request.id,
         handled_before=incoming is not None and incoming.attempts > 1,
     )

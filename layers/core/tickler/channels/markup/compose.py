@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tickler.channels.markup.dialect import Dialect, TextSpan
+from tickler.channels.markup.dialect import RECEIPT_MARK, Dialect, TextSpan
 from tickler.channels.markup.markdown import read_markdown
 from tickler.channels.markup.split import split
 from tickler.domain.content import Block, Button, Content, Part
@@ -34,6 +34,10 @@ def compose(
 def _read(block: Block, dialect: Dialect) -> list[TextSpan]:
     if block.style == "verbatim":
         return [TextSpan(block.text)]
-    is_markdown = block.style == "markdown"
-    spans = read_markdown(block.text, dialect) if is_markdown else [TextSpan(block.text)]
+    if block.style == "markdown":
+        spans = read_markdown(block.text, dialect)
+    elif block.text.startswith(RECEIPT_MARK):
+        spans = [TextSpan(dialect.receipt_mark + block.text.removeprefix(RECEIPT_MARK))]
+    else:
+        spans = [TextSpan(block.text)]
     return [span._replace(text=dialect.simplify(span.text)) for span in spans]

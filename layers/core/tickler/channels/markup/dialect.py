@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 Mark = Literal["bold", "italic", "strike", "code", "pre"]
 
+# Opens a block of code's own that reports a change, in a reply that a model had a part in.
+RECEIPT_MARK = "✅ "
+
 # Slack and WhatsApp agree on these.
 CHAT_TAGS: Mapping[Mark, tuple[str, str]] = {
     "bold": ("*", "*"),
@@ -43,6 +46,7 @@ class Dialect:
     """Writes a label and a URL, where the channel has labelled links."""
     simplify: Callable[[str], str] = lambda text: text
     """Applied to all text that is not verbatim."""
+    receipt_mark: str = RECEIPT_MARK
 
     def write(self, spans: Iterable[TextSpan]) -> str:
         written: list[str] = []

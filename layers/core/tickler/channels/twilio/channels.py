@@ -24,7 +24,10 @@ _SEGMENT_PRICE = 12_000
 _FREE_TEXT_PRICE = 5_000
 _TEMPLATE_PRICE = 9_000
 
-_SMS = Dialect(limit=1600, tags={"strike": ("~", "~")}, simplify=gsm.simplify)
+# One emoji would turn the whole text into UCS-2, and double its segments.
+_SMS = Dialect(
+    limit=1600, tags={"strike": ("~", "~")}, simplify=gsm.simplify, receipt_mark="[Saved] "
+)
 _WHATSAPP = Dialect(limit=1600, tags=CHAT_TAGS)
 # A template and its value share 1,024 characters. This leaves 300 for the template's own words.
 _TEMPLATE_VALUE = replace(_WHATSAPP, limit=720)
