@@ -16,7 +16,7 @@ from tests.fakes.anthropic import (
 )
 from tickler.agent.loop import Answer, Limits, Message, ToolLoop
 from tickler.agent.model import ModelError
-from tickler.agent.tool import SourceError, Tool, ToolError
+from tickler.agent.tool import Tool, ToolError
 from tickler.agent.toolbox import MAX_RESULT_CHARACTERS, WebSearch
 
 LIMITS = Limits(steps=5, tokens=100_000, time=timedelta(minutes=1))
@@ -112,12 +112,6 @@ def test_a_failed_call_goes_back_to_the_model_as_an_error(fake, run, call, told)
     [result] = fake.requests[1]["messages"][-1]["content"]
     assert result["is_error"]
     assert result["content"].startswith(told)
-
-
-def test_a_source_that_could_not_be_read_is_reported_once(fake, run):
-    outage = SourceError("your calendar", "it timed out")
-    fake.script(calls("read"), calls("read"), says("No meetings today."))
-    assert run(raising(outage)).unread == (outage,)
 
 
 def test_a_bug_in_a_tool_is_not_hidden(fake, run):

@@ -10,6 +10,7 @@ from tests.fakes.site import FakeSite
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.guard import check_address, is_allowed
 from tickler.integrations.http import MEGABYTE, open_link
+from tickler.integrations.sources import Sources
 
 
 @pytest.fixture
@@ -19,7 +20,9 @@ def site():
 
 
 def get(url, *allowed, seconds=30):
-    return open_link(url, allowed, lambda: timedelta(seconds=seconds), MEGABYTE)
+    return open_link(
+        url, Sources(fetch_allow=allowed), lambda: timedelta(seconds=seconds), MEGABYTE
+    )
 
 
 def resolve_to(monkeypatch, address):

@@ -66,7 +66,7 @@ def test_start_up_imports_no_heavy_library():
 import sys, tickler.assistant.sources, tickler.integrations.connect
 from tickler.integrations.mcp import read_config
 read_config({TEXT!r})
-heavy = {{"requests", "mcp", "anyio", "icalendar", "bs4", "slack_sdk", "holidays"}}
+heavy = {{"requests", "mcp", "anyio", "icalendar", "turbohtml", "w3lib", "slack_sdk", "holidays"}}
 print(*heavy & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""

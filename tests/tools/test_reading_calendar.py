@@ -24,8 +24,8 @@ def site():
         yield site
 
 
-def reading_feed(site, body, status=200, **fields):
-    feed = connection("ical", site.page("/secret.ics", body, status))
+def reading_feed(site, body, status=200, content_type="text/calendar", **fields):
+    feed = connection("ical", site.page("/secret.ics", body, status, content_type))
     return request(Sources(fetch_allow=(site.host,)), connections=[feed], **fields)
 
 
@@ -121,7 +121,9 @@ def test_two_feeds_that_give_one_name_to_different_zones_do_not_mix(site):
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("cp1252"),
-        lambda text: text.encode().replace(b"Personal", b"Person\xe9l"),
+        lambda text: text.replace("\r\n", "\r\r\n"),
+        lambda text: text.replace("\r\n", "\n    "),
+        lambda text: "Warning: cannot modify header information\n" + text,
         lambda text: "\n" + text.replace("\r\n", "\n"),
         lambda text: text.encode().replace(b"\xc3\xa9", b"\xc3\r\n \xa9"),
         lambda text: text.replace("END:VEVENT\r\n", "", 1),
@@ -133,6 +135,13 @@ def test_a_feed_reads_the_same_however_it_was_saved(site, save):
         DENTIST_LINE,
         "Mon 4 Jan 2027 12:00: Café (at 1 High St, Leeds)",
     ]
+
+
+def test_a_stray_byte_does_not_garble_a_feed_that_names_its_charset(site):
+    feed = ical(vevent("SUMMARY:Café", "DTSTART:20270104T170000Z")).encode()
+    damaged = feed.replace(b"Personal", b"Person\xe9l")
+    with reading_feed(site, damaged, content_type="text/calendar; charset=utf-8") as run:
+        assert data(run.call("get_calendar_events"))[1:] == ["Mon 4 Jan 2027 12:00: Café"]
 
 
 def test_a_ten_megabyte_feed_is_read(site):

@@ -75,6 +75,14 @@ def test_today_is_the_places_today(meteo):
     assert forecast(meteo, {"place": "Tokyo"}, now=evening)[-1].startswith("Tue 5 Jan")
 
 
+def test_the_forecast_ends_15_days_after_the_day_in_utc(meteo):
+    afternoon = NOW.replace(hour=15)
+    with pytest.raises(ToolError, match="to 2027-01-19"):
+        forecast(meteo, {"place": "Tokyo", "start_date": "2027-01-20"}, now=afternoon)
+    assert meteo.forecasts == []
+    assert forecast(meteo, {"place": "Tokyo", "start_date": "2027-01-19"}, now=afternoon)
+
+
 def test_later_days_come_without_the_weather_now_or_missing_values(meteo):
     meteo.daily = dict.fromkeys(meteo.daily) | {"temperature_2m_max": -0.4}
     days = {"start_date": "2027-01-09", "end_date": "2027-01-10"}

@@ -38,7 +38,7 @@ def test_a_page_becomes_the_text_that_a_visitor_sees(site):
     ("body", "content_type"),
     [
         ("Café".encode(), "text/html"),
-        ("Café".encode("cp1252"), "text/html"),
+        ("<p>Café</p>".encode("cp1252"), "text/html"),
         ("Café".encode("utf-16"), "text/plain"),
         ("Café".encode(), "text/html; charset=nonsense"),
         ('<meta charset="macintosh">Café'.encode("mac-roman"), "text/html"),
@@ -50,9 +50,11 @@ def test_text_survives_any_encoding_and_unclosed_tags(site, body, content_type):
     assert data(fetch(site, body, content_type=content_type)) == ["Café"]
 
 
-def test_a_huge_page_is_read_as_words_alone(site):
+def test_a_huge_page_keeps_its_links_and_a_larger_one_is_refused(site):
     html = '<script>a<b</script><p>Q&amp;A <a href="/q">here</a></p>End' + "<div></div>" * 100_000
-    assert data(fetch(site, html)) == ["Q&A here", "End"]
+    assert data(fetch(site, html)) == [f"Q&A [here]({site.url}/q)", "End"]
+    with pytest.raises(SourceError, match="limit of 250,000 HTML tags"):
+        fetch(site, html * 2)
 
 
 def test_a_page_that_scripts_would_fill_says_so(site):

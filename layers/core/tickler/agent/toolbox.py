@@ -72,8 +72,6 @@ class Toolbox:
                 raise ToolError(f"No such tool. The tools are: {', '.join(self._tools)}.")
             output = tool.call(call["input"])
         except ToolError as error:
-            if isinstance(error, SourceError):
-                self._note_unread(error)
             return {"content": _truncated(str(error)), "is_error": True}
         if tool.ends_loop:
             self.ended_by = self.ended_by or tool.name

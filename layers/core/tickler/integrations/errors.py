@@ -1,13 +1,22 @@
 """The error that every integration raises."""
 
+from datetime import timedelta
+
 
 class IntegrationError(Exception):
     """A source failed. The message gives the cause and a remedy, and never holds a secret."""
+
+    retry_after: timedelta | None = None
+    """How long the service asked to be left alone."""
 
 
 class BadQuery(IntegrationError):
     """The service works, but not with what it was asked for."""
 
 
-class NoAnswer(IntegrationError):
+class Transient(IntegrationError):
+    """The same request may well work later."""
+
+
+class NoAnswer(Transient):
     """The request may or may not have been carried out."""

@@ -80,7 +80,7 @@ class GitHub:
                 'the token has expired or is not valid. Text "connect" to add a new one.'
             )
         if response.status == 403 and b"rate limit" in response.body:
-            raise IntegrationError("GitHub is limiting requests. Try again in a few minutes.")
+            raise response.throttled("GitHub is limiting requests. Try again in a few minutes.")
         if response.status == 403:
             raise IntegrationError(
                 "the token lacks access. Let it read pull requests and issues, and authorise it "

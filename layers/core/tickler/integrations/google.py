@@ -174,7 +174,7 @@ class GoogleCalendar:
         if response.status == 403 and (
             b"LimitExceeded" in response.body or b"quota" in response.body
         ):
-            raise IntegrationError("Google is limiting requests. Try again later.")
+            raise response.throttled("Google is limiting requests. Try again later.")
         if response.status in (401, 403):
             raise IntegrationError(f"Google refused access (HTTP {response.status}). {_RECONNECT}")
         return response

@@ -1,17 +1,22 @@
 """Every HTTP request of the integrations, bounded in time and size."""
 
+import hashlib
 import threading
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urljoin
 
 from pydantic import BaseModel, ValidationError
 
+from tickler.domain.watch import Version
 from tickler.integrations import guard
-from tickler.integrations.errors import IntegrationError, NoAnswer
+from tickler.integrations.errors import IntegrationError, NoAnswer, Transient
+from tickler.integrations.sources import Sources
 from tickler.integrations.timeouts import TimeLeft, timeout_seconds, too_slow, with_timeout
 
 if TYPE_CHECKING:
@@ -23,6 +28,14 @@ MEGABYTE = 1024 * 1024
 MAX_API_BYTES = 5 * MEGABYTE
 MAX_REDIRECTS = 5
 _HEADERS = {"User-Agent": "Tickler (personal assistant)", "Accept-Encoding": "gzip, deflate"}
+LONGEST_RETRY_AFTER = timedelta(days=1)
+_LONGEST_ETAG = 200
+# Last-Modified counts whole seconds, so RFC 9110 trusts only one that is well before the Date.
+_SETTLED_AFTER = timedelta(minutes=1)
+
+
+class NotModified(Exception):
+    """What is at a link is still the version that was known."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +58,45 @@ class HttpResponse:
         except ValidationError:
             raise NoAnswer("its answer was not in the expected form. Try again later.") from None
 
+    @property
+    def version(self) -> Version | None:
+        """None if the server gives nothing that a conditional request could rely on."""
+        link, etag = _digest(self.url), self.headers.get("ETag", "")
+        if etag and len(etag) <= _LONGEST_ETAG and etag.isascii() and etag.isprintable():
+            return Version(link=link, etag=etag)
+        modified, sent = self._time("Last-Modified"), self._time("Date")
+        if modified and sent and sent - modified >= _SETTLED_AFTER:
+            return Version(link=link, modified=self.headers["Last-Modified"])
+        return None
+
     def failure(self) -> IntegrationError:
         if self.status == 429:
-            return IntegrationError("it is limiting requests (HTTP 429). Try again later.")
-        if self.status >= 500:
-            return NoAnswer(f"it is having trouble (HTTP {self.status}). Try again later.")
-        return IntegrationError(f"it refused the request (HTTP {self.status}).")
+            return self.throttled("it is limiting requests (HTTP 429). Try again later.")
+        if self.status < 500:
+            return IntegrationError(f"it refused the request (HTTP {self.status}).")
+        error = NoAnswer(f"it is having trouble (HTTP {self.status}). Try again later.")
+        error.retry_after = self._retry_after()
+        return error
+
+    def throttled(self, reason: str) -> IntegrationError:
+        error = Transient(reason)
+        error.retry_after = self._retry_after()
+        return error
+
+    def _retry_after(self) -> timedelta | None:
+        with suppress(ValueError, OverflowError):
+            return min(
+                timedelta(seconds=int(self.headers.get("Retry-After", ""))), LONGEST_RETRY_AFTER
+            )
+        until, sent = self._time("Retry-After"), self._time("Date")
+        return min(until - sent, LONGEST_RETRY_AFTER) if until and sent else None
+
+    def _time(self, header: str) -> datetime | None:
+        try:
+            moment = parsedate_to_datetime(self.headers.get(header, ""))
+        except (ValueError, OverflowError):
+            return None
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> HttpResponse:
@@ -62,20 +108,38 @@ def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> HttpRe
 
 
 def open_link(
-    url: str, allowed: Sequence[str], time_left: TimeLeft, max_bytes: int
+    url: str, sources: Sources, time_left: TimeLeft, max_bytes: int, known: Version | None = None
 ) -> HttpResponse:
-    """Get a link that anyone may have supplied, checking the address at each redirect."""
+    """Get a link that anyone may have supplied, checking the address at each redirect.
+
+    Raises NotModified if it still leads to the `known` version.
+    """
     from requests import Request
 
     guard.host_and_port(url)
-    request = Request("GET", url, headers={"Accept": "*/*"})
-    return _BoundedRequest(timeout_seconds(time_left), max_bytes, allowed).run(request)
+    headers = {"Accept": "*/*", "User-Agent": sources.user_agent or _HEADERS["User-Agent"]}
+    bounded = _BoundedRequest(timeout_seconds(time_left), max_bytes, sources.fetch_allow, known)
+    response = bounded.run(Request("GET", url, headers=headers))
+    if response.status == 304 and known and known.link == _digest(response.url):
+        raise NotModified
+    return response
+
+
+def _digest(url: str) -> str:
+    return hashlib.sha256(url.encode()).hexdigest()[:16]
 
 
 class _BoundedRequest:
     """One request. With a list of `allowed` hosts it is guarded, and follows redirects."""
 
-    def __init__(self, seconds: float, max_bytes: int, allowed: Sequence[str] | None) -> None:
+    def __init__(
+        self,
+        seconds: float,
+        max_bytes: int,
+        allowed: Sequence[str] | None,
+        known: Version | None = None,
+    ) -> None:
+        self._known = known
         self._seconds = seconds
         self._max_bytes = max_bytes
         self._allowed = allowed
@@ -109,14 +173,22 @@ class _BoundedRequest:
         request.cookies = cookies = RequestsCookieJar()
         for _ in range(MAX_REDIRECTS + 1):
             prepared = request.prepare()
+            url = str(prepared.url)
+            prepared.headers.update(self._conditions(url))
             with closing(self._send(prepared)) as response:
-                url = str(prepared.url)
                 if self._allowed is None or not response.is_redirect:
                     body = self._read(response)
                     return HttpResponse(response.status_code, url, response.headers, body)
                 cookies.update(response.cookies)
                 request.url = urljoin(url, response.headers["Location"])
         raise IntegrationError(f"it redirects more than {MAX_REDIRECTS} times. Check the link.")
+
+    def _conditions(self, url: str) -> dict[str, str]:
+        """Only for the address that gave the version: a redirect may lead elsewhere by now."""
+        if self._known is None or self._known.link != _digest(url):
+            return {}
+        conditions = {"If-None-Match": self._known.etag, "If-Modified-Since": self._known.modified}
+        return {name: value for name, value in conditions.items() if value}
 
     def _send(self, request: "PreparedRequest") -> "Response":
         # A Session would read each redirect's whole body, and add passwords from ~/.netrc.

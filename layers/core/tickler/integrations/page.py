@@ -1,111 +1,107 @@
-"""A web page as compact text."""
+"""A web page, feed or document as compact text."""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass
-from email.message import Message
+from dataclasses import dataclass, replace
 from functools import partial
 from html import unescape
-from urllib.parse import urljoin
 
+from tickler.domain.watch import Version
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.http import MEGABYTE, HttpResponse, open_link
 from tickler.integrations.sources import Sources
 from tickler.integrations.text import decode
 from tickler.integrations.timeouts import TimeLeft, timeout_seconds, with_timeout
+from tickler.logs import log
 
 MAX_PAGE_BYTES = 5 * MEGABYTE
-MAX_TAGS = 30_000
-_INVISIBLE = "script, style, template, svg, iframe, title, [hidden]"
-_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.I)
+MAX_TAGS = 250_000
 _LITTLE_TEXT = 200
-_CODE = re.compile(r"<(script|style|template)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
-_BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|t[rdh]|h[1-6]|title)\b[^<>]*>", re.I)
-_TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
+
+# Servers often give the wrong type, so the content decides where it can.
+_BINARY_TYPE = re.compile(r"(?:image|audio|video|font)/|application/(?:pdf|zip)")
+_BINARY = re.compile(r"\A%PDF-|[\x00-\x08\x0e-\x1a]")
+_PROLOGUE = r"\s*(?:(?:<\?[^>]*>|<!--[^>]*>)\s*){0,9}"
+_HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html)\b", re.I)
+_DATA = re.compile(
+    rf"{_PROLOGUE}<(?:rss|feed|rdf:RDF|urlset)[\s>]|\s*(?:\[\s*)?\{{\s*\"|\s*BEGIN:VCALENDAR"
+)
+_TAG = re.compile(r"<[a-zA-Z!]")
+_FIRST_ENTRY = re.compile(r"<(?:entry|item)[\s>]")
+_BUILD_TIME = re.compile(r"<(lastBuildDate|updated|pubDate)>[^<]*</\1>")
+_CALENDAR_STAMP = re.compile(r"^DTSTAMP[;:].*\n", re.M)
+# Cloudflare and AWS WAF mark their challenges with these.
+_CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action")
 
 
 @dataclass(frozen=True)
 class Page:
     text: str
     may_need_browser: bool = False
+    wall: str | None = None
+    """Why the text seems to be a stand-in for the page, such as a login form."""
+    version: Version | None = None
 
 
-def fetch_page(sources: Sources, url: str, time_left: TimeLeft) -> Page:
-    response = open_link(url, sources.fetch_allow, time_left, MAX_PAGE_BYTES)
+def fetch_page(
+    sources: Sources, url: str, time_left: TimeLeft, known: Version | None = None
+) -> Page:
+    """Raises NotModified if the page is still the `known` version."""
+    from tickler.integrations import walls  # It loads the HTML parser.
+
+    response = open_link(url, sources, time_left, MAX_PAGE_BYTES, known)
+    if any(name in response.headers for name in _CHALLENGE_HEADERS):
+        page = Page("", wall=walls.BOT_CHECK)
+    else:
+        _require_success(response)
+        page = with_timeout(timeout_seconds(time_left), partial(_read, response, url))
+    if page.wall in (walls.SHELL, walls.BOT_CHECK):
+        advice = "A browser among the servers of TICKLER_MCP may read it: docs/reference/tasks.md"
+        log.warning("page_needs_browser", extra={"advice": advice})
+    if page.wall == walls.BOT_CHECK:
+        raise IntegrationError(page.wall)
+    wall = page.wall or (None if page.text else walls.EMPTY)
+    return replace(page, wall=wall, version=response.version)
+
+
+def _require_success(response: HttpResponse) -> None:
     if response.status in (401, 403):
         raise IntegrationError(f"it needs a login or turns programs away (HTTP {response.status}).")
     if response.status in (404, 410):
         raise IntegrationError(f"there is no such page (HTTP {response.status}). Check the link.")
     if not response.ok:
         raise response.failure()
-    header = Message()
-    header["Content-Type"] = response.headers.get("Content-Type", "text/html")
-    kind = header.get_content_type()
-    if not kind.startswith("text/") and not kind.endswith(("json", "xml")):
+
+
+def _read(response: HttpResponse, asked: str) -> Page:
+    header = response.headers.get("Content-Type", "text/html")
+    kind = header.partition(";")[0].strip().lower()
+    text = decode(response.body, header)
+    if _BINARY_TYPE.match(kind) or ("html" not in kind and _BINARY.search(text[:1024])):
         raise IntegrationError(f"it is not a page of text ({kind[:60]}). Link to a web page.")
-    text = _decode(response, header.get_content_charset())
-    if "html" not in kind:
-        return Page(text.strip())
-    return with_timeout(timeout_seconds(time_left), partial(_render, text, response.url))
+    if _DATA.match(text) or not ("html" in kind or _HTML.match(text)):
+        return Page(_without_build_time(text).strip())
+    if not _TAG.search(text):
+        return Page(unescape(text).strip())
+    return _render(text, asked, response.url)
 
 
-def _decode(response: HttpResponse, charset: str | None) -> str:
-    from bs4.dammit import EncodingDetector
-
-    body, marked = EncodingDetector.strip_byte_order_mark(response.body)
-    declared = marked or charset or EncodingDetector.find_declared_encoding(body, is_html=True)
-    with suppress(LookupError, ValueError):
-        return body.decode(declared or "", "replace")
-    return decode(body)
+def _without_build_time(text: str) -> str:
+    """A feed or calendar that is made afresh for each request says when that was."""
+    entry = _FIRST_ENTRY.search(text)
+    start = entry.start() if entry else len(text)
+    return _CALENDAR_STAMP.sub("", _BUILD_TIME.sub("", text[:start]) + text[start:])
 
 
-def _render(html: str, url: str) -> Page:
-    from bs4 import BeautifulSoup, ParserRejectedMarkup
-    from markdownify import MarkdownConverter
+def _render(html: str, asked: str, url: str) -> Page:
+    from tickler.integrations import html_text, walls
 
     if html.count("<") > MAX_TAGS:
-        return Page(_strip_tags(html))
-    try:
-        soup = BeautifulSoup(html, "html.parser")
-    except ParserRejectedMarkup:
-        raise IntegrationError("its HTML is too damaged to read.") from None
-    title = soup.title.get_text(" ", strip=True) if soup.title else ""
-    has_scripts = soup.find("script") is not None
-    for element in [*soup.select(_INVISIBLE), *soup.find_all(style=_NOT_DISPLAYED)]:
-        element.extract()
-    for image in soup.find_all("img"):
-        image.replace_with(f" {image.get('alt', '')} ")
-    for button in soup.select("button, input[type=submit]"):
-        state = "disabled button" if button.has_attr("disabled") else "button"
-        button.replace_with(f" ({state}: {button.get_text(' ', True) or button.get('value', '')}) ")
-    for link in soup.select("a[href]"):
-        link.attrs = {"href": _absolute(url, str(link["href"]))}
-    converter = MarkdownConverter(
-        heading_style="ATX", escape_underscores=False, escape_asterisks=False
-    )
-    try:
-        text = converter.convert_soup(soup)
-    except RecursionError:  # Tags that are never closed nest without end.
-        text = soup.get_text("\n")
-    text = _tidy(text)
-    return Page(f"{title}\n{text}".strip(), has_scripts and len(text) < _LITTLE_TEXT)
-
-
-def _strip_tags(html: str) -> str:
-    """Text without links or layout, for a page that would take too long to parse."""
-    return _tidy(unescape(_TAG.sub("", _BLOCK_TAG.sub("\n", _CODE.sub("", html)))))
-
-
-def _tidy(text: str) -> str:
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-
-
-def _absolute(base: str, href: str) -> str:
-    """A link as an absolute URL, or empty if it is not to another web page."""
-    try:
-        url = urljoin(base, href.strip())
-    except ValueError:
-        return ""
-    if href.startswith("#") or not url.startswith(("http://", "https://")):
-        return ""
-    return url.replace(" ", "%20")
+        raise IntegrationError(f"it is over the limit of {MAX_TAGS:,} HTML tags.")
+    document = html_text.parse(html)
+    heading = document.select_one("title:not(svg *)")
+    title = "" if heading is None else " ".join(heading.text.split())
+    scripted = document.select_one("script") is not None
+    html_text.keep_visible(document, url)
+    text = html_text.text_of(document)
+    wall = walls.wall_in(document, title, asked, url, scripted=scripted)
+    return Page(f"{title}\n{text}".strip(), scripted and len(text) < _LITTLE_TEXT, wall)

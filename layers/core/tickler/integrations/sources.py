@@ -14,6 +14,8 @@ class Sources:
 
     fetch_allow: tuple[str, ...] = ()
     """Private hosts that may be read, each as `host` or `host:port`."""
+    user_agent: str | None = None
+    """For pages and calendar links, in place of Tickler's own."""
     weather_url: str | None = None
     geocoding_url: str | None = None
     github_url: str | None = None

@@ -1,22 +1,15 @@
 """Tidying of text that other people and programs wrote."""
 
-import codecs
 from collections.abc import Iterable
 
-UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SHORTEST_SECRET = 8  # Hiding a shorter value would garble ordinary words.
 
 
-def decode(data: bytes) -> str:
-    """Text that names no encoding, as any system's editors save it."""
-    try:
-        return data.decode("utf-16" if data.startswith(UTF16_MARKS) else "utf-8-sig")
-    except UnicodeDecodeError:
-        pass
-    lenient = data.decode("utf-8-sig", "replace")
-    # One stray byte should not garble the rest of a UTF-8 text.
-    is_utf8 = not lenient.replace("\ufffd", "").isascii()
-    return lenient if is_utf8 else data.decode("cp1252", "replace")
+def decode(data: bytes, content_type: str | None = None) -> str:
+    """As a browser does it: by the byte order mark, the declared charset, or else the bytes."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(content_type, data)[1]
 
 
 def one_line(text: str, most: int = 200) -> str:

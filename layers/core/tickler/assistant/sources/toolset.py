@@ -50,7 +50,15 @@ class ReadingTools:
     @property
     def receipts(self) -> list[str]:
         """A line for each calendar event that the message added, or may have."""
-        return self._read_log.receipts + [_UNCONFIRMED] * self._read_log.unconfirmed_events
+        return self.booked + self.maybe_booked
+
+    @property
+    def booked(self) -> list[str]:
+        return self._read_log.receipts
+
+    @property
+    def maybe_booked(self) -> list[str]:
+        return [_UNCONFIRMED] * self._read_log.unconfirmed_events
 
     @property
     def read_outside_text(self) -> bool:

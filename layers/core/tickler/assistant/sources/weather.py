@@ -1,7 +1,7 @@
 """The forecast, for the person's place and in their units."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 from zoneinfo import ZoneInfo
 
 from tickler.agent.tool import SourceError, ToolError
@@ -44,7 +44,9 @@ class WeatherTools:
             zone = self._zone_of(found)
             today = self._scope.now.astimezone(zone).date()
             first, last = read_days(start_date, end_date, today, zone)
-            horizon = today + timedelta(days=FORECAST_DAYS - 1)
+            # The service counts its days from the one in UTC.
+            start = min(today, self._scope.now.astimezone(UTC).date())
+            horizon = start + timedelta(days=FORECAST_DAYS - 1)
             # The person's today may be yesterday in a place further east.
             if first < min(today, self._scope.today) or last > horizon:
                 raise ToolError(f"The forecast runs from {today} to {horizon}.")

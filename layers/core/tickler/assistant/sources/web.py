@@ -49,6 +49,8 @@ class WebTools:
         notes = []
         if len(parts) > 1:
             notes.append(f"This is part {part} of {len(parts)}.")
+        if page.wall:
+            self._read_log.could_not_read(page_name(url), page.wall)
         if page.may_need_browser:
             notes.append("The page has scripts and little text, so a browser may show more.")
         return self._read_log.wrap_result(parts[part - 1], private=False, note=" ".join(notes))
