@@ -46,6 +46,12 @@ def _token(text: str) -> str:
     return text
 
 
+def _header(text: str) -> str:
+    if not re.fullmatch(r"[ -~]+", text):
+        raise ValueError("holds a line break or an unusual character; paste it again")
+    return text
+
+
 def _split_list(text: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;\n]", text) if item.strip()]
 
@@ -119,6 +125,7 @@ class Settings(BaseModel):
     telegram_base_url: Url | None = None
 
     tickler_fetch_allow: TextList = ()
+    tickler_user_agent: Annotated[str, AfterValidator(_header)] | None = None
     tickler_mcp: str | None = None
     open_meteo_base_url: Url | None = None
     open_meteo_geocoding_url: Url | None = None

@@ -12,6 +12,7 @@ def configured_sources(settings: Settings, channels: Mapping[str, Channel]) -> S
     slack = channels.get("slack")
     return Sources(
         fetch_allow=settings.tickler_fetch_allow,
+        user_agent=settings.tickler_user_agent,
         weather_url=settings.open_meteo_base_url,
         geocoding_url=settings.open_meteo_geocoding_url,
         github_url=settings.github_base_url,
