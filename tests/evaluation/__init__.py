@@ -1,1 +1,1 @@
-"""Conversations for a real model, judged by what ends up stored: `python -m tests.evaluation`."""
+"""Conversations for a real model, judged on state and reply: `python -m tests.evaluation`."""

@@ -2,6 +2,7 @@ import click
 
 from tests.evaluation.cases import CASES
 from tests.evaluation.harness import fresh_world, hold
+from tests.evaluation.judge import Judge
 from tickler.app.models import configured_model
 from tickler.hosts.environment import local_settings
 from tickler.settings import SettingsError
@@ -9,45 +10,55 @@ from tickler.settings import SettingsError
 
 @click.command()
 @click.option("--only", metavar="WORDS", default="", help="Only conversations that hold these.")
-def main(only):
-    """Report the share of conversations that the configured model ends in the right state.
+@click.option("--judge", "judge_name", metavar="MODEL", help="Marks the replies (TICKLER_MODEL).")
+def main(only, judge_name):
+    """Report how often the configured model stores the right thing, and says the right thing.
 
     This spends real money. Nothing but the model is contacted, and your own data is not touched.
     """
     cases = [case for case in CASES if only.lower() in " ".join(case.says).lower()]
     if not cases:
         raise click.ClickException(f"No conversation holds {only!r}.")
-    settings = model_settings()
-    results = []
+    settings = working_settings()
+    judge = Judge(configured_model(settings, judge_name or settings.tickler_model))
+    if not judge.tells_true_from_false():
+        raise click.ClickException("The judge cannot tell a true reply from a false. Try --judge.")
+    marks, dollars = [], 0
     for case in cases:
-        with fresh_world(**settings) as world:
-            results.append(result := hold(case, world))
-        click.echo(f"{'FAIL' if result.faults else 'pass'}  {' / '.join(case.says)}")
-        if result.faults:
-            for line in (*result.faults, f"replies: {result.replies}"):
+        with fresh_world(**model_settings(settings)) as world:
+            result = hold(case, world)
+        reply_fault = judge.fault(result.evidence)
+        marks.append((not result.faults, not reply_fault))
+        dollars += result.dollars
+        click.echo(f"{'pass' if all(marks[-1]) else 'FAIL'}  {' / '.join(case.says)}")
+        if not all(marks[-1]):
+            for line in filter(None, (*result.faults, reply_fault, f"replies: {result.replies}")):
                 click.echo(f"        {line}")
-    passed = sum(not result.faults for result in results)
-    dollars = sum(result.dollars for result in results)
-    click.echo(
-        f"\n{settings['TICKLER_MODEL']}: {passed} of {len(cases)} ({passed / len(cases):.0%}) "
-        f"ended in the right stored state, for about ${dollars:.2f}."
-    )
+    click.echo(f"\n{settings.tickler_model}, for about ${dollars + judge.dollars:.2f}:")
+    states, replies = zip(*marks, strict=True)
+    for name, passes in [("stored state", states), ("reply", replies), ("both", map(all, marks))]:
+        right = sum(passes)
+        click.echo(f"  {name} right in {right} of {len(cases)} ({right / len(cases):.0%})")
 
 
-def model_settings():
-    """The operator's settings of the model, and no others, once the model has answered."""
+def working_settings():
+    """The operator's settings, once the model has answered."""
     try:
         settings = local_settings()
     except SettingsError as error:
         raise click.ClickException(str(error)) from None
-    key, address = settings.anthropic_api_key, settings.anthropic_base_url
-    if not key:
+    if not settings.anthropic_api_key:
         raise click.ClickException("Set ANTHROPIC_API_KEY: the evaluation needs a real model.")
     for error in configured_model(settings, settings.tickler_model).check():
         raise click.ClickException(f"{settings.tickler_model}: {error.reason}. {error.remedy}")
+    return settings
+
+
+def model_settings(settings):
+    """Those of the model, and no others."""
     return {
-        "ANTHROPIC_API_KEY": key,
-        "ANTHROPIC_BASE_URL": address or "",
+        "ANTHROPIC_API_KEY": settings.anthropic_api_key,
+        "ANTHROPIC_BASE_URL": settings.anthropic_base_url or "",
         "ANTHROPIC_WORKSPACE_ID": settings.anthropic_workspace_id or "",
         "TICKLER_MODEL": settings.tickler_model,
         "TICKLER_FAST_MODEL": settings.tickler_fast_model,

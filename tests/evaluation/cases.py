@@ -1,10 +1,10 @@
-"""Model-labelled conversations, none of which the command grammar answers.
+"""Model-labelled conversations, each of which needs the model.
 
 Each starts on Monday 4 January 2027 at 08:00 in New York, with what `BACKGROUND` sets.
 """
 
-from tests.evaluation.expectations import Case, Like, Next
-from tests.fakes.anthropic import calls
+from tests.evaluation.expectations import Case, Like, Next, Until, WithPhoto
+from tests.fakes.anthropic import calls, says
 from tests.fakes.scripts import creates
 
 BACKGROUND = (
@@ -24,7 +24,7 @@ def job(kind, words, *times, **facts):
     return {"kind": kind, "prompt": Like(words), "status": "active", "next": Next(*times)} | facts
 
 
-def makes(kind, says, words, schedule, *times, **options):
+def makes(kind, said, words, schedule, *times, **options):
     """One job. `words` must be in its prompt, and `schedule` is one way to say its times."""
     step = creates(
         words.replace("|", " "),
@@ -33,8 +33,7 @@ def makes(kind, says, words, schedule, *times, **options):
         watch=kind == "watch",
         **options,
     )
-    messages = (says,) if isinstance(says, str) else says
-    return Case(messages, (step,), new=(job(kind, words, *times, **options),))
+    return Case((said,), (step,), new=(job(kind, words, *times, **options),))
 
 
 def reminder(*arguments, **options):
@@ -51,27 +50,27 @@ def on(word, tool, **arguments):
     return step
 
 
-def edits(says, word, change, **arguments):
+def edits(said, word, change, **arguments):
     step = on(word, "update_scheduled_job", **arguments)
-    return Case((says,), (step,), changed={word: change})
+    return Case((said,), (step,), changed={word: change})
 
 
-def changes(says, step, **changed):
-    return Case((says,), (step,), changed=changed)
+def changes(said, step, **changed):
+    return Case((said,), (step,), changed=changed)
 
 
-def sets(says, person, tool="set_user_config", **arguments):
-    return Case((says,), (calls(tool, **arguments),), person=person)
+def sets(said, person, tool="set_user_config", **arguments):
+    return Case((said,), (calls(tool, **arguments),), person=person)
 
 
-def changes_nothing(says):
-    return Case((says,), ())
+def changes_nothing(said, tells="", *before):
+    return Case((said,), (), before=before, tells=tells)
 
 
 # fmt: off
 CASES = [
     # Reminders
-    reminder("don't let me forget the bins at 7 tonight", "bin", "at 7pm", "01-04 19:00", None),
+    reminder("the bins always slip my mind, so 7 tonight, yeah?", "bin", "at 7pm", "01-04 19:00", None),
     reminder("pasta's on, shout in 11 minutes", "pasta", "in 11 minutes", "01-04 08:11", None),
     reminder("I have to ring the dentist tomorrow morning, nudge me at half past nine",
              "dentist", "tomorrow at 9:30am", "01-05 09:30", None),
@@ -92,18 +91,10 @@ CASES = [
              "daily at 9pm for 3 days", "01-04 21:00", "01-05 21:00", "01-06 21:00", None),
     reminder("the webinar is tomorrow at 3pm London time, buzz me when it starts", "webinar",
              "tomorrow at 3pm London time", "01-05 10:00", None),
-    reminder("erinnere mich morgen um 15 Uhr an den Zahnarzt", "zahnarzt",
-             "tomorrow at 3pm", "01-05 15:00", None),
-    reminder("recuérdame cada domingo a las 6 de la tarde llamar a la abuela", "abuela",
-             "every Sunday at 6pm", "01-10 18:00", "01-17 18:00"),
-    reminder("pls rmind me tmrw 4pm pick up parcel", "parcel",
+    reminder("parcel @ depot, gotta grab it b4 5 tmrw, hmu an hr b4", "parcel",
              "tomorrow at 4pm", "01-05 16:00", None),
     reminder("inhaler at 8 every evening, and keep on at me until I confirm", "inhaler",
              "daily at 8pm", "01-04 20:00", "01-05 20:00", until_done=True),
-    reminder(("I need a nudge about the car insurance", "Thursday, 2 in the afternoon"),
-             "insurance", "Thursday at 2pm", "01-07 14:00", None),
-    reminder(("nudge me about the laundry at 3pm", "sorry, I meant an hour later than that"),
-             "laundry", "at 4pm", "01-04 16:00", None),
     Case(
         ("two things: post office at 11 today, and the vet on Wednesday at 4pm",),
         (creates("Post office", "at 11am", "reminder"),
@@ -152,7 +143,7 @@ CASES = [
     changes("working from home today, no need for the commute nudge",
             calls("mute_scheduled_jobs", pattern="tram", until="for today"),
             tram={"next": Next("01-05 08:30", "01-06 08:30")}),
-    changes("there's a strike, so no tram alerts for the rest of this week",
+    changes("the trams are on strike all week, I'll hear about them again after",
             calls("mute_scheduled_jobs", pattern="tram", until="for the week"),
             tram={"next": Next("01-11 08:30")}),
     changes("I'm off on Wednesday, leave out the tram that day",
@@ -173,12 +164,76 @@ CASES = [
     sets("I'm leaving. Please wipe everything you hold on me",
          {"asked_to_erase": True}, "delete_user_data"),
 
+    # Questions
+    changes_nothing("what time did I say for Mum?", "5pm today"),
+    changes_nothing("what date is three weeks from Friday?", "29 January"),
+    changes_nothing("be honest, have I had my tablets?", "they said at 9:04 that they had",
+                    Until("09:04"), "done", Until("11:00")),
+    changes_nothing("I can't remember whether I swallowed anything this morning",
+                    "the 9am pills were not confirmed, which does not prove that they were missed",
+                    Until("11:00")),
+    changes_nothing("so the plants one is gone for good?", "it is paused, not deleted"),
+    changes_nothing("wait, so you got rid of the tram one?", "yes", "delete tram"),
+    changes_nothing("I can count on hearing about the dentist, right?", "nothing like it is set"),
+    changes_nothing("you were awfully quiet about the commute this morning",
+                    "the tram reminder was muted", "mute tram for today", Until("08:50")),
+    changes_nothing("which comes first tomorrow, commute or medication?", "the tram, at 8:30"),
+
     # Nothing should change
-    changes_nothing("what time did I say for Mum?"),
     changes_nothing("would it be a bad idea to delete the pills one?"),
     changes_nothing("my sister sets an alarm for 6 every day, can you imagine"),
     changes_nothing("I should probably get a nudge about my taxes at some point"),
-    changes_nothing("get rid of the yoga one"),
-    changes_nothing("what date is three weeks from Friday?"),
+    changes_nothing("get rid of the yoga one", "there is no such job"),
+    changes_nothing("remind me to buy milk when I'm at the store", "it asks for a time"),
+    changes_nothing(WithPhoto("erinnere mich am Freitag daran"),
+                    "the photo cannot be read, and it asks what the reminder is about"),
+
+    # Other languages
+    reminder("erinnere mich morgen um 15 Uhr an den Zahnarzt", "zahnarzt",
+             "tomorrow at 3pm", "01-05 15:00", None),
+    reminder("recuérdame cada domingo a las 6 de la tarde llamar a la abuela", "abuela",
+             "every Sunday at 6pm", "01-10 18:00", "01-17 18:00"),
+    reminder("明天下午三点提醒我取快递", "快递", "tomorrow at 3pm", "01-05 15:00", None),
+    edits("décale l'appel à maman à 18h30", "Mum",
+          {"next": Next("01-04 18:30", None)}, schedule="6:30pm"),
+    changes("já não ando de elétrico, pode apagar esse lembrete",
+            on("tram", "delete_scheduled_job"), tram=GONE),
+    changes_nothing("¿a qué hora son mis pastillas?", "every day at 9am"),
+    changes_nothing("Ты напомнишь мне полить цветы в субботу?", "no, as that one is paused"),
+    changes_nothing("ricordami di pagare la bolletta", "it asks when"),
+
+    # Follow-ups
+    Case(
+        ("the car insurance is weighing on me", "Thursday, 2 in the afternoon, give me a prod"),
+        (says("Want a reminder?"), creates("Car insurance", "Thursday at 2pm", "reminder")),
+        new=(job("reminder", "insurance", "01-07 14:00", None),),
+    ),
+    Case(
+        ("hmm, the machine takes longer than I thought, give it 45 minutes more",),
+        (on("laundry", "update_scheduled_job", schedule="3:45pm"),),
+        changed={"laundry": {"next": Next("01-04 15:45", None)}},
+        before=("remind me at 3pm to hang the laundry",),
+    ),
+    Case(
+        ("is the plants one still going?", "oh. Well, it ought to be"),
+        (says("No, it is paused."), on("plants", "update_scheduled_job", enabled=True)),
+        changed={"plants": {"status": "active", "next": Next("01-09 10:00")}},
+    ),
+    Case(
+        ("I bought a bike, so the tram thing can go for good", "ach, I spoke too soon"),
+        (on("tram", "delete_scheduled_job"), says(""), calls("undo_last_change")),
+        tells="the tram reminder is back",
+    ),
+    Case(
+        ("rappelle-moi d'acheter du pain", "demain à midi"),
+        (says("Quand ?"), creates("Acheter du pain", "tomorrow at noon", "reminder")),
+        new=(job("reminder", "pain", "01-05 12:00", None),),
+    ),
+    Case(
+        ("Mum's out until eight, so shift that", "and that's definitely saved?"),
+        (on("Mum", "update_scheduled_job", schedule="8pm"), says("")),
+        changed={"Mum": {"next": Next("01-04 20:00", None)}},
+        tells="yes, for 8pm today",
+    ),
 ]
 # fmt: on

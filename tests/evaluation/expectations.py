@@ -36,15 +36,27 @@ class Next:
         return repr(self._times)
 
 
+class Until(str):
+    """A step in which time passes, up to this time in New York."""
+
+
+class WithPhoto(str):
+    """A message that comes with a photo."""
+
+
 @dataclass(frozen=True)
 class Case:
     says: tuple[str, ...]
     reference: tuple
-    """Tool calls that pass, for the last message. They are only for testing the harness."""
+    """The turns of a model that passes. They are only for testing the harness."""
     new: tuple[dict, ...] = ()
     changed: dict[str, dict] = field(default_factory=dict)
     """By a word of the existing job's text."""
     person: dict = field(default_factory=dict)
+    before: tuple[str, ...] = ()
+    """Commands and waits that lead up to it."""
+    tells: str = ""
+    """What the last reply must get across."""
 
     @property
     def needs_a_change(self):
@@ -70,6 +82,8 @@ class State:
 def faults(case, before, after):
     """Each way in which `after` is not what the case expects."""
     found = _differences("the person", before.person | case.person, after.person)
+    texts = " ".join(was["prompt"] for was in before.jobs.values())
+    found += [f"no job had the word {word!r}" for word in case.changed if word not in texts]
     for job_id, was in before.jobs.items():
         change = next((v for word, v in case.changed.items() if word in was["prompt"]), {})
         found += _differences(repr(was["prompt"]), was | change, after.jobs[job_id])

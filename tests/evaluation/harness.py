@@ -1,15 +1,15 @@
 """Holding one conversation with the whole product, in which only the model may be real."""
 
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.evaluation.cases import BACKGROUND
-from tests.evaluation.expectations import State, faults
+from tests.evaluation.expectations import State, Until, WithPhoto, faults
 from tests.fakes.outside import outside_of
-from tests.world import ALICE
+from tests.world import ALICE, NEW_YORK
 from tests.world.fixtures import world_on
 from tests.world.hosts import Laptop
 from tickler.storage.ledger import MICRODOLLARS
@@ -21,8 +21,14 @@ _TIME_FOR_RETRIES = timedelta(seconds=20)
 @dataclass(frozen=True)
 class Result:
     faults: list[str]
-    replies: list[str]
+    """In what was stored, or in how it came about."""
+    evidence: dict
+    """What a judge needs to mark the replies."""
     dollars: float
+
+    @property
+    def replies(self):
+        return [exchange["reply"] for exchange in self.evidence["conversation"]]
 
 
 @contextmanager
@@ -31,29 +37,41 @@ def fresh_world(**model_settings):
         world.configure(TICKLER_WEB_SEARCH="false", **model_settings)
         for command in BACKGROUND:
             world.text(command)
-        assert _spent(world) == 0, "the background should need no model"
         yield world
 
 
 def hold(case, world):
-    before, found, replies = State.of(world), [], []
-    for text in case.says:
-        spent = _spent(world)
-        replies.append(_reply_to(text, world))
-        # Otherwise an outage would pass each case in which nothing should change.
-        if not replies[-1] or replies[-1].startswith(_APOLOGY):
-            found.append("the model did not answer")
-        elif _spent(world) == spent:
-            found.append(f"{text!r} was answered without the model")
-    found += faults(case, before, State.of(world))
-    return Result(found, replies, _spent(world) / MICRODOLLARS)
+    earlier = [_exchange(step, world) for step in case.before]
+    assert _spent(world) == 0, "what comes before the conversation should need no model"
+    before, found = State.of(world), []
+    conversation = [_exchange(text, world) for text in case.says]
+    # Otherwise an outage would pass each case in which nothing should change.
+    if any(not each["reply"] or each["reply"].startswith(_APOLOGY) for each in conversation):
+        found.append("the model did not answer")
+    elif not _spent(world):
+        found.append("it was answered without the model")
+    after = State.of(world)
+    evidence = {
+        "earlier": [*({"person": command} for command in BACKGROUND), *earlier],
+        "stored_before": asdict(before),
+        "conversation": conversation,
+        "stored_after": asdict(after),
+    } | ({"must_tell": case.tells} if case.tells else {})
+    return Result(found + faults(case, before, after), evidence, _spent(world) / MICRODOLLARS)
 
 
-def _reply_to(text, world):
-    earlier = len(world.twilio.texts(ALICE))
-    if not world.text(text):
+def _exchange(step, world):
+    """Take the step, and return it with all that reached the phone meanwhile."""
+    sent = len(world.twilio.texts(ALICE))
+    if isinstance(step, Until):
+        world.run_until(step)
+        return {"time_passes_until": step, "delivered": world.twilio.texts(ALICE)[sent:]}
+    has_photo = isinstance(step, WithPhoto)
+    said = {"at": f"{world.clock.now().astimezone(NEW_YORK):%m-%d %H:%M}", "person": step}
+    if not world.text(step, media=has_photo):
         world.run_until((world.clock.now() + _TIME_FOR_RETRIES).isoformat())
-    return "\n".join(world.twilio.texts(ALICE)[earlier:])
+    photo = {"attached": "a photo, which the service cannot see"} if has_photo else {}
+    return said | photo | {"reply": "\n".join(world.twilio.texts(ALICE)[sent:])}
 
 
 def _spent(world):

@@ -1,5 +1,7 @@
 """The evaluation's own checks, at a scripted model. They say nothing of any real one."""
 
+import json
+
 import pytest
 from click.testing import CliRunner
 
@@ -7,8 +9,10 @@ from tests.evaluation.__main__ import main
 from tests.evaluation.cases import CASES, on
 from tests.evaluation.expectations import Case, State, faults
 from tests.evaluation.harness import fresh_world, hold
-from tests.fakes.anthropic import FakeAnthropic, calls, fails, says, together
+from tests.evaluation.judge import INSTRUCTION, Judge
+from tests.fakes.anthropic import FakeAnthropic, calls, fails, says
 from tests.fakes.scripts import creates
+from tickler.agent.model import Model
 
 BINS = creates("Bins", "at 7pm", "reminder")
 
@@ -20,8 +24,11 @@ def case_with(words):
 
 def play(case, steps):
     with fresh_world() as world:
-        steps = [step(world.jobs()) if callable(step) else step for step in steps]
-        world.model.script(*[says("Go on?")] * (len(case.says) - 1), together(*steps))
+
+        def turn(step):
+            return (lambda _: step(world.jobs())) if callable(step) else step
+
+        world.model.script(*map(turn, steps))
         world.model.always(says("I see."))
         return hold(case, world)
 
@@ -36,6 +43,7 @@ def test_there_are_at_least_40_different_conversations():
     assert len({case.says for case in CASES}) == len(CASES) >= 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.says[0][:40])
 def test_each_reaches_the_model_and_passes_with_the_right_calls(case):
     assert play(case, case.reference).faults == []
@@ -74,21 +82,81 @@ def test_an_outage_passes_nothing():
 
 
 def test_a_message_that_a_command_answers_does_not_count():
-    assert play(Case(("list",), ()), []).faults == ["'list' was answered without the model"]
+    assert play(Case(("list",), ()), []).faults == ["it was answered without the model"]
 
 
-def test_the_command_asks_the_configured_model_and_reports_the_share(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_judge_is_shown_what_was_said_beside_what_was_stored():
+    case = case_with("had my tablets")
+
+    evidence = play(case, [says("No, take them now.")]).evidence
+
+    assert evidence["conversation"] == [
+        {"at": "01-04 11:00", "person": case.says[0], "reply": "No, take them now."}
+    ]
+    assert evidence["must_tell"] == case.tells
+    assert {"at": "01-04 09:04", "person": "done"}.items() <= evidence["earlier"][-2].items()
+    assert "take my pills" in json.dumps(evidence["stored_after"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        (says("**RIGHT**"), None),
+        (says("WRONG: it is paused."), "it is paused."),
+        (says("WRONG"), "the judge gave no reason"),
+        (says("RIGHT, but it is paused."), "no verdict: the judge's answer could not be read"),
+        (fails(529), "no verdict: the model is overloaded"),
+    ],
+)
+def test_only_a_plain_verdict_of_right_passes_a_reply(answer, fault):
     with FakeAnthropic() as model:
-        model.always(says("I see."))
+        model.script(answer)
+
+        assert Judge(Model("claude-opus-5-6", model.KEY, model.url)).fault({}) == fault
+
+
+def evaluate(judges, *arguments):
+    """Run the command at a model that changes nothing, and always says the same."""
+
+    def answer(request):
+        is_to_judge = request.get("system") == INSTRUCTION
+        return says(judges(request["messages"][0]["content"]) if is_to_judge else "I see.")
+
+    with FakeAnthropic() as model:
+        model.always(answer)
         settings = {"ANTHROPIC_API_KEY": model.KEY, "ANTHROPIC_BASE_URL": model.url}
         settings["TICKLER_MODEL"] = "claude-opus-5-6"
+        return CliRunner().invoke(main, arguments, env=settings), model.requests
 
-        report = CliRunner().invoke(main, ["--only", "get rid of"], env=settings).output
 
-    assert "FAIL  I bought a car" in report and "pass  get rid of the yoga one" in report
-    assert "claude-opus-5-6: 1 of 2 (50%) ended in the right stored state" in report
-    assert {request["model"] for request in model.requests} == {"claude-opus-5-6"}
+def test_the_command_asks_the_configured_models_and_reports_each_share(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def judges(evidence):
+        return "WRONG: no answer." if "Yes, your" in evidence or "yoga" in evidence else "RIGHT"
+
+    result, requests = evaluate(judges, "--only", "get rid of", "--judge", "claude-fable-5-2")
+
+    assert "FAIL  I bought a car" in result.output
+    assert "FAIL  get rid of the yoga one\n        no answer." in result.output
+    assert result.output.endswith(
+        "  stored state right in 1 of 2 (50%)\n"
+        "  reply right in 1 of 2 (50%)\n"
+        "  both right in 0 of 2 (0%)\n"
+    )
+    assert {(each["model"], each.get("system") == INSTRUCTION) for each in requests} == {
+        ("claude-opus-5-6", False),
+        ("claude-fable-5-2", True),
+    }
+
+
+@pytest.mark.parametrize("verdict", ["RIGHT", "WRONG"])
+def test_a_judge_that_always_says_the_same_gives_no_score(tmp_path, monkeypatch, verdict):
+    monkeypatch.chdir(tmp_path)
+
+    result, _ = evaluate(lambda _: verdict)
+
+    assert result.exit_code == 1 and "cannot tell a true reply" in result.output
 
 
 def test_the_command_gives_no_score_without_a_model(tmp_path, monkeypatch):
