@@ -70,7 +70,8 @@ def changes_nothing(said, tells="", *before):
 # fmt: off
 CASES = [
     # Reminders
-    reminder("the bins always slip my mind, so 7 tonight, yeah?", "bin", "at 7pm", "01-04 19:00", None),
+    reminder("the bins always slip my mind, so 7 tonight, yeah?", "bin",
+             "at 7pm", "01-04 19:00", None),
     reminder("pasta's on, shout in 11 minutes", "pasta", "in 11 minutes", "01-04 08:11", None),
     reminder("I have to ring the dentist tomorrow morning, nudge me at half past nine",
              "dentist", "tomorrow at 9:30am", "01-05 09:30", None),
