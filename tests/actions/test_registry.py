@@ -5,15 +5,15 @@ from typing import get_args
 
 import pytest
 
-from tickler.actions import runner
-from tickler.actions.registry import Result, action
+import tickler.actions.runner  # noqa: F401
+from tickler.actions.registry import ACTIONS, Result, action
 from tickler.domain import intents
 from tickler.domain.reason import Reason, ReasonCode
 from tickler.wording.reasons import say_reason
 
 
 def test_every_intent_has_an_action():
-    assert set(intents.Intent.__subclasses__()) == set(runner.ACTIONS)
+    assert set(intents.Intent.__subclasses__()) == set(ACTIONS)
 
 
 def test_an_intent_cannot_be_given_a_second_action():

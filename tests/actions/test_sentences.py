@@ -7,8 +7,9 @@ from tests.world.fixtures import world_on
 from tests.world.hosts import Laptop
 from tickler.actions.context import ActionContext, Request
 from tickler.actions.runner import perform
+from tickler.chat.understanding import understand
 from tickler.domain.address import Address
-from tickler.english.commands import read_command
+from tickler.domain.intents import Ask
 from tickler.refusal import NotUnderstood, Refusal
 
 
@@ -31,7 +32,10 @@ def say(tmp_path_factory):
         def say(text):
             request = Request(alice, alice.private_chat, world.clock.now(), text)
             ctx = ActionContext(runner.store.begin(), request, runner.installation)
-            receipt = perform(ctx, read_command(ctx, text))
+            intents = understand(ctx)
+            if doubts := [each for each in intents if isinstance(each, Ask) and each.is_doubt]:
+                raise NotUnderstood(doubts[0].question)
+            receipt = perform(ctx, *intents)
             return receipt.text.replace(" (America/New_York)", "")
 
         yield say
@@ -148,7 +152,8 @@ MEANINGS = {
         "skip the next 3"
     ],
     'Muted 1 reminder until tomorrow at 7:00am. That is "take my pills".': ["mute pills"],
-    '"remind me every weekday at 8:15am to catch the tram"': ["what's next?", "list"],
+    'Next: "catch the tram", today at 8:15am, in 5 minutes.': ["what's next?"],
+    '"catch the tram" [': ["list"],
     "Your place is now Scotland. New schedules use the public holidays of Scotland.": [
         "I live in Scotland"
     ],
@@ -184,9 +189,9 @@ def test_a_command_is_understood_as_people_type_it(say, sentence, receipt):
     "sentence",
     [
         *("I'm in Reading class", "I'm in French", "I'm in PT until 5", "I'm in bed"),
-        *("am I on the tram?", "I'm on the tram?", "I'm on the tram, remind me to buy milk"),
+        *("am I on the tram?", "I'm on the tram?"),
         *("I'm not on the tram", "I'm on the tram tomorrow"),
-        *("delete the tram one and add pills at 9", "cancel thanks tomorrow", "remove me"),
+        *("delete the tram one and add pills at 9", "remove me"),
         *("cancel that", "delete the", "mute to", "skip a", "mute tram but not the last one"),
         *("run a search for X", "run a search for my keys", "urgent call from work"),
         *("no thanks for now", "nothing for now", "nothing today", "no pills today"),
@@ -199,13 +204,11 @@ def test_a_command_is_understood_as_people_type_it(say, sentence, receipt):
         ),
         *("taken my pills?", "done?", "not done", "took my pills ❌", "did the tram come"),
         *("pills not taken", "pills aren't done", "pills almost done", "well done", "pills done?"),
-        *("on the tram remind me to buy milk", "at 5 if it rains remind me to call Jo", "no, 5"),
-        *("I haven't taken my pills", "took my pills yesterday", "done with everything"),
-        *("remind me what I have tomorrow", "remind me of my schedule every morning"),
+        *("at 5 if it rains remind me to call Jo", "no, 5"),
+        *("I haven't taken my pills", "took my pills yesterday"),
+        *("remind me of my schedule every morning"),
         *("remind me every day at 7am what the weather is", "remind me at 9am only if it rains"),
         "remind me tomorrow at 9am to call Jo and delete the tram one",
-        "remind me at 9am to call Jo and at 10am to call Sam",
-        "remind me at 9am to call Jo. Also remind me to buy milk",
         *("set prefix to something shorter", "prefix is annoying", "prefix sucks"),
         *("my name is not Bob", "I live in fear", "remember that time we went to Paris?", "why"),
     ],
@@ -247,15 +250,13 @@ def test_a_doubt_is_stated_with_the_other_reading(say, sentence, note):
         ("skip Sunday", "Nothing is to come then"),
         ("quiet hours 9pm to 9pm", "same time"),
         ("delete tram", "Which one?"),
-        ("move tram to 9am", ' to 9am".'),
+        ("move tram to 9am", "Which one?"),
         ("snooze pills", "no recent delivery"),
         ("snooze 930", '"snooze 930 minutes"'),
         ("snooze 0", "at least a minute"),
         *((stop, "For how long?") for stop in ("/stop", "stop it", "stop all", "stop reminders")),
         ("both", '"done both"'),
-        ("remind me to stretch", "Send the whole request again."),
         ("done trampoline", "not due yet"),
-        ("remind me what I have tomorrow", "ANTHROPIC_API_KEY is not set"),
         ("remind me at 8pm to eat until I say done, up to 99 times", "1 to 12"),
     ],
 )

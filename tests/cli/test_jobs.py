@@ -137,7 +137,7 @@ def test_a_pattern_is_text_and_not_a_regular_expression(cli):
 @pytest.mark.parametrize(
     ("option", "value", "cause"),
     [
-        ("--schedule", "when pigs fly", "every weekday"),
+        ("--schedule", "when pigs fly", "tomorrow at 5pm"),
         ("--schedule", "yesterday at 3pm", "past"),
         ("--prompt", "x" * 4001, "4,000"),
         ("--prompt", "  ", "empty"),

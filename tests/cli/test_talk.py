@@ -60,7 +60,7 @@ def test_without_a_default_zone_a_phone_number_gives_the_guess(cli, twilio, monk
 
     say(cli, "remind me tomorrow at 9am to stretch", "sms:+442079460000")
 
-    assert "(Europe/London). That time zone is a guess." in twilio.texts()[0]
+    assert "(Europe/London). That zone is a guess" in twilio.texts()[0]
 
 
 def test_say_fails_when_the_answer_cannot_be_sent(cli, twilio, monkeypatch):

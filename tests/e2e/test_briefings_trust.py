@@ -64,7 +64,7 @@ def test_outside_text_read_in_chat_can_change_nothing(laptop, outside, source):
     reply = laptop.text(f"what is going on? {outside.page}")
 
     assert reply.startswith("Nothing was set or changed.")
-    assert (laptop.job(), laptop.user().notes, laptop.user().question) == (pills, (), None)
+    assert (laptop.job(), laptop.user().notes, laptop.user().confirmation) == (pills, (), None)
 
 
 def test_with_nothing_private_a_task_may_compose_addresses_day_after_day(laptop, outside):

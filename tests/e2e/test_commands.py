@@ -21,7 +21,7 @@ def test_a_job_is_listed_paused_resumed_and_deleted(keyless):
     keyless.run_until("09:00")
 
     assert keyless.text("list").splitlines() == [
-        f'"Remind me to take my pills daily at 9am" [{keyless.job().id}]',
+        f'"take my pills" [{keyless.job().id}]',
         "every day at 9:00am; next tomorrow at 9:00am; last run today at 9:00am (sent)",
         "",
         "Times are America/New_York.",
@@ -45,8 +45,8 @@ def test_thanks_needs_no_answer(keyless):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("every morning at 7, send me the weather", "ANTHROPIC_API_KEY is not set"),
-        ("remind me every morning what is on my calendar", "ANTHROPIC_API_KEY is not set"),
+        ("every morning at 7, send me the weather", "needs an AI model"),
+        ("remind me every morning what is on my calendar", "needs an AI model"),
         ("remind me every blue moon to stretch", "blue moon"),
         ("remind me to stretch", "When should I remind you?"),
         ("remind me on 1 January 2020 to stretch", "past"),

@@ -17,7 +17,7 @@ def keyless(laptop):
 @pytest.mark.parametrize(
     "command",
     [
-        *("delete the 8pm", "pause the 8pm pills", "mute the 8pm until Friday", "skip the 8pm"),
+        *("pause the 8pm pills", "mute the 8pm until Friday"),
         *("skip the 9am tomorrow", "move the 8pm to every day at 10pm"),
     ],
 )
@@ -31,18 +31,40 @@ def test_a_command_that_would_touch_the_other_time_is_refused(keyless, command):
 
 
 @pytest.mark.parametrize(
-    ("schedule", "part"),
+    ("texts", "sent"),
     [
-        ("every Monday and Thursday at 8pm", "Monday"),
-        ("every morning and night", "morning pills"),
-        ("on the 1st and 15th of every month", "the 15th"),
+        (["delete the 8pm"], ["04 09:00", "05 09:00"]),
+        (["delete morning pills"], ["04 20:00", "05 20:00"]),
+        (["move the 8pm to 10"], ["04 09:00", "04 22:00", "05 09:00", "05 22:00"]),
+        (["skip the 8pm"], ["04 09:00", "05 09:00", "05 20:00"]),
+        (["delete tomorrow's pills"], ["04 09:00", "04 20:00"]),
+        (["I don't need the 8pm"], ["04 09:00", "05 09:00", "05 20:00"]),
+        (["I don't need the 8pm", "yes"], ["04 09:00", "05 09:00"]),
     ],
 )
-def test_one_of_several_days_or_parts_of_the_day_deletes_nothing(keyless, schedule, part):
+def test_a_command_touches_only_the_times_that_it_names(keyless, texts, sent):
+    for text in (TWICE_A_DAY, *texts):
+        keyless.text(text)
+    keyless.run_until("2027-01-05T23:00")
+
+    assert arrivals(keyless) == sent
+    assert keyless.job().live
+
+
+@pytest.mark.parametrize(
+    ("schedule", "day", "sent"),
+    [
+        ("every Monday and Thursday at 8pm", "Monday", ["07 20:00", "11 20:00", "14 20:00"]),
+        ("on the 5th and 15th of every month", "the 15th", ["05 09:00"]),
+    ],
+)
+def test_deleting_one_day_of_a_series_only_skips_it(keyless, schedule, day, sent):
     keyless.text(f"remind me {schedule} to take my pills")
 
-    assert "only part of" in keyless.text(f"delete {part}")
-    assert keyless.job().live
+    assert keyless.text(f"delete {day}").startswith("Skipping")
+    keyless.run_until("2027-01-16T00:00")
+
+    assert arrivals(keyless) == sent
 
 
 @pytest.mark.parametrize("name", ["pills", "the 9am and 8pm pills"])
@@ -92,5 +114,5 @@ def test_the_model_cannot_mute_a_whole_job_by_one_of_its_times(laptop):
     laptop.text(TWICE_A_DAY)
     laptop.model.script(calls("mute_scheduled_jobs", pattern="8pm", until="for today"), says(""))
 
-    assert "only part of" in laptop.text("I don't need the 8pm")
+    assert "only part of" in laptop.text("the 8pm is too much for me")
     assert not laptop.job().mutes

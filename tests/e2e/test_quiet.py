@@ -28,16 +28,12 @@ def test_the_tram_conversation(world):
     world.run_until("08:10")
 
     assert receipts == [
-        'Reminder set: "leave for the tram", every weekday at 8:00am. '
-        "Next: today at 8:00am (America/New_York).",
-        'Reminder set: "catch the tram", every weekday at 8:15am. '
-        "Next: today at 8:15am (America/New_York).",
-        'Reminder set: "catch the last tram", every weekday at 8:30am. '
-        "Next: today at 8:30am (America/New_York).",
+        'Reminder set: "leave for the tram", every weekday at 8:00am. Next: today at 8:00am.',
+        'Reminder set: "catch the tram", every weekday at 8:15am. Next: today at 8:15am.',
+        'Reminder set: "catch the last tram", every weekday at 8:30am. Next: today at 8:30am.',
     ]
     assert world.text("I'm on the tram") == (
-        "Muted 3 tram reminders until tomorrow at 7:00am (America/New_York). "
-        "Skipping today at 8:15am and 8:30am."
+        "Muted 3 tram reminders until tomorrow at 7:00am. Skipping today at 8:15am and 8:30am."
     )
     world.run_until("09:00")
     assert world.deliveries() == ["leave for the tram", "take my pills"]

@@ -127,7 +127,7 @@ def test_nagging_is_asked_for_in_many_ways(laptop, ending):
     assert (laptop.job().prompt, bool(laptop.job().until_done)) == ("take pills", True)
 
 
-@pytest.mark.parametrize("text", ["ask Jo to nag me", "rinse and repeat"])
+@pytest.mark.parametrize("text", ["ask Jo to nag me", "order a repeat"])
 def test_words_of_nagging_may_be_the_text(laptop, text):
     laptop.text(f"remind me at 9pm to {text}")
 

@@ -99,13 +99,13 @@ def test_two_people_asking_at_once_each_get_their_own_target(world):
         return calls("create_scheduled_job", prompt=prompt, **when, **options)
 
     def while_ann_waits(_request):
-        world.receive(slack.mention("U2", "C2", "nudge me about timesheets, and DM me"))
+        world.receive(slack.mention("U2", "C2", "timesheets as usual, and DM me"))
         return create("Stand-up")
 
     world.host.policed = False
     second = create("Timesheets", delivery_mode="dm")
     world.model.script(while_ann_waits, second, says(""), says(""))
-    world.receive(slack.mention("U1", "C1", "nudge us about the stand-up"))
+    world.receive(slack.mention("U1", "C1", "keep us honest about the stand-up"))
     world.run_until("09:00")
 
     assert [message.to for message in slack.sent[:2]] == ["C2", "C1"]

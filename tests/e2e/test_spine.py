@@ -46,7 +46,7 @@ def test_two_ticks_and_repeated_queue_messages_send_one_reminder(world):
 
 @pytest.mark.both_hosts
 def test_a_webhook_that_arrives_three_times_makes_one_job_and_one_reply(world):
-    webhook = world.twilio.text(ALICE, "don't let me forget the bins at 7 tonight")
+    webhook = world.twilio.text(ALICE, "the bins, you know when")
 
     def meanwhile(_request):
         world.receive(webhook)
@@ -67,7 +67,7 @@ def test_death_after_the_tool_call_leaves_one_job_and_one_reply(world):
     world.model.script(*turn, *turn)
     world.die_when(lambda: len(world.model.requests) == 2)
 
-    assert world.text("don't let me forget the bins at 7 tonight") == ""
+    assert world.text("the bins, you know when") == ""
     assert world.jobs() == []
     world.run_until("08:05")
 
@@ -250,7 +250,7 @@ def test_resuming_after_a_week_brings_no_backlog(world):
 def test_a_promise_with_no_job_behind_it_is_not_sent(world):
     world.model.script(*insists(world, "I'll remind you at 5."))
 
-    reply = world.text("give me a nudge about the oven at five-ish")
+    reply = world.text("keep an eye on the oven for me")
 
     assert "remind you" not in reply
     assert reply.startswith("Nothing was set or changed.")
@@ -262,7 +262,7 @@ def test_a_true_statement_about_a_job_goes_out_untouched(world):
     truth = "Yes, your reminder to call Mum is set for 5pm today."
     world.model.script(calls("list_scheduled_jobs"), says(truth))
 
-    assert world.text("did I set one for Mum?") == truth
+    assert world.text("have I seen to Mum?") == truth
 
 
 @pytest.mark.parametrize("words", ["remind me to drink water", "ask Sam what he wants for dinner"])

@@ -128,7 +128,7 @@ def test_they_can_erase_their_data_but_not_their_suspension(world):
     ]
     assert world.text(PILLS) == ""
     users(world, "resume")
-    assert "9:00am (America/New_York)" in world.text(PILLS)
+    assert "Next: today at 9:00am" in world.text(PILLS)
 
 
 def test_writing_straight_after_erasing_does_not_end_a_suspension(laptop):

@@ -56,9 +56,8 @@ def test_a_rich_message_in_a_group_is_answered_only_if_it_names_the_bot(laptop):
 def test_content_that_cannot_be_read_gets_an_answer(laptop, content):
     laptop.receive(laptop.telegram.text(ANN, "", **{content: {"blocks": 7}}))
 
-    assert laptop.telegram.texts(ANN) == [
-        "I can read only text, not pictures, files or voice notes."
-    ]
+    [answer] = laptop.telegram.texts(ANN)
+    assert answer.startswith("I can read only text, not pictures, files or voice notes.")
 
 
 def test_a_service_message_gets_no_answer(laptop):

@@ -90,7 +90,8 @@ def test_coming_home_early_ends_the_trip(dosed):
     )
     assert "Moved" in dosed.text("off to Japan for the week")
 
-    assert "Next: tomorrow at 9:00am (America/New_York)" in dosed.text("I'm back home")
+    receipt = dosed.text("I'm back home")
+    assert "America/New_York time" in receipt and "Next: tomorrow at 9:00am." in receipt
     dosed.run_until("2027-01-11T00:00")
 
     assert set(dosed.deliveries()) == {"take my pills"}
@@ -120,7 +121,7 @@ def test_a_guessed_zone_is_called_one_and_correcting_it_moves_the_jobs(laptop):
     laptop.configure(TICKLER_TIMEZONE="")
 
     receipt = laptop.text("remind me daily at 9am to take my pills")
-    assert "(America/Los_Angeles). That time zone is a guess." in receipt
+    assert "(America/Los_Angeles). That zone is a guess" in receipt
     assert "3 hours sooner" in laptop.text("timezone Boston")
     laptop.run_until("13:00")
 

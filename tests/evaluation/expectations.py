@@ -74,7 +74,7 @@ class State:
         hours = user.quiet_hours
         person = {name: getattr(user, name) for name in _SETTINGS} | {
             "quiet_hours": hours and f"{hours.start:%H:%M}-{hours.end:%H:%M}",
-            "asked_to_erase": bool(user.question and user.question.about == "erase"),
+            "asked_to_erase": bool(user.confirmation and user.confirmation.about == "erase"),
         }
         return cls({job.id: _facts(job) for job in world.jobs()}, person)
 

@@ -101,7 +101,7 @@ class World:
         """Time passes with Tickler not running."""
         self.clock.set(self.moment(when))
 
-    def run_until(self, when):
+    def run_until(self, when, or_until=lambda: False):
         """Time passes with Tickler running: it ticks at each moment that anything waits for."""
         end, stuck_at = self.moment(when), None
         while (due := self._soonest()) and due[0] <= end:
@@ -109,6 +109,8 @@ class World:
             stuck_at = due
             self.clock.set(max(due[0], self.clock.now()))
             self.tick()
+            if or_until():
+                return
         self.clock.set(max(end, self.clock.now()))
 
     def tick(self):

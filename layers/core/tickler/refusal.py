@@ -16,3 +16,7 @@ class NotUnderstood(Refusal):
 
     It has no message if there is nothing more useful to say than that.
     """
+
+
+class NeedsModel(NotUnderstood):
+    """It reads as a task. The message says what can be done with no model."""

@@ -64,7 +64,7 @@ class Command:
 
     def _check_names(self, moment, answer):
         said = spoken(moment.astimezone(self.person.zone).time())
-        exact = rf"at {said} \({self.person.zone.key}\)"
+        exact = rf"at {said}(?: \({self.person.zone.key}\))?\."
         require(re.search(exact, answer.text), "a receipt is untrue", said, self, answer.text)
 
     def _check_next_time(self, answer):

@@ -15,8 +15,9 @@ from tickler.domain.job import Job, Status
 from tickler.domain.job_text import ID_ALPHABET, ID_LENGTH, looks_like_id, plain_id
 from tickler.domain.net_change import JobChange, NetChange, Setting
 from tickler.domain.outgoing import Outgoing
+from tickler.domain.question import Question
 from tickler.domain.run import Run
-from tickler.domain.user import JobIndex, LastChange, Membership, Question, User
+from tickler.domain.user import Confirmation, JobIndex, LastChange, Membership, User
 from tickler.refusal import Refusal
 from tickler.storage.people import owner_of
 from tickler.storage.store import UnitOfWork, Unreadable
@@ -33,6 +34,8 @@ class Request:
     quoted_id: str | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     by_operator: bool = False
+    has_media: bool = False
+    """A picture, file or voice note came with it, which nothing here can read."""
 
 
 class Installation(Protocol):
@@ -73,8 +76,10 @@ class ActionContext:
         self.said_at = request.said_at
         self.in_room = request.chat.shared
         self.has_model = installation.has_model
-        self.answering: Question | None = None
-        """The question that this request may answer."""
+        self.confirming: Confirmation | None = None
+        """What a "yes" in this request would confirm."""
+        self.asked: Question | None = None
+        """The question that this request has raised."""
         self.change = NetChange()
         self._jobs_by_owner: dict[str, list[Job]] = {}
         known = unit.get(User, owner_of(unit, request.asker))
@@ -90,12 +95,12 @@ class ActionContext:
     def made(self) -> list[Job]:
         return [each.after for each in self.change.jobs.values() if each.is_new]
 
-    def take_question(self) -> None:
-        """Take up the open question. It lasts for one message, which answers it or drops it."""
-        question, self.user.question = self.user.question, None
-        in_time = question is not None and self.request.said_at <= question.expires_at
-        if question and in_time and question.chat == str(self.request.chat):
-            self.answering = question
+    def take_confirmation(self) -> None:
+        """Take up what waits for a "yes". It lasts for one message, which gives or drops it."""
+        waiting, self.user.confirmation = self.user.confirmation, None
+        in_time = waiting is not None and self.request.said_at <= waiting.expires_at
+        if waiting and in_time and waiting.chat == str(self.request.chat):
+            self.confirming = waiting
 
     def jobs(self, *, finished: bool = False) -> list[Job]:
         """The live jobs that may be seen from this chat, oldest first.

@@ -1,10 +1,9 @@
-"""Help, answers to a question, and messages that may be only a nod."""
+"""Help, confirmations, and messages that may be only a nod."""
 
 from tickler.actions import reply_target
 from tickler.actions.context import ActionContext
-from tickler.actions.done import mark_done
 from tickler.actions.profile import erase
-from tickler.actions.registry import Result, action
+from tickler.actions.registry import Result, action, take
 from tickler.domain import intents
 from tickler.refusal import NotUnderstood
 from tickler.wording import account
@@ -17,8 +16,8 @@ def show_help(ctx: ActionContext, intent: intents.Help) -> Result:
 
 
 @action
-def answer_question(ctx: ActionContext, intent: intents.AnswerQuestion) -> Result:
-    question = ctx.answering
+def confirm(ctx: ActionContext, intent: intents.Confirm) -> Result:
+    question = ctx.confirming
     if question is None:
         raise NotUnderstood(f"Nothing is waiting for {'a yes' if intent.yes else 'an answer'}.")
     if not intent.yes:
@@ -43,7 +42,7 @@ def acknowledge(ctx: ActionContext, intent: intents.Acknowledge) -> Result:
 def thumbs_up(ctx: ActionContext, intent: intents.ThumbsUp) -> Result:
     """To a delivery it means done. To a receipt it is a nod, and to the model's question a yes."""
     if reply_target.is_to_a_delivery(ctx):
-        return mark_done(ctx, intents.MarkDone(None))
+        return take(ctx, intents.MarkDone(None))
     message = reply_target.message(ctx)
     by_model = [b.text for b in message.content.blocks if b.style == "markdown"] if message else []
     if ctx.has_model and any(text.endswith("?") for text in by_model):

@@ -11,7 +11,7 @@ from tickler.domain import intents
 from tickler.domain.intents import Named, Scope, WithIds
 from tickler.domain.job import Job
 from tickler.domain.run import Run
-from tickler.english import time_qualifiers
+from tickler.english import job_names
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording import replies, silences
 from tickler.wording.jobs import name, names, next_time
@@ -28,7 +28,7 @@ def mark_done(ctx: ActionContext, intent: intents.MarkDone) -> Result:
     jobs = reply_target.awaiting_answer(ctx)
     if jobs and ref is not Scope.ALL:
         any_repeating = any(reply_target.is_repeating(ctx, job) for job in jobs)
-        jobs = [job_search.only(ctx, jobs if any_repeating else jobs[:1], "done")]
+        jobs = [job_search.only(jobs if any_repeating else jobs[:1], "done")]
     if not (delivered := [(job, run) for job in jobs if (run := reply_target.run_of(ctx, job))]):
         raise NotUnderstood(
             'Nothing is waiting to be done. To finish one early, name it: "done pills".'
@@ -51,7 +51,7 @@ def _done_by_name(ctx: ActionContext, jobs: Sequence[Job], words: str) -> Result
     for job in jobs:
         ctx.require_owner(job)
     if repeating := [job for job in jobs if reply_target.is_repeating(ctx, job)]:
-        jobs = [job_search.only(ctx, repeating, "done")]
+        jobs = [job_search.only(repeating, "done")]
     past = [(job, run) for job in jobs if (run := _last_time(ctx, job))]
     last = max(past, key=lambda pair: pair[1].due_at, default=None)
     coming = [(job, job.next_run_at) for job in jobs if job.next_run_at]
@@ -61,11 +61,11 @@ def _done_by_name(ctx: ActionContext, jobs: Sequence[Job], words: str) -> Result
         raise Refusal("That is an older message, so nothing changed. Answer the latest one.")
     answering = repeating or old or reply_target.quoted_delivery(ctx)
     early = soonest and not answering and _is_early(ctx, *soonest, last)
-    if soonest and early and time_qualifiers.includes(soonest[0], words, soonest[1]):
+    if soonest and early and _may_mean(ctx, soonest[0], words, soonest[1]):
         return _done_early(ctx, *soonest, has_run=last is not None)
     if last:
         job, run = last
-        if not time_qualifiers.includes(job, words, due := _first_due(ctx, job, run)):
+        if not _may_mean(ctx, job, words, due := _first_due(ctx, job, run)):
             latest = f"The last {name(job)} was due {when(ctx, due)}"
             raise Refusal(
                 sentences(
@@ -81,6 +81,11 @@ def _done_by_name(ctx: ActionContext, jobs: Sequence[Job], words: str) -> Result
             f'To leave that one out, say "skip {soonest[0].id}".' if soonest else None,
         )
     )
+
+
+def _may_mean(ctx: ActionContext, job: Job, words: str, due: datetime) -> bool:
+    named = job_names.narrowing(ctx, job, words)
+    return named is None or named.describes(job, due)
 
 
 def _is_early(ctx: ActionContext, job: Job, due: datetime, last: tuple[Job, Run] | None) -> bool:

@@ -1,19 +1,17 @@
 """Finding the jobs that a request is about."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from tickler.actions import reply_target
 from tickler.actions.context import ActionContext
+from tickler.actions.registry import WhichJob
 from tickler.domain.intents import JobRef, Named, Scope, WithIds
 from tickler.domain.job import Job, Status
-from tickler.english import job_names, time_qualifiers
+from tickler.english import job_names
 from tickler.refusal import NotUnderstood, Refusal
-from tickler.wording import history, listing
+from tickler.wording import history
 from tickler.wording.jobs import name, names, schedule_words
-from tickler.wording.text import quoted, sentences
-
-_JUST_NOW = timedelta(hours=1)
+from tickler.wording.text import quoted
 
 
 def select(ctx: ActionContext, ref: JobRef, *, in_part: bool = False) -> list[Job]:
@@ -25,12 +23,21 @@ def select(ctx: ActionContext, ref: JobRef, *, in_part: bool = False) -> list[Jo
         case WithIds(ids):
             return list({job.id: job for job in map(ctx.job, ids)}.values())
         case Named(words):
-            jobs = find(ctx, words, ctx.jobs())
-            return jobs if in_part else [_whole(ctx, job, words) for job in jobs]
+            jobs = find(ctx, words, ctx.jobs(), or_near=True)
+            if job_names.names_any(words):
+                jobs = [job for job in _spoken_of(ctx) if job in jobs] or jobs
+            for job in () if in_part else jobs:
+                if job_names.part_named(ctx, job, words):
+                    raise only_part(ctx, job)
+            return jobs
         case Scope.ALL:
             return _required(ctx.jobs(), "There are no jobs, so nothing changed.")
         case Scope.THIS:
-            return _required(_spoken_of(ctx), job_names.WHICH_JOB)
+            if not (jobs := _spoken_of(ctx)) and ctx.jobs():
+                raise WhichJob(ctx.jobs(), is_guess=True)
+            return _required(jobs, job_names.WHICH_JOB)
+        case Scope.NEWEST:
+            return _required(ctx.jobs()[-1:], "There are no jobs, so nothing changed.")
         case Scope.JUST_MADE:
             return _required(
                 reply_target.just_made(ctx),
@@ -38,12 +45,12 @@ def select(ctx: ActionContext, ref: JobRef, *, in_part: bool = False) -> list[Jo
                 'time, or "delete" and a name to end a job.',
             )
         case Scope.JUST_TIMED:
-            again = "Nothing changed. Send the whole request again, with that time."
+            again = 'Nothing changed. Say what is for then: "remind me at 5pm to call Mum".'
             return _required(reply_target.just_timed(ctx), again)
 
 
-def select_one(ctx: ActionContext, ref: JobRef, verb: str, rest: str = "") -> Job:
-    return only(ctx, select(ctx, ref), verb, rest)
+def select_one(ctx: ActionContext, ref: JobRef, verb: str) -> Job:
+    return only(select(ctx, ref), verb)
 
 
 def select_among(ctx: ActionContext, ref: JobRef | None, jobs: list[Job]) -> list[Job]:
@@ -60,7 +67,7 @@ def select_with_past(ctx: ActionContext, ref: JobRef | None, *, deleted: bool = 
         return [job for job in jobs if deleted or job.status is not Status.DELETED]
 
     recent = wanted(ctx.recent_jobs())
-    found = job_names.matching(recent, ref.words) if isinstance(ref, Named) else recent
+    found = job_names.matching(ctx, recent, ref.words) if isinstance(ref, Named) else recent
     return select_among(ctx, ref, recent if found else wanted(ctx.all_jobs()))
 
 
@@ -72,10 +79,10 @@ def select_or_infer(ctx: ActionContext, ref: JobRef | None, verb: str) -> list[J
     if not live:
         raise Refusal(f"Nothing is scheduled, so there is nothing to {verb}.")
     if not meant:
-        return [only(ctx, live, verb)]
+        return [only(live, verb)]
     jobs = job_names.related(live, meant[0])
     if any(job.live and job not in jobs for job in meant):
-        only(ctx, meant, verb)
+        only(meant, verb)
     if not jobs:
         raise Refusal(f"{name(meant[0])} has finished, and nothing like it is to come.")
     return jobs
@@ -90,16 +97,20 @@ def select_delivered(ctx: ActionContext, ref: Named | WithIds) -> list[Job]:
     current = sorted(ctx.jobs() + finished, key=lambda job: job.created_at)
     jobs = with_typed_id(ctx, ref.words) or find(ctx, ref.words, current)
     implied = [job for job in reply_target.jobs(ctx) if job in jobs]
-    fresh = any(ctx.now - each.last_sent_at <= _JUST_NOW for each in deliveries)
+    fresh = any(ctx.now - each.last_sent_at <= reply_target.JUST_NOW for each in deliveries)
     repeating = any(reply_target.is_repeating(ctx, job) for job in jobs)
     return implied if implied and fresh and not repeating else jobs
 
 
-def find(ctx: ActionContext, words: str, among: Sequence[Job]) -> list[Job]:
-    """The jobs that the words name, or a refusal that lists what there is."""
-    if found := job_names.matching(among, words):
+def find(
+    ctx: ActionContext, words: str, among: Sequence[Job], *, or_near: bool = False
+) -> list[Job]:
+    """The jobs that the words name. Failing that, a question if `or_near`, or else a refusal."""
+    if found := job_names.matching(ctx, among, words):
         return found
-    if deleted := job_names.matching(ctx.deleted_jobs(), words):
+    if or_near and (near := job_names.nearly_matching(ctx, among, words)):
+        raise WhichJob(near, is_guess=True, all_of=job_names.means_several(words))
+    if deleted := job_names.matching(ctx, ctx.deleted_jobs(), words):
         raise NotUnderstood(history.deletion(ctx, deleted[0]))
     there_are = f"Scheduled: {names(ctx.jobs())}." if ctx.jobs() else "There are no jobs."
     raise NotUnderstood(f"Nothing matches {quoted(words)}, so nothing changed. {there_are}")
@@ -113,14 +124,12 @@ def with_typed_id(ctx: ActionContext, words: str) -> list[Job]:
         return []
 
 
-def only(ctx: ActionContext, jobs: Sequence[Job], verb: str, rest: str = "") -> Job:
-    """The one job, or a question. Its example is the verb, an id, and the `rest` of the command."""
+def only(jobs: Sequence[Job], verb: str) -> Job:
+    """The one job, or a question."""
     if not jobs:
         raise Refusal(f"There is nothing to {verb}.")
     if len(jobs) > 1:
-        example = sentences(verb, jobs[0].id, rest)
-        hint = f'Which one? Say "{verb}" and its name or id, such as "{example}".'
-        raise Refusal(f"{hint}\n{listing.choices(ctx, jobs)}")
+        raise WhichJob(jobs)
     return jobs[0]
 
 
@@ -130,14 +139,11 @@ def _required(jobs: list[Job], otherwise: str) -> list[Job]:
     return jobs
 
 
-def _whole(ctx: ActionContext, job: Job, words: str) -> Job:
-    if time_qualifiers.is_partial(job, words):
-        raise NotUnderstood(
-            f"That is only part of {name(job)}, {schedule_words(ctx, job)}, "
-            f'so nothing changed. Name it "{job.id}" to mean all of its times. To silence '
-            f'just one, say its hours, as in "mute {job.id} from 7pm to 9pm".'
-        )
-    return job
+def only_part(ctx: ActionContext, job: Job) -> NotUnderstood:
+    return NotUnderstood(
+        f"That is only part of {name(job)}, {schedule_words(ctx, job)}, so nothing changed. "
+        f'Name it "{job.id}" to mean all of its times.'
+    )
 
 
 def _spoken_of(ctx: ActionContext) -> list[Job]:

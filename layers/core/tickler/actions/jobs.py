@@ -1,5 +1,6 @@
 """Making, editing and running jobs."""
 
+import re
 from datetime import timedelta
 
 from tickler.actions import job_search, reply_target
@@ -13,14 +14,16 @@ from tickler.domain.job import DeliveryMode, Job, Status, UntilDone
 from tickler.domain.job_text import checked_prompt, checked_title
 from tickler.domain.run import Memory
 from tickler.domain.spans import skips_on_schedule
-from tickler.domain.user import QUESTION_LIFE, Question
+from tickler.domain.user import CONFIRMATION_LIFE, Confirmation
 from tickler.domain.value import well_formed
+from tickler.english import job_names
 from tickler.english.phrases import read_schedule
-from tickler.english.rescheduling import read_new_schedule, time_of_day
+from tickler.english.rescheduling import read_new_part, read_new_schedule, time_of_day
 from tickler.recurrence.reading import Reading
 from tickler.refusal import NO_MODEL, NotUnderstood, Refusal
 from tickler.wording import edits
 from tickler.wording.jobs import name
+from tickler.wording.text import quoted
 
 MAX_REPEATS = 12
 _MAX_REQUEST_LENGTH = 500
@@ -46,7 +49,7 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
         id=ctx.new_job_id(),
         user_request=words[:_MAX_REQUEST_LENGTH],
         prompt=prompt,
-        title=checked_title(intent.title or ""),
+        title=checked_title(intent.title or "") if intent.kind == "task" else None,
         kind=intent.kind,
         watch=intent.watch,
         schedule=reading.schedule,
@@ -80,10 +83,10 @@ def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
     change = ctx.edit(job)
     if intent.prompt is not None and (prompt := checked_prompt(intent.prompt)) != job.prompt:
         job.prompt, job.request_outdated, job.may_share = prompt, True, False
-    if intent.title is not None:
+    if intent.title is not None and job.kind == "task":
         job.title = checked_title(intent.title)
     if reading:
-        _reschedule(ctx, job, reading)
+        reschedule(ctx, job, reading)
     was_shared = job.target.shared
     question = _set_options(ctx, job, intent.options)
     if job.target.shared and not (was_shared or job.may_share):
@@ -92,6 +95,19 @@ def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
     warnings = ctx.installation.warnings(ctx.user, job)
     change.notes["edit"] = [*(reading.notes if reading else ()), *warnings]
     return Result([job], question)
+
+
+@action
+def edit_words(ctx: ActionContext, intent: intents.EditWords) -> Result:
+    job = job_search.select_one(ctx, intent.job, "change")
+    text = f"{job.prompt.rstrip('. ')}, {intent.add}" if intent.add else job.prompt
+    if intent.remove:
+        words = re.escape(intent.remove)
+        listed = rf"(?:,| and| &) {words}\b|\b{words}(?:,| and| &) |\b{words}\b"
+        text, found = re.subn(listed, "", text, count=1, flags=re.IGNORECASE)
+        if not found:
+            raise NotUnderstood(f"{name(job)} does not say {quoted(intent.remove)}.")
+    return edit_job(ctx, intents.EditJob(intents.with_id(job.id), prompt=" ".join(text.split())))
 
 
 @action
@@ -120,14 +136,14 @@ def _job_to_edit(ctx: ActionContext, intent: intents.EditJob) -> Job:
     ref = intent.job
     if isinstance(ref, Named) and (by_id := job_search.with_typed_id(ctx, ref.words)):
         return by_id[0]
-    if intent.when:
-        return job_search.select_one(ctx, ref, "move", f"to {intent.when}")
-    if mode := intent.options.delivery_mode:
-        return job_search.select_one(ctx, ref, "send", "by DM" if mode == "dm" else "here")
-    return job_search.select_one(ctx, ref, "urgent" if intent.options.urgent else "not urgent")
+    return job_search.only(job_search.select(ctx, ref, in_part=bool(intent.when)), "change")
 
 
 def _read_new_time(ctx: ActionContext, job: Job, named_as: JobRef, phrase: str) -> Reading:
+    if isinstance(named_as, Named) and (part := job_names.part_named(ctx, job, named_as.words)):
+        if reading := read_new_part(ctx, job, part, phrase):
+            return reading
+        raise job_search.only_part(ctx, job)
     reading = read_new_schedule(ctx, job, phrase)
     # After a delivery, "move it to 5pm" may well mean this one time.
     in_doubt = named_as is Scope.THIS and job not in reply_target.just_timed(ctx)
@@ -139,7 +155,7 @@ def _read_new_time(ctx: ActionContext, job: Job, named_as: JobRef, phrase: str) 
     return reading
 
 
-def _reschedule(ctx: ActionContext, job: Job, reading: Reading) -> None:
+def reschedule(ctx: ActionContext, job: Job, reading: Reading) -> None:
     if not job.live:
         require_under_job_limit(ctx)
         job.activate(ctx.now)
@@ -206,10 +222,10 @@ def _keep_private(ctx: ActionContext, job: Job, asked_mode: DeliveryMode | None)
     job.delivery_mode = "dm"
     if asked_mode != "channel":
         return ""
-    ctx.user.question = Question(
+    ctx.user.confirmation = Confirmation(
         about="share",
         chat=str(ctx.request.chat),
-        expires_at=ctx.now + QUESTION_LIFE,
+        expires_at=ctx.now + CONFIRMATION_LIFE,
         job_id=job.id,
     )
     return edits.SHARE_QUESTION

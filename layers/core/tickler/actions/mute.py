@@ -14,7 +14,7 @@ from tickler.domain.user import QuietHours
 from tickler.domain.view import comes_within
 from tickler.english.periods import FOR_TODAY, read_period
 from tickler.english.times import parse_hours
-from tickler.refusal import Refusal
+from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording import silences
 from tickler.wording.jobs import name
 from tickler.wording.text import sentences
@@ -27,6 +27,12 @@ def mute(ctx: ActionContext, intent: intents.Mute) -> Result:
         jobs, notes = _everything(ctx, period.span)
     else:
         jobs, notes = job_search.select_or_infer(ctx, intent.jobs, "mute"), []
+    if intent.series_only:
+        spared = [job for job in jobs if not job.schedule.repeats]
+        if spared == jobs:
+            raise NotUnderstood(sentences("Nothing was muted.", silences.still_coming(spared)))
+        jobs = [job for job in jobs if job not in spared]
+        notes = [silences.still_coming([j for j in spared if comes_within(ctx, j, period.span)])]
     for job in jobs:
         if not job.live:
             raise Refusal(f"{name(job)} has already finished.")

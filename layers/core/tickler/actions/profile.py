@@ -9,7 +9,7 @@ from tickler.domain import intents
 from tickler.domain.connection import Connection
 from tickler.domain.content import Block, Content
 from tickler.domain.outgoing import Outgoing
-from tickler.domain.user import DEFAULT_PREFIX, QUESTION_LIFE, Question
+from tickler.domain.user import CONFIRMATION_LIFE, DEFAULT_PREFIX, Confirmation
 from tickler.domain.value import well_formed
 from tickler.recurrence.regions import find_region
 from tickler.refusal import NotUnderstood, Refusal
@@ -135,7 +135,9 @@ def remove_connections(ctx: ActionContext, intent: intents.RemoveConnections) ->
 def ask_to_erase(ctx: ActionContext, intent: intents.AskToErase) -> Result:
     ctx.require_privacy()
     chat = str(ctx.request.chat)
-    ctx.user.question = Question(about="erase", chat=chat, expires_at=ctx.now + QUESTION_LIFE)
+    ctx.user.confirmation = Confirmation(
+        about="erase", chat=chat, expires_at=ctx.now + CONFIRMATION_LIFE
+    )
     return Result(text=account.erasure_question(len(ctx.own_jobs())))
 
 

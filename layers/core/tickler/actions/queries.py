@@ -4,8 +4,10 @@ from tickler.actions import job_search
 from tickler.actions.context import ActionContext
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
+from tickler.english import job_names
+from tickler.english.time_filter import take_times
 from tickler.refusal import Refusal
-from tickler.wording import history, listing, settings
+from tickler.wording import answers, history, listing, settings
 
 
 @action
@@ -14,6 +16,26 @@ def list_jobs(ctx: ActionContext, intent: intents.ListJobs) -> Result:
     jobs.sort(key=lambda job: (job.next_run_at is None, job.next_run_at or job.created_at))
     damaged = len(ctx.unit.unreadable)
     return Result(jobs, listing.job_list(ctx, jobs, muted_only=intent.muted_only, damaged=damaged))
+
+
+@action
+def find_jobs(ctx: ActionContext, intent: intents.FindJobs) -> Result:
+    topic, when = take_times(ctx, intent.words)
+    live = ctx.jobs()
+    if job_names.is_filler(topic) and not (when or intent.next_only):
+        of_kind = job_names.matching(ctx, live, topic) if topic else []
+        if of_kind in ([], live):
+            return list_jobs(ctx, intents.ListJobs())
+    jobs = job_names.matching(ctx, live, intent.words) if intent.words else live
+    if is_near := not jobs and not (when and job_names.is_filler(topic)):
+        jobs = job_names.matching(ctx, live, topic) or job_names.nearly_matching(ctx, live, topic)
+    if when and not is_near and (job_names.is_filler(topic) or when.days):
+        text = answers.coming_then(ctx, jobs, when, next_only=intent.next_only)
+    elif intent.next_only and jobs:
+        text = answers.coming_next(ctx, jobs)
+    else:
+        text = answers.on_topic(ctx, jobs, is_near=is_near and not job_names.is_filler(topic))
+    return Result(jobs, text)
 
 
 @action

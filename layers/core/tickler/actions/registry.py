@@ -1,4 +1,4 @@
-"""How an action is declared."""
+"""How an action is declared and taken."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from typing import Any, TypeVar, get_type_hints
 from tickler.actions.context import ActionContext
 from tickler.domain.intents import Intent
 from tickler.domain.job import Job
+from tickler.domain.question import NeedsAnswer
+from tickler.wording.questions import which_job
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,28 @@ Action = Callable[[ActionContext, Any], Result]
 A = TypeVar("A", bound=Action)
 
 ACTIONS: dict[type[Intent], Action] = {}
+
+
+class WhichJob(Exception):
+    """Raised by a search that needs the person to choose. `take` makes a question of it."""
+
+    def __init__(
+        self, jobs: Sequence[Job], *, is_guess: bool = False, all_of: bool = False
+    ) -> None:
+        self.jobs = jobs
+        self.is_guess = is_guess
+        """None fitted, and these come nearest."""
+        self.all_of = all_of
+        """The request was for several, so they are offered together."""
+
+
+def take(ctx: ActionContext, intent: Intent) -> Result:
+    """Take one intent's action."""
+    try:
+        return ACTIONS[type(intent)](ctx, intent)
+    except WhichJob as which:
+        ask = which_job(ctx, intent, which.jobs, is_guess=which.is_guess, all_of=which.all_of)
+        raise NeedsAnswer(ask) from None
 
 
 def action(function: A) -> A:

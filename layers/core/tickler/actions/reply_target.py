@@ -9,6 +9,7 @@ from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.domain.view import unfinished_run
 
+JUST_NOW = timedelta(hours=1)
 _STILL_RECENT = timedelta(hours=24)
 # Of two deliveries this close together, the person may have seen either one last.
 _TOGETHER = timedelta(minutes=5)
@@ -62,6 +63,17 @@ def message(ctx: ActionContext) -> Outgoing | None:
 def is_to_a_delivery(ctx: ActionContext) -> bool:
     last = message(ctx)
     return last is not None and last.purpose == "run"
+
+
+def is_waiting(ctx: ActionContext) -> bool:
+    """Whether a delivery has only just come, or is quoted, and nothing has been changed since."""
+    latest = next(iter(deliveries(ctx)), None)
+    if ctx.request.quoted_id or latest is None:
+        return quoted_delivery(ctx) is not None
+    jobs = ctx.recent_jobs()
+    changed = any(job.changed_by and job.updated_at >= latest.last_sent_at for job in jobs)
+    is_fresh = ctx.said_at - latest.last_sent_at <= JUST_NOW
+    return is_fresh and (is_to_a_delivery(ctx) or not changed)
 
 
 def just_changed(ctx: ActionContext) -> list[Job]:

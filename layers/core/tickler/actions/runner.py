@@ -12,6 +12,7 @@ from tickler.actions import (  # noqa: F401
     mute,
     profile,
     queries,
+    questions,
     skip,
     snooze,
     status,
@@ -19,10 +20,11 @@ from tickler.actions import (  # noqa: F401
     undo,
 )
 from tickler.actions.context import ActionContext, Installation, Request
-from tickler.actions.registry import ACTIONS, Result
+from tickler.actions.registry import Result, take
 from tickler.actions.segments import require_under_segment_limit
 from tickler.domain.address import Address
 from tickler.domain.intents import Intent
+from tickler.domain.question import NeedsAnswer
 from tickler.refusal import TOO_MUCH_AT_ONCE, Refusal
 from tickler.storage.store import Store, UnitOfWork
 from tickler.storage.table import TooLarge
@@ -38,8 +40,12 @@ def perform(ctx: ActionContext, *intents: Intent) -> Result:
     """
     results: list[Result] = []
     said_first = 0
-    for intent in intents:
-        results.append(ACTIONS[type(intent)](ctx, intent))
+    for at, intent in enumerate(intents):
+        try:
+            results.append(take(ctx, intent))
+        except NeedsAnswer as open_point:
+            instead = (*intents[:at], open_point.ask, *intents[at + 1 :])
+            raise NeedsAnswer(open_point.ask, instead) from None
         if not (ctx.change.jobs or ctx.change.settings):
             said_first = len(results)
     require_under_segment_limit(ctx, intents)
@@ -47,6 +53,7 @@ def perform(ctx: ActionContext, *intents: Intent) -> Result:
     paragraphs = [*texts[:said_first], *receipt(ctx, change), *texts[said_first:]]
     if not any(paragraphs):
         paragraphs = [result.if_unchanged for result in results]
+    paragraphs.append(ctx.asked.ask.question if ctx.asked else "")
     return Result(
         list({job.id: job for result in results for job in result.jobs}.values()),
         "\n\n".join(dict.fromkeys(filter(None, paragraphs))) or no_change(ctx, change),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import islice
 
 from tickler.actions import job_search
 from tickler.actions.context import ActionContext
@@ -12,23 +13,26 @@ from tickler.domain.job import ON_TIME, Job
 from tickler.domain.net_change import JobChange
 from tickler.domain.spans import Span, spans_before, with_span
 from tickler.domain.view import comes_within, pending_run
-from tickler.english import time_qualifiers
-from tickler.english.periods import read_days
+from tickler.english import job_names
+from tickler.english.periods import read_days, whole_days
+from tickler.english.time_filter import TimeFilter
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording import silences
 from tickler.wording.jobs import names
 from tickler.wording.text import sentences
 
+_MOST_NAMED = 1500
+
 
 @action
 def skip(ctx: ActionContext, intent: intents.Skip) -> Result:
-    if not intent.days and (job := _named_by_next_time(ctx, intent.jobs)):
-        return Result([skip_next(ctx, [job])])
+    if not intent.days and (parts := _parts_named(ctx, intent.jobs)):
+        return Result([skip_named(ctx, job, part) for job, part in parts])
     jobs = job_search.select_or_infer(ctx, intent.jobs, "skip")
     if intent.days:
         return Result(_skip_days(ctx, jobs, intent.days))
     if intent.count is None and (pending := [job for job in jobs if pending_run(ctx, job)]):
-        return Result([_skip_pending(ctx, job_search.only(ctx, pending, "skip"))])
+        return Result([_skip_pending(ctx, job_search.only(pending, "skip"))])
     if intent.only_current:
         raise NotUnderstood('Nothing more of that one is to come. Do you mean "skip the next one"?')
     skipped = [skip_next(ctx, jobs)]
@@ -57,6 +61,19 @@ def skip_next(ctx: ActionContext, jobs: Sequence[Job], done_at: datetime | None 
     # A snooze that had given way to this time must not come in its place.
     if (snoozed := ctx.run(job, job.snoozed_run)) and policy.lands_on(snoozed, due):
         job.snoozed_run = None
+    return job
+
+
+def skip_named(ctx: ActionContext, job: Job, part: TimeFilter) -> Job:
+    """Skip the times that a name picks out or, if it gives no day, the next of them."""
+    times = [due for due in islice(part.times(job), _MOST_NAMED) if due > ctx.now]
+    if not times:
+        raise Refusal(f"Nothing is to come then for {names([job])}, so nothing changed.")
+    spans = [Span.at(due) for due in (times if part.days else times[:1])]
+    if not (part.clocks or part.hours):
+        spans = [whole_days(ctx, *days) for days in part.days]
+    for span in spans:
+        _add_skip(ctx, job, span)
     return job
 
 
@@ -91,12 +108,11 @@ def _add_skip(ctx: ActionContext, job: Job, span: Span) -> JobChange:
     return change
 
 
-def _named_by_next_time(ctx: ActionContext, ref: JobRef | None) -> Job | None:
-    """The job that "the 8pm" is one time of, if that is the time to come next."""
+def _parts_named(ctx: ActionContext, ref: JobRef | None) -> list[tuple[Job, TimeFilter]]:
+    """The jobs of which "the 8pm" or "tomorrow's" is only a part, if that holds for all."""
     if not isinstance(ref, Named):
-        return None
-    job, *others = job_search.select(ctx, ref, in_part=True)
-    due = job.next_delivery()
-    if others or not (due and time_qualifiers.is_partial(job, ref.words)):
-        return None
-    return job if time_qualifiers.includes(job, ref.words, due) else None
+        return []
+    jobs = job_search.select(ctx, ref, in_part=True)
+    parts = [(job, part) for job in jobs if (part := job_names.part_named(ctx, job, ref.words))]
+    is_one_time = len(parts) == 1 and not parts[0][1].weekdays
+    return parts if len(parts) == len(jobs) and parts and (parts[0][1].days or is_one_time) else []

@@ -3,7 +3,7 @@
 from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
 from tickler.actions.limits import require_under_job_limit
-from tickler.actions.registry import Result, action
+from tickler.actions.registry import Result, action, take
 from tickler.domain import intents
 from tickler.domain.intents import Named, Scope, WithIds
 from tickler.domain.job import Job
@@ -18,9 +18,11 @@ _DEFAULT_SNOOZE = "in 10 minutes"
 @action
 def snooze(ctx: ActionContext, intent: intents.Snooze) -> Result:
     ref, until = intent.jobs, intent.until
-    if intent.only_after_delivery and not reply_target.is_to_a_delivery(ctx):
-        whole = f'What should I remind you about? Say it all: "remind me {until} to call Mum".'
-        raise NotUnderstood(whole if until else "")
+    if intent.only_after_delivery and not reply_target.is_waiting(ctx):
+        if intent.otherwise:
+            return take(ctx, intent.otherwise)
+        if not reply_target.is_to_a_delivery(ctx):
+            raise NotUnderstood
     reading = read_snooze(ctx, until or _DEFAULT_SNOOZE)
     if isinstance(ref, Named | WithIds):
         jobs = job_search.select_delivered(ctx, ref)
@@ -31,7 +33,7 @@ def snooze(ctx: ActionContext, intent: intents.Snooze) -> Result:
         raise NotUnderstood("There is no recent delivery to snooze.")
     jobs = [job for job, _ in delivered]
     if ref is not Scope.ALL:
-        job_search.only(ctx, jobs, "snooze")
+        job_search.only(jobs, "snooze")
     for job, run in delivered:
         _snooze(ctx, job, run, reading)
     return Result(jobs)

@@ -9,11 +9,13 @@ from tickler.chat import floods
 from tickler.chat.reply import Reply
 from tickler.delivery import notices, rooms
 from tickler.delivery.outbox import Outbox, SendClaim
-from tickler.domain.content import Block, Content
+from tickler.domain.content import Block, Button, Content
 from tickler.domain.incoming import Incoming
 from tickler.domain.outgoing import Outgoing
+from tickler.domain.question import Question
 from tickler.domain.retry import next_try
 from tickler.domain.user import User
+from tickler.english.answers import button_command
 from tickler.storage.store import Store, UnitOfWork
 
 TEXT_ONLY = "I can read only text, not pictures, files or voice notes."
@@ -21,6 +23,8 @@ TEXT_ONLY = "I can read only text, not pictures, files or voice notes."
 # Someone is waiting, so these are short.
 _BACKOFF = (timedelta(seconds=2), timedelta(seconds=8))
 _LONGEST_WAIT = timedelta(seconds=30)
+# Telegram shares one row among them.
+_MOST_BUTTONS = 4
 
 Respond = Callable[[ActionContext], Reply]
 
@@ -101,17 +105,19 @@ class Turn:
 
     def _ctx(self, unit: UnitOfWork) -> ActionContext:
         ctx = ActionContext(unit, request_of(self.incoming), self._installation)
-        ctx.take_question()
+        ctx.take_confirmation()
         floods.count(ctx)
         return ctx
 
     def _outgoing(self, ctx: ActionContext, reply: Reply) -> Outgoing:
         incoming, blocks = self.incoming, tuple(reply.blocks)
-        if incoming.has_media and incoming.text:
-            blocks += (Block(text=TEXT_ONLY),)
+        if incoming.has_media:
+            unread = (Block(text=TEXT_ONLY),)
+            blocks = unread + blocks if ctx.asked else blocks + unread
+        content = Content(blocks=blocks, buttons=_buttons(ctx.asked) if ctx.asked else ())
         in_private = reply.confidential and incoming.chat.shared
         chat = incoming.sender.private_chat if in_private else incoming.chat
-        message = Outgoing.new(ctx.user.owner, "reply", chat, Content(blocks=blocks), ctx.now)
+        message = Outgoing.new(ctx.user.owner, "reply", chat, content, ctx.now)
         message.answers = None if ctx.user.erasure else incoming.text
         message.confidential, message.model_cost = reply.confidential, incoming.cost
         message.despite_opt_out = ctx.user.suspended
@@ -126,7 +132,20 @@ def request_of(incoming: Incoming) -> Request:
         incoming.text,
         incoming.quoted_id,
         incoming.id,
+        has_media=incoming.has_media,
     )
+
+
+def _buttons(question: Question) -> tuple[Button, ...]:
+    choices = question.ask.choices
+    if len(choices) > _MOST_BUTTONS or question.ask.blank == "what":
+        return ()
+    buttons = [
+        Button(label=choice.label, command=button_command(question, index))
+        for index, choice in enumerate(choices)
+    ]
+    no = [Button(label="No", command=button_command(question, None))] if len(choices) == 1 else []
+    return (*buttons, *no)
 
 
 def _note_arrival(ctx: ActionContext) -> None:

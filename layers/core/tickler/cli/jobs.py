@@ -205,7 +205,7 @@ def mute_pattern(pattern: str, until: str, user: str | None, all_users: bool) ->
     if len(people) > 1 and not all_users:
         raise click.ClickException("Several people have jobs. Give --user ADDRESS or --all-users.")
     views = (app.runner.view(person) for person in people.values())
-    affected = [view for view in views if job_names.matching(view.jobs(), pattern)]
+    affected = [view for view in views if job_names.matching(view, view.jobs(), pattern)]
     intent = intents.Mute(Named(pattern), until)
     # A time that is past in one person's zone must stop the command before anything changes.
     for view in affected:

@@ -5,9 +5,12 @@ Times and names are the person's own words, which the intent's one action reads 
 as of when the request was made.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import JsonValue, PlainSerializer, PlainValidator, TypeAdapter
 
 from tickler.domain.connection import Connection, ConnectionKind
 from tickler.domain.job import DeliveryMode, Kind
@@ -17,6 +20,23 @@ from tickler.recurrence.reading import Reading
 
 class Intent:
     """The base of every request."""
+
+
+def _dump(intent: Intent) -> JsonValue:
+    return [type(intent).__name__, TypeAdapter(type(intent)).dump_python(intent, mode="json")]
+
+
+def _load(stored: object) -> Intent:
+    if isinstance(stored, Intent):
+        return stored
+    kinds = {kind.__name__: kind for kind in Intent.__subclasses__()}
+    if not (isinstance(stored, list) and len(stored) == 2 and str(stored[0]) in kinds):
+        raise ValueError("not an intent")
+    return TypeAdapter(kinds[stored[0]]).validate_python(stored[1])
+
+
+StoredIntent = Annotated[Intent, PlainValidator(_load), PlainSerializer(_dump)]
+"""An intent of any type, as a field that can be stored."""
 
 
 # Which jobs a request is about. Where it may be None, none was named, and the action infers them.
@@ -42,6 +62,7 @@ class Scope(StrEnum):
     """The same, but only if it is the receipt that made them."""
     JUST_TIMED = "just_timed"
     """The same, but only if it is the receipt that made or moved them."""
+    NEWEST = "newest"
 
 
 JobRef = Named | WithIds | Scope
@@ -49,6 +70,20 @@ JobRef = Named | WithIds | Scope
 
 def with_id(job_id: str) -> WithIds:
     return WithIds((job_id,))
+
+
+def subject(intent: Intent) -> JobRef | None:
+    """The jobs that a request is about, if it says."""
+    return getattr(intent, _subject_field(intent), None)
+
+
+def about(intent: Intent, jobs: JobRef) -> Intent:
+    """The same request, about these jobs."""
+    return replace(intent, **{_subject_field(intent): jobs})  # type: ignore[type-var]
+
+
+def _subject_field(intent: Intent) -> str:
+    return "job" if hasattr(intent, "job") else "jobs"
 
 
 # Making and changing jobs
@@ -90,9 +125,18 @@ class EditJob(Intent):
     job: JobRef
     prompt: str | None = None
     when: str | None = None
-    """A whole schedule, or only its new day or time of day."""
+    """A whole schedule, only its new day or time of day, or how far it moves: "an hour later"."""
     options: Options = NO_OPTIONS
     title: str | None = None
+
+
+@dataclass(frozen=True)
+class EditWords(Intent):
+    """Adds words to a job's text, or takes them out."""
+
+    job: JobRef
+    add: str = ""
+    remove: str = ""
 
 
 @dataclass(frozen=True)
@@ -107,6 +151,13 @@ class ResumeJobs(Intent):
 
 @dataclass(frozen=True)
 class DeleteJobs(Intent):
+    jobs: JobRef
+
+
+@dataclass(frozen=True)
+class StopJobs(Intent):
+    """Says "stop reminding me", and not for how long."""
+
     jobs: JobRef
 
 
@@ -140,6 +191,8 @@ class Mute(Intent):
     jobs: JobRef | None
     period: str | None = None
     """Such as "until Friday" or "for 2 hours". With no preposition it is the end."""
+    series_only: bool = False
+    """The topic is a guess, as in "I'm on the bus", and must not cost them a one-off."""
 
 
 @dataclass(frozen=True)
@@ -169,7 +222,9 @@ class Snooze(Intent):
     jobs: JobRef | None
     until: str | None = None
     only_after_delivery: bool = False
-    """The words, such as "later", are a snooze only if a delivery was the last message."""
+    """The words, such as "later", are a snooze only if a delivery is waiting for an answer."""
+    otherwise: StoredIntent | None = None
+    """What they mean if none is."""
 
 
 @dataclass(frozen=True)
@@ -183,6 +238,14 @@ class MarkDone(Intent):
 @dataclass(frozen=True)
 class ListJobs(Intent):
     muted_only: bool = False
+
+
+@dataclass(frozen=True)
+class FindJobs(Intent):
+    """Asks what is set on a topic or for a day. With no words, it is about all jobs."""
+
+    words: str = ""
+    next_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -315,8 +378,42 @@ class Help(Intent): ...
 
 
 @dataclass(frozen=True)
-class AnswerQuestion(Intent):
+class Choice:
+    label: str
+    intents: tuple[StoredIntent, ...]
+    """What choosing it asks for. With none, things stay as they are."""
+    words: str = ""
+    """Other words that choose it."""
+    job_id: str | None = None
+    """The job whose name also chooses it."""
+
+
+@dataclass(frozen=True)
+class Ask(Intent):
+    """A request that lacks something or has two readings, with the question that settles it."""
+
+    question: str
+    choices: tuple[Choice, ...] = ()
+    """"Yes" takes the first, unless they are jobs and there are several."""
+    blank: Literal["when", "what", "how_long"] | None = None
+    """What an answer in the person's own words gives."""
+    partial: CreateJob | EditJob | None = None
+    times: tuple[str, ...] = ()
+    """All that has been said of its time, in order."""
+    is_doubt: bool = False
+    """A model might understand the request with no need to ask."""
+
+
+@dataclass(frozen=True)
+class Confirm(Intent):
+    """Says "yes" or "no" to erasing data, or to sharing it in a room."""
+
     yes: bool
+
+
+@dataclass(frozen=True)
+class Decline(Intent):
+    """Says "no" or "never mind" to a question."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 from typing import ClassVar, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from tickler.domain.address import Address, Target
 from tickler.domain.connection import Connection
@@ -15,7 +15,7 @@ from tickler.domain.value import Instant, Value
 from tickler.recurrence.tzdb import country_of
 
 DEFAULT_PREFIX = "⏰ [Background Job]"
-QUESTION_LIFE = timedelta(minutes=10)
+CONFIRMATION_LIFE = timedelta(minutes=10)
 _BOUNCES_TOLERATED = 3
 # A little short, so that a daily job counts as a day apart whatever its retry or the clocks did.
 _A_DAY = timedelta(hours=22)
@@ -42,7 +42,7 @@ class EndedTrip(Value):
     zone: str
 
 
-class Question(Value):
+class Confirmation(Value):
     """Something that only the person's very next message can confirm."""
 
     about: Literal["erase", "share"]
@@ -131,7 +131,9 @@ class User(Undoable):
     """Outgoing messages that wait until the person next writes."""
     rooms: list[str] = []
     pace: Pace = Pace()
-    question: Question | None = None
+    confirmation: Confirmation | None = Field(default=None, alias="question")
+    questions: dict[str, str] = {}
+    """By chat, the id of the `Question` that they were last asked there."""
     last_change: LastChange | None = None
     job_index: JobIndex | None = None
     """It can always be dropped: the person's next request builds it again, if they need one."""
@@ -167,7 +169,7 @@ class User(Undoable):
     @property
     def leaving(self) -> bool:
         """Whether their data is being erased, or they have just been asked to confirm that."""
-        return bool(self.erasure or (self.question and self.question.about == "erase"))
+        return bool(self.erasure or (self.confirmation and self.confirmation.about == "erase"))
 
     def opt_out(self) -> None:
         """Stop all messages. Nothing is kept for later, so coming back brings no backlog."""

@@ -218,8 +218,8 @@ class _PersonRewind:
         if any(_is_future(at, now) for at in (*user.pace.recent, user.pace.answered_at)):
             user.pace = Pace()
         user.bounces = {chat: each for chat, each in user.bounces.items() if each.last_at <= now}
-        if user.question and user.question.expires_at - now > _SMALL_STEP:
-            user.question = None
+        if user.confirmation and user.confirmation.expires_at - now > _SMALL_STEP:
+            user.confirmation = None
         if user.erasure and user.erasure.next_sweep_at - now > _SMALL_STEP:
             user.erasure = user.erasure.model_copy(update={"next_sweep_at": now})
         ended, user.ended_trip = user.ended_trip, None

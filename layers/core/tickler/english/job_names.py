@@ -8,27 +8,44 @@ from functools import lru_cache
 from tickler.domain.intents import JobRef, Named, Scope
 from tickler.domain.job import Job
 from tickler.domain.job_text import looks_like_id, plain_id
-from tickler.english.lexicon import NEAR_DAYS, PARTS_OF_DAY, UNITS, WEEKDAYS
+from tickler.domain.view import View
+from tickler.english.lexicon import NEAR_DAYS, PARTS_OF_DAY, UNITS
+from tickler.english.time_filter import TimeFilter, take_times
 from tickler.english.tokens import words_of
 from tickler.refusal import NotUnderstood, Refusal
 
 JOBS = r"(?:jobs|reminders|tasks|alerts|notifications)"
-EVERYTHING = rf"(?:everything|all|all (?:of )?(?:my |the )?{JOBS}|(?:my )?{JOBS})"
-THIS = r"(?:it|this|that|these|them|(?:this|that) one)"
+JOB_NOUN = r"(?:job|reminder|task|alert|notification|alarm|timer)"
+EVERYTHING = (
+    rf"(?:everything|all|(?:(?:any and )?all (?:of )?)?(?:my |the )?{JOBS}|all of them|them all)"
+    r"(?: (?:that )?i (?:have|had)?(?: ?set)?)?"
+)
+THIS = r"(?:it|this|that|these|them|(?:this|that) (?:one|reminder))"
+_NEWEST = rf"(?:my |the )?(?:newest|latest|last|(?:most )?recent|new|previous) (?:{JOB_NOUN}|one)"
 
 WHICH_JOB = 'Which job? Give its name, or its id from "list".'
 
-_ONE_DAY = re.compile(
-    rf"\b(?:tonight|{'|'.join(NEAR_DAYS)})\b|day's\b"
-    rf"|\b(?:this|next|on|for) (?:{'|'.join(WEEKDAYS)})$",
-    re.I,
+_REASON = re.compile(
+    r"(?:,| since| because| cos| cuz| as) (?:i|i'?m|we|it'?s?|she|he|they)\b.*", re.I
 )
+_EXCLUDING = {"not", "but", "except", "and", "if", "unless"}
+_ALARM_WORDS = ("alarm", "wake")
 _MAX_PATTERN_LENGTH = 200
 # One slip in a long word is a typo. In a short one it is another word: pill, bill.
 _TYPO_SIMILARITY = 88
 _TYPO_LENGTH = 6
 _CLOCK = re.compile(r"\b(\d\d?)(?::(\d\d))? ?([ap]m)\b")
-_ENDING = re.compile(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{4})ing$")
+_ENDING = re.compile(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{3})(?:ing|ed)$")
+# So that "shopping" finds "shop", "baking" finds "bake" and "groceries" finds "grocery".
+_STEM_END = re.compile(r"(?<=\w{2}([gmnpt]))\1$|(?<=\w{3})(?:ie|e|y|i)$")
+_SHORT_FORMS = {
+    **dict.fromkeys(("appt", "appts", "apt"), "appointment"),
+    **dict.fromkeys(("dr", "doc", "docs"), "doctor"),
+    **dict.fromkeys(("med", "meds", "medication", "medications"), "medicine"),
+    "mtg": "meeting",
+    "bday": "birthday",
+    "mom": "mum",
+}
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -38,19 +55,22 @@ def reference(name: str) -> JobRef:
         return Scope.ALL
     if re.fullmatch(THIS, name, re.I):
         return Scope.THIS
+    if re.fullmatch(_NEWEST, name, re.I):
+        return Scope.NEWEST
     # "Run a search" describes something new, whatever words it shares with a job.
     if re.fullmatch(r"(?:an?|some|another) .+", name, re.I):
         raise NotUnderstood(WHICH_JOB)
-    return Named(name)
+    return Named(_REASON.sub("", name))
+
+
+def names_any(name: str) -> bool:
+    """Whether it is only "my reminder", which is likeliest to be the one just spoken of."""
+    return is_filler(name) and not means_several(name)
 
 
 def means_several(name: str) -> bool:
-    return re.search(rf"^(?:all|both|everything)\b|\b{JOBS}$", name, re.I) is not None
-
-
-def names_one_day(name: str) -> bool:
-    """Whether it is like "tomorrow's pills", which is less than the whole of a series."""
-    return _ONE_DAY.search(name) is not None
+    several = rf"^(?:all|both|everything|every|any)\b|\b{JOB_NOUN}s\b"
+    return re.search(several, name, re.I) is not None
 
 
 # Finding where a name ends compares each job's text many times.
@@ -72,13 +92,22 @@ def _clock_words(clock: re.Match[str]) -> str:
 
 
 def _stem(word: str) -> str:
-    return _ENDING.sub("", word)
+    word = _SHORT_FORMS.get(word, word)
+    return _STEM_END.sub("", _ENDING.sub("", word))
 
 
 _GLUE = frozenset(
-    stems("a about all an any are at both for me my of on one that the these this those to")
+    stems(
+        "a about abt all an and any are at both every for from have i in is me my of on one our "
+        "re regarding set that the these this those to with"
+    )
 )
-_FILLER = _GLUE | frozenset(stems("alert job message notification reminder schedule task"))
+_FILLER = _GLUE | frozenset(
+    stems(
+        "alarm alert job message notification reminder remind schedule task thing everything "
+        "current now recurring repeating upcoming called named saying"
+    )
+)
 # These say nothing of what a reminder is about.
 _COMMON = _FILLER | frozenset(
     stems(
@@ -87,6 +116,9 @@ _COMMON = _FILLER | frozenset(
         + " ".join((*NEAR_DAYS, *PARTS_OF_DAY, *UNITS))
     )
 )
+
+
+_RELATIVE = frozenset(stems(" ".join((*NEAR_DAYS, "tonight"))))
 
 
 def check_pattern(pattern: str) -> str:
@@ -98,23 +130,75 @@ def check_pattern(pattern: str) -> str:
     return pattern
 
 
-def matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
-    """The job with this id, or else those whose text or request has these words."""
-    pattern = check_pattern(pattern)
-    job_id = plain_id(pattern)
+def matching(view: View, jobs: Sequence[Job], name: str) -> list[Job]:
+    """The job with this id, or else those that have these words and come at these times."""
+    name = check_pattern(name)
+    topic, when = take_times(view, name)
+    is_relative = when is not None and not set(stems(when.words)).isdisjoint(_RELATIVE)
+    if when is None and set(stems(name)) <= _GLUE and stems(name):
+        return [job for job in jobs if mentions(job.name, name)]
+    if when is None:
+        return _on_topic(jobs, name, in_request=True)
+    if not (is_relative or is_filler(topic)) and (found := _on_topic(jobs, name, in_request=False)):
+        return found
+    # With a time to go by, "my 3pm alarm" can be any job of someone who has set no alarms.
+    on_topic = _on_topic(jobs, topic) or (jobs if is_filler(topic) else [])
+    timely = [job for job in on_topic if any(when.times(job))]
+    return timely or ([] if is_relative else _on_topic(jobs, name, in_request=False))
+
+
+def nearly_matching(view: View, jobs: Sequence[Job], name: str) -> list[Job]:
+    """The jobs to ask about when none fits: those with the most of its words."""
+    topic, when = take_times(view, name)
+    if not _EXCLUDING.isdisjoint(words_of(topic)):
+        return []
+    if when:  # Another day's time of a series is not what was named.
+        jobs = [job for job in jobs if any(when.times(job)) or not job.schedule.repeats]
+    if is_filler(topic):
+        return [] if when else list(jobs)
+    wanted = keywords(topic)
+    scores = [len(wanted & keywords(f"{job.name} {job.prompt}")) for job in jobs]
+    return [job for job, score in zip(jobs, scores, strict=True) if 0 < score == max(scores)]
+
+
+def narrowing(view: View, job: Job, name: str) -> TimeFilter | None:
+    """The times that a name picks out, unless those words are only the job's own text."""
+    when = take_times(view, name)[1]
+    is_text = when and mentions(job.name, when.words)
+    return when if when and not (is_text and _RELATIVE.isdisjoint(stems(when.words))) else None
+
+
+def part_named(view: View, job: Job, name: str) -> TimeFilter | None:
+    """As `narrowing`, but only if that leaves out some of the job's times, as "the 8pm" may."""
+    when = narrowing(view, job, name)
+    return when if when and job.schedule.repeats and not when.covers(job) else None
+
+
+def _on_topic(jobs: Sequence[Job], topic: str, *, in_request: bool = True) -> list[Job]:
+    job_id = plain_id(topic)
     if by_id := [job for job in jobs if looks_like_id(job_id) and job.id == job_id]:
         return by_id
-    by_prompt = {job.id for job in jobs if mentions(f"{job.title or ''} {job.prompt}", pattern)}
-    if _is_filler(pattern):
-        return [job for job in jobs if job.id in by_prompt]
+    if is_filler(topic):
+        return _of_kind(jobs, topic)
+    by_prompt = {job.id for job in jobs if mentions(f"{job.title or ''} {job.prompt}", topic)}
     # One request can make several jobs. "Tram at 8, pills at 9" does not make the pills a tram.
     explained = {job.listed_text for job in jobs if job.id in by_prompt}
     return [
         job
         for job in jobs
         if job.id in by_prompt
-        or (job.listed_text not in explained and mentions(job.listed_text, pattern))
+        or (in_request and job.listed_text not in explained and mentions(job.listed_text, topic))
     ]
+
+
+def _of_kind(jobs: Sequence[Job], filler: str) -> list[Job]:
+    """For "my alarm", the jobs that were set as alarms. For "my reminder", any."""
+    said = set(stems(filler))
+    if named := [job for job in jobs if said and mentions(job.name, filler)]:
+        return named if said.isdisjoint(stems("reminder")) else list(jobs)
+    if "alarm" not in said:
+        return list(jobs)
+    return [j for j in jobs if any(mentions(f"{j.name} {j.user_request}", w) for w in _ALARM_WORDS)]
 
 
 def label(pattern: str, job: Job) -> str | None:
@@ -123,7 +207,7 @@ def label(pattern: str, job: Job) -> str | None:
         return None
     spelled = {_stem(word): word for word in _spelled(job.prompt)}
     typed = (word.strip("\"'“”‘’.,!?") for word in pattern.lower().split())
-    return " ".join(spelled.get(_stem(w), w) for w in typed if not _is_filler(w)) or None
+    return " ".join(spelled.get(_stem(w), w) for w in typed if w and not is_filler(w)) or None
 
 
 def keywords(text: str) -> set[str]:
@@ -149,9 +233,9 @@ def related(jobs: Sequence[Job], job: Job) -> list[Job]:
     return [each for each in jobs if each is job or (not each.insistent and shares_topic(each))]
 
 
-def _is_filler(text: str) -> bool:
-    said = set(stems(text))
-    return bool(said) and said <= _FILLER
+def is_filler(text: str) -> bool:
+    """Whether it says nothing of a topic, as "my reminder" does not. An emoji does."""
+    return set(stems(text)) <= _FILLER and (bool(stems(text)) or not text.strip(" ,"))
 
 
 def mentions(text: str, pattern: str) -> bool:

@@ -49,8 +49,11 @@ REPEAT_ADVERBS = {
 }
 REPEAT_WORDS = ("every", *REPEAT_ADVERBS)
 # Prescriptions shorten "twice a day" to bid or bd, and "every 8 hours" to q8h. A pattern, as
-# "b.i.d" and "q8h" are several tokens. A "bid" that comes first is the verb.
-DOSING_SHORTHAND = r"(?i)\b(?:(?<!^)[btq]\.?i\.?d|bd|[tq]ds|qd|qhs|q ?\d+ ?h)\b"
+# "b.i.d" and "q8h" are several tokens. A "bid" that comes first is the verb,
+# and "a bid" a noun.
+DOSING_SHORTHAND = (
+    r"(?i)\b(?:(?<!^)(?<!\ba )(?<!the )(?<!my )[btq]\.?i\.?d|bd|[tq]ds|qd|qhs|q ?\d+ ?h)\b"
+)
 POSSESSIVES = ("my", "your", "his", "her", "our", "their")
 DETERMINERS = {"the", "a", "an", "some", *POSSESSIVES}
 
@@ -119,9 +122,10 @@ every month: everymonth
 tomorrow: the morrow, morrow
 the day after tomorrow: overmorrow
 tomorrow: tmrw, tmr, tmw, tmro, tmrow, tmoro, tomo, tomoz, tomoro, tomorow, tommorow, tommorrow
+tomorrow: 2moz, 2mw, 2mr, 2morro, 2mor, tmoz, tmz, tmrrw, tmorrow, tomrrw, tomarrow, tommarow
 tomorrow: 2moro, 2morrow, 2mrw, 2mro, 2morow, tomm, tomorro, tomrw
-tonight: tonite, 2nite, 2night, tnite, this night
-morning: morn, mornin
+tonight: tonigh, tonght, tnight, 2nyt, tonite, 2nite, 2night, tnite, this night
+morning: mornig, moring, mrng, morn, mornin
 afternoon: arvo, aft
 evening: eve, evenin
 night: nite, nighttime
@@ -129,7 +133,7 @@ noon: high noon, noontime, midday, mid - day, mid day
 noon ish: noonish
 lunchtime: lunch time
 second: sec, secs, seconds
-minute: min, mins, mn, minutes
+minute: mints, minuts, minuites, minits, min, mins, mn, minutes
 hour: hr, hrs, hours
 day: days
 week: wk, wks, weeks
@@ -146,7 +150,7 @@ weekend: wknd, wkend
 weekends: wknds, wkends
 holidays: holiday, public holidays, public holiday, bank holidays, bank holiday, hols
 holidays: federal holidays, national holidays, statutory holidays
-every: each, ea, evry, ev, evey, each and every, every single
+every: each, ea, eveyr, evrey, evry, ev, evey, each and every, every single
 every day: everyday, evryday, every day of the week, 7 days a week, seven days a week
 every workday: all weekdays, every day of the work week, every day of the working week
 every hour: top of every hour, the top of every hour, at the top of every hour
@@ -187,12 +191,16 @@ pm: in the pm
 february 29th: leap day
 end of every month: every month end, each month end
 now: right now
-at: @
+at: @, at like, at say
 and: &, plus, as well as
 on: that falls on, which falls on, falling on, that fall on
 oclock: o clock
+pm: pn, pmm
+before: b 4
+afternoon: after noon
 please: pls, plz, thanks, thx, thank you, ty
 forty: fourty
+forever: until i cancel, till i cancel, until cancelled, until canceled, until deleted, ongoing
 """
 
 SPELLINGS = {
@@ -200,6 +208,14 @@ SPELLINGS = {
     for line in _SPELLINGS.strip().splitlines()
     for typed in line.partition(": ")[2].split(", ")
 }
+
+
+# "Ever" is a slip for "every" only before something that can come round.
+SPELLINGS |= {
+    ("ever", word): ("every", word)
+    for word in (*WEEKDAYS, *PARTS_OF_DAY, "day", "week", "month", "year", "hour", "other")
+}
+SPELLINGS |= {("ever", word): ("every", "workday") for word in ("weekday", "workday")}
 
 
 def _typos(word: str) -> set[str]:
@@ -229,4 +245,43 @@ SPELLINGS |= {
     (typo,): SPELLINGS.get((word,), (word,))
     for word in (*(word for word in _LONG_WORDS if len(word) > 5), "hours")
     for typo in _typos(word) - _REAL_WORDS
+}
+
+# The words of requests, then what people type for them. None of this changes a stored text.
+_PLAIN_SPELLINGS = """
+you: u, ya, yu
+your: ur
+are: r
+please: pls, plz, plse, pleas, plez, plis, pleeease
+thanks: thx, thnx, thanx, thnks, tnx, ty, ta, cheers, tia, thankyou, tysm
+about: abt, bout, abut
+what: wat, wot, wht
+whats: wats, wots
+can: cn
+me: mee, meh
+remind: rmd, rmnd, rem, remaind, remined, remimd, renind, remond, remund, remindme, emind, remin
+reminder: remider, remainder, remindr, reminde, remindar, rmndr, rmdr, reminer
+alarm: alram, alarn, alrm, alam
+delete: del, delet, dleet
+cancel: cancle, cancell, cncl, cansel
+snooze: snooz, snoze, snz, zzz
+move: mv, mvoe
+change: chng, chg
+list: lsit, lst
+yes: y, ye, yea, yeh, yeah, yep, yup, yess, yesss, ys, yse, yas, aye, yah
+no: n, nope, nah, naw
+ok: k, kk, okay, okey, oki
+"""
+PLAIN_SPELLINGS = {
+    typed: line.partition(": ")[0]
+    for line in _PLAIN_SPELLINGS.strip().splitlines()
+    for typed in line.partition(": ")[2].split(", ")
+}
+PLAIN_SPELLINGS |= {
+    typo: word
+    for word in (
+        *("remind", "reminder", "reminders", "remember", "forget", "please", "delete", "cancel"),
+        *("snooze", "change", "reschedule", "resume", "remove"),
+    )
+    for typo in _typos(word) - {"forge", "pleas"}
 }

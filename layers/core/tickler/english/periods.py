@@ -26,6 +26,8 @@ _FROM_TO = re.compile(r"(?:from|between) (.+?) (?:to|until|till?|through|and|-) 
 _WHOLE_DAYS = re.compile(
     r"(from|between|on|over|during) .+|(?!(un)?till? ).*\bweekend|the .+ (to|through|thru) .+"
 )
+# "For the next week" is a length, but this is the week that begins on Monday.
+_NEXT_PERIOD = re.compile(r"for next (week|month)")
 _DAY_LIST = re.compile(r",? and |, ?| & ", re.IGNORECASE)
 _MAX_DAYS_LISTED = 7
 
@@ -59,6 +61,12 @@ def read_days(view: View, phrase: str) -> list[Period]:
         if not 1 < len(listed) <= _MAX_DAYS_LISTED:
             raise
         return [_days(view, each) for each in listed]
+
+
+def whole_days(view: View, first: date, last: date) -> Span:
+    """What is left of a run of days."""
+    start = max(_at(view, first, time()), view.said_at)
+    return Span(start=start, end=_at(view, last + _DAY, time()))
 
 
 def is_length(phrase: str) -> bool:
@@ -107,7 +115,7 @@ def _as_said(view: View, words: str) -> Period:
             if not (ends := _FROM_TO.fullmatch(words)):
                 raise
             return _between(view, words, ends[1], ends[2])
-    if words.startswith("for ") and not is_length(words):
+    if words.startswith("for ") and (_NEXT_PERIOD.fullmatch(words) or not is_length(words)):
         with suppress(NotUnderstood):
             return _days(view, words)
     reading = read_moment(view, words, MORNING)
@@ -117,8 +125,7 @@ def _as_said(view: View, words: str) -> Period:
 def _days(view: View, phrase: str) -> Period:
     said_at = view.said_at
     days = times.read_days(phrase, view.user.zone, said_at, region=view.user.holiday_region)
-    start = max(_at(view, days.first, time()), said_at)
-    return Period(Span(start=start, end=_at(view, days.last + _DAY, time())), days.notes)
+    return Period(whole_days(view, days.first, days.last), days.notes)
 
 
 def _between(view: View, words: str, first: str, last: str) -> Period:

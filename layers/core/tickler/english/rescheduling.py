@@ -3,25 +3,31 @@
 Such a phrase leaves the rest as it was. One that gives both days and times replaces it all.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
+from itertools import islice
 
 from tickler.domain.job import Job
 from tickler.domain.view import View
+from tickler.english.amending import half_of_day
 from tickler.english.cron import is_cron
 from tickler.english.grammar import clauses
 from tickler.english.grammar.phrase import read_clauses
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.rrule.text import is_rrule
-from tickler.english.times import cursor_for, read_in_context
+from tickler.english.time_filter import TimeFilter
+from tickler.english.times import cursor_for, parse_duration, read_in_context
 from tickler.english.tokens import words_of
 from tickler.recurrence.errors import ScheduleError
+from tickler.recurrence.formatting import say_time
 from tickler.recurrence.reading import Reading
 from tickler.recurrence.rules import Rule, Steps, Times
 from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import say_zone
 
+_SHIFT = re.compile(r"(?!in )(.+) (?:later|(earlier))", re.IGNORECASE)
 _DAYS = {clauses.Dates, clauses.Every, clauses.EveryNth}
 _CLOCK = {clauses.At, clauses.PartOfDay}
 _NEUTRAL = {clauses.Zone, clauses.Joint}
@@ -45,6 +51,25 @@ def read_new_schedule(view: View, job: Job, phrase: str) -> Reading:
     return Reading(schedule, notes)
 
 
+def read_new_part(view: View, job: Job, part: TimeFilter, phrase: str | None) -> Reading | None:
+    """The schedule with one of its times of day moved or, with no phrase, dropped.
+
+    None unless the part is some of the times of day, and the phrase gives only others.
+    """
+    former, clock = job.schedule, phrase and time_of_day(phrase)
+    old = _clock_times(former)
+    named = {due.astimezone(former.zone).time() for due in islice(part.times(job), len(old))}
+    if part.days or part.weekdays or not (named and old) or (phrase and not clock):
+        return None
+    kept, notes = set(old) - named, tuple[str, ...]()
+    if clock:
+        half = "pm" if min(named) >= _LATE else "am" if max(named) < time(12) else None
+        context = PhraseContext(former.zone, view.said_at, half_day=half)
+        daily = read_in_context(f"every day {clock}", context)
+        kept, notes = kept | set(_clock_times(daily.schedule)), daily.notes
+    return Reading(_at_times(former, tuple(sorted(kept))), notes)
+
+
 def time_of_day(phrase: str) -> str | None:
     """The phrase as the grammar reads it, if it gives times of day and no day: "10", "noon"."""
     for worded in () if is_cron(phrase) else (phrase, f"at {phrase}"):
@@ -64,6 +89,10 @@ def _clause_types(phrase: str) -> set[type]:
 
 
 def _read(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
+    if shift := _SHIFT.fullmatch(phrase):
+        return _shifted(former, parse_duration(shift[1]) * (-1 if shift[2] else 1), context)
+    if (half := half_of_day(phrase)) and len(old := _clock_times(former)) == 1:
+        phrase = f"{old[0].hour % 12 or 12}:{old[0].minute:02}{half}"
     if clock := time_of_day(phrase):
         return _with_new_time(former, clock, context)
     said = _clause_types(phrase) - _NEUTRAL - _LIMITS
@@ -75,6 +104,20 @@ def _read(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
     if len(old := _clock_times(former)) == 1:
         context.default_time = old[0]
     return read_in_context(phrase, context)
+
+
+def _shifted(former: Schedule, by: timedelta, context: PhraseContext) -> Reading:
+    if not former.repeats:
+        wall = Reading(former).moment.astimezone(context.zone).replace(tzinfo=None) + by
+        return read_in_context(f"{wall:%Y-%m-%d} at {say_time(wall.time())}", context)
+    day = context.today
+    moved = [datetime.combine(day, each) + by for each in _clock_times(former)]
+    if not moved or any(each.date() != day for each in moved):
+        raise ScheduleError(
+            f"I can't move {former.describe()} by that much, so nothing changed. "
+            'Give its whole new schedule, such as "every Friday at 9am".'
+        )
+    return Reading(_at_times(former, tuple(each.time() for each in moved)))
 
 
 def _with_new_time(former: Schedule, clock: str, context: PhraseContext) -> Reading:
@@ -148,7 +191,7 @@ def _half_day(schedule: Schedule) -> str | None:
 def _needs_whole_schedule(former: Schedule) -> ScheduleError:
     return ScheduleError(
         f"That job has more than one time of day ({former.describe()}), so nothing changed. "
-        'Give its whole new schedule, such as "every day at 9am and 6pm".'
+        'Name the one to move, as in "move the 9pm to 10pm", or give its whole new schedule.'
     )
 
 

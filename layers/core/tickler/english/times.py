@@ -19,7 +19,7 @@ from tickler.english.meaning.time_of_day import window_ends
 from tickler.english.rrule.reader import read_rrule
 from tickler.english.rrule.text import is_rrule
 from tickler.english.tokens import tokenize
-from tickler.recurrence.errors import EXAMPLES, ScheduleError
+from tickler.recurrence.errors import EXAMPLE, ScheduleError
 from tickler.recurrence.formatting import quote
 from tickler.recurrence.reading import Reading
 from tickler.recurrence.rules import MIDNIGHT, ONE_DAY, time_at
@@ -57,11 +57,11 @@ def read_in_context(phrase: str, context: PhraseContext) -> Reading:
     elif is_cron(phrase):
         schedule = read_cron(phrase, context)
     else:
-        schedule = interpret(_english_clauses(cursor_for(phrase), context), context)
+        schedule = interpret(english_clauses(cursor_for(phrase), context), context)
     return Reading(schedule, tuple(context.notes))
 
 
-def _english_clauses(cursor: Cursor, context: PhraseContext) -> list[Clause]:
+def english_clauses(cursor: Cursor, context: PhraseContext) -> list[Clause]:
     """The clauses of a phrase. A bare length that is no time of day counts from now."""
     clauses = read_clauses(cursor)
     if cursor.done:
@@ -168,7 +168,7 @@ def parse_hours(phrase: str) -> tuple[time, time]:
 def _check_size(phrase: str) -> None:
     if len(phrase) > LONGEST_PHRASE:
         raise ScheduleError(
-            f"That is too long for a time: the limit is {LONGEST_PHRASE} characters. {EXAMPLES}"
+            f"That is too long for a time: the limit is {LONGEST_PHRASE} characters. {EXAMPLE}"
         )
 
 

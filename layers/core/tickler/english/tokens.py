@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tickler.english.lexicon import (
     NUMBERS,
     ORDINALS,
+    PLAIN_SPELLINGS,
     SPELLINGS,
     TIME_WORDS,
     UNITS,
@@ -90,6 +91,15 @@ def tokenize(text: str) -> list[Token]:
     if not _NUMBER_WORDS.isdisjoint([token.text for token in tokens]):
         tokens = _join_years(_join_multiples(_join_numbers(tokens)))
     return tokens
+
+
+def plain_tokens(text: str) -> list[Token]:
+    """The words and numbers of a sentence, with shorthand and slips put right but no time read."""
+    return [
+        token._replace(text=PLAIN_SPELLINGS[token.text]) if token.text in PLAIN_SPELLINGS else token
+        for token in _scan(text)
+        if token.kind != "other" or token.text.isalnum() or token.text in "&@"
+    ]
 
 
 def words_of(text: str) -> list[str]:

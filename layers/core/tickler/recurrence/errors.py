@@ -1,11 +1,11 @@
 """Refusals. Their messages are written for the person who typed the phrase."""
 
+from datetime import datetime
+
 from tickler.refusal import NotUnderstood
 
-EXAMPLES = (
-    'Try "tomorrow at 5pm", "in 20 minutes", "every weekday at 8:30am" or '
-    '"the last Friday of every month".'
-)
+EXAMPLE = 'Try "tomorrow at 5pm".'
+REPEAT_EXAMPLE = 'Try "every weekday at 8:30am".'
 
 
 class ScheduleError(NotUnderstood, ValueError):
@@ -14,6 +14,14 @@ class ScheduleError(NotUnderstood, ValueError):
 
 class NoSchedule(ScheduleError):
     """A request holds no time at all."""
+
+
+class PastTime(ScheduleError):
+    """The one time that a phrase names has gone."""
+
+    def __init__(self, moment: datetime, sentence: str, offer: str) -> None:
+        super().__init__(f"{sentence} {offer}")
+        self.moment, self.sentence = moment, sentence
 
 
 class ZoneError(ScheduleError):

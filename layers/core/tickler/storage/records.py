@@ -5,6 +5,7 @@ from tickler.domain.incoming import Incoming, Seen
 from tickler.domain.job import Job
 from tickler.domain.link import Link, LinkKey, LocalSite
 from tickler.domain.outgoing import Outgoing
+from tickler.domain.question import Question
 from tickler.domain.record import Record
 from tickler.domain.run import Run
 from tickler.domain.user import Membership, Revival, User
@@ -15,7 +16,7 @@ from tickler.storage.table import Item
 KINDS: dict[str, type[Record]] = {
     kind.KIND: kind
     for kind in (
-        *(User, Job, Run, Incoming, Seen, Outgoing, Link),
+        *(User, Job, Run, Incoming, Seen, Outgoing, Link, Question),
         *(Membership, Revival, LinkKey, LocalSite, ChannelState),
     )
 }

@@ -1,6 +1,7 @@
 """The receipts of a new job and of an edited one."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from tickler.domain.job import Job, Status
@@ -23,7 +24,7 @@ from tickler.wording.jobs import (
     summary,
     zone_guess,
 )
-from tickler.wording.text import counted, lines, sentences, times, when
+from tickler.wording.text import counted, lines, quoted, sentences, times, when
 
 SHARE_QUESTION = (
     'It reads your private data. To post that in the channel for all to see, reply "yes".'
@@ -36,7 +37,9 @@ def created(view: View, change: JobChange) -> str:
     job = change.after
     opening = f"{'Watch' if job.watch else job.kind.capitalize()} set:"
     notes = change.notes.get("edit", ())
-    return sentences(opening, *_how_it_stands(view, job), *notes, zone_guess(view))
+    return sentences(
+        opening, *_how_it_stands(view, job), _instruction(job), *notes, zone_guess(view)
+    )
 
 
 def is_edited(change: JobChange) -> bool:
@@ -52,6 +55,7 @@ def consequences(view: View, change: JobChange) -> list[str]:
     """What an edit has ended or lifted, and how its words were read."""
     before, after = change.before, change.after
     said = [
+        _instruction(after) if change.differs("prompt") else None,
         *(_rescheduled(view, before, after) if change.differs("schedule") else ()),
         "It is no longer urgent." if before.urgent and not after.urgent else None,
         "It no longer repeats until done." if before.until_done and not after.until_done else None,
@@ -92,6 +96,11 @@ def running_now(job: Job, *, preview: bool) -> str:
     return f"Running {name(job)} now. Its schedule is unchanged."
 
 
+def _instruction(job: Job) -> str | None:
+    """What a title stands for, which the person would otherwise never see."""
+    return f"Its instruction is {quoted(job.prompt, 200)}." if job.title else None
+
+
 def _how_it_stands(view: View, job: Job) -> Iterator[str | None]:
     yield summary(view, job)
     yield mute_note(view, job)
@@ -99,7 +108,9 @@ def _how_it_stands(view: View, job: Job) -> Iterator[str | None]:
     yield _after_trip(view, job)
     if until_done := job.until_done:
         gap, most = say_duration(until_done.gap), counted(until_done.repeats, "more time")
-        ending = " or its next time comes" if job.schedule.repeats else ""
+        first, second = [*islice(job.due_times(view.now), 2), None, None][:2]
+        overlaps = first and second and second - first <= until_done.gap * until_done.repeats
+        ending = " or its next time comes" if overlaps else ""
         yield f'It repeats every {gap}, up to {most}, until you say "done"{ending}.'
     if job.urgent:
         yield "It is urgent, so it comes even in quiet hours."

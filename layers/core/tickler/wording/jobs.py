@@ -47,18 +47,20 @@ def schedule_words(view: View, job: Job) -> str:
 def summary(view: View, job: Job) -> str:
     """What it is, when it runs, the zone, and when it will next really arrive."""
     upcoming = job.next_delivery()
+    if upcoming:
+        coming = f"{_on_their_clock(view, job, upcoming)}.{_hold(view, job, upcoming)}"
     if upcoming and not job.schedule.repeats:
-        return f"{name(job)}, {when_and_zone(view, upcoming)}.{_hold(view, job, upcoming)}"
+        return f"{name(job)}, {coming}"
     opening = f"{name(job)}, {schedule_words(view, job)}"
     if upcoming:
-        return f"{opening}. Next: {when_and_zone(view, upcoming)}.{_hold(view, job, upcoming)}"
+        return f"{opening}. Next: {coming}"
     if job.status is Status.PAUSED:
         state = "It is paused."
     elif job.next_run_at:
         state = "It is muted or skipped then, so it will not arrive."
     else:
         state = "It has no more times to come."
-    return f"{opening} ({view.user.timezone}). {state}"
+    return f"{opening}. {state}"
 
 
 def outlook(view: View, job: Job) -> str:
@@ -113,7 +115,14 @@ def dropped_today(view: View, before: Job, after: Job) -> str | None:
 def zone_guess(view: View) -> str | None:
     if view.user.trip or not view.user.zone_is_guess:
         return None
-    return 'That time zone is a guess. If it is wrong, say "timezone" and your city.'
+    return 'That zone is a guess: say "timezone" and your city.'
+
+
+def _on_their_clock(view: View, job: Job, due: datetime) -> str:
+    """The person's zone is named beside a job that keeps to another."""
+    if job.schedule.timezone == view.user.timezone:
+        return when_and_zone(view, due)
+    return f"{when(view, due)} ({view.user.timezone})"
 
 
 def _hold(view: View, job: Job, due: datetime) -> str:

@@ -42,7 +42,8 @@ def _entry(view: View, job: Job) -> str:
         *(flag for flag, holds in flags.items() if holds),
         last_time(view, job),
     ]
-    return f"{quoted(job.title or job.listed_text, 160)} [{job.id}]\n{'; '.join(facts)}"
+    text = job.name if job.title or job.kind == "reminder" else job.listed_text
+    return f"{quoted(text, 160)} [{job.id}]\n{'; '.join(facts)}"
 
 
 def _what_is_coming(view: View, job: Job) -> Iterator[str]:

@@ -43,7 +43,10 @@ def when(view: View, moment: datetime) -> str:
 
 
 def when_and_zone(view: View, moment: datetime) -> str:
-    return f"{when(view, moment)} ({view.user.timezone})"
+    """The zone is named only while it is new, a guess, or not the person's own."""
+    user = view.user
+    is_notable = user.zone_is_guess or user.trip or user.last_change is None
+    return f"{when(view, moment)} ({user.timezone})" if is_notable else when(view, moment)
 
 
 def times(view: View, moments: Sequence[datetime]) -> str:

@@ -5,39 +5,25 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from tickler.domain.intents import Intent
-from tickler.english.lexicon import NEAR_DAYS, PLURAL_WEEKDAYS, REPEAT_WORDS, WEEKDAYS
-from tickler.english.tokens import tokenize
+from tickler.english.request.openings import COURTESY
+from tickler.english.word_patterns import Sentence
 
 CommandReader = Callable[..., Intent | None]
 """Takes a view and the form's named groups. None says that the form does not apply after all."""
 R = TypeVar("R", bound=CommandReader)
 
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
-_OPENING_COURTESY = re.compile(
-    rf"[/\s{_INVISIBLE}]*"
-    r"(?:(?:hey|hi|ok|okay|please|pls|plz|thanks|tickler|(?:can|could|would) you)[\s,:!.]+(?=\S))*",
-    re.IGNORECASE,
-)
 # Only friendly emoji are passed over. "Took my pills ❌" does not mean that they did.
 _CLOSING_COURTESY = re.compile(
-    r"(?:[.!?,… ]|\b(?:please|pls|plz|thanks|thank you|thx)\b|[👍👌🙏🙂😊😀✅✔☑🚃🚊🚋🚆🚇🚌])+",
+    r"(?:[.!?,… ]|\b(?:please|pls|plz|thanks|thank you|thx|ty|cheers)\b"
+    r"|[👍👌🙏🙂😊😀✅✔☑🚃🚊🚋🚆🚇🚌])+",
     re.IGNORECASE,
 )
 _EMOJI_VARIANTS = re.compile(rf"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff{_INVISIBLE}]")
 _APOSTROPHES = re.compile("[’‘ʼ`´]")
 _IN_QUOTES = re.compile(r"[\"“”']([^\"“”]+)[\"“”']")
-# As in "tomorrow at 9 remind me to email Jo".
-TIME_FIRST = r"(?P<when>.{1,90}?)[\s,]+(?:please\s+)?remind\s+(?:me|us)\b"
-_TIME_OPENERS = {
-    *("at", "in", "on", "next", "this", "tonight", "workday", "workdays"),
-    *(*REPEAT_WORDS, *NEAR_DAYS, *WEEKDAYS, *PLURAL_WEEKDAYS),
-}
-_STORES_TEXT = re.compile(
-    r"remind\s(?!me\s+(?:again|later)\b(?!.*\s(?:to|that|about)\s))|remember\s|set\s+a\s+reminder"
-    r"|reminder:",
-    re.IGNORECASE | re.DOTALL,
-)
-# Only a reminder's or a note's own text can make a command longer than this.
+_STORES_TEXT = re.compile(r"remember\s+that\s", re.IGNORECASE)
+# Only a note's own text can make a command longer than this.
 _LONGEST_PLAIN_COMMAND = 300
 
 
@@ -70,17 +56,20 @@ class Commands:
         self.reads(*patterns, statement=statement)(lambda view: intent)
 
 
-def opens_with_time(text: str) -> bool:
-    first = next(iter(tokenize(text)), None)
-    return first is not None and (first.text in _TIME_OPENERS or text[0].isdigit())
+def without_courtesy(message: str) -> str:
+    """The message less an opening "hey, can you", unless that is all there is."""
+    sentence = Sentence(message)
+    end = COURTESY.skip(sentence)
+    if end == len(sentence) and end > 1:
+        end = COURTESY.start(sentence, end) or 0
+    kept = sentence.after(end).lstrip(",:!. ") if 0 < end < len(sentence) else message
+    return kept.strip(f" \t\n{_INVISIBLE}").removeprefix("/")
 
 
 def command_form(message: str) -> str:
     """The message as commands see it. Text that will be stored is left letter for letter."""
-    opening = _OPENING_COURTESY.match(message)
-    text = message[opening.end() if opening else 0 :].strip()
-    time_first = re.match(TIME_FIRST, text, re.IGNORECASE | re.DOTALL)
-    if _STORES_TEXT.match(text) or (time_first and opens_with_time(time_first["when"])):
+    text = without_courtesy(message)
+    if _STORES_TEXT.match(text):
         return text
     if len(text) > _LONGEST_PLAIN_COMMAND:
         return ""

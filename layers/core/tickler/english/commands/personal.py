@@ -19,8 +19,20 @@ _NOT_ONLY_PLACES = {
     *("mountain", "oral", "pt", "reunion", "universal", "wake"),
 }
 
-commands.means(intents.Help(), r"help|commands|\?|hi|hello|what can you do")
-commands.means(intents.Acknowledge(), r"k|kk|ok|okay|thanks?|thx")
+commands.means(
+    intents.Help(),
+    r"help(?: me)?|commands|menu|options|\?+|hi|hello|hey|hiya|yo|what (?:can|do) you do",
+    r"who(?: are you|'?s this| is this)|what(?:'?s| is) this|how (?:does (?:this|it)|do you) work",
+    r"how (?:do|can) i (?:set|make|add|delete|cancel|change|use) (?:a |an |this|you)\w*",
+)
+commands.means(
+    intents.Acknowledge(),
+    r"(?:(?:ok|thanks?(?: you)?(?: (?:so|very) much| a lot| mate)?|great|cool|perfect|nice|lovely"
+    r"|good|fine|awesome|brilliant|sweet|got it|gotcha|will do|noted|sounds good|all ?right|sure"
+    r"|lol|ha(?:ha)+|hmm+|oh|ah|no worries|no problem|that'?s (?:it|all|great|right|fine)|bye"
+    r"|good ?(?:night|bye|morning)|night|(?:hang|hold) on|wait|one (?:sec|moment)"
+    r"|on it)[, ]*){1,4}",
+)
 commands.means(intents.ShowZone(), rf"(?:what(?:'s| is) )?(?:my )?(?:{_ZONE}|tz)")
 commands.means(
     intents.EndTrip(),
@@ -44,12 +56,12 @@ commands.means(
     intents.AskToErase(), r"(?:delete|erase) (?:all )?(?:of )?my (?:data|account)|forget me"
 )
 commands.means(
-    intents.AnswerQuestion(yes=True),
+    intents.Confirm(yes=True),
     r"y|yes|yep|yeah|confirm(?:ed)?",
     r"yes,? (?:do it|i'?m sure|delete (?:it|everything|it all|my data))",
     statement=True,
 )
-commands.means(intents.AnswerQuestion(yes=False), r"n|no|nope|never ?mind")
+commands.means(intents.Confirm(yes=False), r"n|no|nope")
 
 
 @commands.reads(rf"(?:set |change )?(?:my )?(?:{_ZONE}|tz):?(?: is| to)? (?P<zone>.+?){_UNTIL}")

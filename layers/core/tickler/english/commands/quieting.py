@@ -7,8 +7,9 @@ from tickler.domain.intents import Intent, Named, Scope
 from tickler.domain.view import View
 from tickler.english.commands.forms import Commands
 from tickler.english.commands.topics import if_named, split_topic
-from tickler.english.job_names import EVERYTHING, JOBS, THIS
+from tickler.english.job_names import EVERYTHING, JOBS, THIS, is_filler, reference
 from tickler.english.periods import is_length, read_days, read_period
+from tickler.english.request.guess import guess
 from tickler.english.times import parse_hours
 from tickler.recurrence.errors import ScheduleError
 from tickler.refusal import NotUnderstood
@@ -60,7 +61,7 @@ def nothing_within(view: View, limits: str) -> Intent:
     statement=True,
 )
 def on_board(view: View, topic: str) -> Intent:
-    return intents.Mute(Named(topic))
+    return intents.Mute(Named(topic), series_only=True)
 
 
 @commands.reads(
@@ -79,11 +80,9 @@ def mute_last(view: View, until: str | None) -> Intent:
     return intents.Mute(None, _period(until))
 
 
+@commands.reads(r"(?:mute|silence) (?P<rest>.+)")
 @commands.reads(
-    rf"stop {_ALERTING} me (?:about|of|to) (?P<rest>.+)", r"(?:mute|silence) (?P<rest>.+)"
-)
-@commands.reads(
-    rf"(?:no more|stop) (?P<rest>.+ {_SPAN})",
+    rf"no more (?P<rest>.+ {_SPAN})",
     # "No pills today" may as well be a complaint, and "no thanks for now" is no command at all.
     rf"no (?P<rest>.+ (?:{_LIMITS}|{_DAYS_AHEAD}|{JOBS} {_SPAN}))",
     statement=True,
@@ -101,6 +100,35 @@ def stop(view: View) -> Intent:
         'Nothing changed. For how long? Say "mute" for the last topic today, "quiet" for '
         'everything today, or "pause all" until further notice.'
     )
+
+
+@commands.reads(
+    rf"stop (?!{_ALERTING} me )(?P<rest>.+?)"
+    r"(?P<for_good> (?:any ?more|for good|forever|permanently))?"
+)
+def stop_named(view: View, rest: str, for_good: str | None) -> Intent | None:
+    """With a period it is a mute, though "turn off Friday's alarm" names a job by its day."""
+    if re.fullmatch(r"for .+|by .+|at .+", rest, re.I):
+        return None  # "Stop for milk".
+    if for_good:
+        return intents.DeleteJobs(reference(rest))
+    muting = mute(view, rest)
+    named = muting.jobs.words if isinstance(muting.jobs, Named) else ""
+    is_limit = muting.period and re.fullmatch(_LIMITS, muting.period, re.I)
+    if muting.period and (is_limit or not (named and is_filler(named))):
+        return muting
+    return intents.StopJobs(reference(rest))
+
+
+@commands.reads(
+    r"(?P<reason>.+?),? so (?:please |can you )?(?:mute|pause|skip|silence|stop|no) (?P<topic>.+)"
+)
+def mute_while(view: View, reason: str, topic: str) -> Intent | None:
+    """As in "I'm off work next week so mute the tram", where the period is in the reason."""
+    muting, when = mute(view, topic), guess(reason).when
+    if muting.period or not when:
+        return muting if muting.period else None
+    return intents.Mute(muting.jobs, _period(when))
 
 
 @commands.reads(r"un-?mute(?: (?P<topic>.+))?")

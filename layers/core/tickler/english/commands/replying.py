@@ -1,18 +1,21 @@
 """Commands that answer a delivery."""
 
+import re
+
 from tickler.domain import intents
 from tickler.domain.intents import Intent, Named, Scope
 from tickler.domain.view import View
+from tickler.english.amending import as_time
 from tickler.english.commands.forms import Commands
 from tickler.english.commands.topics import if_named, split_topic
-from tickler.english.job_names import THIS
+from tickler.english.job_names import JOB_NOUN, THIS, is_filler
 from tickler.english.phrases import read_snooze
+from tickler.english.request.reminders import ask_when
 from tickler.refusal import NotUnderstood
 
 commands = Commands()
 
-_ALL = r"(?:all|both)(?: of them)?"
-_A_WHILE = r"in (?:\d+ ?|(?:half an|[a-z]+) )(?:m|mins?|minutes?|h|hrs?|hours?)"
+_ALL = rf"(?:all|both)(?: of them|(?: of)?(?: my| the)? {JOB_NOUN}s?)?"
 _YES = r"(?:(?:yes|yep|yeah|👍|✅),? )?"
 _I_HAVE = r"(?:i(?: have|'ve)? )?(?:already |just )?"
 # Before "done" or "taken", these make it a request or a denial.
@@ -39,22 +42,41 @@ def snooze_all(view: View, until: str | None) -> Intent:
 @commands.reads(
     rf"snooze(?: {THIS})?(?: (?P<rest>.+))?",
     r"(?:remind me )?again (?P<rest>(?!.* (?:to|that|about) )(?:at|in|tomorrow|tonight|on)\b.*)",
-    r"remind me (?:again )?later",
+    r"remind me again(?: later)?|again later",
 )
 def snooze(view: View, rest: str | None = None) -> Intent:
     if not rest:
         return intents.Snooze(None)
     topic, until = split_topic(view, rest, lambda words: read_snooze(view, words))
-    return intents.Snooze(if_named(topic), until or None)
+    return intents.Snooze(None if is_filler(topic) else if_named(topic), until or None)
+
+
+@commands.reads(r"(?:(?:set|put) )?(?P<topic>.+?) (?:to|on) (?:snooze|sleep)(?P<until> .+)?")
+def put_on_snooze(view: View, topic: str, until: str | None) -> Intent | None:
+    is_job = re.fullmatch(rf"{THIS}|(?:\w+ ){{0,3}}{JOB_NOUN}", topic, re.I)
+    return snooze(view, f"{topic}{until or ''}") if is_job else None
 
 
 @commands.reads(
-    r"later|not (?:right )?now|not yet",
-    rf"(?:remind me )?(?P<until>{_A_WHILE})(?:,? (?:please|thanks))?[.!]*",
-    r"remind me (?P<until>tomorrow|tonight|at \d\d?(?::\d\d)? ?(?:[ap]m)?)[.!]*",
+    r"(?P<asking>remind me )?(?:later|in a (?:bit|while|few))",
+    r"not (?:right )?now|not yet|in a (?:min|minute|sec)|(?:i'?m )?busy",
+    r"(?:i )?can'?t (?:right )?now",
 )
-def snooze_if_delivered(view: View, until: str | None = None) -> Intent:
-    return intents.Snooze(None, until, only_after_delivery=True)
+def put_off(view: View, asking: str | None = None) -> Intent:
+    what = ask_when(intents.CreateJob("", "")) if asking else None
+    return intents.Snooze(None, only_after_delivery=True, otherwise=what)
+
+
+@commands.reads(
+    r"(?:(?:not (?:now|yet)|busy|can'?t now),? )?"
+    r"(?:give me|gimme|i need|need|(?:try|ask)(?: me)?(?: again)?|(?:i'?ll|will) do it|do it"
+    r"|make it|another) (?P<until>.+)",
+    r"(?:not (?:now|yet)|busy|can'?t now|later),? (?P<until>.+)",
+)
+def put_off_until(view: View, until: str) -> Intent | None:
+    when = f"in {until} minutes" if until.isdigit() else as_time(until)
+    moved = intents.EditJob(Scope.JUST_TIMED, when=until)
+    return intents.Snooze(None, when, only_after_delivery=True, otherwise=moved) if when else None
 
 
 @commands.reads(r"both(?: of them)?")

@@ -1,4 +1,6 @@
-"""Commands that list and change jobs."""
+"""Commands that list, pause, delete and run jobs."""
+
+import re
 
 from tickler.domain import intents
 from tickler.domain.intents import Intent, Named, Options, Scope
@@ -6,8 +8,7 @@ from tickler.domain.view import View
 from tickler.english.commands.forms import Commands
 from tickler.english.commands.quieting import mute
 from tickler.english.commands.topics import if_named
-from tickler.english.job_names import JOBS, THIS, matching, mentions, reference
-from tickler.english.rescheduling import time_of_day
+from tickler.english.job_names import JOB_NOUN, JOBS, THIS, matching, mentions, reference
 from tickler.refusal import NotUnderstood
 
 commands = Commands()
@@ -17,16 +18,20 @@ _WHEN = r"(?: (?:today|yesterday|this morning|last night))?"
 commands.means(
     intents.ListJobs(),
     rf"(?:list|ls|(?:(?:list|show)(?: me)?(?: all)? )?(?:my |the )?{JOBS})",
-    rf"what(?:'?s| is) (?:scheduled|next)|what {JOBS} do i have|what are my {JOBS}|list all",
+    rf"what(?:'?s| is) scheduled|what {JOBS} do i have|what are my {JOBS}|list all",
 )
 commands.means(
     intents.ListDeletedJobs(),
     rf"(?:(?:list|show)(?: me)? )?(?:my |the )?(?:recently )?deleted(?: {JOBS}| ones)?",
     r"what (?:did|have) i deleted?",
 )
-commands.means(intents.Undo(), r"undo(?: that| it)?")
+commands.means(intents.Undo(), r"(?:(?:no|oops|wait|sorry),? )*(?:undo|revert)(?: that| it)?")
 # After anything but a new job's receipt, it may mean one change or one time.
-commands.means(intents.DeleteJobs(Scope.JUST_MADE), rf"cancel {THIS}")
+commands.means(
+    intents.DeleteJobs(Scope.JUST_MADE),
+    rf"(?:(?:no|actually|wait|oops|sorry),? )*"
+    rf"(?:(?:cancel|scratch|scrap|forget) {THIS}|never ?mind|nvm)",
+)
 
 
 @commands.reads(r"(?:pause|disable)(?: (?P<rest>.+?)(?: for now)?)?")
@@ -43,8 +48,17 @@ def resume(view: View, topic: str | None) -> Intent:
     return intents.ResumeJobs(if_named(topic))
 
 
-@commands.reads(r"(?:delete|remove|cancel) (?P<topic>.+)")
-def delete(view: View, topic: str) -> Intent:
+@commands.reads(r"(?:delete|remove|take) (?P<words>.+?) (?:from|off|out of) (?P<topic>.+)")
+def remove_words(view: View, words: str, topic: str) -> Intent | None:
+    if re.fullmatch(rf"(?:my |the )?(?:{JOBS}|(?:reminders? )?list)", topic, re.I):
+        return intents.DeleteJobs(reference(words))
+    jobs = matching(view, view.jobs(), topic)
+    is_part = re.search(rf"\b(?:{JOB_NOUN}|list)\b", topic, re.I) and not re.search(JOB_NOUN, words)
+    return intents.EditWords(reference(topic), remove=words) if jobs and is_part else None
+
+
+@commands.reads(r"(?:delete|remove|cancel) (?P<topic>.+?)(?: any ?more| for good)?", r"delete")
+def delete(view: View, topic: str = "it") -> Intent:
     return intents.DeleteJobs(reference(topic))
 
 
@@ -54,20 +68,6 @@ def delete(view: View, topic: str) -> Intent:
 )
 def restore(view: View, topic: str | None) -> Intent:
     return intents.RestoreJobs(if_named(topic))
-
-
-@commands.reads(r"(?:move|reschedule|change) (?P<topic>.+?) to (?P<phrase>.+)")
-def move(view: View, topic: str, phrase: str) -> Intent:
-    return intents.EditJob(reference(topic), when=phrase)
-
-
-@commands.reads(
-    r"(?:(?:no|sorry|actually),? )?(?:i meant?|make (?:it|that)) (?P<phrase>.+)",
-    r"(?:no|sorry|actually),? (?P<phrase>.+)",
-    statement=True,
-)
-def correct_time(view: View, phrase: str) -> Intent | None:
-    return intents.EditJob(Scope.JUST_TIMED, when=phrase) if time_of_day(phrase) else None
 
 
 @commands.reads(r"(?:run|trigger) (?P<topic>.+?)(?: now)?")
@@ -92,7 +92,7 @@ def mark_urgent(view: View, topic: str, negation: str | None) -> Intent:
 def redirect(view: View, topic: str, private: str | None) -> Intent:
     """Of a room's job only: "send the forecast to me" is otherwise a request for a forecast."""
     job = reference(topic)
-    meant = matching(view.jobs(), topic) if isinstance(job, Named) else view.jobs()
+    meant = matching(view, view.jobs(), topic) if isinstance(job, Named) else view.jobs()
     if meant and not any(each.asked_in.shared for each in meant):
         raise NotUnderstood("That job was made in a private chat, and is delivered there.")
     return intents.EditJob(job, options=Options(delivery_mode="dm" if private else "channel"))

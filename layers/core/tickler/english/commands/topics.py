@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tickler.domain.intents import JobRef
 from tickler.domain.view import View
-from tickler.english.job_names import EVERYTHING, matching, reference
+from tickler.english.job_names import EVERYTHING, is_filler, matching, reference
 from tickler.refusal import NotUnderstood
 
 _OPENS_A_TIME = re.compile(r"(?:until|till?|for|from|between|in|at) |\d", re.I)
@@ -21,7 +21,9 @@ def split_topic(view: View, text: str, read_time: Callable[[str], object]) -> tu
     words, jobs = text.split(), view.jobs(finished=True)
 
     def is_topic(topic: str) -> bool:
-        return bool(re.fullmatch(EVERYTHING, topic, re.I) or matching(jobs, topic))
+        return bool(
+            re.fullmatch(EVERYTHING, topic, re.I) or is_filler(topic) or matching(view, jobs, topic)
+        )
 
     unread: tuple[str, NotUnderstood] | None = None
     unmatched: tuple[str, str] | None = None

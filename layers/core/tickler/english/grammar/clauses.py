@@ -217,9 +217,10 @@ class Flag:
 
 @dataclass(frozen=True)
 class Joint:
-    """An "and", or with `weak` a comma."""
+    """An "and", or with `weak` a comma. After "and again", a weekday is one more day."""
 
     weak: bool
+    again: bool = False
 
 
 Clause = (

@@ -56,7 +56,7 @@ from tickler.english.grammar.repeats import (
     read_times_per,
 )
 from tickler.english.lexicon import PLURAL_DAYS, REPEAT_ADVERBS
-from tickler.recurrence.errors import EXAMPLES, ScheduleError
+from tickler.recurrence.errors import EXAMPLE, REPEAT_EXAMPLE, ScheduleError
 from tickler.recurrence.formatting import quote
 from tickler.recurrence.zones import may_begin_zone, zone_options
 
@@ -90,15 +90,14 @@ def unread(cursor: Cursor) -> ScheduleError:
         cursor.advance()
         if cursor.index - start == _LONGEST_QUOTE:
             break
-    return ScheduleError(
-        f"I couldn't read {quote(cursor.typed_since(start))} as a time. {EXAMPLES}"
-    )
+    example = REPEAT_EXAMPLE if cursor.mentions_repeat() else EXAMPLE
+    return ScheduleError(f"I couldn't read {quote(cursor.typed_since(start))} as a time. {example}")
 
 
 def _read_joint(cursor: Cursor) -> list[Clause] | None:
     if cursor.take("and", ";") or (not cursor.prose and cursor.index and cursor.take("then")):
         cursor.skip("then", "also", "again")
-        return [Joint(weak=False)]
+        return [Joint(weak=False, again=cursor.peek(-1).text == "again")]
     return [Joint(weak=True)] if cursor.take(",") else None
 
 
@@ -156,6 +155,9 @@ def _read_through_changes(cursor: Cursor) -> list[Clause] | None:
 
 
 def _read_office_hours(cursor: Cursor) -> list[Clause] | None:
+    if cursor.take_phrase("during the day", "throughout the day", "through the day"):
+        cursor.take(",")
+        return [] if cursor.sees(read_window) else None
     cursor.take("during", "in")
     phrases = ("business hour", "working hour", "work hour", "office hour")
     return [_OFFICE_HOURS] if cursor.take_phrase(*phrases) else None
@@ -249,7 +251,10 @@ _READERS: ReaderTable[Callable[[Cursor], list[Clause] | None]] = ReaderTable(
     (read_same_time, ("this", "at", "same", "the")),
     (_read_forever, ("forever", "indefinitely", "until", "from", "going", "thereafter", "after")),
     (_read_through_changes, ("through",)),
-    (_read_office_hours, ("during", "in", "business", "working", "work", "office")),
+    (
+        _read_office_hours,
+        ("during", "throughout", "through", "in", "business", "working", "work", "office"),
+    ),
     (read_times_per, _COUNTS),
     (read_adverb, ("half", "q", "<number>", *REPEAT_ADVERBS)),
     (read_next_few, ("for", "on", "the", "next", "<number>")),

@@ -88,7 +88,8 @@ class GroupedPhrase:
                 case RepeatCount(times) if times != 1:
                     return True
         dates = [dates for group in self.groups for dates in group.dates]
-        return any(map(recurs, dates)) or _lists_weekdays(dates)
+        is_list = _lists_weekdays(dates) and not any(joint.again for joint in whole.all(Joint))
+        return any(map(recurs, dates)) or is_list
 
 
 def _lists_weekdays(dates: list[Dates]) -> bool:

@@ -9,7 +9,7 @@ from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import find_span, names_a_day
 from tickler.english.meaning.groups import ClauseGroup, GroupedPhrase, conflicting
 from tickler.english.meaning.named_times import named_times
-from tickler.recurrence.errors import EXAMPLES, ScheduleError
+from tickler.recurrence.errors import EXAMPLE, PastTime, ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, quote, say_moment, say_short_date, say_time
 from tickler.recurrence.instants import as_utc, every_instant, to_wall
 from tickler.recurrence.rules import DAY_SECONDS, MIDNIGHT, ONE_DAY, seconds_of
@@ -41,7 +41,7 @@ def _past(instant: datetime, context: PhraseContext) -> ScheduleError:
         offer = f'Do you mean "tomorrow at {say_time(wall.time())}", or a later time today?'
     else:
         offer = 'Give a time that is still to come, such as "tomorrow at 9am".'
-    return ScheduleError(f"{said[0].upper()}{said[1:]} is in the past. {offer}")
+    return PastTime(instant, f"{said[0].upper()}{said[1:]} is in the past.", offer)
 
 
 def _moments(group: ClauseGroup, context: PhraseContext) -> list[datetime]:
@@ -57,7 +57,7 @@ def _moments(group: ClauseGroup, context: PhraseContext) -> list[datetime]:
     about_today = not dates or dates == [_TODAY]
     times = named_times(group, context, seconds_of(context.wall.time()) if about_today else None)
     if not (dates or times):
-        raise ScheduleError(f"That does not say when. {EXAMPLES}")
+        raise ScheduleError(f"That does not say when. {EXAMPLE}")
     if not dates:
         moments = [next_wall(seconds, context) for seconds in times]
     else:

@@ -37,7 +37,7 @@ from tickler.english.meaning.exclusions import with_exceptions
 from tickler.english.meaning.groups import ClauseGroup, GroupedPhrase, conflicting
 from tickler.english.meaning.plans import anchor_cycles, find_plans
 from tickler.english.meaning.time_of_day import may_be_in
-from tickler.recurrence.errors import EXAMPLES, ScheduleError
+from tickler.recurrence.errors import REPEAT_EXAMPLE, ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, say_date
 from tickler.recurrence.instants import as_utc, as_wall
 from tickler.recurrence.rules import END_OF_DAY, ONE_DAY, Elapsed, Steps
@@ -131,7 +131,7 @@ def _check_complete(phrase: GroupedPhrase) -> None:
         whole.has(Lasting) and any(start.point.clock for start in whole.all(Start))
     )
     if not says_how_often and (only_start or not timed):
-        raise ScheduleError(f"That does not say how often. {EXAMPLES}")
+        raise ScheduleError(f"That does not say how often. {REPEAT_EXAMPLE}")
 
 
 def _names_time(point: Point) -> bool:

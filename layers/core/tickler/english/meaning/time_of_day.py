@@ -34,7 +34,9 @@ def resolve_clocks(
     """The times of a list. `after` is the time now, when the list may be about today."""
     is_24h = any(clock.clue == "24h" for clock in clocks)
     known = [_certain(clock, part, is_24h) for clock in clocks]
-    if part and all(not _fits(seconds, part) for seconds in known if seconds is not None):
+    # Some call late afternoon "tonight".
+    span = "evening" if part == "night" and known[0] == 16 * HOUR else part
+    if span and all(not _fits(seconds, span) for seconds in known if seconds is not None):
         raise ScheduleError(
             f"{quote(clocks[0].typed)} is not in the {part}. Which time do you mean?"
         )

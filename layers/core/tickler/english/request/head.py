@@ -13,9 +13,9 @@ from tickler.english.request.prose import (
     note_time_or_text,
     typed_at,
 )
-from tickler.english.request.text_start import Certainty, text_starts_here
+from tickler.english.request.text_start import TIME_NOUNS, VERBS, Certainty, text_starts_here
 
-_LINKS = ("to", "that", "about", "of", "re")
+_LINKS = ("to", "that", "about", "abt", "of", "re", "regarding", "towards", "saying")
 # Zones that are also a scan and physiotherapy.
 _MEDICAL = ("ct", "pt")
 
@@ -27,7 +27,7 @@ def read_head(cursor: Cursor, context: PhraseContext) -> TimePhrase:
     pending: list[Clause] = []
     while not cursor.done and cursor.index < LONGEST_SCHEDULE:
         opener = typed_at(cursor, cursor.index)
-        is_link = opener in ("about", "of") and not _reads_to_link(cursor)
+        is_link = opener in ("about", "abt", "of") and not _reads_to_link(cursor)
         start = cursor.index
         found = None if is_link else read_clause(cursor)
         if found is None:
@@ -73,16 +73,26 @@ def _reads_to_link(cursor: Cursor) -> bool:
     return bool(found and linked)
 
 
+def _stands_for_link(cursor: Cursor, head: TimePhrase) -> bool:
+    """As in "2 call Mum" and "for the dentist". "For the holidays" may bound a series."""
+    word, following = cursor.peek().text, cursor.peek(1).text
+    if word == "2":
+        return following in VERBS
+    return word == "for" and not (head.repeats and cursor.has_ahead(TIME_NOUNS, 4))
+
+
 def read_link(cursor: Cursor, head: TimePhrase, context: PhraseContext) -> str | None:
     """Pass the words between the head and the text."""
     start = cursor.index
     cursor.skip(*MARKS, "please")
+    if head.clauses:
+        cursor.take_phrase("telling me", "reminding me", "to tell me")
     passed = [token.text for token in cursor.tokens[start : cursor.index]]
     link = typed_at(cursor, cursor.index) if not cursor.done else None
-    if link in _LINKS and ":" not in passed:
+    if (link in _LINKS or _stands_for_link(cursor, head)) and ":" not in passed:
         cursor.advance()
         cursor.take(":")
-        return link
+        return {"2": "to", "abt": "about"}.get(link or "", link)
     if ":" in passed:
         return ":"
     if head.clauses and not cursor.done:

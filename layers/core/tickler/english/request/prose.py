@@ -51,8 +51,9 @@ _BEFORE_NOUNS = {*DETERMINERS, "good", "happy", "merry"}
 _DESCRIBING = {*_BEFORE_NOUNS, "for", "about", "of"}
 # Abbreviations and ordinals that are also ordinary words or names.
 _SELDOM_TIMES = {"tu", "second", "first"}
-_ALSO_ORDINARY_WORDS = {"sun", "sat", "wed", "tomo", *_SELDOM_TIMES}
+ALSO_ORDINARY_WORDS = {"sun", "sat", "wed", "tomo", *_SELDOM_TIMES}
 DAY_ADVERBS = {*NEAR_DAYS, "tonight", "this", "next"}
+_TAKE_NO_PREPOSITION = (*DAY_ADVERBS, "every", "at")
 _NOT_NOUNS = {
     *(*QUALIFIERS, *DETERMINERS, "with", "w", "without", "in", "on", "at", "around"),
     *("re", "regarding", "because", "so"),
@@ -123,6 +124,20 @@ def _opens_clearly(cursor: Cursor, start: int) -> bool:
     return cursor.tokens[start].text in ("at", "on", "in", "every")
 
 
+def may_open(cursor: Cursor) -> bool:
+    """Whether a schedule can begin here. The "on" of "put the oven on tomorrow" is text."""
+    word, following = cursor.peek().text, cursor.peek(1)
+    # One typed word, such as "Christmas" or "2x4", may be several tokens.
+    if cursor.index and (
+        cursor.peek(-1).start == cursor.peek().start
+        or (cursor.adjacent and cursor.peek(-1).text.isalnum())
+    ):
+        return False
+    if word in ("on", "in", "of", "around") and following.text in _TAKE_NO_PREPOSITION:
+        return False
+    return word not in ("please", "only", "-", "but", "repeat", "of")
+
+
 def _brief_length(clause: Clause) -> timedelta | None:
     if isinstance(clause, Lasting) and not clause.length.on_calendar:
         return timedelta(seconds=clause.length.seconds)
@@ -152,13 +167,14 @@ def _opens_with_noun(cursor: Cursor, phrase: TimePhrase) -> bool:
         return True
     if words[0] == "night" and words[1:2] not in (["and"], [","]):
         return True
-    if words[0] in _ALSO_ORDINARY_WORDS or words[0] in PARTS_OF_DAY:
+    if words[0] in ALSO_ORDINARY_WORDS or words[0] in PARTS_OF_DAY:
         return is_described(cursor, phrase.start)
     opener = cursor.tokens[phrase.start].text
     before = typed_at(cursor, phrase.start - 1) if phrase.start else ""
     if before in _DOSING and opener in _DOSES:
         return True
-    return before in _BEFORE_NOUNS and (opener in MONTHS or opener in REPEAT_ADVERBS)
+    is_name = opener in (*MONTHS, *REPEAT_ADVERBS, "work", "working", "office", "business")
+    return before in _BEFORE_NOUNS and is_name
 
 
 def times_inside(cursor: Cursor, first: int, end: int) -> list[TimePhrase]:
@@ -171,12 +187,12 @@ def times_inside(cursor: Cursor, first: int, end: int) -> list[TimePhrase]:
         found = read_clause(inner)
         if not found:
             inner.index = start + 1
-        elif _is_standalone_time(inner, phrase := TimePhrase(found, start, inner.index)):
+        elif is_standalone_time(inner, phrase := TimePhrase(found, start, inner.index)):
             phrases.append(phrase)
     return phrases
 
 
-def _is_standalone_time(cursor: Cursor, phrase: TimePhrase) -> bool:
+def is_standalone_time(cursor: Cursor, phrase: TimePhrase) -> bool:
     word, following = typed_at(cursor, phrase.start), cursor.peek()
     possessive = typed_at(cursor, phrase.end - 1).endswith(("'s", "’s"))
     if not phrase.says_when or possessive or word in ("about", "of", *_SELDOM_TIMES):
@@ -223,7 +239,7 @@ def _may_be_a_word(cursor: Cursor, tail: TimePhrase) -> bool:
     token, clause = cursor.tokens[tail.start], tail.clauses[0]
     listed = isinstance(clause, Dates) and len(clause.weekdays) > 1
     is_day = listed or cursor.text[token.start : token.end] in ("Sat", "Wed")
-    return typed_at(cursor, tail.start) in _ALSO_ORDINARY_WORDS and not is_day
+    return typed_at(cursor, tail.start) in ALSO_ORDINARY_WORDS and not is_day
 
 
 def _task_length(cursor: Cursor, first: int, edge: int) -> timedelta | None:

@@ -5,19 +5,18 @@ words that could change the schedule, the request is refused.
 """
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 from zoneinfo import ZoneInfo
 
 from tickler.english.cursor import Cursor
-from tickler.english.grammar.clauses import At, Clause, Dates, Joint, PartOfDay, Zone
+from tickler.english.grammar.clauses import At, Clause, Dates, Joint, Offset, PartOfDay, Step, Zone
 from tickler.english.grammar.phrase import read_clause, read_clauses
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.schedules import interpret
 from tickler.english.request.head import read_head, read_link
 from tickler.english.request.prose import (
-    DAY_ADVERBS,
     LONGEST_SCHEDULE,
     MARKS,
     TimePhrase,
@@ -25,17 +24,21 @@ from tickler.english.request.prose import (
     belongs_to_text,
     check_boundary,
     is_described,
+    may_open,
     note_time_or_text,
     times_inside,
     typed_at,
 )
+from tickler.english.request.runs import typed
 from tickler.english.request.text_clues import (
+    check_not_described,
     check_nothing_unread,
-    half_day,
     no_schedule,
     possible_day,
     unused_repeat,
+    with_clues,
 )
+from tickler.english.request.text_start import TIME_NOUNS
 from tickler.english.tokens import tokenize
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.reading import Reading
@@ -51,15 +54,32 @@ _CONDITIONS = {
     *("unless", "if", "when", "until", "except", "before", "after", "every", "each", "or", "not"),
     *("but", "only", "again", "twice", "for", "starting", "days", "weeks", "time"),
 }
-_TAKE_NO_PREPOSITION = (*DAY_ADVERBS, "every", "at")
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A request's text, which may be empty, and the words of its time."""
+
+    text: str
+    when: str = ""
+    reading: Reading | None = None
+    """Only if the split is certain."""
+    is_verbatim: bool = False
+    """The text came after a colon, so none of it is to be interpreted."""
 
 
 def split_request(
     text: str, zone: ZoneInfo, now: datetime, *, region: str | None = None
 ) -> tuple[str, Reading]:
     """The reminder's text, exactly as typed, and the reading of its schedule."""
+    parts = split(text, PhraseContext(zone, now, region))
+    if not (parts.text and parts.reading):
+        raise ScheduleError('What should I remind you about? Try "tomorrow at 5pm to call Mum".')
+    return parts.text, parts.reading
+
+
+def split(text: str, context: PhraseContext) -> Parts:
     cursor = Cursor(text, tokenize(text), prose=True)
-    context = PhraseContext(zone, now, region)
     head = read_head(cursor, context)
     link = read_link(cursor, head, context)
     first, end = cursor.index, len(cursor.tokens)
@@ -75,8 +95,8 @@ def split_request(
     if not (head.clauses or tail.clauses):
         raise no_schedule(cursor)
     if head.clauses and tail.clauses:
-        tail = _assign_tail(cursor, head, tail, context)
-    elif tail.end < end or (tail.start == first + 1 and _opens_with_period(tail)):
+        tail = _assign_tail(cursor, head, tail, context, is_errand=link in ("to", "for"))
+    elif tail.start == first + 1 and _opens_with_period(tail):
         # In "plan next week on Friday", the week may be what is to be planned.
         note_time_or_text(cursor, tail, context, of_time=True)
     words, whole = range(first, tail.start), TimePhrase(head.clauses + tail.clauses, 0, end)
@@ -84,19 +104,21 @@ def split_request(
     check_nothing_unread(cursor, range(tail.end, end), whole)
     if day := possible_day(cursor, words, whole):
         note_time_or_text(cursor, day, context, of_time=False)
-    context.half_day = half_day(cursor, range(first, end))
-    schedule = interpret(whole.clauses, context)
-    if tail.clauses:
-        times = list(islice(schedule.occurrences(now), 2))
-        check_boundary(cursor, first, tail, times[1] - times[0] if len(times) > 1 else None)
     reminder = _text_around(cursor, first, tail)
+    if not head.clauses or not head.has(At, PartOfDay, Offset, Step):
+        check_not_described(reminder, whole)
+    schedule = interpret(whole.clauses, with_clues(context, reminder, whole.clauses))
+    if tail.clauses:
+        times = list(islice(schedule.occurrences(context.now), 2))
+        check_boundary(cursor, first, tail, times[1] - times[0] if len(times) > 1 else None)
     if not schedule.repeats and (note := unused_repeat(reminder)):
         context.note(note)
-    return reminder, Reading(schedule, tuple(context.notes))
+    when = " ".join(typed(cursor, each) for each in (head, tail) if each.clauses)
+    return Parts(reminder, when, Reading(schedule, tuple(context.notes)), link == ":")
 
 
 def _assign_tail(
-    cursor: Cursor, head: TimePhrase, tail: TimePhrase, context: PhraseContext
+    cursor: Cursor, head: TimePhrase, tail: TimePhrase, context: PhraseContext, *, is_errand: bool
 ) -> TimePhrase:
     """With a time on each side of the text, say or ask which side the second belongs to."""
     between = {typed_at(cursor, index) for index in range(head.end, tail.start)}
@@ -108,7 +130,8 @@ def _assign_tail(
         return TimePhrase([], len(cursor.tokens), len(cursor.tokens))
     if reported:
         raise ambiguous(cursor, tail.start, tail.end)
-    note_time_or_text(cursor, tail, context, of_time=True)
+    if head.is_complete or not is_errand:
+        note_time_or_text(cursor, tail, context, of_time=True)
     return tail
 
 
@@ -130,7 +153,7 @@ def _read_tail(cursor: Cursor, first: int, head: TimePhrase) -> TimePhrase:
     end = len(cursor.tokens)
     for start in range(max(first + 1, end - LONGEST_SCHEDULE), end):
         cursor.index = start
-        tail = TimePhrase(read_clauses(cursor) if _may_open(cursor) else [], start, end)
+        tail = TimePhrase(read_clauses(cursor) if may_open(cursor) else [], start, end)
         if not (cursor.done and tail.clauses) or isinstance(tail.clauses[0], Joint | Zone):
             continue
         if belongs_to_text(cursor, tail):
@@ -163,8 +186,14 @@ def _read_middle(cursor: Cursor, first: int, head: TimePhrase) -> TimePhrase:
     opener = next((word for word in rest if word not in MARKS), "")
     # These could bound a series, or name the time of a day: "daily from payday", "today at dusk".
     placed = opener in ("at", "from", "to") and middle.has(At) and not middle.repeats
-    aside = ends_sentence or placed or opener in _ASIDES
-    plain = before.isdisjoint(_REPORTING) and _CONDITIONS.isdisjoint(rest)
+    following = cursor.tokens[middle.end :]
+    timeless = not any(
+        each.kind not in ("word", "other") or each.text in TIME_NOUNS for each in following
+    )
+    goes_on = opener in ("for", "and") or (opener in ("in", "on", "to") and not middle.repeats)
+    aside = ends_sentence or placed or opener in _ASIDES or (goes_on and timeless)
+    conditions = _CONDITIONS - {"for"} if timeless else _CONDITIONS
+    plain = before.isdisjoint(_REPORTING) and conditions.isdisjoint(rest)
     return middle if aside and plain else nothing
 
 
@@ -183,19 +212,6 @@ def _read_phrase(cursor: Cursor) -> TimePhrase:
     return TimePhrase(clauses, start, end)
 
 
-def _may_open(cursor: Cursor) -> bool:
-    """Whether a schedule can begin here. The "on" of "put the oven on tomorrow" is text."""
-    word, following = cursor.peek().text, cursor.peek(1)
-    # One typed word, such as "Christmas" or "2x4", may be several tokens.
-    if cursor.peek(-1).start == cursor.peek().start or (
-        cursor.adjacent and cursor.peek(-1).text.isalnum()
-    ):
-        return False
-    if word in ("on", "in", "of", "around") and following.text in _TAKE_NO_PREPOSITION:
-        return False
-    return word not in ("please", "only", "-", "but", "repeat", "of")
-
-
 def _text_around(cursor: Cursor, first: int, tail: TimePhrase) -> str:
     start = cursor.tokens[first - 1].end if first else 0
     if tail.clauses:
@@ -207,7 +223,6 @@ def _text_around(cursor: Cursor, first: int, tail: TimePhrase) -> str:
     # The full stop of "5 p.m." is no token, and so is left at the start of the text.
     text = text.removeprefix(".").strip()
     # Emoji are no tokens either, and may be all the text there is.
-    text = text or cursor.text[: cursor.tokens[0].start].strip(" \"'“([*_")
-    if not text:
-        raise ScheduleError('What should I remind you about? Try "tomorrow at 5pm to call Mum".')
-    return text
+    return text or (
+        cursor.text[: cursor.tokens[0].start].strip(" \"'“([*_") if cursor.tokens else ""
+    )

@@ -8,16 +8,18 @@ from tickler.english.lexicon import DETERMINERS, MONTHS, PARTS_OF_DAY, PLURAL_DA
 from tickler.english.request.prose import QUALIFIERS, TimePhrase
 from tickler.recurrence.zones import may_begin_zone, zone_options
 
-_VERBS = """add apply ask back book bring buy call cancel carry change charge check clean collect
-come confirm cook cycle deliver do dont drink drive drop eat email feed fetch fill finish fly
-forward get give go hand head invite leave listen log mail make meet mention message move need
-offer open order pack pay phone pick ping post prepare print put read remember remind renew reply
-report respond return ride ring run say see send set show sign speak submit switch take talk tell
-text transfer travel try turn update upload visit wake walk wash watch water write"""
-_COMMANDS = frozenset(_VERBS.split())
+_VERB_LIST = """
+    add apply ask back book bring buy call cancel carry change charge check clean collect come
+    confirm cook cycle deliver do dont drink drive drop eat email feed fetch fill finish fly forward
+    get give go hand head invite leave listen log mail make meet mention message move need offer
+    open order pack pay phone pick ping post prepare print put read remember remind renew reply
+    report respond return ride ring run say see send set show sign speak submit switch take talk
+    tell text transfer travel try turn update upload visit wake walk wash watch water write
+"""
+VERBS = frozenset(_VERB_LIST.split())
 _ADJECTIVES = ("last", "next", "first", "second", "early", "late", "half", "other", "day", "night")
 # The nouns of times that the grammar cannot read, such as "next term" and "first thing".
-_TIME_NOUNS = {
+TIME_NOUNS = {
     *(*WEEKDAYS, *PLURAL_DAYS, *MONTHS, *UNITS, *PARTS_OF_DAY),
     *("holidays", "time", "thing", "than", "term", "semester", "season", "payday"),
     *("spring", "summer", "autumn", "fall", "winter", "school", "while", "duration", "rest"),
@@ -37,7 +39,7 @@ def text_starts_here(cursor: Cursor, head: TimePhrase) -> Certainty:
     word, following = cursor.peek(), cursor.peek(1)
     if _corrects_time(cursor):
         return Certainty.UNCLEAR
-    if word.text in _COMMANDS or word.text in _SIGNS:
+    if word.text in VERBS or word.text in _SIGNS:
         return Certainty.CLEAR
     if (word.text, following.text) in (("not", "to"), ("time", "to"), ("time", "for")):
         return Certainty.CLEAR
@@ -70,23 +72,23 @@ def _has_link_ahead(cursor: Cursor) -> bool:
         word, following = cursor.peek(ahead).text, cursor.peek(ahead + 1)
         is_named = cursor.text[following.start : following.end].istitle()
         # "To the bank" and "to Dana" are no links.
-        leads = following.text in DETERMINERS or (is_named and following.text not in _COMMANDS)
+        leads = following.text in DETERMINERS or (is_named and following.text not in VERBS)
         if word == "that" or (word == "to" and not leads):
             return True
     return False
 
 
 def _opens_noun_phrase(cursor: Cursor, head: TimePhrase) -> bool:
-    """As in "last tram", "on call handover" and "for the dentist"."""
+    """As in "last tram" and "on call handover"."""
     word = cursor.peek().text
     ahead = 1 + (cursor.peek(1).text in DETERMINERS)
     noun = cursor.peek(ahead).text
-    if not _is_ordinary(cursor, ahead) or noun in _TIME_NOUNS:
+    if not _is_ordinary(cursor, ahead) or noun in TIME_NOUNS:
         return False
     # A preposition may narrow a series, as in "every day at 8am on shift".
     if word in ("in", "on"):
         return head.is_complete and not (head.repeats or _is_place(noun))
-    return word in _ADJECTIVES or (word == "for" and not head.repeats)
+    return word in _ADJECTIVES
 
 
 def _is_ordinary(cursor: Cursor, ahead: int) -> bool:

@@ -1,0 +1,58 @@
+"""What a message asks for, given the question that is open in its chat."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tickler.actions import reply_target
+from tickler.actions.context import ActionContext
+from tickler.actions.questions import drop_question, open_question
+from tickler.domain import intents
+from tickler.domain.intents import Ask, CreateJob, Intent, with_id
+from tickler.domain.question import Question
+from tickler.english.answers import Answer, is_button, read_answer
+from tickler.english.messages import read_message
+from tickler.refusal import NotUnderstood, Refusal
+from tickler.wording.questions import question_or_delivery
+
+# These leave a question open. Anything else shows that the person has moved on.
+_ASIDES = (
+    *(intents.Acknowledge, intents.Reaction, intents.ThumbsUp, intents.Help, intents.ListJobs),
+    *(intents.FindJobs, intents.MarkDone, intents.Snooze),
+)
+
+
+def understand(ctx: ActionContext) -> Sequence[Intent]:
+    """For an answer, the context is also put back to the request that it completes."""
+    text = ctx.request.text
+    question = None if ctx.confirming else open_question(ctx)
+    if not text:
+        return [Ask("What should I remind you about?", blank="what", partial=CreateJob("", ""))]
+    is_for_delivery = reply_target.quoted_delivery(ctx) and not is_button(text)
+    if question and not is_for_delivery and (answer := read_answer(ctx, question, text)):
+        return _answered(ctx, question, answer)
+    if is_button(text):
+        raise Refusal("That question has closed, so nothing changed.")
+    try:
+        asked = read_message(ctx, text)
+    except NotUnderstood as confusion:
+        if question and not str(confusion):
+            raise NotUnderstood(f"I did not understand that. {question.ask.question}") from None
+        raise
+    if not all(isinstance(intent, _ASIDES) for intent in asked):
+        drop_question(ctx)
+    return asked
+
+
+def _answered(ctx: ActionContext, question: Question, answer: Answer) -> list[Intent]:
+    text = ctx.request.text
+    completed = [*answer.intents, *question.later]
+    drop_question(ctx)
+    ctx.request = replace(ctx.request, text=question.request_text)
+    since = [m for m in reply_target.deliveries(ctx) if m.last_sent_at > question.asked_at]
+    jobs = [] if ctx.request.quoted_id or is_button(text) else ctx.jobs_of(since)
+    if jobs and reply_target.is_to_a_delivery(ctx) and (answer.is_yes or answer.time):
+        job = with_id(jobs[0].id)
+        reply = intents.MarkDone(job) if answer.is_yes else intents.Snooze(job, answer.time)
+        return [question_or_delivery(question.ask, completed, jobs[0], reply, text)]
+    ctx.said_at = answer.said_at or ctx.said_at
+    return completed

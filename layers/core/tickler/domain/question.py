@@ -1,0 +1,37 @@
+"""A question that waits for its answer."""
+
+from datetime import timedelta
+from typing import ClassVar
+
+from tickler.domain.intents import Ask, Intent
+from tickler.domain.record import Record
+from tickler.domain.value import Instant
+from tickler.refusal import NotUnderstood
+
+QUESTION_LIFE = timedelta(minutes=30)
+
+
+class NeedsAnswer(NotUnderstood):
+    """Nothing was done, because the person must first answer a question.
+
+    A front end that can hear the answer performs `intents` in place of what it had.
+    """
+
+    def __init__(self, ask: Ask, intents: tuple[Intent, ...] = ()) -> None:
+        super().__init__(ask.question)
+        self.ask = ask
+        self.intents = intents or (ask,)
+
+
+class Question(Record):
+    """A person has one at most in each chat. Its buttons carry its id."""
+
+    KIND: ClassVar = "question"
+
+    ask: Ask
+    later: tuple[Ask, ...] = ()
+    """Further questions that the same message raised, each asked when the last is answered."""
+    request_text: str
+    said_at: Instant
+    """When the request was made, which is what its times count from."""
+    asked_at: Instant

@@ -1,0 +1,171 @@
+"""Reading a message as the answer to the question that is open."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from tickler.domain.intents import Ask, Choice, CreateJob, Decline, DeleteJobs, EditJob, Intent
+from tickler.domain.question import Question
+from tickler.domain.view import View
+from tickler.english.amending import as_time
+from tickler.english.commands.forms import command_form, without_courtesy
+from tickler.english.job_names import matching, stems
+from tickler.english.messages import stands_alone
+from tickler.english.request.asides import SECOND_THOUGHT
+from tickler.english.request.plain_form import PlainForm
+from tickler.english.request.reading import read_one
+from tickler.english.request.reminders import settle
+from tickler.english.word_patterns import Patterns, Sentence
+
+_YES = Patterns("""
+    yes|correct|right|exactly|confirm|confirmed|please|thanks|thank_you|definitely|absolutely
+    thats|that_is it|right|correct|the_one
+    do|set it|that
+    go ahead|for_it|on
+    that one
+    please do
+""")
+_NOD = Patterns("ok|sure|fine|good|great|perfect|alright|sounds_good|thats_fine|why_not|anyway")
+_NO = Patterns("""
+    no|nevermind|nvm|neither|none|wrong|nothing_else
+    never mind
+    forget|leave|drop|cancel|scrap|scratch|skip it|that
+    dont bother|worry|do_it?
+    no thanks|thank_you|need
+    none|neither of them|those
+    not now|really|that_one
+    it? doesnt matter
+""")
+_ONLY_THANKS = Patterns("thanks|thank_you")
+_ALL = Patterns("both|all|everything of_them|of_those?")
+_BEFORE_A_TIME = Patterns("""
+    how|what about
+    lets? say|do|go_with|try
+    maybe|probably|perhaps|um|uh|erm|like|just|yes|but|to|its|it_is|thats|i_think
+    remind me
+    set it for|to?
+""")
+_AFTER_A_TIME = Patterns("""
+    please|thanks|then|maybe|instead|i_think|i_guess|ok
+    would|will|should be good|great|fine|ok|best
+    is good|great|fine|ok|best
+    works|will_do
+""")
+_AROUND_A_NUMBER = {"the", "number", "no", "option", "and", "&", "please", "just"}
+_BUTTON = re.compile(r"answer (?P<question>\w+) (?P<choice>\d{1,2})")
+
+
+class Answer(NamedTuple):
+    intents: Sequence[Intent]
+    said_at: datetime | None = None
+    """When the request was made, if its times count from then and not from now."""
+    is_yes: bool = False
+    time: str | None = None
+    """The time, if that is all that was said."""
+
+
+def button_command(question: Question, index: int | None) -> str:
+    """What pressing a choice's button sends. With no choice, it declines."""
+    return f"answer {question.id} {0 if index is None else index + 1}"
+
+
+def is_button(message: str) -> bool:
+    return _BUTTON.fullmatch(message) is not None
+
+
+def read_answer(view: View, question: Question, message: str) -> Answer | None:
+    ask, text = question.ask, command_form(message)
+    if button := _BUTTON.fullmatch(message):
+        options = [Choice("No", ()), *ask.choices][int(button["choice"]) :]
+        return _chosen(question, options[:1]) if button["question"] == question.id else None
+    sentence = Sentence(text)
+    if _NO.is_all_of(sentence) or text.startswith("👎"):
+        return Answer([Decline()])
+    if _agrees(ask, sentence, text):
+        if not ask.choices or (len(ask.choices) > 1 and not _is_offer(ask)):
+            return Answer([ask], question.said_at)
+        answer = _chosen(question, ask.choices[:1])
+        return answer and answer._replace(is_yes=True)
+    if picked := _picked(view, ask, sentence):
+        return _chosen(question, picked)
+    if ask.blank == "what":
+        return _with_text(view, question, message)
+    return _with_time(view, ask, sentence) if ask.blank else None
+
+
+def _chosen(question: Question, choices: Sequence[Choice]) -> Answer | None:
+    intents = [intent for choice in choices for intent in choice.intents]
+    return Answer(intents or [Decline()], question.said_at) if choices else None
+
+
+def _is_offer(ask: Ask) -> bool:
+    """Whether all but its first choice leave things as they are."""
+    return not any(choice.intents for choice in ask.choices[1:])
+
+
+def _agrees(ask: Ask, sentence: Sentence, text: str) -> bool:
+    """A nod is enough to set something, but deleting takes a "yes"."""
+    if _ONLY_THANKS.is_all_of(sentence):
+        return False
+    end = _YES.skip(sentence)
+    deletes = any(isinstance(each, DeleteJobs) for one in ask.choices[:1] for each in one.intents)
+    if end == 0 and (deletes or not ask.choices):
+        return False
+    while (further := _YES.skip(sentence, _NOD.skip(sentence, end))) > end:
+        end = further
+    return 0 < end == len(sentence) or (not sentence.words and text.startswith(("👍", "✅", "👌")))
+
+
+def _picked(view: View, ask: Ask, sentence: Sentence) -> list[Choice]:
+    """The choices that are named by their number, their words or their job."""
+    choices = ask.choices
+    are_jobs = any(choice.job_id for choice in choices)
+    if are_jobs and _ALL.is_all_of(sentence):
+        return list(choices)
+    if len(choices) > 1 and not ask.blank and (numbers := _numbers(sentence, len(choices))):
+        return [choices[n - 1] for n in numbers] if are_jobs or len(numbers) == 1 else []
+    said = set(stems(sentence.text)) - set(stems("the it its one just please i mean yes"))
+    worded = [c for c in choices if said and said <= set(stems(f"{c.words} {c.label}"))]
+    if are_jobs and sentence.words and len(sentence.text) < 200:
+        jobs = [job for job in view.jobs(finished=True) if job.id in {c.job_id for c in choices}]
+        named = {job.id for job in matching(view, jobs, sentence.text)}
+        worded = [choice for choice in choices if choice.job_id in named] or worded
+    return worded if len(worded) == 1 else []
+
+
+def _numbers(sentence: Sentence, count: int) -> list[int]:
+    """As in "2", "the second one", "the last" and "1 and 3"."""
+    tokens = [token for token in sentence.tokens if token.text not in _AROUND_A_NUMBER]
+    if len(tokens) > 1 and tokens[-1].text == "one":
+        tokens.pop()
+    numbers = [count if token.text == "last" else token.value for token in tokens]
+    return list(dict.fromkeys(numbers)) if all(0 < each <= count for each in numbers) else []
+
+
+def _with_text(view: View, question: Question, message: str) -> Answer | None:
+    ask = question.ask
+    if not isinstance(ask.partial, CreateJob) or message.rstrip().endswith("?"):
+        return None
+    if stands_alone(view, message):
+        return None
+    form, said_at = PlainForm(without_courtesy(message)), question.said_at if ask.times else None
+    intent = read_one(view, form, earlier=ask.times, said_at=said_at, partial=ask.partial)
+    return Answer([intent], said_at)
+
+
+def _with_time(view: View, ask: Ask, sentence: Sentence) -> Answer | None:
+    start = 0
+    while (further := _BEFORE_A_TIME.skip(sentence, SECOND_THOUGHT.skip(sentence, start))) > start:
+        start = further
+    words = sentence.typed(start, _AFTER_A_TIME.skip_back(sentence, len(sentence)))
+    if (ask.blank == "how_long" and words.isdigit()) or re.fullmatch(r"in \d\d?", words):
+        words += " minutes"
+    if not words or (time := as_time(words)) is None:
+        return None
+    if isinstance(ask.partial, EditJob):
+        return Answer([replace(ask.partial, when=time)], time=time)
+    if ask.partial is None:
+        return None
+    return Answer([settle(view, ask.partial, (*ask.times, time))], time=time)

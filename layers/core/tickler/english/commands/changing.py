@@ -1,0 +1,153 @@
+"""Commands that give a job a new time or new words."""
+
+import re
+
+from tickler.domain import intents
+from tickler.domain.intents import Ask, Choice, EditJob, Intent, JobRef, Scope
+from tickler.domain.view import View
+from tickler.english.amending import as_time
+from tickler.english.commands.forms import Commands
+from tickler.english.cron import is_cron
+from tickler.english.job_names import JOB_NOUN, THIS, matching, reference
+from tickler.english.periods import is_length
+from tickler.english.request.asides import SECOND_THOUGHT
+from tickler.english.request.guess import guess
+from tickler.english.rrule.text import is_rrule
+from tickler.english.word_patterns import Patterns, Sentence
+from tickler.recurrence.formatting import quote
+
+commands = Commands()
+
+_VERB = r"(?:move|reschedule|change)"
+_TEXT = r"(?:text|wording|name|message|title|label)"
+_ITS_TIME = re.compile(
+    r"^(?:the )?(?:\w+ )?(?:time|date|day) (?:of|for|on) |(?<=\w) (?:time|date)(?= (?:to|from) )",
+    re.I,
+)
+_INSTEAD = re.compile(r",? (?:instead(?: of (?P<old>.+))?|(?:rather than|not) (?P<was>.+))$", re.I)
+_SMOOTHING = re.compile(
+    r"\b(?:(?:at )?the )?same time(?: on)?|^(?:go off|be|come|ring|start|occur|repeat|remind me)\b"
+    r"|\bfrom now on$|\bgoing forward$|\bfor (?=today|tomorrow)",
+    re.I,
+)
+_LINKS = Patterns("to|2|until|till|for\nso it|that_it occurs|comes|is|goes_off|repeats")
+_SHIFT = re.compile(
+    r"(?P<name>.*?) ?(?P<way>\b(?:back|forward|up|ahead|later|earlier) )?(?P<by>by |to (?:be )?)?"
+    r"(?P<length>(?:\d|an? |half |one |two |three |five |ten |fifteen |twenty |thirty )[\w .]*?)"
+    r"(?P<after> (?:later|earlier|back|forward|sooner))?",
+    re.I,
+)
+_SOONER = ("forward", "up", "ahead", "earlier", "sooner")
+_CORRECTING = Patterns("it|its|that|thats should_be|was|is?\nremind me\nlets|can_we|do")
+
+
+@commands.reads(
+    rf"{_VERB} (?:the )?{_TEXT} (?:of|for|on) (?P<name>.+?) to:? (?P<text>.+)",
+    rf"{_VERB} (?P<name>.+?)(?: {_TEXT} to| to (?:say|read)| so (?:that )?it says):? (?P<text>.+)",
+    r"rename (?P<name>.+?) (?:to|as):? (?P<text>.+)",
+    r"(?:make|have) (?P<name>.+?) say:? (?P<text>.+)",
+    rf"(?:no,? )?(?P<name>{THIS}) should say:? (?P<text>.+)",
+)
+def reword(view: View, name: str, text: str) -> Intent:
+    job = Scope.THIS if name.lower() == "the" else reference(name)
+    return EditJob(job, prompt=text.strip("\"“”'"))
+
+
+@commands.reads(r"add (?P<words>.+?) to (?P<name>.+)")
+def add_words(view: View, words: str, name: str) -> Intent | None:
+    if re.fullmatch(THIS, name, re.I):
+        return intents.EditWords(Scope.THIS, add=words)
+    is_job = re.search(rf"\b(?:{JOB_NOUN}|list)\b(?! list)", name, re.I)
+    jobs = matching(view, view.jobs(), name) if is_job and not re.search(JOB_NOUN, words) else []
+    return intents.EditWords(reference(name), add=words) if jobs else None
+
+
+@commands.reads(
+    rf"(?P<verb>{_VERB}|delay|bring) (?P<rest>.+)", rf"(?P<verb>make) (?P<rest>{THIS} .+)"
+)
+def move(view: View, verb: str, rest: str) -> Intent | None:
+    verb, old = verb.lower(), ""
+    if instead := _INSTEAD.search(rest):
+        rest, old = rest[: instead.start()], instead["old"] or instead["was"] or ""
+    rest = _ITS_TIME.sub("", rest)
+    if shifted := _shift(verb, rest):
+        return shifted
+    if verb == "bring":
+        return None
+    sentence = Sentence(rest)
+    links = list(_LINKS.find(sentence))
+    # "For Friday to Monday" names the job by the first day, so "to" is looked for first.
+    links.sort(key=lambda link: sentence.word(link[0]) == "for")
+    for start, end in (*links, *((at, at) for at in range(1, len(sentence)))):
+        if start == end and links and sentence.word(start - 1) == "from":
+            break
+        is_pronoun = start == end and sentence.words[start:] == ["one"]
+        if not is_pronoun and (when := _new_time(sentence.after(end))):
+            name = sentence.before(start).strip(" ,")
+            if start < end or "to" not in sentence.words[:start] or re.search(JOB_NOUN, name):
+                return EditJob(_named(name, old), when=when)
+    return _without_time(view, verb, sentence)
+
+
+@commands.reads(r"(?P<words>.+)", statement=True)
+def correct_time(view: View, words: str) -> Intent | None:
+    """As in "no, Thursday" and "sorry, I meant 6"."""
+    sentence = Sentence(words)
+    start = SECOND_THOUGHT.skip(sentence)
+    if instead := _INSTEAD.search(words):
+        sentence = Sentence(words[: instead.start()])
+    is_marked = start or instead or "*" in words
+    when = _new_time(sentence.after(_CORRECTING.skip(sentence, start))) if is_marked else None
+    return EditJob(Scope.JUST_TIMED, when=when) if when else None
+
+
+def _new_time(words: str) -> str | None:
+    words = " ".join(_SMOOTHING.sub("", words.strip(" ,:*")).split())
+    if not words or is_cron(words) or is_rrule(words):
+        return words or None
+    return words if as_time(words) else None
+
+
+def _named(name: str, old_time: str) -> JobRef:
+    described, link, former = f" {name}".rpartition(" from ")
+    if link and (time := as_time(former)):
+        name = f"{described} {time}".strip() if described else ""
+    is_dated = old_time and not old_time.isdigit() and as_time(old_time)
+    if not name.strip() or re.match(rf"{THIS}(?: at |$)", name, re.I):
+        return Scope.THIS
+    return reference(f"{name} {old_time}" if is_dated else name)
+
+
+def _shift(verb: str, rest: str) -> Intent | None:
+    """As in "move it an hour later", "push the dentist back a week" and "delay pills by 10 min"."""
+    rest = re.sub(r"^(back|forward) (.+?) (?=by |\d|an? |half )", r"\2 \1 ", rest, flags=re.I)
+    found = _SHIFT.fullmatch(rest)
+    if found is None or not is_length(found["length"]):
+        return None
+    way = (found["way"] or found["after"] or "").strip().lower()
+    is_target = (found["by"] or "").startswith("to") or found["name"].endswith((" in", " every"))
+    if not way and (is_target or not (found["by"] or verb == "delay")):
+        return None
+    job = _named(found["name"].removesuffix(" for"), "")
+    moved = EditJob(job, when=f"{found['length']} {'earlier' if way in _SOONER else 'later'}")
+    if job is Scope.THIS and way not in _SOONER:
+        return intents.Snooze(None, found["length"], only_after_delivery=True, otherwise=moved)
+    return moved
+
+
+def _without_time(view: View, verb: str, sentence: Sentence) -> Intent | None:
+    """A change to something that is not read as a time: new words, a slip, or nothing yet."""
+    whole = re.sub(r" (?:time|date)$", "", sentence.text, flags=re.I)
+    if re.fullmatch(THIS, whole, re.I) or matching(view, view.jobs(), whole):
+        return Ask("To when?", blank="when", partial=EditJob(reference(whole)), is_doubt=True)
+    links = [at for at, word in enumerate(sentence.words) if word == "to" and at]
+    known = [at for at in links if matching(view, view.jobs(), sentence.before(at))]
+    if not links or verb == "make":
+        return None if verb == "make" else EditJob(reference(whole))
+    at = (known[-1:] or links)[0]
+    job, words = reference(sentence.before(at).strip()), sentence.after(at + 1).strip()
+    if verb != "change" or not known or guess(words).when or words[:1].isdigit():
+        return EditJob(job, when=words)
+    yes = Choice("Yes", (EditJob(job, prompt=words),))
+    question = f'Change its text to {quote(words)}? Say "yes", or give a new time.'
+    return Ask(question, (yes,), "when", EditJob(job), is_doubt=True)

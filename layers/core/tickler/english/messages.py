@@ -1,0 +1,174 @@
+"""Reading a whole message, with no model and at no cost."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from tickler.domain import intents
+from tickler.domain.intents import Ask, Choice, CreateJob, Intent, Named, Scope
+from tickler.domain.view import View
+from tickler.english.amending import as_time
+from tickler.english.commands import read_command
+from tickler.english.commands.forms import command_form, without_courtesy
+from tickler.english.job_names import JOB_NOUN, matching
+from tickler.english.queries import read_query
+from tickler.english.request.errands import read_errand
+from tickler.english.request.openings import Opening, find_opening
+from tickler.english.request.options import take_options
+from tickler.english.request.plain_form import plain_form
+from tickler.english.request.reading import read_request
+from tickler.english.request.reminders import describe
+from tickler.recurrence.formatting import quote
+from tickler.refusal import NotUnderstood
+
+_JOINT = re.compile(
+    r"(?:\s*[,;.!?]\s+|\s*\n\s*|\s+(?=(?:and|&|then|also|so|please)\s))"
+    r"(?:(?:and|&|then|also|so),?\s+)*",
+    re.I,
+)
+_JOINTS_TRIED = 8
+_MOST_PARTS = 6
+_ADDED_TO_LIST = re.compile(
+    r"(?:add|put) (?P<text>.+?) (?:to|on|in|for) (?:my|the) (?:list of )?(?P<label>\w+ )??"
+    r"(?:reminders|reminder list|to-? ?do list)(?: list)?(?P<rest>.*)",
+    re.I,
+)
+_ABOUT_A_REMINDER = re.compile(
+    r"remind me (?:(?:again|later|in a (?:bit|while|few\W*$))(?!\w|.* (?:to|that|about) )"
+    r"|what|which)",
+    re.I,
+)
+_OF_A_JOB = re.compile(
+    rf"{JOB_NOUN}|^(?:un-?)?(?:mute|skip|snooze|done|pause|resume)\b"
+    r"|\b(?:to|until|till?) (?:\d|\w*day|tom)",
+    re.I,
+)
+_NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, intents.Reaction)
+
+
+def read_message(view: View, message: str) -> list[Intent]:
+    """What the message asks for, or the question that it raises. Otherwise NotUnderstood."""
+    if found := _read_parts(view, message, _MOST_PARTS):
+        return found
+    text = command_form(message)
+    if time := as_time(text):
+        return [_bare_time(view, text, time)]
+    if errand := read_errand(view, without_courtesy(message)):
+        return errand
+    for first, last in _cuts(message):
+        if _is_set_off(message, first) and (errand := read_errand(view, without_courtesy(last))):
+            return errand
+        if command := _command_for_a_job(view, last):
+            return [_confirm(f"Do you mean {quote(command_form(last))}?", command)]
+    raise NotUnderstood
+
+
+def stands_alone(view: View, message: str) -> bool:
+    """Whether it is surely a request of its own, and so not the text of a reminder."""
+    opening = find_opening(message, at_start=True)
+    if opening and opening.is_certain and opening.kind != "message":
+        return True
+    with suppress(NotUnderstood):
+        command = read_command(view, message) or read_query(view, command_form(message))
+        return command is not None and not _names_no_job(view, command)
+    return False
+
+
+def _read_parts(view: View, message: str, most: int) -> list[Intent] | None:
+    """Several requests, if the message can be cut into them, or else one."""
+    for left, right in _cuts(message) if most > 1 else ():
+        command = _command_for_a_job(view, right)
+        if not (command or _opens_request(right)):
+            continue
+        with suppress(NotUnderstood):
+            first = _read_one(view, left)
+            if not first or isinstance(first[0], (*_NODS, intents.FindJobs)):
+                continue
+            rest = _read_parts(view, right, most - 1) or []
+            last = first[-1]
+            if command and isinstance(last, CreateJob) and not _is_set_off(message, left):
+                # "Call Jo and cancel the gym" may all be what they are to do.
+                question = f"Set {describe(view, last)}, and also {quote(command_form(right))}?"
+                return [*first[:-1], _confirm(question, last, *rest)]
+            return [*first, *rest]
+    return _read_one(view, message)
+
+
+def _read_one(view: View, message: str) -> list[Intent] | None:
+    text = without_courtesy(message)
+    if listed := _ADDED_TO_LIST.fullmatch(text):
+        request = f"to {listed['text']}{listed['rest']}"
+        return read_request(view, Opening("reminder", "", listed["label"] or "", request))
+    opening = find_opening(text, at_start=True)
+    is_request = opening and opening.is_certain and opening.kind != "message"
+    if opening and is_request and not _ABOUT_A_REMINDER.match(text):
+        return read_request(view, opening)
+    command = read_command(view, message)
+    if command and not _names_no_job(view, command):
+        return [command]
+    if not command and (query := read_query(view, command_form(message))):
+        return [query]
+    opening = find_opening(text)
+    if opening and not (command and opening.is_bare):
+        return _read_opened(view, opening)
+    # With no such job, "cancel the gym on Friday" is something that they have to do.
+    errand = read_errand(view, text) if command and not _OF_A_JOB.search(text) else None
+    return errand or ([command] if command else None)
+
+
+def _read_opened(view: View, opening: Opening) -> list[Intent] | None:
+    """A noun with no verb, as in "gym reminder", is a request only if it has a time."""
+    found = read_request(view, opening)
+    first = found[0]
+    lacks_time = isinstance(first, Ask) and first.blank != "what" and not first.times
+    return None if lacks_time and opening.is_bare and not opening.is_certain else found
+
+
+def _names_no_job(view: View, command: Intent) -> bool:
+    named = intents.subject(command)
+    if not isinstance(named, Named) or isinstance(command, intents.RestoreJobs):
+        return False
+    return not matching(view, view.jobs(finished=True), named.words)
+
+
+def _command_for_a_job(view: View, text: str) -> Intent | None:
+    """The command that the text is, if it names a job that exists."""
+    with suppress(NotUnderstood):
+        command = read_command(view, text)
+        named = command and intents.subject(command)
+        if command and isinstance(named, Named) and not _names_no_job(view, command):
+            return command
+    return None
+
+
+def _opens_request(text: str) -> bool:
+    """Whether it asks for a reminder of its own, and does not only time what came before."""
+    opening = find_opening(text, at_start=True)
+    if opening is None or not opening.is_certain or opening.kind == "message":
+        return False
+    is_only_time = opening.kind == "reminder" and plain_form(opening).is_only_time
+    is_option = not take_options(f", {text}", in_room=False)[0]
+    return not (opening.is_bare or is_only_time or is_option)
+
+
+def _cuts(message: str) -> Iterator[tuple[str, str]]:
+    for joint in islice(_JOINT.finditer(message), _JOINTS_TRIED):
+        left, right = message[: joint.start()], message[joint.end() :]
+        if left.strip() and right.strip() and ": " not in left:
+            yield left, right
+
+
+def _is_set_off(message: str, left: str) -> bool:
+    return re.match(r"\s*[.!?;\n]|,? (?:and )?also\b", message[len(left) :], re.I) is not None
+
+
+def _bare_time(view: View, text: str, time: str) -> Intent:
+    """After a delivery it is a snooze, and after a receipt a correction."""
+    until = f"in {text} minutes" if text.isdigit() and len(text) <= 2 else time
+    moved = None if view.has_model else intents.EditJob(Scope.JUST_TIMED, when=text)
+    return intents.Snooze(None, until, only_after_delivery=True, otherwise=moved)
+
+
+def _confirm(question: str, *asked: Intent) -> Ask:
+    return Ask(f'{question} Say "yes" or "no".', (Choice("Yes", asked),), is_doubt=True)

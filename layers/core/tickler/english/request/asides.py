@@ -1,0 +1,125 @@
+"""Words around a request that are neither its text nor its time: second thoughts and leads."""
+
+from tickler.english.amending import as_time
+from tickler.english.cursor import Cursor
+from tickler.english.grammar.clauses import Length
+from tickler.english.grammar.lengths import read_length
+from tickler.english.tokens import tokenize
+from tickler.english.word_patterns import Patterns, Sentence
+
+SECOND_THOUGHT = Patterns("""
+    no|actually|sorry|oops|wait|whoops|rather|sry|correction|hmm|err|oh
+    i mean|meant
+    make|change it|that to?
+    scratch that
+    or rather
+    lets do
+    it? should be
+    lets? say
+""")
+_CALLED_OFF = Patterns("never mind\nnevermind|nvm\nforget it|that\nscratch that\ndont bother")
+_CLOSING = Patterns("""
+    please|thanks|ok|lol|x|xx|xxx|haha
+    thank you so_much|very_much?
+    many? thanks a_lot|so_much|mate?
+    would|will|can|could you
+    if you can|could|dont_mind
+    via|with my alarm
+""")
+_SAYING = (
+    "say",
+    "send",
+    "give",
+    "write",
+    "a",
+    "my",
+    "for",
+    "him",
+    "her",
+    "them",
+    "is",
+    "the",
+    "of",
+)
+_OBLIGATION = Patterns("""
+    i|ive|we|weve? really|still|also? need|have|got|have_got|want|ought to
+    i|we? gotta|must|should
+    i? keep|always forgetting|forget to|about?
+    for? me|myself? to
+    called|named|labeled|labelled
+""")
+_BEFORE = (
+    *("in advance", "ahead of time", "beforehand", "before hand", "before", "prior to", "prior"),
+    *("ahead of", "ahead", "early", "earlier", "notice", "warning", "heads up"),
+)
+_NAMED_LEADS = {"the day": Length(days=1), "the week": Length(days=7)}
+_LEAD_OPENERS = ("with", "and", "give", "me", "remind", "alert", "for", "at", "least", ",", ";")
+_LONGEST_TIME = 8
+
+
+def take_second_thought(request: str) -> tuple[str, str | None]:
+    """The request less a correction such as "no wait, 6pm", and that corrected time."""
+    sentence = Sentence(request)
+    for start, _ in SECOND_THOUGHT.find(sentence, 1):
+        if sentence.word(start) == "say" and not sentence.follows_mark(start):
+            continue
+        first = SECOND_THOUGHT.skip(sentence, start)
+        for end in range(min(len(sentence), first + _LONGEST_TIME), first, -1):
+            rest = sentence.word(end)
+            closes = rest in ("", "to", "instead", "not") or sentence.follows_mark(end)
+            if closes and (time := as_time(sentence.typed(first, end))):
+                after = "" if rest == "not" else sentence.after(end + (rest == "instead"))
+                return sentence.before(start).rstrip(" ,.;-–—…") + after, time
+    return request, None
+
+
+def is_called_off(request: str) -> bool:
+    """Whether it ends in "actually, never mind"."""
+    sentence = Sentence(request)
+    start = _CALLED_OFF.start(sentence, _CLOSING.skip_back(sentence, len(sentence)))
+    return bool(start) and sentence.word((start or 0) - 1) not in ("to", "dont", "not", "never")
+
+
+def take_leads(request: str) -> tuple[str, list[Length]]:
+    """The request less each "an hour before", and how long each is."""
+    if not any(word.split()[0] in request.lower() for word in _BEFORE):
+        return request, []
+    cursor = Cursor(request, tokenize(request))
+    found: list[tuple[int, int, Length]] = []
+    start = 0
+    while start < len(cursor.tokens):
+        cursor.index = start
+        named = (length for words, length in _NAMED_LEADS.items() if cursor.take_phrase(words))
+        length = next(named, None) or read_length(cursor)
+        if length is None or not cursor.take_phrase(*_BEFORE):
+            start += 1
+            continue
+        while start and cursor.tokens[start - 1].text in _LEAD_OPENERS:
+            start -= 1
+        found.append((cursor.tokens[start].start, cursor.peek(-1).end, length))
+        start = cursor.index
+    for first, last, _ in reversed(found):
+        request = request[:first].rstrip(" ") + request[last:]
+    return request, [length for _, _, length in found]
+
+
+def without_closing(text: str) -> str:
+    """The text less "please" and the like. What is to be said, as in "say thanks", stays."""
+    sentence = Sentence(text)
+    end = len(sentence)
+    while (start := _CLOSING.start(sentence, end)) is not None:
+        is_please = sentence.word(start) == "please"
+        is_set_off = start == 0 or sentence.follows_mark(start)
+        is_word = sentence.word(start) in ("ok", "x") or sentence.word(start - 1) in _SAYING
+        if not (is_set_off or (is_please and sentence.word(start - 1) != "say") or not is_word):
+            break
+        end = start
+    kept = text if end == len(sentence) else sentence.before(end).rstrip(" ,.;:!?-–—(")
+    return kept.strip()
+
+
+def without_obligation(text: str) -> str:
+    """The "call Mum" of "I need to call Mum"."""
+    sentence = Sentence(text)
+    end = _OBLIGATION.skip(sentence)
+    return sentence.after(end).strip() if 0 < end < len(sentence) else text

@@ -1,0 +1,67 @@
+"""Messages that ask for nothing in so many words, but read like a line in a diary."""
+
+from tickler.domain.intents import Intent
+from tickler.domain.view import View
+from tickler.english.amending import clauses_of, read_amended
+from tickler.english.grammar.clauses import PartOfDay, TimesPer
+from tickler.english.request.asides import without_obligation
+from tickler.english.request.guess import guess
+from tickler.english.request.leftovers import event_words
+from tickler.english.request.openings import Opening
+from tickler.english.request.reading import read_request
+from tickler.english.request.reminders import context_of
+from tickler.english.request.text_start import VERBS
+from tickler.english.word_patterns import Patterns, Sentence
+from tickler.recurrence.errors import PastTime, ScheduleError
+from tickler.refusal import NeedsModel, NotUnderstood
+
+_FOR_TICKLER = Patterns("send|tell|give|text|dm|message|show|email|brief|update me|us")
+_OPENS_CHAT = Patterns("""
+    i|im|ill|id|it|its|that|thats|this_is|you|youre|your|he|hes|she|shes|they|theyre|were
+    what|whats|why|how|hows|who|when|where|is|are|am|do_you|did|does|can|will|should|would
+    good|happy|nice|lovely|great|hope|not|no|nothing|sorry|love|miss|enjoy|have_a|been|feeling|so
+    see|talk_to|speak_to|catch|chat_to you
+    speak|talk|chat soon|later|tomorrow
+""")
+_OPENS_PLAN = Patterns("""
+    i|we|ive|weve have|got|have_got a|an|my|the|to?
+    im|i_am|were|we_are meeting|seeing|having|flying|leaving|going_to|due|picking
+""")
+_PAST = Patterns("yesterday|ago|was|went|had|did|took|forgot|missed|last_night|last_week|already")
+_LONGEST = 25
+
+
+def read_errand(view: View, text: str) -> list[Intent] | None:
+    """The question that "dentist Thursday 3pm" raises, to which "yes" sets a reminder."""
+    sentence = Sentence(text)
+    if not 0 < len(sentence) <= _LONGEST or "?" in text or _PAST.occurs_in(sentence):
+        return None
+    if sentence.word(0) == "remind":
+        raise NotUnderstood(
+            'I can remind only you, so nothing was set. Try "remind me at 8pm to call Mum".'
+        )
+    parts, is_duty = guess(text), without_obligation(text) != text
+    is_duty = is_duty or (sentence.word(0) in VERBS and event_words(text) is not None)
+    if _FOR_TICKLER.occurs_in(sentence):
+        raise NeedsModel('I can send reminders: "remind me at 7am to check the weather".')
+    opening = Sentence(parts.text)
+    is_chat = _OPENS_CHAT.end(opening) and not (_OPENS_PLAN.end(opening) or is_duty)
+    if is_chat or not parts.text or (sentence.word(0) == "to" and not parts.when):
+        return None
+    if not (is_duty or _is_a_time(view, parts.when)):
+        return None
+    return read_request(view, Opening("reminder", "", "", text), is_doubt=True)
+
+
+def _is_a_time(view: View, words: str) -> bool:
+    """Whether the words are a schedule, and more than the "morning" of a greeting."""
+    if all(isinstance(each, PartOfDay) for each in clauses_of(words)):
+        return False
+    try:
+        read_amended([words], context_of(view, None, None))
+    except ScheduleError as error:
+        lacks_times = any(isinstance(each, TimesPer) for each in clauses_of(words))
+        return lacks_times or isinstance(error, PastTime)
+            isinstance(c, TimesPer) for c in clauses_of(words)
+        )
+    return True

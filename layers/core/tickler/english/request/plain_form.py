@@ -1,0 +1,167 @@
+"""Any way of asking, put in the order of the plainest: a time, then a text."""
+
+from dataclasses import dataclass
+
+from tickler.english.amending import as_time, clauses_of
+from tickler.english.cursor import Cursor
+from tickler.english.grammar.clauses import At, Dates
+from tickler.english.grammar.clocks import is_marked
+from tickler.english.grammar.lengths import read_length
+from tickler.english.request.asides import take_leads, without_closing
+from tickler.english.request.guess import guess, without_link
+from tickler.english.request.leftovers import event_words, unused_words
+from tickler.english.request.openings import Opening, points_back, without_pointer
+from tickler.english.request.runs import cursor_over, time_runs
+from tickler.english.request.text_start import VERBS
+from tickler.english.tokens import tokenize
+from tickler.english.word_patterns import Patterns, Sentence
+
+_INTRODUCES_TIME = Patterns("""
+    for|4|to|of|after|by
+    when it|its is|hits|turns|gets_to?
+""")
+_ENDS_TIME = ("", "to", "for", "that", "about", "so", "in", "called", "named", "because", "with")
+_BEFORE_CLOCKS = ("at", "@", "around", "about", "by")
+_EACH_ALARM = Patterns("""
+    one|1|another|another_one at|for
+    the next|other|second|first one? at|for
+""")
+_SECOND_ALARM = Patterns("another|other|next|second\nand one")
+_RIGHT_NOW = Patterns("right? now")
+_LONGEST_TIME = 12
+_LONGEST_ADDRESS = 2
+
+
+@dataclass(frozen=True)
+class PlainForm:
+    request: str
+    """What would follow "remind me"."""
+    label: str = ""
+    """What the reminder was called: the "bedtime" of "a daily bedtime alarm"."""
+    is_doubt: bool = False
+
+    @property
+    def is_only_time(self) -> bool:
+        rest = guess(take_leads(without_closing(self.request))[0]).text.strip(" .!?")
+        return not self.label and (not rest or points_back(rest))
+
+
+def plain_form(opening: Opening) -> PlainForm:
+    label_time, label = _split_label(opening)
+    before, after = opening.before, opening.after
+    after = after.lstrip(" \t\n,:;-–—")
+    if opening.kind in ("alarm", "timer", "wake"):
+        after = _alarm_times(after)
+    after = _for_as_at(after, anywhere=opening.kind in ("alarm", "wake"))
+    after = _with_preposition(without_pointer(after) if before else after, opening)
+    if not before:
+        is_loose = opening.is_bare and bool(label) and not label_time
+        is_named = opening.is_noun and _is_for_someone(after)
+        return PlainForm(_joined(label_time, after), label, is_loose or is_named)
+    if time := as_time(before) or (before if clauses_of(before) else None):
+        return PlainForm(_joined(time, label_time, after), label)
+    rest = without_closing(after).strip(" .!?")
+    if rest and not take_leads(rest)[0].strip():
+        return PlainForm(_joined(_linked(before), rest), label)
+    if not rest or (time := as_time(rest)):
+        is_address = len(Sentence(before)) <= _LONGEST_ADDRESS and opening.kind != "reminder"
+        about = "" if is_address and not guess(before).when else before
+        has_day = any(isinstance(clause, Dates) for clause in clauses_of(time or ""))
+        linked = about and (f"that {about}" if has_day else _linked(about))
+        return PlainForm(_joined(label_time, time or "", linked), label)
+    if not (event := guess(before).when):
+        is_condition = unused_words(before, repeats=False) or event_words(before)
+        return PlainForm(_joined(label_time, f"{rest}, {before}" if is_condition else after), label)
+    # The day or time may be that of what was said first: "I fly on Friday, remind me to pack".
+    own = [run.whole for run in time_runs(cursor_over(after)) if run.stands_alone]
+    if any(phrase.is_complete or not phrase.has(At) for phrase in own):
+        return PlainForm(_joined(label_time, after), label)
+    return PlainForm(_joined(label_time, after.rstrip(" .!?"), event), label, is_doubt=True)
+
+
+def _joined(*parts: str) -> str:
+    return " ".join(part.strip() for part in parts if part.strip())
+
+
+def _linked(statement: str) -> str:
+    """A statement that opens with its time needs no link: "Thursday at 3 there is a meeting"."""
+    first = next(time_runs(cursor_over(statement)), None)
+    return statement if first and first.whole.start == 0 else f"that {statement}"
+
+
+def _split_label(opening: Opening) -> tuple[str, str]:
+    """The time and the name in "a daily bedtime alarm" or "a 10 minute egg timer"."""
+    label = opening.label
+    cursor = Cursor(label, tokenize(label))
+    if read_length(cursor):
+        return f"in {cursor.typed_since(0)}", label[cursor.peek(-1).end :].strip()
+    sentence = Sentence(label)
+    for end in range(len(sentence), 0, -1):
+        if time := as_time(sentence.typed(0, end)):
+            return time, without_link(sentence.after(end))
+    return "", label
+
+
+def _alarm_times(after: str) -> str:
+    """Alarms have no text to speak of, so "another one for" can only bring a time."""
+    sentence = Sentence(without_closing(after))
+    end = _RIGHT_NOW.start(sentence, len(sentence))
+    if end is not None and sentence.word(end - 1) not in ("from", "starting"):
+        sentence = Sentence(sentence.before(end))
+    spans = list(_EACH_ALARM.find(sentence)) if _SECOND_ALARM.occurs_in(sentence) else []
+    text = sentence.text
+    for start, end in sorted(spans, reverse=True):
+        text = f"{text[: sentence.tokens[start].start]}at{text[sentence.tokens[end - 1].end :]}"
+    return text
+
+
+def _for_as_at(after: str, *, anywhere: bool) -> str:
+    """As in "tomorrow for 6am". After other words, as in "a table for 7pm", it is the text's."""
+    sentence = Sentence(after)
+    for at, word in enumerate(sentence.words[:_LONGEST_TIME]):
+        is_placed = at and word == "for" and (anywhere or as_time(sentence.typed(0, at)))
+        if is_placed and _is_clock_at(sentence, at + 1):
+            return f"{sentence.before(at)}at{sentence.after(at + 1)}"
+    return after
+
+
+def _is_clock_at(sentence: Sentence, start: int) -> bool:
+    phrases = (sentence.typed(start, min(start + size, len(sentence))) for size in (1, 2))
+    return any([type(each) for each in clauses_of(phrase)] == [At] for phrase in phrases)
+
+
+def _with_preposition(after: str, opening: Opening) -> str:
+    """The "for 6am", "for 20 minutes" or "six tomorrow" that it opens with, as a plain time."""
+    sentence, is_timer = Sentence(after), opening.kind == "timer"
+    start = _INTRODUCES_TIME.end(sentence) or int(is_timer and sentence.word(0) == "at")
+    if sentence.word(0) in ("to", "4", "of") and not opening.is_noun:
+        start = 0
+    for first in dict.fromkeys((start, 0)):
+        for end in range(min(len(sentence), first + _LONGEST_TIME), first, -1):
+            words = sentence.typed(first, end)
+            if is_timer and words.isdigit():
+                words += " minutes"
+            time = None if sentence.word(end - 1) in ("and", "please") else as_time(words)
+            clauses = clauses_of(time) if time else []
+            if not (time and clauses):
+                continue
+            if take_leads(sentence.typed(first, min(len(sentence), end + 3)))[1]:
+                return sentence.after(first)
+            is_bare = (
+                len(clauses) == 1
+                and isinstance(clauses[0], At)
+                and not is_marked(clauses[0].clocks[0])
+            )
+            if is_bare and not (sentence.word(end) in _ENDS_TIME or sentence.follows_mark(end)):
+                break  # The "2" of "2 pills".
+            if isinstance(clauses[0], At) and Sentence(time).word(0) not in _BEFORE_CLOCKS:
+                time = f"at {time}"
+            return after if first == 0 and time == words else time + sentence.after(end)
+    return after
+
+
+def _is_for_someone(after: str) -> bool:
+    """As in "for my sister to call the vet"."""
+    words = Sentence(after).words[:6]
+    link = words.index("to") if "to" in words[2:5] else 0
+    return words[:1] == ["for"] and bool(link) and not VERBS.isdisjoint(words[link + 1 : link + 2])

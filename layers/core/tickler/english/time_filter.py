@@ -1,0 +1,173 @@
+"""The times that a name or a question picks out: "tomorrow's", "the 8pm", "this weekend"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+from itertools import islice, takewhile
+
+from tickler.domain.job import Job
+from tickler.domain.spans import INSTANT
+from tickler.domain.view import View
+from tickler.english.grammar.clauses import (
+    At,
+    Clause,
+    Dates,
+    End,
+    Every,
+    Flag,
+    Joint,
+    Lasting,
+    Offset,
+    PartOfDay,
+    Start,
+    Zone,
+)
+from tickler.english.meaning.context import PhraseContext
+from tickler.english.meaning.dates import DateRange, find_span
+from tickler.english.meaning.once import single_dates
+from tickler.english.request.runs import cursor_over, end_of, time_runs, typed
+from tickler.recurrence.errors import ScheduleError
+from tickler.recurrence.instants import to_instant
+
+_HOURS_OF = {
+    "morning": range(4, 12),
+    "afternoon": range(12, 18),
+    "evening": range(17, 24),
+    "night": (*range(17, 24), *range(4)),
+}
+_THE_PERIOD = re.compile(r"\b(?<!rest of )the (week|month|year)\b(?! (?:of|after|before))", re.I)
+_THE_DAY = re.compile(r"\b(?<!rest )(?:for|of) the day\b(?! (?:after|before))", re.I)
+_NEXT_FEW = re.compile(r"\b(?:in|over|within) (?=the next\b)", re.I)
+# Enough for a day of a job that comes every minute.
+_TIMES_SEARCHED = 1500
+_TIMES_COMPARED = 60
+
+
+@dataclass
+class TimeFilter:
+    """Each part that is not empty must fit."""
+
+    view: View
+    words: str = ""
+    days: list[DateRange] = field(default_factory=list)
+    weekdays: set[int] = field(default_factory=set)
+    month_days: set[int] = field(default_factory=set)
+    """These and `weekdays` were said with no date, so they may also describe a series."""
+    clocks: set[time] = field(default_factory=set)
+    hours: set[int] = field(default_factory=set)
+    repeats: bool = False
+
+    def times(self, job: Job) -> Iterator[datetime]:
+        """The job's times that fit, from the first day named or else from today."""
+        zone = self.view.user.zone
+        today = self.view.said_at.astimezone(zone).date()
+        if self.repeats and not job.schedule.repeats:
+            return
+        for first, last in sorted(self.days) or [(today if job.live else _born(job), date.max)]:
+            start = to_instant(datetime.combine(first, time()), zone) - INSTANT
+            times = job.due_times(max(start, job.created_at) if first < today else start)
+            within = takewhile(lambda due: due.astimezone(zone).date() <= last, times)  # noqa: B023
+            yield from (due for due in islice(within, _TIMES_SEARCHED) if self.describes(job, due))
+
+    def describes(self, job: Job, due: datetime) -> bool:
+        """Whether the words can mean this time. "Monday" can mean any Monday."""
+        local = due.astimezone(self.view.user.zone)
+        walls = {
+            each.time().replace(second=0) for each in (local, due.astimezone(job.schedule.zone))
+        }
+        on_day = (
+            local.weekday() in self.weekdays
+            or local.day in self.month_days
+            or any(first <= local.date() <= last for first, last in self.days)
+        )
+        return (
+            (on_day or not (self.days or self.weekdays))
+            and not (self.clocks and self.clocks.isdisjoint(walls))
+            and not (self.hours and local.hour not in self.hours)
+        )
+
+    def covers(self, job: Job) -> bool:
+        """Whether the words can mean all of the job's times to come."""
+        coming = islice(job.due_times(self.view.said_at), _TIMES_COMPARED)
+        return all(self.describes(job, due) for due in coming)
+
+
+def _born(job: Job) -> date:
+    return (job.created_at - timedelta(days=1)).date()
+
+
+def take_times(view: View, name: str) -> tuple[str, TimeFilter | None]:
+    """The name less its words of time, and what those pick out."""
+    plain = _NEXT_FEW.sub("for ", _THE_DAY.sub("today", _THE_PERIOD.sub(r"this \1", name)))
+    cursor = cursor_over(plain)
+    phrases = [run.whole for run in time_runs(cursor)]
+    if not phrases:
+        return name, None
+    found = TimeFilter(view, " ".join(typed(cursor, phrase) for phrase in phrases))
+    context = PhraseContext(view.user.zone, view.said_at, view.user.holiday_region)
+    try:
+        _add(found, [clause for phrase in phrases for clause in phrase.clauses], context)
+    except ScheduleError:
+        return name, None
+    for phrase in reversed(phrases):
+        plain = f"{plain[: cursor.tokens[phrase.start].start]} {plain[end_of(cursor, phrase) :]}"
+    return " ".join(plain.split()), found
+
+
+def _add(found: TimeFilter, clauses: Sequence[Clause], context: PhraseContext) -> None:
+    first = context.today
+    found.repeats = any(isinstance(clause, Every) for clause in clauses)
+    for clause in _with_dates_merged(clauses):
+        match clause:
+            case Dates():
+                _add_dates(found, clause, context)
+            case Start(point) if point.dates:
+                first = find_span(point.dates, context)[0]
+                found.days.append((first, find_span(point.dates, context)[1]))
+            case End(point) if point.dates:
+                found.days[-1:] = [(first, find_span(point.dates, context)[1])]
+            case Lasting(length):
+                found.days.append((first, context.shift(first, length)))
+            case Offset(length) if length.on_calendar:
+                found.days.append((context.shift(first, length),) * 2)
+            case At(clocks):
+                for clock in clocks:
+                    halves = {"am": (0,), "pm": (12,), "midnight": (0,), None: (0, 12)}
+                    hours = [clock.hour % 12 + half for half in halves.get(clock.clue, ())]
+                    minutes = (
+                        hour * 60 + clock.minute - clock.early for hour in hours or [clock.hour]
+                    )
+                    found.clocks |= {time(each // 60 % 24, each % 60) for each in minutes}
+                    found.hours |= set(_HOURS_OF.get(clock.part or "", ()))
+            case PartOfDay(part):
+                found.hours |= set(_HOURS_OF[part])
+            case Every() | Joint() | Zone() | Flag():
+                pass
+            case _:
+                raise ScheduleError
+
+
+def _with_dates_merged(clauses: Sequence[Clause]) -> list[Clause]:
+    """As "Friday" and "next week" are one day, wherever they stand."""
+    merged: list[Clause] = []
+    for clause in clauses:
+        last = merged[-1] if merged else None
+        both = last.merge(clause) if isinstance(last, Dates) and isinstance(clause, Dates) else None
+        merged[len(merged) - bool(both) :] = [both or clause]
+    return merged
+
+
+def _add_dates(found: TimeFilter, dates: Dates, context: PhraseContext) -> None:
+    if dates.filled() == {"weekdays"}:
+        found.weekdays |= set(dates.weekdays)
+        if found.repeats or (dates.plural and len(dates.weekdays) == 1):
+            return
+    elif dates.filled() <= {"month_days", "scope"}:
+        found.month_days |= set(dates.month_days)
+    singles = single_dates(dates)
+    if len(dates.weekdays) > 1 and not dates.order:
+        singles = [
+            replace(dates, weekdays=(day,), plural=False, weekend=False) for day in dates.weekdays
+        ]
+    found.days += [find_span(single, context) for single in singles]

@@ -1,0 +1,77 @@
+"""Answers to "what is set?", for a day, for a topic and for what comes next."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import islice
+
+from tickler.domain.job import Job
+from tickler.domain.view import View, pending_run
+from tickler.english.time_filter import TimeFilter
+from tickler.recurrence.formatting import say_duration, say_short_date
+from tickler.wording.jobs import name, outlook
+from tickler.wording.text import counted, lines, times, when
+
+_MOST_TIMES = 500
+_SOON = timedelta(hours=12)
+
+
+def coming_then(view: View, jobs: Sequence[Job], asked: TimeFilter, *, next_only: bool) -> str:
+    found = [(dues, job) for job in jobs if (dues := sorted(_arrivals(view, job, asked)))]
+    found.sort(key=lambda pair: pair[0][0])
+    if not found:
+        silenced = [job for job in jobs if any(due > view.now for due in asked.times(job))]
+        nothing = f"Nothing {'more ' * (jobs != silenced)}is to come {_days(view, asked)}."
+        return lines([nothing, *(outlook(view, job) for job in silenced)])
+    if next_only:
+        return _next(view, found[0][1], found[0][0][0])
+    listed = [
+        f"- {name(job)}, {times(view, dues if asked.days else dues[:1])}" for dues, job in found
+    ]
+    return lines(listed) if len(found) > 1 else f"{listed[0][2:]}."
+
+
+def coming_next(view: View, jobs: Sequence[Job]) -> str:
+    coming = [(due, job) for job in jobs if (due := _next_arrival(view, job))]
+    if not coming:
+        return on_topic(view, jobs, is_near=False)
+    soonest = min(due for due, _ in coming)
+    return lines([_next(view, job, due) for due, job in coming if due == soonest])
+
+
+def on_topic(view: View, jobs: Sequence[Job], *, is_near: bool) -> str:
+    if not jobs:
+        others = len(view.jobs())
+        see = f' Say "list" to see your {counted(others, "job")}.' if others else ""
+        return f"Nothing like that is set.{see}" if others else "Nothing is scheduled yet."
+    said = lines([outlook(view, job) for job in jobs])
+    return f"Nothing fits that exactly. The nearest:\n{said}" if is_near else said
+
+
+def _arrivals(view: View, job: Job, asked: TimeFilter) -> Iterator[datetime]:
+    for due in islice(asked.times(job), _MOST_TIMES):
+        if job.next_run_at and due >= job.next_run_at and not job.is_silenced(due):
+            yield due
+    if (run := pending_run(view, job)) and asked.describes(job, run.due_at):
+        yield run.due_at
+
+
+def _next_arrival(view: View, job: Job) -> datetime | None:
+    run = pending_run(view, job)
+    return min(filter(None, (job.next_delivery(), run.due_at if run else None)), default=None)
+
+
+def _next(view: View, job: Job, due: datetime) -> str:
+    ahead = due - view.now
+    if ahead >= timedelta(minutes=1):
+        ahead = timedelta(minutes=round(ahead.total_seconds() / 60))
+    wait = f", in {say_duration(ahead)}" if timedelta() < ahead < _SOON else ""
+    return f"Next: {name(job)}, {when(view, due)}{wait}."
+
+
+def _days(view: View, asked: TimeFilter) -> str:
+    if not asked.days or asked.clocks or asked.hours:
+        return "then"
+    today = view.now.astimezone(view.user.zone).date()
+    first, last = min(asked.days)[0], max(asked.days)[1]
+    since = say_short_date(max(first, today), today)
+    return f"on {since}" if first == last else f"from {since} to {say_short_date(last, today)}"
