@@ -62,6 +62,4 @@ def _is_a_time(view: View, words: str) -> bool:
     except ScheduleError as error:
         lacks_times = any(isinstance(each, TimesPer) for each in clauses_of(words))
         return lacks_times or isinstance(error, PastTime)
-            isinstance(c, TimesPer) for c in clauses_of(words)
-        )
     return True
