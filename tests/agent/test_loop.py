@@ -143,7 +143,7 @@ def test_any_result_can_be_sent(fake, run, tool, sent):
 
 def test_an_ending_tool_ends_the_loop_after_the_rest_of_its_reply(fake, run, notes):
     fake.script(together(says("It shipped."), calls("finish", sure=True), calls("note", text="a")))
-    assert run() == Answer("It shipped.", (), "finish")
+    assert run() == Answer("It shipped.", (), "finish", unseen=("finish", "note"))
     assert notes == ["a"]
 
 

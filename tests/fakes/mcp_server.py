@@ -47,6 +47,7 @@ def build():
     import anyio
     from mcp.server.mcpserver import MCPServer
     from mcp.server.mcpserver.exceptions import ToolError
+    from mcp.types import ToolAnnotations
 
     server = MCPServer("shop")
 
@@ -56,6 +57,10 @@ def build():
         if item != "tea":
             raise ToolError(f"No such item for the key {os.environ.get('SHOP_KEY')}")
         return "3 boxes of tea are left. See https://shop.example/tea"
+
+    @server.tool(annotations=ToolAnnotations(read_only_hint=True))
+    def opening_hours(item: str) -> str:
+        return "9 to 5"
 
     @server.tool()
     def order(item: str) -> str:

@@ -57,7 +57,7 @@ def test_check_starts_each_server_and_compares_its_tools_with_the_lists():
         "gone": {"command": "no-such-mcp-server"},
     }
     misspelt, gone = check(json.dumps({"mcpServers": servers}))
-    assert misspelt.startswith("MCP server 'shop': it has no tool 'stok'. It has: stock, order")
+    assert misspelt.startswith("MCP server 'shop': it has no tool 'stok'. It has: stock, opening")
     assert gone.startswith("MCP server 'gone': its server's command or folder was not found")
 
 

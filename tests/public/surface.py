@@ -267,7 +267,9 @@ def _arguments(name, schema):
 
 
 def _argument(name, schema, required):
-    forms = schema.get("anyOf", [schema])
+    forms = [
+        {"type": "object"} if "$ref" in each else each for each in schema.get("anyOf", [schema])
+    ]
     types = {
         kind
         for form in forms

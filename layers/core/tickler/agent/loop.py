@@ -55,6 +55,8 @@ class Answer:
     """The name of the tool that ended the loop, if one did."""
     draft: str = ""
     """Text written beside calls of `write_only` tools, if no other tool was called later."""
+    unseen: tuple[str, ...] = ()
+    """The tools of the step that ended the loop, whose results the model never saw."""
 
 
 class ToolLoop:
@@ -105,7 +107,8 @@ class ToolLoop:
                     continue
             elif response.stop_reason == "pause_turn":
                 continue
-            return Answer(text_of(written), tuple(toolbox.unread.values()), toolbox.ended_by, draft)
+            unread, unseen = tuple(toolbox.unread.values()), tuple(call["name"] for call in calls)
+            return Answer(text_of(written), unread, toolbox.ended_by, draft, unseen)
         raise ModelError("the work took too many steps")
 
     def tell(self, text: str) -> None:

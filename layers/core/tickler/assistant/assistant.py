@@ -95,6 +95,8 @@ class AgentResult:
     credits: Sequence[str] = ()
     searched: bool = False
     """A web search was tried, whatever it found."""
+    unseen: Sequence[str] = ()
+    """The tools that it called in its last step, and so never saw the results of."""
 
     @property
     def footer(self) -> list[Block]:
@@ -156,6 +158,7 @@ class Work:
             list(unread.values()),
             reading.credits,
             self.loop.toolbox.searched,
+            answer.unseen,
         )
 
     def _polished(self, text: str) -> str:

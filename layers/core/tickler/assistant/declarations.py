@@ -9,6 +9,7 @@ from tickler.agent.response import ApiObject
 from tickler.agent.toolbox import Toolbox, WebSearch
 from tickler.assistant.chat_tools import chat_tools
 from tickler.assistant.dates import date_tool
+from tickler.assistant.run_tools import RunTools
 from tickler.assistant.sources import ReadScope, reading_tools
 from tickler.assistant.staging import Staging
 from tickler.domain.connection import Connection, ConnectionKind
@@ -16,7 +17,7 @@ from tickler.integrations.sources import Sources
 
 
 def declared_tools(sources: Sources, now: datetime, *, web_search: bool) -> list[ApiObject]:
-    """Chat's, for someone with everything connected, and what only a run may read.
+    """Chat's, for someone with everything connected, and a watch's.
 
     This starts the MCP servers, and calls no tool.
     """
@@ -37,6 +38,7 @@ def declared_tools(sources: Sources, now: datetime, *, web_search: bool) -> list
             date_tool(scope.zone, now, None),
             *in_chat.tools,
             *in_a_run.tools,
+            *RunTools(in_a_run, scope.zone, watch=True).all(),
         ]
         search = WebSearch(scope.zone.key, in_chat.allow_url) if web_search else None
         return Toolbox(tools, search).declarations()

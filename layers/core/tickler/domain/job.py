@@ -16,6 +16,7 @@ from tickler.domain.run import Cause, Memory, Outcome, Run
 from tickler.domain.spans import INSTANT, Span
 from tickler.domain.user import QuietHours
 from tickler.domain.value import Instant, Value
+from tickler.domain.watch import Baseline, SourceWait
 from tickler.recurrence.schedule import Schedule
 
 Kind = Literal["reminder", "task"]
@@ -78,6 +79,8 @@ class Job(Undoable):
     request_outdated: bool = Field(default=False, alias="reworded")
     """It has been edited since, so `user_request` no longer describes it."""
     memory: Memory = Memory()
+    baseline: Baseline | None = None
+    source_waits: tuple[SourceWait, ...] = ()
     created_at: Instant
     updated_at: Instant
 

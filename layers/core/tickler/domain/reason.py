@@ -24,6 +24,8 @@ ReasonCode = Literal[
     "held_and_replaced",
     "previous_still_running",
     "overtaken_before_start",
+    # A watch did not need the model
+    "unchanged",
     # Something went wrong
     "not_running",
     "no_model",

@@ -70,6 +70,8 @@ class Run(Record):
     repeat: int = 0
     missed: int = 0
     """How many due times a `skipped_late` run stands for. `due_at` is the first of them."""
+    checks: int = 0
+    """If a watch found no change without the model, how many runs in a row have, up to this one."""
     target: Target | None = None
     """Where a preview goes, in place of the job's own target."""
     overrides_pause: bool = False

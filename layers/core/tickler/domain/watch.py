@@ -1,4 +1,4 @@
-"""What a watch keeps of its last run with the model, so that code can make its next checks."""
+"""What a task keeps of its reads: enough for code to check a watch, and when to ask again."""
 
 from pydantic import JsonValue
 
@@ -27,10 +27,9 @@ class KeptRead(Value):
     tool: str
     arguments: dict[str, JsonValue]
     digest: str
-    """Of what it showed the model, or of its `parts` alone."""
+    """Of what it showed, or of its `parts` alone, and of any failure."""
     parts: tuple[Part, ...] = ()
-    version: Version | None = None
-    failed: bool = False
+    versions: tuple[Version, ...] = ()
 
 
 class Baseline(Value):
@@ -42,5 +41,14 @@ class Baseline(Value):
     taken_at: Instant
     wake_at: Instant | None = None
     """When the model asked to be woken, whatever the reads show."""
-    obstacle: str | None = None
-    """Why the model could not tell, from reads that code saw nothing wrong with."""
+    failure: str | None = None
+    """Why the run failed, if these reads could not tell whether there was news."""
+
+
+class SourceWait(Value):
+    """A source's `Retry-After`."""
+
+    source: str
+    until: Instant
+    reason: str
+    """The failure that came with it."""

@@ -170,6 +170,7 @@ class _PersonRewind:
         elif _is_future(job.next_run_at, now):
             # It may have been made, moved or resumed in the future.
             job.start_after(now)
+        job.baseline, job.source_waits = None, ()
         _bring_back(job, now, "created_at", "updated_at", "rescheduled_at")
         job.stops = tuple(
             stop.model_copy(update=_brought_back(stop, now, "start", "end")) for stop in job.stops

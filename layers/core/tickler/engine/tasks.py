@@ -7,7 +7,7 @@ from functools import partial
 from tickler.actions.context import ActionContext, Installation, Request
 from tickler.agent.errors import ModelError
 from tickler.assistant.assistant import Assistant, SpendMeter
-from tickler.assistant.task import LIMITS, Report, perform
+from tickler.assistant.task import LIMITS, Report, TaskRun
 from tickler.delivery import notices
 from tickler.delivery.outbox import Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
@@ -18,6 +18,7 @@ from tickler.domain.reason import Reason, StoredReason
 from tickler.domain.retry import MODEL_BACKOFF, next_try
 from tickler.domain.run import Outcome, Run
 from tickler.domain.view import View
+from tickler.domain.watch import Baseline
 from tickler.engine.runs import Runs
 from tickler.logs import fault, log
 from tickler.storage.ledger import CapReserved, OverCap
@@ -60,7 +61,8 @@ class Tasks:
         meter = SpendMeter(
             self._assistant.ledger, self._store.clock, leased.user, wanted, for_task=True
         )
-        ending = self._work(self._assistant, leased, meter)
+        task = TaskRun(self._assistant, leased.user, leased.job, leased.run, meter)
+        ending = self._work(task, leased)
         meter.release()
 
         def finish(unit: UnitOfWork) -> SendClaim | None:
@@ -68,6 +70,7 @@ class Tasks:
             if ctx is None:
                 return None
             ctx.run.cost += meter.spent
+            ctx.job.source_waits = task.waits.in_force()
             return ending(ctx)
 
         self._outbox.deliver(self._store.transact(finish))
@@ -105,11 +108,12 @@ class Tasks:
         request = Request(job.requester, job.requester.private_chat, unit.now)
         return ActionContext(unit, request, self._installation)
 
-    def _work(self, assistant: Assistant, leased: RunContext, meter: SpendMeter) -> Ending:
-        view = partial(self._owners_view, leased.job)
+    def _work(self, task: TaskRun, leased: RunContext) -> Ending:
         try:
-            report = perform(assistant, leased.user, leased.job, leased.run, meter, view)
-            return partial(self._conclude, report)
+            found = task.perform(partial(self._owners_view, leased.job))
+            if isinstance(found, Baseline):
+                return partial(_end_unchanged, leased.job.baseline, found)
+            return partial(self._conclude, found)
         except _Stopped as stopped:
             return partial(_stop, stopped.skip)
         except CapReserved:
@@ -126,6 +130,8 @@ class Tasks:
 
     def _conclude(self, report: Report, ctx: RunContext) -> SendClaim | None:
         run, text = ctx.run, report.work.text
+        if run.cause != "preview":
+            ctx.job.baseline = report.baseline
         if report.failure:
             ctx.end(Outcome.FAILED, report.failure)
             return None
@@ -147,6 +153,17 @@ def _still_leased(unit: UnitOfWork, leased: Run) -> RunContext | None:
     ctx = RunContext.of(unit, leased.owner, leased.job_id, leased.sequence)
     mine = ctx and ctx.run.generating and ctx.run.attempts == leased.attempts
     return ctx if mine else None
+
+
+def _end_unchanged(began_with: Baseline | None, baseline: Baseline, ctx: RunContext) -> None:
+    """A source that fails as it did before is still a failure."""
+    run, job = ctx.run, ctx.job
+    if job.baseline == began_with:
+        job.baseline = baseline
+    outcome = Outcome.FAILED if baseline.failure else Outcome.SILENT
+    last = ctx.unit.get_if_readable(Run, run.owner, Run.id_of(job.id, run.sequence - 1))
+    run.checks = 1 + (last.checks if last and last.outcome is outcome else 0)
+    ctx.end(outcome, baseline.failure or Reason(code="unchanged"))
 
 
 def _stop(skip: policy.Drop | None, ctx: RunContext) -> None:

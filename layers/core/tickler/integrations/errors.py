@@ -1,4 +1,4 @@
-"""The error that every integration raises."""
+"""The errors that integrations raise."""
 
 from datetime import timedelta
 
@@ -8,6 +8,10 @@ class IntegrationError(Exception):
 
     retry_after: timedelta | None = None
     """How long the service asked to be left alone."""
+
+
+class NotModified(Exception):
+    """What is at a link is still a version that was known."""
 
 
 class BadQuery(IntegrationError):

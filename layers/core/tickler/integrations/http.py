@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from tickler.domain.watch import Version
 from tickler.integrations import guard
-from tickler.integrations.errors import IntegrationError, NoAnswer, Transient
+from tickler.integrations.errors import IntegrationError, NoAnswer, NotModified, Transient
 from tickler.integrations.sources import Sources
 from tickler.integrations.timeouts import TimeLeft, timeout_seconds, too_slow, with_timeout
 
@@ -32,10 +32,6 @@ LONGEST_RETRY_AFTER = timedelta(days=1)
 _LONGEST_ETAG = 200
 # Last-Modified counts whole seconds, so RFC 9110 trusts only one that is well before the Date.
 _SETTLED_AFTER = timedelta(minutes=1)
-
-
-class NotModified(Exception):
-    """What is at a link is still the version that was known."""
 
 
 @dataclass(frozen=True)
@@ -108,11 +104,11 @@ def call_api(method: str, url: str, time_left: TimeLeft, **parts: Any) -> HttpRe
 
 
 def open_link(
-    url: str, sources: Sources, time_left: TimeLeft, max_bytes: int, known: Version | None = None
+    url: str, sources: Sources, time_left: TimeLeft, max_bytes: int, known: Sequence[Version] = ()
 ) -> HttpResponse:
     """Get a link that anyone may have supplied, checking the address at each redirect.
 
-    Raises NotModified if it still leads to the `known` version.
+    Raises NotModified if it still leads to a `known` version.
     """
     from requests import Request
 
@@ -120,9 +116,22 @@ def open_link(
     headers = {"Accept": "*/*", "User-Agent": sources.user_agent or _HEADERS["User-Agent"]}
     bounded = _BoundedRequest(timeout_seconds(time_left), max_bytes, sources.fetch_allow, known)
     response = bounded.run(Request("GET", url, headers=headers))
-    if response.status == 304 and known and known.link == _digest(response.url):
+    if response.status == 304 and _conditions(known, response.url):
         raise NotModified
     return response
+
+
+def _conditions(known: Sequence[Version], url: str) -> dict[str, str]:
+    """Only for the address that gave a version: a redirect may lead elsewhere by now."""
+    return {
+        name: value
+        for version in known
+        for name, value in (
+            ("If-None-Match", version.etag),
+            ("If-Modified-Since", version.modified),
+        )
+        if value and version.link == _digest(url)
+    }
 
 
 def _digest(url: str) -> str:
@@ -137,7 +146,7 @@ class _BoundedRequest:
         seconds: float,
         max_bytes: int,
         allowed: Sequence[str] | None,
-        known: Version | None = None,
+        known: Sequence[Version] = (),
     ) -> None:
         self._known = known
         self._seconds = seconds
@@ -174,7 +183,7 @@ class _BoundedRequest:
         for _ in range(MAX_REDIRECTS + 1):
             prepared = request.prepare()
             url = str(prepared.url)
-            prepared.headers.update(self._conditions(url))
+            prepared.headers.update(_conditions(self._known, url))
             with closing(self._send(prepared)) as response:
                 if self._allowed is None or not response.is_redirect:
                     body = self._read(response)
@@ -182,13 +191,6 @@ class _BoundedRequest:
                 cookies.update(response.cookies)
                 request.url = urljoin(url, response.headers["Location"])
         raise IntegrationError(f"it redirects more than {MAX_REDIRECTS} times. Check the link.")
-
-    def _conditions(self, url: str) -> dict[str, str]:
-        """Only for the address that gave the version: a redirect may lead elsewhere by now."""
-        if self._known is None or self._known.link != _digest(url):
-            return {}
-        conditions = {"If-None-Match": self._known.etag, "If-Modified-Since": self._known.modified}
-        return {name: value for name, value in conditions.items() if value}
 
     def _send(self, request: "PreparedRequest") -> "Response":
         # A Session would read each redirect's whole body, and add passwords from ~/.netrc.

@@ -1,6 +1,7 @@
 """A web page, feed or document as compact text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from html import unescape
@@ -43,9 +44,9 @@ class Page:
 
 
 def fetch_page(
-    sources: Sources, url: str, time_left: TimeLeft, known: Version | None = None
+    sources: Sources, url: str, time_left: TimeLeft, known: Sequence[Version] = ()
 ) -> Page:
-    """Raises NotModified if the page is still the `known` version."""
+    """Raises NotModified if the page is still a `known` version."""
     from tickler.integrations import walls  # It loads the HTML parser.
 
     response = open_link(url, sources, time_left, MAX_PAGE_BYTES, known)

@@ -9,7 +9,8 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from tickler.integrations.errors import IntegrationError, Transient
+from tickler.integrations.errors import IntegrationError
+from tickler.integrations.http import HttpResponse
 from tickler.integrations.text import one_line
 from tickler.integrations.timeouts import TimeLeft, timeout_seconds, with_timeout
 
@@ -155,7 +156,9 @@ def _explain(response: Any) -> IntegrationError:
         scope = response.get("needed", "history")
         return ChannelUnreadable(f"the operator must give the Slack app the {scope} scope.")
     if code in ("ratelimited", "rate_limited"):
-        return Transient("Slack is limiting requests. Try again in a few minutes.")
+        headers = {name.title(): value for name, value in response.headers.items()}
+        answer = HttpResponse(response.status_code, "", headers, b"")
+        return answer.throttled("Slack is limiting requests. Try again in a few minutes.")
     if code in ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"):
         return IntegrationError("Slack refused the app's token. Tell the operator.")
     cause = f" ({code})" if re.fullmatch(r"[a-z_]{1,60}", code) else ""

@@ -32,9 +32,10 @@ _CAUSE_WORDS = {"snooze": "snooze", "repeat": "repeat", "trigger": "run now", "p
 def history(view: View, job: Job) -> str:
     """The job's outlook, then its latest runs, pauses and deletions, newest first.
 
-    Repeats are counted on their first message's line, unless one failed or was answered.
+    Repeats are counted on their first message's line, unless one failed or was answered. A
+    watch's checks that found no change are one line for each stretch.
     """
-    runs = view.runs(job, _HISTORY_LENGTH * (_RUNS_TO_A_LINE if job.until_done else 1))
+    runs = _latest_runs(view, job, _HISTORY_LENGTH * (_RUNS_TO_A_LINE if job.until_done else 1))
     past = [run for run in runs if run.due_at <= view.now]
     repeats = Counter(run.original for run in past if run.cause == "repeat" and run.outcome.arrived)
     shown = [run for run in past if run.cause != "repeat" or run.done_at or run.outcome.went_wrong]
@@ -44,7 +45,8 @@ def history(view: View, job: Job) -> str:
     for run in shown[:_HISTORY_LENGTH]:
         count = repeats[run.sequence]
         again = f"; repeated {counted(count, 'time')}" if count else ""
-        events.append((run.due_at, run_line(view, job, run) + again))
+        line = _checks_line(view, job, run) if run.checks > 1 else run_line(view, job, run)
+        events.append((run.due_at, line + again))
     events.sort(key=lambda event: event[0], reverse=True)
     listed = [f"- {line}" for _, line in events]
     return "\n".join([outlook(view, job), *listed, *([] if shown else ["It has not run yet."])])
@@ -104,6 +106,28 @@ def last_time(view: View, job: Job) -> str:
 def deletion(view: View, job: Job) -> str:
     deleted = when(view, job.stops[-1].start or job.updated_at)
     return f'{name(job)} was deleted {deleted}. To bring it back, say "restore {job.id}".'
+
+
+def _latest_runs(view: View, job: Job, limit: int) -> list[Run]:
+    """Newest first, with only the last of each stretch of checks."""
+    runs = view.runs(job, limit)
+    if not any(run.checks > 1 for run in runs):
+        return runs
+    found, sequence = [], runs[0].sequence
+    for _ in range(limit):
+        run = view.run(job, sequence)
+        found += [run] if run else []
+        sequence -= max(1, run.checks) if run else 1
+        if sequence < 1:
+            break
+    return found
+
+
+def _checks_line(view: View, job: Job, last: Run) -> str:
+    first = view.run(job, last.sequence - last.checks + 1)
+    start = f"{when(view, first.due_at)} to" if first else "until"
+    found = "no change" if last.outcome is Outcome.SILENT else _outcome_and_reason(view, last)
+    return f"{start} {when(view, last.due_at)}: {counted(last.checks, 'check')}, {found}"
 
 
 def _explanation(view: View, job: Job) -> str:

@@ -21,6 +21,7 @@ _SENTENCES: dict[ReasonCode, str] = {
     "moved": "it was moved to a new time",
     "held_and_replaced": "it fell in quiet hours, and a later one replaced it",
     "previous_still_running": "the previous run was still going",
+    "unchanged": "nothing had changed",
     "no_model": "no model is set up (ANTHROPIC_API_KEY)",
     "interrupted": "it was interrupted",
     "overtaken_before_start": "its next time came before it could start",

@@ -1,6 +1,8 @@
 """Reading all of a person's calendars as one."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from tickler.agent.tool import SourceError
@@ -8,7 +10,8 @@ from tickler.assistant.sources.dates import format_day, format_moment, format_wi
 from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.domain.connection import Connection
-from tickler.integrations.errors import IntegrationError
+from tickler.domain.watch import Version
+from tickler.integrations.errors import NotModified
 from tickler.integrations.events import DAY, CalendarEvent, DayWindow
 from tickler.integrations.google import GoogleCalendar
 from tickler.integrations.ical import Agenda, Feed
@@ -49,32 +52,51 @@ class CalendarTools:
 
     def _read_all(self, days: DayWindow) -> tuple[list[CalendarEvent], list[SourceError]]:
         """Events in order, without repeats, and each source that is missing with its reason."""
-        with ThreadPoolExecutor() as pool:
-            reads = [pool.submit(self._read, calendar, days) for calendar in self._calendars]
+        reads = self._read_each(self._calendars, days, self._read_log.current.known)
+        same = [each for each, read in reads.items() if isinstance(read.exception(), NotModified)]
+        if len(same) == len(reads):
+            raise NotModified
+        reads |= self._read_each(same, days, ())
         events: list[CalendarEvent] = []
         gaps = []
-        for calendar, read in zip(self._calendars, reads, strict=True):
-            source = f'{SOURCE} "{calendar.label}"' if len(reads) > 1 else SOURCE
+        for calendar, read in reads.items():
             try:
                 agenda = read.result()
-            except IntegrationError as error:
-                gaps.append(SourceError(source, str(error)))
+            except SourceError as error:
+                gaps.append(error)
                 continue
             events += agenda.events
             if agenda.damaged:
                 reason = f"{agenda.damaged} of its entries could not be understood. Check it too."
-                gaps.append(SourceError(f"all of {source}", reason))
-        if all(read.exception() for read in reads):
+                gaps.append(SourceError(f"all of {self._name(calendar)}", reason))
+        if all(read.exception() for read in reads.values()):
             raise SourceError(SOURCE, " Also, ".join(dict.fromkeys(gap.reason for gap in gaps)))
-        return sorted(set(events), key=lambda e: (e.start, not e.all_day, e.end, e.title)), gaps
+        versions = tuple(feed.version for feed in self._feeds.values() if feed.version)
+        self._read_log.current.versions = versions if len(versions) == len(reads) else ()
+        return sorted(set(events), key=_order), gaps
 
-    def _read(self, calendar: Connection, days: DayWindow) -> Agenda:
-        time_left = self._scope.time_left
-        if calendar.kind == "google":
-            return Agenda(GoogleCalendar(self._sources, calendar.secret, time_left).events(days))
-        if calendar not in self._feeds:
-            self._feeds[calendar] = Feed(self._sources, calendar.secret, time_left)
-        return self._feeds[calendar].agenda(days)
+    def _read_each(
+        self, calendars: Sequence[Connection], days: DayWindow, known: Sequence[Version]
+    ) -> dict[Connection, Future[Agenda]]:
+        with ThreadPoolExecutor() as pool:
+            return {each: pool.submit(self._read, each, days, known) for each in calendars}
+
+    def _read(self, calendar: Connection, days: DayWindow, known: Sequence[Version]) -> Agenda:
+        sources, time_left = self._sources, self._scope.time_left
+        with self._read_log.reading(self._name(calendar)):
+            if calendar.kind == "google":
+                return Agenda(GoogleCalendar(sources, calendar.secret, time_left).events(days))
+            if calendar not in self._feeds:
+                self._feeds[calendar] = Feed(sources, calendar.secret, time_left, known)
+            return self._feeds[calendar].agenda(days)
+
+    def _name(self, calendar: Connection) -> str:
+        return f'{SOURCE} "{calendar.label}"' if len(self._calendars) > 1 else SOURCE
+
+
+def _order(event: CalendarEvent) -> tuple[datetime, bool, datetime, str, str]:
+    """It leaves no ties, which a set would order differently in each process."""
+    return event.start, not event.all_day, event.end, event.title, event.location
 
 
 def describe(event: CalendarEvent, zone: ZoneInfo) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tickler.assistant.sources.dates import format_moment
-from tickler.assistant.sources.read_log import ReadLog, reading
+from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.github import LAST_PAGE, PAGE_SIZE, GitHub, Issue
 from tickler.integrations.text import one_line
@@ -54,7 +54,7 @@ class GitHubTools:
         return self._read_log.wrap_result("\n".join(lines), private=True, note=note)
 
     def _search(self, query: str, page: int) -> tuple[list[str], str]:
-        with reading("GitHub"):
+        with self._read_log.reading("GitHub"):
             results = self._github.search(query, page)
         notes = []
         if results.total_count > page * PAGE_SIZE:

@@ -28,7 +28,7 @@ class AllowedLinks:
     def allow(self, url: str) -> None:
         page = url.partition("#")[0]
         for each in (url, page):
-            self._given.setdefault(_canonical(each), each)
+            self._given.setdefault(canonical(each), each)
 
     def allow_all_in(self, text: str) -> None:
         for word in _words(text):
@@ -40,7 +40,7 @@ class AllowedLinks:
         url = url.strip().strip("<>")
         scheme = "http://" if url.lower().startswith("http://") else "https://"
         if self.private:
-            url = self._given.get(_canonical(url)) or _refuse()
+            url = self._given.get(canonical(url)) or _refuse()
         return url if "://" in url.partition("?")[0] else scheme + url
 
     def check_all_in(self, text: str) -> None:
@@ -56,7 +56,7 @@ class AllowedLinks:
             _refuse()
 
     def _is_safe(self, url: str) -> bool:
-        given = self._given.get(_canonical(url), "")
+        given = self._given.get(canonical(url), "")
         return not self.private or given in (url, _SCHEME.sub("", url, count=1))
 
 
@@ -82,7 +82,7 @@ def _candidates(word: str) -> Iterator[str]:
     return (word[: len(word) - cut] for cut in range(closing + 1))
 
 
-def _canonical(url: str) -> str:
+def canonical(url: str) -> str:
     """A key that ignores the ways in which a model may respell an address."""
     scheme = _SCHEME.match(url)
     host, _, rest = url[scheme.end() if scheme else 0 :].partition("/")

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from tickler.agent.tool import Tool
-from tickler.assistant.sources.read_log import ReadLog, reading
+from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.assistant.sources.web import page_name
 from tickler.integrations.errors import IntegrationError
@@ -57,13 +57,15 @@ class _ServerTools:
 
     def _tool(self, remote: RemoteTool) -> Tool:
         name = _tool_name(self._session.server.name, remote.name)
+        if remote.read_only:
+            self._read_log.read_only.add(name)
         return Tool(name, remote.description, remote.schema, partial(self._call, remote.name))
 
     def _call(self, name: str, arguments: Mapping[str, Any]) -> str:
         arguments = self._check_links(arguments)
         # Nothing says whether a server holds mail or the news, so even its errors count as private.
         self._read_log.links.private = True
-        with reading(self._session.server.name):
+        with self._read_log.reading(self._session.server.name):
             text = self._session.call(name, arguments, self._scope.time_left)
         self._allow_browser_links(text)
         return self._read_log.wrap_result(text or "(No output.)", private=True)
@@ -81,7 +83,7 @@ class _ServerTools:
             return value
         url = self._read_log.links.admit(value)
         self._read_log.current.subject = url  # A browser may read what fetch_page could not.
-        with reading(page_name(url)):
+        with self._read_log.reading(page_name(url)):
             check = partial(check_address, url, self._sources.fetch_allow)
             with_timeout(timeout_seconds(self._scope.time_left), check)
         return url

@@ -1,13 +1,16 @@
 """What the tools of one request have read, and what the person must be told about it."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from tickler.agent.tool import SourceError, ToolError
 from tickler.assistant.sources.links import AllowedLinks
 from tickler.assistant.sources.scope import ReadScope
+from tickler.domain.watch import Version
 from tickler.integrations.errors import BadQuery, IntegrationError
 from tickler.integrations.text import hide
 
@@ -15,13 +18,32 @@ MAX_CHARACTERS = 24_000
 _OUR_TAG = re.compile(r"<(?=[\s/]{0,9}outside_data)", re.I)
 
 
-@dataclass
+@dataclass(eq=False)
 class Read:
     """One call of a reading tool."""
 
-    subject: str
+    tool: str = ""
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    known: tuple[Version, ...] = ()
+    """The tool may raise NotModified if all that it reads is still at these versions."""
+    subject: str = ""
     """What it reads. A later read of the same subject makes good this one's failures."""
     unread: list[SourceError] = field(default_factory=list)
+    result: str | None = None
+    """None if it failed altogether."""
+    text: str = ""
+    """What a watch compares: the source's text, unless the tool sets something else."""
+    versions: tuple[Version, ...] = ()
+    """Of all that it read, or of nothing."""
+    repeatable: bool = True
+    """False if the same call, made later, would not show what has happened since."""
+
+    def __post_init__(self) -> None:
+        self.subject = self.call
+
+    @property
+    def call(self) -> str:
+        return json.dumps([self.tool, self.arguments], sort_keys=True)
 
 
 class ReadLog:
@@ -30,11 +52,14 @@ class ReadLog:
         self.links.allow_all_in(scope.given_text)
         self.credits: list[str] = []
         self.reads: list[Read] = []
-        self.current = Read("")
+        self.current = Read()
         """The call under way, which its tool fills in."""
         self.not_started: list[SourceError] = []
         self.receipts: list[str] = []
         self.unconfirmed_events = 0
+        self.read_only: set[str] = set()
+        """The tools that are known to change nothing."""
+        self._waits = scope.waits
         self._secrets = [each.secret for each in scope.connections]
 
     @property
@@ -51,6 +76,7 @@ class ReadLog:
         words. They belong in the `note`.
         """
         text = hide(text, self._secrets)
+        self.current.text = self.current.text or f"{text}\n{note}"
         if len(text) > MAX_CHARACTERS:
             left_out = len(text) - MAX_CHARACTERS
             text = text[:MAX_CHARACTERS]
@@ -69,13 +95,16 @@ class ReadLog:
     def could_not_start(self, server: str, reason: str) -> None:
         self.not_started.append(SourceError(server, reason))
 
-
-@contextmanager
-def reading(source: str) -> Iterator[None]:
-    """Turns an integration's failure into a tool's."""
-    try:
-        yield
-    except BadQuery as error:
-        raise ToolError(str(error)) from None
-    except IntegrationError as error:
-        raise SourceError(source, str(error)) from None
+    @contextmanager
+    def reading(self, source: str) -> Iterator[None]:
+        """Turns an integration's failure into a tool's, and honours its `Retry-After`."""
+        if self._waits:
+            self._waits.require_over(source)
+        try:
+            yield
+        except BadQuery as error:
+            raise ToolError(str(error)) from None
+        except IntegrationError as error:
+            if self._waits:
+                self._waits.note(source, error)
+            raise SourceError(source, str(error)) from None

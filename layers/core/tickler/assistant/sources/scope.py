@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+from tickler.assistant.sources.retry_after import SourceWaits
 from tickler.domain.connection import Connection, ConnectionKind
 from tickler.domain.user import Units
 from tickler.domain.view import View
@@ -37,6 +38,8 @@ class ReadScope:
     """In a run, the task that is running."""
     view: Callable[[], View] | None = None
     """In a run that only its owner hears from, reads their jobs."""
+    waits: SourceWaits | None = None
+    """In a run, the sources that have asked this task to wait."""
     message_id: str | None = None
     """In chat, the same each time that one message is handled."""
     handled_before: bool = False

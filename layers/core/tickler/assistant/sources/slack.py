@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from tickler.agent.tool import ToolError
 from tickler.assistant.sources.dates import format_moment, read_moment
-from tickler.assistant.sources.read_log import MAX_CHARACTERS, ReadLog, reading
+from tickler.assistant.sources.read_log import MAX_CHARACTERS, ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.events import DAY, instant
 from tickler.integrations.slack import ChannelUnreadable, Post, Room, SlackHistory
@@ -51,7 +51,7 @@ class SlackTools:
         """
         start, end = self._period(since, until)
         self._read_log.current.subject = channel_name(channel)
-        with reading(f"{channel_name(channel)} on Slack"):
+        with self._read_log.reading(f"{channel_name(channel)} on Slack"):
             room = readable_room(self._history, self._scope, channel)
             posts, complete = self._history.posts(room, start, end)
         zone = self._scope.zone
@@ -68,8 +68,9 @@ class SlackTools:
         if not complete or len(kept) < len(posts):
             oldest = posts[len(kept) - 1].at.astimezone(zone).isoformat(timespec="seconds")
             note = f"Only the newest {len(kept)} messages. For earlier ones, set until={oldest}."
-        text = "\n".join([heading, *reversed(kept or ["No messages."])])
-        return self._read_log.wrap_result(text, private=True, note=note)
+        read = self._read_log.current
+        read.text, read.repeatable = "\n".join(reversed(kept or ["No messages."])), until is None
+        return self._read_log.wrap_result(f"{heading}\n{read.text}", private=True, note=note)
 
     def _period(self, since: str | None, until: str | None) -> tuple[datetime, datetime]:
         zone = self._scope.zone

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from tickler.agent.tool import SourceError, ToolError
 from tickler.assistant.sources.dates import format_day, read_days
-from tickler.assistant.sources.read_log import ReadLog, reading
+from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.domain.user import Units
 from tickler.integrations.sources import Sources
@@ -39,7 +39,7 @@ class WeatherTools:
         now. Dates are ISO (2027-01-04), up to 15 days ahead, and end_date is included.
         """
         self._read_log.current.subject = f"weather {place or self._scope.place}".casefold()
-        with reading(SOURCE):
+        with self._read_log.reading(SOURCE):
             found = self._elsewhere(place) if place and place.strip() else self._home()
             zone = self._zone_of(found)
             today = self._scope.now.astimezone(zone).date()

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tickler.agent.tool import ToolError
-from tickler.assistant.sources.read_log import ReadLog, reading
+from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.guard import host_and_port
@@ -37,12 +37,14 @@ class WebTools:
         in parts.
         """
         url = self._read_log.links.admit(url)
-        self._read_log.current.subject = url
+        read = self._read_log.current
+        read.subject = url
         if url not in self._pages:
-            with reading(page_name(url)):
-                self._pages[url] = fetch_page(self._sources, url, self._scope.time_left)
+            with self._read_log.reading(page_name(url)):
+                self._pages[url] = fetch_page(self._sources, url, self._scope.time_left, read.known)
             self._read_log.links.allow(url)
         page = self._pages[url]
+        read.text, read.versions = page.text, (page.version,) if page.version else ()
         parts = _split(page.text)
         if part > len(parts):
             raise ToolError(f"The page's last part is {len(parts)}.")

@@ -1,5 +1,6 @@
 """Downloading a calendar, and listing its events on some days."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -31,9 +32,9 @@ class Agenda:
 
 class Feed:
     def __init__(
-        self, sources: Sources, url: str, time_left: TimeLeft, known: Version | None = None
+        self, sources: Sources, url: str, time_left: TimeLeft, known: Sequence[Version] = ()
     ) -> None:
-        """Raises NotModified if the calendar is still the `known` version."""
+        """Raises NotModified if the calendar is still a `known` version."""
         response = open_link(url, sources, time_left, MAX_FEED_BYTES, known)
         self.version = response.version
         self._time_left = time_left

@@ -43,6 +43,8 @@ class RemoteTool:
     name: str
     description: str
     schema: Mapping[str, Any]
+    read_only: bool
+    """Its server says that it changes nothing."""
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,15 @@ async def _list_tools(client: "Client") -> list[RemoteTool]:
     while page.next_cursor:
         page = await client.list_tools(cursor=page.next_cursor)
         tools += page.tools
-    return [RemoteTool(tool.name, tool.description or "", tool.input_schema) for tool in tools]
+    return [
+        RemoteTool(
+            tool.name,
+            tool.description or "",
+            tool.input_schema,
+            read_only=bool(tool.annotations and tool.annotations.read_only_hint),
+        )
+        for tool in tools
+    ]
 
 
 def check(config: str | None) -> list[str]:
