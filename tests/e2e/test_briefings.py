@@ -203,6 +203,7 @@ def test_a_dead_mcp_server_is_told_and_the_rest_still_arrives(laptop):
     laptop.run_until("09:00")
 
     assert laptop.deliveries()[0].startswith("A quiet day.\n\nCould not read wiki: ")
+    assert "Could not read wiki. Code tells the person" in all_text(laptop.model.requests[-1])
 
 
 @pytest.mark.parametrize(

@@ -153,8 +153,8 @@ def test_resolve_date_reads_days_as_the_person_would(laptop, phrase, date):
 @pytest.mark.parametrize(
     ("step", "cause"),
     [
-        (creates("Bins", "today at 7am", "reminder"), "in the past"),
-        (creates("Bins", "whenever the moon is blue", "reminder"), "moon"),
+        (creates("Write a haiku", "today at 7am"), "in the past"),
+        (creates("Write a haiku", "whenever the moon is blue"), "moon"),
         (creates("x" * 4001), "4,000"),
         (calls("delete_scheduled_job", job_id="bcdfgh"), "not found"),
         (calls("set_user_config", timezone="Mars/Olympus"), "Mars/Olympus"),
@@ -168,7 +168,7 @@ def test_a_refusal_reaches_the_person_whatever_the_model_says(laptop, step, caus
 
 
 def test_a_refusal_is_told_even_if_the_check_lets_a_false_claim_pass(laptop):
-    reply = chat(laptop, creates("Müll", "today at 7am", "reminder"), ending="Ist erledigt.")
+    reply = chat(laptop, creates("Wetter", "today at 7am"), ending="Ist erledigt.")
 
     assert reply.endswith("Nothing was set or changed.")
 
@@ -182,7 +182,7 @@ def test_a_refusal_that_the_model_puts_right_is_not_mentioned(laptop):
 
 
 def test_one_job_that_is_made_does_not_hide_another_that_was_refused(laptop):
-    both = creates("Pills", "today at 7am", "reminder"), creates("Bins", "at 7pm", "reminder")
+    both = creates("The news", "today at 7am"), creates("Bins", "at 7pm", "reminder")
 
     reply = chat(laptop, together(*both), *insists(laptop, "Both are set."))
 

@@ -134,7 +134,7 @@ class Work:
         self.loop = ToolLoop(
             assistant.model,
             system=request.system,
-            messages=request.messages,
+            messages=[*request.messages, *_already_unread(reading)],
             tools=self._tools,
             limits=request.limits,
             meter=meter,
@@ -169,6 +169,14 @@ class Work:
             return clean(text, rewriter=self._assistant.fast_model)
         except OverCap:
             return clean(text, rewriter=None)
+
+
+def _already_unread(reading: ReadingTools) -> list[Message]:
+    """A server that did not start has no tool, so no result would say that code reports it."""
+    down = " ".join(f"Could not read {each.source}." for each in reading.unread)
+    return (
+        [Message("user", f"(From code: {down} Code tells the person, so do not.)")] if down else []
+    )
 
 
 def _message(answer: Answer) -> str:

@@ -14,6 +14,11 @@ from tickler.wording.text import when
 
 _MESSAGES_SHOWN = 16
 _LONGEST_SHOWN = 2000
+_UNSEEN = (
+    "Their message came with a picture, file or voice note that you cannot see or hear. Code tells "
+    "them so, in English. Do not guess what it holds. If a reminder is about it, and their words "
+    'do not say what it is, give "" as the prompt: it cannot be attached.'
+)
 
 
 class Line(NamedTuple):
@@ -43,6 +48,8 @@ def context(ctx: ActionContext) -> str:
     if not ctx.in_room:
         lines += _settings(ctx)
     lines.append(job_table(ctx))
+    if request.has_media:
+        lines.append(_UNSEEN)
     for message in ctx.transcript:
         quoted = any(attempt.provider_id == request.quoted_id for attempt in message.attempts)
         if request.quoted_id and quoted and message.job_id:

@@ -1,5 +1,7 @@
 """The chat tools that make, change and inspect jobs."""
 
+from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 from tickler.agent.tool import Tool
@@ -8,6 +10,11 @@ from tickler.assistant.staging import Staging
 from tickler.domain import intents
 from tickler.domain.intents import NO_OPTIONS, Intent, Options, with_id
 from tickler.domain.job import DeliveryMode, Kind
+from tickler.domain.view import View
+from tickler.english.phrases import read_schedule
+from tickler.english.request.openings import points_back
+from tickler.english.request.reminders import settle
+from tickler.recurrence.errors import ScheduleError
 
 _LONGEST_MINUTES = 366 * 24 * 60
 
@@ -49,6 +56,7 @@ class JobTools:
 
         prompt: a reminder's exact text, or a task's complete instruction.
         schedule: the person's own phrase for when, in English: "weekdays at 8:30", "in 2 hours".
+        If they want a reminder and have not said when, or what about, give "" for that: code asks.
         kind: "reminder" unless something must be looked up or written at the time.
         title: give every task and watch one, of two to four words in the person's language, such
         as "Morning briefing". It is what they will know the job by. A reminder has none.
@@ -76,7 +84,10 @@ class JobTools:
             user_request=user_request,
             saw_private_data=is_task and self._staging.vet_instruction(written),
         )
-        return self._staging.stage("create", intent, about=(prompt, schedule))
+        about = (prompt, schedule)
+        if not is_task and (question := _question(self._staging.ctx, intent, schedule)):
+            self._staging.ask("create", question, about=about)
+        return self._staging.stage("create", intent, about=about)
 
     def list_scheduled_jobs(self, muted_only: bool = False, job_id: str | None = None) -> str:
         """Show <jobs> again, with this turn's changes. You have it already, so this is rarely
@@ -162,6 +173,18 @@ class JobTools:
         """Take back your own last change in this turn. If you have tried none, reverse all that
         the person's last change did, a deletion included."""
         return self._staging.undo()
+
+
+def _question(view: View, reminder: intents.CreateJob, phrase: str) -> intents.Ask | None:
+    """What the grammar would ask, if the reminder lacks a text or a time that is still to come."""
+    text = "" if points_back(reminder.prompt) else reminder.prompt.strip()
+    known = replace(reminder, prompt=text)
+    with suppress(ScheduleError):
+        known = replace(known, when=read_schedule(view, phrase))
+        if text:
+            return None
+    settled = settle(view, known, [phrase.strip()])
+    return settled if isinstance(settled, intents.Ask) else None
 
 
 def _minutes(count: int | None) -> timedelta | None:

@@ -1,15 +1,17 @@
 """The model's tool calls, as intents: tried in a draft context, and committed with the reply."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, NoReturn
 
 from tickler.actions.context import ActionContext
 from tickler.actions.registry import ACTIONS, Result
 from tickler.actions.runner import perform
 from tickler.agent.tool import ToolError
 from tickler.assistant.sources import ReadingTools
-from tickler.domain.intents import CreateJob, Intent, PublishPage, SendWeekLink, Undo
+from tickler.domain.intents import Ask, CreateJob, Intent, PublishPage, SendWeekLink, Undo
+from tickler.domain.question import NeedsAnswer
 from tickler.refusal import NotUnderstood, Refusal
 
 # All that may be done once a stranger's text could be steering the model.
@@ -17,6 +19,12 @@ _ONLY_ADDS = (CreateJob, SendWeekLink, PublishPage)
 _RESTATE = (
     " If it is only the wording of a time, restate it in plain English, as cron or as an RRULE."
     " Otherwise ask the person."
+)
+_WILL_ASK = (
+    "Nothing was done yet. Below your reply, code will ask them this and hear their answer:\n{}\n"
+    "If their own words already settle it, call again, and it will not be asked: use a job's id, "
+    "or restate a time in plain English, as cron or as an RRULE. Otherwise do not guess, and do "
+    "not ask it too, unless they need it in another language."
 )
 _READ_OUTSIDE = (
     "After reading outside text I can add jobs, but not change or delete anything. "
@@ -29,18 +37,37 @@ _NOTHING_TO_TAKE_BACK = (
 
 
 class _Call(NamedTuple):
+    tool: str
+    about: Sequence[str] = ()
+    """What tells it from the tool's other calls, such as a job's id. The surest comes first."""
+
+    def is_retried_by(self, later: "_Call") -> bool:
+        return later.tool == self.tool and not (
+            self.about and set(self.about).isdisjoint(later.about)
+        )
+
+
+class _Step(NamedTuple):
+    call: _Call
     intents: Sequence[Intent]
-    receipt: str
-    """Of the whole turn up to and including this call."""
+    is_question: bool = False
 
 
 class _Refused(NamedTuple):
-    tool: str
-    about: frozenset[str]
+    call: _Call
     why: str
 
-    def is_retried_by(self, tool: str, about: Collection[str]) -> bool:
-        return tool == self.tool and not (self.about and self.about.isdisjoint(about))
+
+@dataclass
+class _Draft:
+    ctx: ActionContext
+    receipt: str = ""
+    """Of the whole turn so far."""
+
+    def perform(self, intents: Sequence[Intent]) -> Result:
+        result = perform(self.ctx, *intents)
+        self.receipt = "(a private link)" if result.confidential else result.text
+        return result
 
 
 class Staging:
@@ -50,22 +77,18 @@ class Staging:
         self._new_context = new_context
         self._reading = reading
         self._refused: list[_Refused] = []
-        self._calls: list[_Call] = []
+        self._steps: list[_Step] = []
         self._has_own_steps = False
-        self._ctx: ActionContext | None = None
+        self._draft: _Draft | None = None
 
     @property
     def ctx(self) -> ActionContext:
         """How things stand with the staged changes made."""
-        if self._ctx is None:
-            self._ctx = self._new_context()
-            with suppress(Refusal):
-                perform(self._ctx, *self.intents)
-        return self._ctx
+        return self._current().ctx
 
     @property
     def intents(self) -> list[Intent]:
-        return [intent for call in self._calls for intent in call.intents]
+        return [intent for step in self._steps for intent in step.intents]
 
     @property
     def refusals(self) -> list[str]:
@@ -76,7 +99,7 @@ class Staging:
     def account(self) -> list[str]:
         """All that the turn has done so far, and failed to do, in code's words."""
         return [
-            *(call.receipt for call in self._calls[-1:]),
+            *filter(None, [self._current().receipt]),
             *self._reading.receipts,
             *(f"Not done: {refusal}" for refusal in self.refusals),
         ]
@@ -88,38 +111,48 @@ class Staging:
         except Refusal as refusal:
             raise ToolError(str(refusal)) from None
 
-    def stage(self, tool: str, *intents: Intent, about: Collection[str] = ()) -> str:
+    def stage(self, tool: str, *intents: Intent, about: Sequence[str] = ()) -> str:
         """Try one call's intents, and tell the model how it went.
 
-        A refusal is reported to the person, unless a later call of the tool succeeds that shares
-        something with it in `about`, such as the job's id.
+        A refusal or a question goes to the person, unless a later call of the tool succeeds that
+        shares something with it in `about`.
         """
+        call = _Call(tool, about)
         self._has_own_steps |= intents != (Undo(),)
         try:
             if self._reading.read_outside_text and not all(
                 isinstance(intent, _ONLY_ADDS) for intent in intents
             ):
                 raise Refusal(_READ_OUTSIDE)
-            result = perform(self.ctx, *intents)
+            result = self._current().perform(intents)
+        except NeedsAnswer as needed:
+            self.ask(tool, needed.ask, about=about)
         except Refusal as refusal:
-            self._ctx = None  # It may have got half-way.
-            self._refused.append(_Refused(tool, frozenset(about), str(refusal)))
+            self._draft = None  # It may have got half-way.
+            self._refused.append(_Refused(call, str(refusal)))
             advice = _RESTATE if isinstance(refusal, NotUnderstood) else ""
             raise ToolError(f"{refusal}{advice}") from None
-        receipt = "(a private link)" if result.confidential else result.text
-        self._calls.append(_Call(intents, receipt))
-        self._refused = [each for each in self._refused if not each.is_retried_by(tool, about)]
+        self._drop_questions(lambda asked: asked.is_retried_by(call))
+        self._steps.append(_Step(call, intents))
+        self._refused = [each for each in self._refused if not each.call.is_retried_by(call)]
         ids = "".join(f" [job id {job.id}]" for job in result.jobs)
         return f"Done{ids}. {self._what_they_will_hear()}"
+
+    def ask(self, tool: str, question: Ask, *, about: Sequence[str] = ()) -> NoReturn:
+        """Fail the call, and put its question to the person in place of an earlier try's."""
+        self._has_own_steps, self._draft = True, None
+        self._drop_questions(lambda asked: (asked.tool, asked.about[:1]) == (tool, about[:1]))
+        self._steps.append(_Step(_Call(tool, about), (question,), is_question=True))
+        raise ToolError(_WILL_ASK.format(question.question))
 
     def undo(self) -> str:
         """Take back this turn's last step or, if it has tried none, the person's last change."""
         if not (self._has_own_steps or self._reading.receipts):
             return self.stage("undo", Undo())
-        if not self._calls:
+        if not self._steps:
             raise ToolError(_NOTHING_TO_TAKE_BACK)
-        self._calls.pop()
-        self._ctx = None
+        self._steps.pop()
+        self._draft = None
         return f"Your last step in this turn is taken back. {self._what_they_will_hear()}"
 
     def vet_instruction(self, text: str) -> bool:
@@ -132,7 +165,19 @@ class Staging:
             links.check_instruction(text)
         return exposed
 
+    def _current(self) -> _Draft:
+        if self._draft is None:
+            self._draft = _Draft(self._new_context())
+            with suppress(Refusal):
+                self._draft.perform(self.intents)
+        return self._draft
+
+    def _drop_questions(self, is_settled: Callable[[_Call], bool]) -> None:
+        kept = [step for step in self._steps if not (step.is_question and is_settled(step.call))]
+        if len(kept) < len(self._steps):
+            self._steps, self._draft = kept, None
+
     def _what_they_will_hear(self) -> str:
-        if not self._calls:
+        if not self._steps:
             return "As it stands, this turn changes no job or setting."
-        return f"As it stands, the person will be sent this: {self._calls[-1].receipt}"
+        return f"As it stands, the person will be sent this: {self._current().receipt}"

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from tickler.actions.context import ActionContext
-from tickler.actions.registry import Result
 from tickler.actions.runner import perform
 from tickler.assistant.assistant import AgentResult
 from tickler.chat.receipt_mark import marked
 from tickler.chat.reply import Reply
 from tickler.domain.content import Block
-from tickler.domain.intents import Intent, Undo
+from tickler.domain.intents import Ask, Intent, Undo
 from tickler.refusal import Refusal
 from tickler.wording.receipt import receipt
 from tickler.wording.text import sentences
@@ -50,19 +49,22 @@ class Proposal:
         except Refusal as refusal:
             nothing = _NOTHING_ELSE_CHANGED if events else _NOTHING_CHANGED
             raise Refusal(sentences(*events, nothing, str(refusal))) from None
-        if self.intents or events:
-            blocks = self._after_a_change(self._receipts(ctx, result))
+        question = ctx.asked.ask.question if ctx.asked else ""
+        if events or not all(isinstance(each, Ask) for each in self.intents):
+            told = result.text.removesuffix(question).rstrip()
+            blocks = self._after_a_change(self._receipts(ctx, told))
         else:
-            blocks = self._after_no_change()
-        return Reply([each for each in blocks if each.text] + self.work.footer, result.confidential)
+            blocks = self._after_no_change(asks=bool(question))
+        blocks += [*self.work.footer, Block(text=question)]
+        return Reply([each for each in blocks if each.text], result.confidential)
 
     @property
     def _words(self) -> Block:
         return Block(text="" if self.prose is Prose.FAILED else self.work.text, style="markdown")
 
-    def _receipts(self, ctx: ActionContext, result: Result) -> list[Block]:
-        """An answer such as "it is not paused", a link or a question is not marked."""
-        paragraphs = result.text.split("\n\n")
+    def _receipts(self, ctx: ActionContext, told: str) -> list[Block]:
+        """An answer such as "it is not paused", a link or a request to confirm is not marked."""
+        paragraphs = told.split("\n\n")
         changes = {each.partition("\n\n")[0] for each in receipt(ctx, ctx.visible_change())}
         if Undo() in self.intents[:1]:
             changes.add(paragraphs[0])
@@ -78,9 +80,11 @@ class Proposal:
             return [*receipts, self._words]
         return [self._words, *receipts, Block(text=_NOTHING_ELSE_CHANGED)]
 
-    def _after_no_change(self) -> list[Block]:
+    def _after_no_change(self, *, asks: bool) -> list[Block]:
         words, refusal = self._words, self.refusals[-1] if self.refusals else None
-        if not words.text:
+        if asks and not words.text:
+            closing = f"Not done: {refusal}" if refusal else ""
+        elif not words.text:
             closing = sentences(_NOTHING_CHANGED, refusal or _TRY_AGAIN)
         elif self.prose is Prose.UNCHECKED:
             closing = sentences(_NOTHING_CHANGED_NOW, refusal)
