@@ -157,6 +157,7 @@ def test_a_room_sees_its_own_jobs_alone_and_so_does_the_check(laptop):
     assert (row["prompt"], row["someone_elses"]) == ("stand up", True)
     told = all_text(laptop.model.requests[0]) + all_text(laptop.model.checks[0])
     assert not re.search("the cat|lithium|therapist|11:11|layoffs", told)
+    assert told.count("Only this room's jobs are shown") == 2
 
 
 # One message, one net change

@@ -14,6 +14,9 @@ from tickler.wording.text import when
 
 _MESSAGES_SHOWN = 16
 _LONGEST_SHOWN = 2000
+_ROOM_ONLY = (
+    "Only this room's jobs are shown. They may have others, which they can see in a direct message."
+)
 _UNSEEN = (
     "Their message came with a picture, file or voice note that you cannot see or hear. Code tells "
     "them so, in English. Do not guess what it holds. If a reminder is about it, and their words "
@@ -45,8 +48,7 @@ def transcript(ctx: ActionContext, count: int) -> list[Line]:
 def context(ctx: ActionContext) -> str:
     request = ctx.request
     lines = situation(ctx.user, request.chat, request.said_at, private=not ctx.in_room)
-    if not ctx.in_room:
-        lines += _settings(ctx)
+    lines += [_ROOM_ONLY] if ctx.in_room else _settings(ctx)
     lines.append(job_table(ctx))
     if request.has_media:
         lines.append(_UNSEEN)
