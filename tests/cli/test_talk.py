@@ -127,12 +127,13 @@ def test_usage_adds_up_model_calls_and_messages(cli, twilio, model, monkeypatch)
     monkeypatch.setenv("TICKLER_ALLOW", ALICE)
     tokens = {"input_tokens": 50_000, "output_tokens": 1000}
     model.script(calls("list_scheduled_jobs").using(**tokens), says("None.").using(**tokens))
+    model.script_checks(says("PASS").using(input_tokens=100_000, output_tokens=0))
     say(cli, "anything on my plate?", ALICE)
     say(cli, "list")
 
     usage = cli.json("usage", "--user", ALICE)
 
-    assert (usage["modelCalls"], usage["modelDollars"], usage["messages"]) == (2, 0.22, 1)
+    assert (usage["modelCalls"], usage["modelDollars"], usage["messages"]) == (3, 0.23, 1)
     assert usage["messageDollars"] > 0
     assert cli.json("usage")["messages"] == 2
 
