@@ -147,6 +147,15 @@ def test_a_choice_has_buttons_where_the_channel_does(laptop):
     assert laptop.job("telegram:1001").next_run_at == laptop.moment("07:00")
 
 
+@pytest.mark.parametrize("said", ["5pm", "👍"])
+@pytest.mark.parametrize("asked", ["At 5pm? I can send it then.", "五点可以吗？"])
+def test_the_models_own_question_gets_its_answer_even_just_after_a_delivery(two, asked, said):
+    two.run_until("09:02")
+    chat(two, ending=asked)
+
+    assert chat(two, ending="Heard.", text=said) == "Heard."
+
+
 # Photos and voice notes
 
 

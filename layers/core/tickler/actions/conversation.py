@@ -43,9 +43,7 @@ def thumbs_up(ctx: ActionContext, intent: intents.ThumbsUp) -> Result:
     """To a delivery it means done. To a receipt it is a nod, and to the model's question a yes."""
     if reply_target.is_to_a_delivery(ctx):
         return take(ctx, intents.MarkDone(None))
-    message = reply_target.message(ctx)
-    by_model = [b.text for b in message.content.blocks if b.style == "markdown"] if message else []
-    if ctx.has_model and any(text.endswith("?") for text in by_model):
+    if reply_target.is_to_the_models_question(ctx):
         raise NotUnderstood
     return Result()
 

@@ -14,6 +14,7 @@ _STILL_RECENT = timedelta(hours=24)
 # Of two deliveries this close together, the person may have seen either one last.
 _TOGETHER = timedelta(minutes=5)
 _RUNS_SEARCHED = 15
+_QUESTION_MARKS = set("?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}")
 
 
 def jobs(ctx: ActionContext) -> list[Job]:
@@ -65,8 +66,16 @@ def is_to_a_delivery(ctx: ActionContext) -> bool:
     return last is not None and last.purpose == "run"
 
 
+def is_to_the_models_question(ctx: ActionContext) -> bool:
+    last = message(ctx)
+    blocks = last.content.blocks if last and last.purpose == "reply" and ctx.has_model else ()
+    return any(b.style == "markdown" and _QUESTION_MARKS & set(b.text) for b in blocks)
+
+
 def is_waiting(ctx: ActionContext) -> bool:
-    """Whether a delivery has only just come, or is quoted, and nothing has been changed since."""
+    """Whether a delivery has just come, or is quoted, with nothing changed or asked since."""
+    if is_to_the_models_question(ctx):
+        return False
     latest = next(iter(deliveries(ctx)), None)
     if ctx.request.quoted_id or latest is None:
         return quoted_delivery(ctx) is not None
