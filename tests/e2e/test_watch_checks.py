@@ -201,6 +201,14 @@ def test_a_part_that_cannot_be_found_is_refused_once_and_then_all_is_compared(co
     assert counted.outcomes == ["silent"] * 2
 
 
+def test_a_part_can_end_where_the_noise_begins_on_one_line(watch):
+    n = count()
+    watch.site.route("/gala", lambda _: html(f'{{"left":0,"at":{next(n)}}}'))
+    watch.by(watches(fetch(watch.url), parts=[{"source": watch.url, "end": '"at":'}]))
+
+    assert (watch.check(), watch.check()) == (2, 0)
+
+
 def test_the_model_is_woken_when_it_asked_to_be(watch):
     watch.by(watches(fetch(watch.url), wake_at="2027-01-04T08:45"))
 

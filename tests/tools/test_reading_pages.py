@@ -74,6 +74,26 @@ def test_what_a_script_shows_only_later_stays_hidden(site):
         ("$30<sup>.99</sup>", "$30.99"),
         ("<span>£30</span><span class=price-fraction>99</span>", "£30.99"),
         ("10<sup>12</sup> on the 1<sup>st</sup>, for $5<sup>2</sup>", "10^12 on the 1st, for $5^2"),
+        ("<span>$</span><span>1,249</span><span>00</span>", "$1,249.00"),
+        ("<span>Row</span><span>12</span><span>14</span>", "Row 12 14"),
+        ("19€<sup>99</sup>", "19,99€"),
+        ('North <i class=dot title="Operational"></i>', "North (Operational)"),
+        ("Seat <svg><title>taken</title></svg><svg hidden aria-label=free></svg>", "Seat (taken)"),
+        (
+            '<table><tr><td><i class="fa-solid fa-check"></i><td><img src="/i/red.png?1">'
+            '<td class="day booked">4</table>',
+            "| (check) | (red.png) | 4 (booked) |\n| --- | --- | --- |",
+        ),
+        (
+            "<input type=checkbox checked>Sent<progress value=7 max=9></progress>"
+            "<input readonly value=41><input readonly type=hidden value=token>",
+            "(ticked) Sent (7 of 9) 41",
+        ),
+        ("<div role=tabpanel>About</div><div role=tabpanel hidden>On sale</div>", "About\nOn sale"),
+        (
+            '<meta http-equiv=Refresh content="0; URL=https://new.example/"><p>Moved</p>',
+            "Moved\n[this page leads on to](https://new.example/)",
+        ),
         ("<s>$40</s><span>$30</span>", "~~$40~~ $30"),
         ('<span style="text-decoration: line-through">$40</span> $30', "~~$40~~ $30"),
         (
@@ -152,8 +172,13 @@ def test_a_missing_or_wrong_charset_is_read_as_a_browser_would(site, text, encod
         (f"<title>Sign in</title><p>Members can see more of our gigs.</p>{LOGIN_FORM}", "login"),
         (f"{NAV}<h1>Anmelden</h1>{LOGIN_FORM}", "login"),
         ("", "empty"),
+        (f"{NAV}<div id=app><h1>{{{{ gig.title }}}}</h1></div>{SCRIPT}", "needs a browser"),
+        (f"<p>Please enable JS and disable any ad blocker</p>{SCRIPT}", "needs a browser"),
+        (f"<title>Making sure you're not a bot!</title><p>{'It is a sum. ' * 99}", "robots"),
+        ('<iframe src="/_Incapsula_Resource?x=1"></iframe>', "robots"),
+        ("<title>Sign in to Gigs</title><form>Email <input type=email></form>", "login"),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_a_shell_or_a_wall_counts_as_unread(site, html, cause):
     assert cause in visit(site, site.page("/", html))[1]
@@ -174,8 +199,9 @@ def test_a_redirect_to_a_login_and_a_marked_challenge_count_as_unread(site):
         f"{NAV}<p>Tickets: coming soon</p><p>Loading comments...</p>{SCRIPT}",
         f"<title>Gigs</title><aside>{LOGIN_FORM}</aside><p>Tickets: coming soon</p>",
         f"<h1>Are you a robot?</h1><p>{'An essay on machines. ' * 50}</p>",
+        "<title>Gigs</title><p>Coming soon. Log in or join our list:</p><input type=email>",
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_short_page_is_not_taken_for_a_wall(site, html):
     assert seen(site, html)

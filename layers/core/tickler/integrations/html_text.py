@@ -1,12 +1,10 @@
 """HTML as the text that a visitor would see, with its links, tables, prices and choices."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from itertools import islice
 from urllib.parse import urljoin
 
-import turbohtml
-from turbohtml import Comment, Document, Element, Markdown, Node, Text
+from turbohtml import Document, Element, Markdown, Node, Text
 
 _MARKDOWN = Markdown(
     inline=Markdown.Inline(strong="", emphasis=""),
@@ -16,18 +14,23 @@ _MARKDOWN = Markdown(
 )
 # A long address would otherwise be copied into each of a great many relative links.
 _MAX_LINK_CHARACTERS = 5_000_000
+# Such as a day in a calendar, or a seat. Longer text says its own state.
+_SHORT_LABEL = 20
 
 _INVISIBLE = "script, style, template, svg, title, datalist, dialog:not([open])"
+_TAB = "[role=tabpanel], .tab-pane"
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _HIDING_CLASSES = {"hidden", "hide", "is-hidden", "d-none"}
 _SHOWN_ON_WIDER_SCREENS = re.compile(r"\b(?:sm|md|lg|xl)[:-]")
 _UNAVAILABLE_CLASS = re.compile(
     r"(?:^|[ _-])(?<!not-)(?:disabled|unavailable|sold-?out|out-?of-?stock)(?: |$)", re.I
 )
+_STATE_CLASS = re.compile(
+    r"(?:^|[ _-])((?:not-|no-)?(?:available|booked|reserved|in-?stock|cancell?ed))(?= |$)", re.I
+)
+_ICON_CLASS = re.compile(r"\b(?:fa|bi|icon|glyphicon)-(?!solid|regular|fw|lg|sm|\d)([a-z-]{1,30})")
+_REFRESH = re.compile(r"\s*\d{1,2}\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", re.I)
 _CENTS_CLASS = re.compile(r"(?<![a-z])(?:cents?|fraction|decimals?)\b", re.I)
-
-_REACT_SEGMENT = re.compile(r"(.*)S(:[0-9a-f]+)")
-_CONDITIONAL_SCRIPT = re.compile(r"\b(?:if|addEventListener|on[a-z]+|click|setTimeout)\s*[(=]|\?")
 
 _RAISED = "\ue000"  # Private use: stands before raised digits until the text around them is known.
 _CURRENCY = r"(?:[$£¥€₹₩₽₺]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč|lei)\b)"
@@ -35,28 +38,17 @@ _CENTS = re.compile(
     rf"({_CURRENCY} ?[\d,.]{{0,12}}\d) ?{_RAISED}(?=\d\d(?!\d))"
     rf"|([\d,.]{{0,12}}\d) ?{_RAISED}(?=\d\d ?{_CURRENCY})"
 )
-
-
-def parse(html: str) -> Document:
-    """The page once a browser has put its streamed pieces in place."""
-    document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
-    by_id = {each.attr("id"): each for each in document.select("[id]")}
-    for name, piece in by_id.items():
-        if segment := _REACT_SEGMENT.fullmatch(name or ""):
-            places = (by_id.get(f"{segment[1]}{kind}{segment[2]}") for kind in "BP")
-            if (place := next((each for each in places if each is not None), None)) is not None:
-                _fill(place, piece)
-        elif name and (piece.tag == "template" or "hidden" in piece.attrs):
-            _reveal_if_streamed(piece, name)
-    for shadow in document.select("template[shadowrootmode]"):
-        shadow.replace_with(*_content(shadow))
-    return document
+_CENTS_AFTER_CURRENCY = re.compile(rf"(?<=\d)( ?{_CURRENCY}) ?{_RAISED}(\d\d)(?!\d)")
 
 
 def keep_visible(document: Document, url: str) -> None:
     """Remove what a visitor cannot see, and put into words what only its look would tell them."""
     base = document.select_one("base[href]")
     url = (base is not None and _absolute(url, base.attr("href") or "")) or url
+    _name_pictures(document)
+    _link_to_refresh(document)
+    for tab in document.select(_TAB):  # It is one click away, and needs no request.
+        tab.attrs.clear()
     document.remove(f"{_INVISIBLE}, [hidden]:not([hidden=until-found], html, body)")
     # A page that hides its whole body shows it again once it has loaded.
     for element in document.select("body [style]"):
@@ -75,41 +67,43 @@ def keep_visible(document: Document, url: str) -> None:
 
 def text_of(node: Node) -> str:
     text = _CENTS.sub(_with_decimal_mark, node.to_markdown(_MARKDOWN))
+    text = _CENTS_AFTER_CURRENCY.sub(r",\2\1", text)
     text = re.sub(rf"(?<=[^\s.,]){_RAISED}", "^", text).replace(_RAISED, "")
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
-def _fill(place: Element, piece: Element) -> None:
-    """React marks a place with an empty template, and ends its placeholder with a comment."""
-    if place.tag == "template" and "B:" in (place.attr("id") or ""):
-        for node in list(_placeholder(place)):
-            node.extract()
-    with suppress(ValueError):  # The place is inside the piece, or was in another placeholder.
-        place.replace_with(*piece.children)
+def _name_pictures(document: Document) -> None:
+    """A tick or a coloured dot may be all that a page says. In a table, any name is a clue."""
+    for picture in document.select("svg, body :is(i, span, div, td, a):empty"):
+        title = picture.select_one("title")
+        name = picture.attr("aria-label") or picture.attr("title")
+        name = name or (None if title is None else title.text)
+        if not name and picture.closest("td") is not None:
+            name = " ".join(_ICON_CLASS.findall(picture.attr("class") or ""))
+        if name and name.strip():
+            if picture.tag == "svg":
+                picture.replace_with(label := Element("span", _visibility(picture)))
+                picture = label
+            picture.set_text(f" ({name.strip()}) ")
+    for image in document.select("td img[src]:not([alt])"):
+        if not (source := image.attr("src") or "").startswith("data:"):
+            image.attrs["alt"] = f"({source.partition('?')[0].rpartition('/')[2][:40]})"
 
 
-def _placeholder(place: Element) -> Iterator[Node]:
-    opening = place.previous_sibling
-    depth = int(isinstance(opening, Comment) and opening.data.startswith("$"))
-    for node in place.next_siblings:
-        if depth and isinstance(node, Comment):
-            depth += node.data.startswith("$") - (node.data == "/$")
-        if not depth:
-            return
-        yield node
+def _visibility(element: Element) -> dict[str, str]:
+    return {
+        name: element.attr(name) or ""
+        for name in ("hidden", "style", "class")
+        if name in element.attrs
+    }
 
 
-def _reveal_if_streamed(piece: Element, name: str) -> None:
-    """Other frameworks too send a hidden piece, then at once a script that moves it into view."""
-    script = next((each for each in piece.next_siblings if isinstance(each, Element)), None)
-    code = script.text if script is not None and script.tag == "script" else ""
-    if re.search(f"[\"'#]{re.escape(name)}[\"']", code) and not _CONDITIONAL_SCRIPT.search(code):
-        piece.replace_with(Text(" "), *_content(piece), Text(" "))
-
-
-def _content(element: Element) -> list[Node]:
-    holder = element.children[0] if element.tag == "template" and element.children else element
-    return list(holder.children)
+def _link_to_refresh(document: Document) -> None:
+    body = document.select_one("body")
+    for meta in document.select("meta[http-equiv=refresh i]")[:1]:
+        if body is not None and (target := _REFRESH.match(meta.attr("content") or "")):
+            body.append(link := Element("a", {"href": target[1]}))
+            link.set_text("this page leads on to")
 
 
 def _separate_neighbours(document: Document) -> None:
@@ -124,12 +118,25 @@ def _separate_neighbours(document: Document) -> None:
 
 
 def _mark_raised_digits(document: Document) -> None:
-    for element in document.select("sup, small, span[class]"):
-        if element.tag == "span" and not _CENTS_CLASS.search(element.attr("class") or ""):
+    for element in document.select("sup, small, span[class], span + span + span"):
+        if element.tag == "span" and not _may_be_cents(element):
             continue
         digits = element.text.strip()
         if digits.isdigit() and (element.tag == "sup" or len(digits) == 2):
             element.set_text(_RAISED + digits)
+
+
+def _may_be_cents(span: Element) -> bool:
+    """By its class, or as the last of three: a currency, a whole number and itself."""
+    if _CENTS_CLASS.search(span.attr("class") or ""):
+        return True
+    nearest = islice((each for each in span.previous_siblings if isinstance(each, Element)), 2)
+    before = [each.text.strip() for each in nearest]
+    return (
+        len(before) == 2
+        and before[0].replace(",", "").isdigit()
+        and bool(re.fullmatch(_CURRENCY, before[1]))
+    )
 
 
 def _with_decimal_mark(price: re.Match[str]) -> str:
@@ -153,6 +160,8 @@ def _mark_states(document: Document) -> None:
             or (element.tag == "label" and element.select_one("input[disabled]") is not None)
         ) and element.text.strip():
             element.append(Text(" (unavailable) "))
+        elif (state := _STATE_CLASS.search(classes)) and len(element.text) < _SHORT_LABEL:
+            element.append(Text(f" ({state[1].lower()}) "))
 
 
 def _spell_out_controls(document: Document) -> None:
@@ -166,6 +175,12 @@ def _spell_out_controls(document: Document) -> None:
         state = "disabled button" if button.matches(":disabled") else "button"
         label = label or button.attr("aria-label")
         button.replace_with(Text(f" ({state}: {label}) " if label else " "))
+    for box in document.select("input[type=checkbox][checked]"):
+        box.replace_with(Text(" (ticked) "))
+    for field in document.select("input[readonly][value]:not([type=hidden], [type=password])"):
+        field.replace_with(Text(f" {field.attr('value')} "))
+    for bar in document.select("progress[value], meter[value]"):
+        bar.replace_with(Text(f" ({bar.attr('value')} of {bar.attr('max') or 1}) "))
     for frame in document.select("iframe, frame"):
         link = Element("a", {"href": frame.attr("src") or "#"})
         link.set_text("embedded page" if frame.attr("src") else "")

@@ -94,11 +94,11 @@ def _without_build_time(text: str) -> str:
 
 
 def _render(html: str, asked: str, url: str) -> Page:
-    from tickler.integrations import html_text, walls
+    from tickler.integrations import html_streaming, html_text, walls
 
     if html.count("<") > MAX_TAGS:
         raise IntegrationError(f"it is over the limit of {MAX_TAGS:,} HTML tags.")
-    document = html_text.parse(html)
+    document = html_streaming.parse(html)
     heading = document.select_one("title:not(svg *)")
     title = "" if heading is None else " ".join(heading.text.split())
     scripted = document.select_one("script") is not None

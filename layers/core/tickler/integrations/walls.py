@@ -17,13 +17,16 @@ _CHALLENGE = re.compile(
     r"verif\w+ (?:that )?you(?: a|')re (?:a )?human|(?:are you|you(?: a|')re not) a (?:ro)?bot"
     r"|checking (?:your browser|if the site connection)|unusual traffic from|press (?:&|and) hold"
     r"|^(?:just a moment|attention required|pardon our interruption|access denied|robot check)\b"
-    r"|(?:solve|complete) the (?:captcha|security check)|enable javascript and cookies to continue",
+    r"|(?:solve|complete) the (?:captcha|security check)|enable javascript and cookies to continue"
+    r"|/_Incapsula_Resource\b",
     re.I,
 )
+_CHALLENGE_TITLE = re.compile(r"making sure you.re not a bot|just a moment\.\.\.$", re.I)
 _LOGIN_WORDS = re.compile(r"\b(?:log|sign)[ _-]?(?:in|on)\b|\b(?:sso|oauth2?)\b", re.I)
 _PLACEHOLDER = re.compile(
     r"^\W*(?:loading|please wait|wird geladen|cargando|chargement)\b.{0,30}$"
-    r"|^.{0,200}\b(?:enable|requires?|without|turn on|need) javascript\b.{0,200}$",
+    r"|^.{0,200}\b(?:enable|requires?|without|turn on|need) (?:javascript|js)\b.{0,200}$"
+    r"|\{\{[^{}\n]{1,80}\}\}",
     re.I | re.M,
 )
 _APP_ROOT = "main, #root, #app, #__next, #__nuxt, app-root"
@@ -32,7 +35,8 @@ _APP_ROOT = "main, #root, #app, #__next, #__nuxt, app-root"
 def wall_in(document: Document, title: str, asked: str, got: str, *, scripted: bool) -> str | None:
     """Why this is not the page that was `asked` for. The document loses its navigation."""
     text = text_of(document.remove("nav, footer"))
-    if len(text) < _WALL_CHARACTERS and _CHALLENGE.search(f"{title}\n{text}"):
+    is_short = len(text) < _WALL_CHARACTERS
+    if _CHALLENGE_TITLE.match(title) or (is_short and _CHALLENGE.search(f"{title}\n{text}")):
         return BOT_CHECK
     if _was_sent_to_login(asked, got) or _is_login_form(document, title):
         return LOGIN
@@ -50,7 +54,11 @@ def _is_login_form(document: Document, title: str) -> bool:
     """Many pages have a login form in a corner, beside what they say."""
     field = document.select_one("input[type=password]")
     if field is None:
-        return False
+        # Some ask for the address first. So does a newsletter, but not under this title.
+        asks = document.select_one("input[type=email], input[autocomplete=username]") is not None
+        return (
+            asks and bool(_LOGIN_WORDS.match(title)) and len(text_of(document)) < _WALL_CHARACTERS
+        )
     form = field.closest("form")
     beside = len(text_of(document)) - (0 if form is None else len(text_of(form)))
     headings = " ".join([title, *(each.text for each in document.select("h1"))])

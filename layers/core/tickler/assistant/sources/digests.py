@@ -21,7 +21,7 @@ _TOKEN_VALUE = re.compile(r"(?=.{0,20}\d)[\w.%=-]{10,}")
 _SCRAMBLED_EMAIL = re.compile(r"(?<=/cdn-cgi/l/email-protection)#\w+")
 _MARKUP = re.compile(r"^(?:(?:#{1,6}|>|[-*](?! \d)) )+|^(?:\| --- )+\|$", re.M)
 # The rest of a word or number, so that a part which ends at "$40" differs from "$400.50".
-_REST_OF_WORD = re.compile(r"(?:[.,:]?\w)*")
+_REST_OF_WORD = re.compile(r"(?:(?<=\w)(?:\w|[.,:]\d))*")
 
 
 class PartNotFound(Exception):
