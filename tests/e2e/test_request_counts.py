@@ -6,6 +6,9 @@ from math import ceil
 import pytest
 
 from tests.fakes.anthropic import calls, says
+from tests.fakes.scripts import set_task
+from tests.fakes.site import FakeSite
+from tests.fakes.watcher import fetch, watches
 from tickler.domain.lane import Lane
 from tickler.storage.table import MAX_WRITES
 
@@ -108,6 +111,20 @@ def test_a_message_that_takes_two_model_calls_and_a_check(known):
     }
     assert units == 37
     assert known.job().prompt == "Bins"
+
+
+def test_a_watchs_check_that_finds_no_change(known):
+    with FakeSite() as site:
+        known.configure(TICKLER_FETCH_ALLOW=site.host)
+        url = site.page("/gala", "<p>Not yet</p>")
+        set_task(known, f"Tell me when {url} has tickets", "every 15 minutes", watch=True)
+        known.model.always(watches(fetch(url)))
+        known.run_until("08:30")
+        known.jump_to("08:45")
+        known.host.tick()
+
+        assert usage(known, known.work) == ({}, 0)
+        assert known.runs(known.job())[-1].checks == 2
 
 
 def test_a_tick_sends_ten_keys_in_one_request(known):

@@ -32,6 +32,7 @@ class ConfiguredInstallation:
         self.min_task_gap = timedelta(minutes=settings.tickler_min_task_minutes)
         self.daily_segments = settings.tickler_daily_segments
         self.public_url = settings.tickler_public_url
+        self._model = settings.tickler_model
         self._default_zone = settings.tickler_timezone
         self._channels = channels
         self._sources = sources
@@ -47,8 +48,11 @@ class ConfiguredInstallation:
         channel = self._channels().get(job.target.channel)
         warnings = [warning] if channel and (warning := channel.warning()) else []
         if job.kind == "task":
+            from tickler.agent import prices
             from tickler.assistant.assistant import scope_for
             from tickler.assistant.sources import missing_for
+            from tickler.assistant.task import TYPICAL_USAGE
+            from tickler.wording.costs import model_cost
 
             scope = scope_for(
                 user,
@@ -59,6 +63,8 @@ class ConfiguredInstallation:
                 time_left=lambda: _WARNING_TIME,
             )
             warnings += missing_for(job.prompt, self._sources(), scope)
+            a_run = prices.cost(self._model, TYPICAL_USAGE, self._clock.now())
+            warnings += filter(None, [model_cost(job, a_run)])
         return warnings
 
     def paid_segments(self, content: Content, target: Target) -> int:

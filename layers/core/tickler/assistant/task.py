@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from tickler.agent.loop import Limits
+from tickler.agent.response import Usage
 from tickler.assistant import instructions, watch
 from tickler.assistant.assistant import AgentRequest, AgentResult, Assistant, SpendMeter, scope_for
 from tickler.assistant.run_tools import RunTools
@@ -18,6 +19,10 @@ from tickler.domain.watch import Baseline, KeptRead
 from tickler.storage.ledger import OverCap
 
 LIMITS = Limits(steps=12, tokens=200_000, time=timedelta(minutes=4))
+# Two calls: 2,500 tokens of instructions and tools, and then those again with a page of 3,000.
+TYPICAL_USAGE = Usage(
+    cache_creation_input_tokens=5500, cache_read_input_tokens=2500, output_tokens=400
+)
 _LAST_MESSAGE_KEPT = 3000
 
 
