@@ -1,9 +1,11 @@
 import gc
 import ipaddress
+import logging
 import os
 import sys
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 
 pytest_plugins = ["tests.world.fixtures"]
@@ -32,6 +34,14 @@ gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def fresh_log():
+    """Starting a host sets up the log for the whole process, which must not reach the next test."""
+    log = logging.getLogger("tickler")
+    log.handlers, log.propagate = [logging.NullHandler()], True
+    log.setLevel(logging.NOTSET)
 
 
 class LeftTheMachine(BaseException):

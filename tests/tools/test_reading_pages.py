@@ -1,7 +1,5 @@
 """What a visitor would see of a page, and when a site has sent something else in its place."""
 
-import logging
-
 import pytest
 
 from tests.fakes.site import FakeSite
@@ -207,10 +205,7 @@ def test_a_short_page_is_not_taken_for_a_wall(site, html):
     assert seen(site, html)
 
 
-def test_the_operators_log_names_the_browser_and_not_the_page(site, caplog, monkeypatch):
-    monkeypatch.setattr(log, "propagate", True)
-    caplog.set_level(logging.WARNING, log.name)
-
+def test_the_operators_log_names_the_browser_and_not_the_page(site, caplog):
     visit(site, site.page("/private-gig", SCRIPT))
 
     [record] = [each for each in caplog.records if each.name == log.name]
