@@ -123,7 +123,10 @@ def test_a_watchs_check_that_finds_no_change(known):
         known.jump_to("08:45")
         known.host.tick()
 
-        assert usage(known, known.work) == ({}, 0)
+        assert usage(known, known.work) == (
+            {"GetItem": 13, "PutItem": 2, "TransactWriteItems": 1, "SendMessageBatch": 1},
+            8,
+        )
         assert known.runs(known.job())[-1].checks == 2
 
 

@@ -33,5 +33,8 @@ def test_an_edit_gives_the_new_cost_at_the_models_own_price(laptop):
     assert "AI cost: about $0.70 a month." in laptop.text(f"move {job.id} to every hour")
 
 
-def test_a_reminder_has_no_such_cost(laptop):
+def test_a_reminder_or_an_edit_that_keeps_the_times_gives_no_cost(laptop):
+    job = set_task(laptop, "Look at the tides")
+
+    assert "$" not in laptop.text(f"urgent {job.id}")
     assert "$" not in laptop.text("remind me daily at 9am to stretch")

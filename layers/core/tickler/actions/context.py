@@ -57,7 +57,10 @@ class Installation(Protocol):
         """A new person's record, with the best guess at their zone."""
 
     def warnings(self, user: User, job: Job) -> Sequence[str]:
-        """What would keep this job from working, and a task's cost, for its receipt."""
+        """What would keep this job from working, said when it is made."""
+
+    def typical_run_cost(self) -> int:
+        """What the model costs for one run of a task, in millionths of a dollar."""
 
     def paid_segments(self, content: Content, target: Target) -> int:
         """How many segments sending this is billed as, at most. Zero on a free channel."""

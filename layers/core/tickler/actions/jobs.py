@@ -22,6 +22,7 @@ from tickler.english.rescheduling import read_new_part, read_new_schedule, time_
 from tickler.recurrence.reading import Reading
 from tickler.refusal import NO_MODEL, NotUnderstood, Refusal
 from tickler.wording import edits
+from tickler.wording.costs import model_cost
 from tickler.wording.jobs import name
 from tickler.wording.text import quoted
 
@@ -65,7 +66,7 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
     require_slow_enough(ctx, job)
     question = _set_options(ctx, job, intent.options)
     notes = [twin_warning(ctx, job), *reading.notes, *ctx.installation.warnings(ctx.user, job)]
-    ctx.add_job(job).notes["edit"] = notes
+    ctx.add_job(job).notes["edit"] = [*notes, _cost_note(ctx, job)]
     return Result([job], question)
 
 
@@ -93,8 +94,13 @@ def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
         job.memory = Memory()  # What it learned in private must not reach the room.
     release_held(ctx, [job])
     warnings = ctx.installation.warnings(ctx.user, job)
-    change.notes["edit"] = [*(reading.notes if reading else ()), *warnings]
+    cost = _cost_note(ctx, job) if reading else None
+    change.notes["edit"] = [*(reading.notes if reading else ()), *warnings, cost]
     return Result([job], question)
+
+
+def _cost_note(ctx: ActionContext, job: Job) -> str | None:
+    return model_cost(job, ctx.installation.typical_run_cost()) if job.kind == "task" else None
 
 
 @action

@@ -48,11 +48,8 @@ class ConfiguredInstallation:
         channel = self._channels().get(job.target.channel)
         warnings = [warning] if channel and (warning := channel.warning()) else []
         if job.kind == "task":
-            from tickler.agent import prices
             from tickler.assistant.assistant import scope_for
             from tickler.assistant.sources import missing_for
-            from tickler.assistant.task import TYPICAL_USAGE
-            from tickler.wording.costs import model_cost
 
             scope = scope_for(
                 user,
@@ -63,9 +60,13 @@ class ConfiguredInstallation:
                 time_left=lambda: _WARNING_TIME,
             )
             warnings += missing_for(job.prompt, self._sources(), scope)
-            a_run = prices.cost(self._model, TYPICAL_USAGE, self._clock.now())
-            warnings += filter(None, [model_cost(job, a_run)])
         return warnings
+
+    def typical_run_cost(self) -> int:
+        from tickler.agent import prices
+        from tickler.assistant.task import TYPICAL_USAGE
+
+        return prices.cost(self._model, TYPICAL_USAGE, self._clock.now())
 
     def paid_segments(self, content: Content, target: Target) -> int:
         channels = self._channels()
