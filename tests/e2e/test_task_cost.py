@@ -14,9 +14,10 @@ BUSY = "if every check finds a change or searches the web"
         ("daily at 9am", False, "$0.50 a month"),
         ("daily at 9am", True, "$0.50 a month"),
         ("every hour", False, "$13 a month"),
-        ("every 15 minutes", True, f"$0.60 a month, or $52 {BUSY}"),
+        ("every 15 minutes", True, f"$0.50 a month, or $52 {BUSY}"),
         ("daily at 9am until Friday", False, "$0.09 in all"),
-        ("every year on 5 June at 9am", False, "$0.02 a run"),
+        ("every friday at 9am", False, "$0.08 a month"),
+        ("every month on the 1st at 9am", False, "$0.02 a run"),
         ("tomorrow at 9am", False, "$0.02"),
     ],
 )

@@ -14,6 +14,7 @@ from tests.fakes.outside import outside_of
 from tests.fakes.scripts import set_task, told
 from tests.fakes.site import FakeSite, ical, vevent
 from tests.fakes.watcher import fetch, watches
+from tests.web.visitor import week_of
 
 QUIET = "<h1>Gala</h1><p>Tickets: not yet</p><p>Doors at 7</p>"
 NEWS = QUIET.replace("not yet", "On sale")
@@ -95,6 +96,11 @@ def test_the_model_is_woken_once_a_day_at_the_persons_midnight(watch):
     assert [watch.check() for _ in range(5)] == [0, 0, 0, 2, 0]
 
 
+@pytest.mark.slow
+def test_a_day_of_an_unchanged_page_takes_two_model_calls_and_the_first_day_four(watch):
+    assert (watch.check(96), watch.check(96)) == (4, 2)
+
+
 def test_a_change_back_to_what_it_was_wakes_the_model(watch):
     watch.check()
     watch.show(NEWS)
@@ -124,8 +130,9 @@ def test_news_that_could_not_be_sent_or_written_is_found_again(watch):
         '<a href="/buy;jsessionid=A{n}?t=179900000{n}">Buy</a>',
         '<a href="/cdn-cgi/l/email-protection#a{n}f">Write</a>',
         "<h{n}>More</h{n}>",
+        "<table id=t{n}><tr><td colspan=2>Seats<tr><td>Row<td class=c{n}>4</table>",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_scripts_tokens_and_markup_are_no_change(watch, noise):
     n = count(1)
@@ -429,3 +436,10 @@ def test_history_gives_each_stretch_of_checks_one_line(watch):
         "- today at 8:30am to today at 11:15am: 12 checks, no change",
         "- today at 8:15am: nothing to report: not yet",
     ]
+
+
+def test_the_page_too_gives_a_stretch_of_checks_one_line(watch):
+    watch.check(13)
+
+    shown = " ".join(week_of(watch.world).texts("li"))
+    assert "12 checks, no change" in shown and "nothing to report: not yet" in shown

@@ -8,7 +8,7 @@ from tickler.actions.context import ActionContext
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.spans import Span
-from tickler.wording.history import run_line, stop_line
+from tickler.wording.history import history_line, latest_runs, stop_line
 from tickler.wording.jobs import schedule_words
 from tickler.wording.text import when
 
@@ -65,7 +65,7 @@ def sheet(ctx: ActionContext, number: int, holding: str = "") -> Sheet:
 
 def _card(ctx: ActionContext, job: Job) -> Card:
     upcoming = job.next_delivery()
-    runs = ctx.runs(job, RUNS_SHOWN) if job.last_sequence else []
+    runs = latest_runs(ctx, job, RUNS_SHOWN) if job.last_sequence else []
     return Card(
         job=job,
         schedule=schedule_words(ctx, job),
@@ -73,7 +73,7 @@ def _card(ctx: ActionContext, job: Job) -> Card:
         badges=_badges(ctx, job),
         mute=job.mute_in_force(ctx.now),
         has_skips=bool(job.skips_ahead(ctx.now)),
-        marks=[RunMark(_shape(run), run_line(ctx, job, run)) for run in runs],
+        marks=[RunMark(_shape(run), history_line(ctx, job, run)) for run in runs],
         stops=[stop_line(ctx, stop) for stop in reversed(job.stops)],
     )
 

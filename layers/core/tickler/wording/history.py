@@ -35,7 +35,7 @@ def history(view: View, job: Job) -> str:
     Repeats are counted on their first message's line, unless one failed or was answered. A
     watch's checks that found no change are one line for each stretch.
     """
-    runs = _latest_runs(view, job, _HISTORY_LENGTH * (_RUNS_TO_A_LINE if job.until_done else 1))
+    runs = latest_runs(view, job, _HISTORY_LENGTH * (_RUNS_TO_A_LINE if job.until_done else 1))
     past = [run for run in runs if run.due_at <= view.now]
     repeats = Counter(run.original for run in past if run.cause == "repeat" and run.outcome.arrived)
     shown = [run for run in past if run.cause != "repeat" or run.done_at or run.outcome.went_wrong]
@@ -45,8 +45,7 @@ def history(view: View, job: Job) -> str:
     for run in shown[:_HISTORY_LENGTH]:
         count = repeats[run.sequence]
         again = f"; repeated {counted(count, 'time')}" if count else ""
-        line = _checks_line(view, job, run) if run.checks > 1 else run_line(view, job, run)
-        events.append((run.due_at, line + again))
+        events.append((run.due_at, history_line(view, job, run) + again))
     events.sort(key=lambda event: event[0], reverse=True)
     listed = [f"- {line}" for _, line in events]
     return "\n".join([outlook(view, job), *listed, *([] if shown else ["It has not run yet."])])
@@ -108,7 +107,7 @@ def deletion(view: View, job: Job) -> str:
     return f'{name(job)} was deleted {deleted}. To bring it back, say "restore {job.id}".'
 
 
-def _latest_runs(view: View, job: Job, limit: int) -> list[Run]:
+def latest_runs(view: View, job: Job, limit: int) -> list[Run]:
     """Newest first, with only the last of each stretch of checks."""
     runs = view.runs(job, limit)
     if not any(run.checks > 1 for run in runs):
@@ -123,7 +122,10 @@ def _latest_runs(view: View, job: Job, limit: int) -> list[Run]:
     return found
 
 
-def _checks_line(view: View, job: Job, last: Run) -> str:
+def history_line(view: View, job: Job, last: Run) -> str:
+    """Of a run, or of the stretch of checks that it ends."""
+    if last.checks <= 1:
+        return run_line(view, job, last)
     first = view.run(job, last.sequence - last.checks + 1)
     start = f"{when(view, first.due_at)} to" if first else "until"
     found = "no change" if last.outcome is Outcome.SILENT else _outcome_and_reason(view, last)
