@@ -52,6 +52,8 @@ CASES = {
         1000,
         None,
     ),
+    "merged rows": (page("<table>", "<tr><td rowspan=2>{n}<td>am<tr><td>pm"), 1000, None),
+    "uneven rows": (page("<table>", "<tr><td>{n}<td>am<tr><td>pm"), 1000, None),
     "products": (page("<main>", PRODUCT), 500, 50_000),
     "streamed pieces": (page("<main>", STREAMED), 500, None),
     "unclosed divs": (page("", "<div>Row {n}"), 500, None),

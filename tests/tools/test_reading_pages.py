@@ -115,6 +115,23 @@ def test_what_a_script_shows_only_later_stays_hidden(site):
             "| Day | Seats |\n| --- | --- |\n| Mon | 4 |",
         ),
         (
+            "<table class=a1><tr><th rowspan=2>Clinic<th colspan=2>Price<tr><th>am<th>pm"
+            "<tr><td>North<td>$3<sup>99</sup><td rowspan=9>Shut<tr><td colspan=2>South</table>",
+            "| Clinic | Price | (as left) |\n| --- | --- | --- |\n| (as above) | am | pm |\n"
+            "| North | $3.99 | Shut |\n| South | (as left) | (as above) |",
+        ),
+        (
+            "<table id=a1><tr><td>Seats<tr><td>Mon<td>$3<sup>99</sup></table>",
+            "| Seats\n| Mon | $3.99",
+        ),
+        ("<span>8</span> <span>9</span><span>10</span>", "8 9 10"),
+        ("Build <svg><text>passing</text></svg>", "Build (passing)"),
+        (
+            "<input type=radio checked>Open <input type=radio disabled value=2>Shut, "
+            "<input disabled value=Approved>",
+            "(ticked) Open Shut, Approved",
+        ),
+        (
             '<base href="https://shop.example/a/"><a href=b>B</a><iframe src=/c></iframe>',
             "[B](https://shop.example/a/b)[embedded page](https://shop.example/c)",
         ),
@@ -135,6 +152,13 @@ def test_prices_choices_and_tables_keep_their_meaning(site, html, text):
 )
 def test_feeds_and_text_are_read_whole_under_the_wrong_type(site, body, content_type):
     assert seen(site, body, content_type=content_type) == body
+
+
+def test_cells_that_span_millions_of_places_are_not_all_filled_in(site):
+    rows = "<tr><td colspan=999 rowspan=999>Open" * 999
+    text = seen(site, f"<table><tr>{'<td>Day' * 3}{rows}</table>")
+
+    assert "Open" in text and "<t" not in text
 
 
 def test_a_page_under_the_wrong_type_is_rendered_and_a_file_is_refused(site):
@@ -175,8 +199,10 @@ def test_a_missing_or_wrong_charset_is_read_as_a_browser_would(site, text, encod
         (f"<title>Making sure you're not a bot!</title><p>{'It is a sum. ' * 99}", "robots"),
         ('<iframe src="/_Incapsula_Resource?x=1"></iframe>', "robots"),
         ("<title>Sign in to Gigs</title><form>Email <input type=email></form>", "login"),
+        (f"<div><a href=/>Gigs</a></div><div>Loading...</div><p>© Gigs{SCRIPT}", "browser"),
+        (f"<div id=root><header><a href=/>Gigs</a></header><div></div></div>{SCRIPT}", "browser"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_shell_or_a_wall_counts_as_unread(site, html, cause):
     assert cause in visit(site, site.page("/", html))[1]
@@ -198,8 +224,10 @@ def test_a_redirect_to_a_login_and_a_marked_challenge_count_as_unread(site):
         f"<title>Gigs</title><aside>{LOGIN_FORM}</aside><p>Tickets: coming soon</p>",
         f"<h1>Are you a robot?</h1><p>{'An essay on machines. ' * 50}</p>",
         "<title>Gigs</title><p>Coming soon. Log in or join our list:</p><input type=email>",
+        f"<article><header><a href=/1>Gala announced</a></header></article>{SCRIPT}",
+        f"<a href=/1.zip>Version 1</a><p>Loading comments...</p>{SCRIPT}",
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_short_page_is_not_taken_for_a_wall(site, html):
     assert seen(site, html)

@@ -6,6 +6,8 @@ from urllib.parse import urljoin
 
 from turbohtml import Document, Element, Markdown, Node, Text
 
+from tickler.integrations.html_tables import simplify_tables
+
 _MARKDOWN = Markdown(
     inline=Markdown.Inline(strong="", emphasis=""),
     links=Markdown.Links(autolink=False),
@@ -19,6 +21,10 @@ _SHORT_LABEL = 20
 
 _INVISIBLE = "script, style, template, svg, title, datalist, dialog:not([open])"
 _TAB = "[role=tabpanel], .tab-pane"
+_SHOWN_VALUE = (
+    "input[value]:is([readonly], [disabled])"
+    ":not([type=hidden], [type=password], [type=checkbox], [type=radio])"
+)
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _HIDING_CLASSES = {"hidden", "hide", "is-hidden", "d-none"}
 _SHOWN_ON_WIDER_SCREENS = re.compile(r"\b(?:sm|md|lg|xl)[:-]")
@@ -63,6 +69,7 @@ def keep_visible(document: Document, url: str) -> None:
     _mark_states(document)
     _spell_out_controls(document)
     _resolve_links(document, url)
+    simplify_tables(document)
 
 
 def text_of(node: Node) -> str:
@@ -78,6 +85,7 @@ def _name_pictures(document: Document) -> None:
         title = picture.select_one("title")
         name = picture.attr("aria-label") or picture.attr("title")
         name = name or (None if title is None else title.text)
+        name = name or " ".join(each.text for each in picture.select("text"))
         if not name and picture.closest("td") is not None:
             name = " ".join(_ICON_CLASS.findall(picture.attr("class") or ""))
         if name and name.strip():
@@ -113,7 +121,8 @@ def _separate_neighbours(document: Document) -> None:
         if isinstance(before, Element):
             left, right = before.text, element.text
             are_words = len(left) > 1 and len(right) > 1 and not {left[-1], right[0]} & {".", ","}
-            if are_words or element.tag != "span":
+            are_numbers = (left + right).isdigit() and len(left + right) > 2
+            if are_words or are_numbers or element.tag != "span":
                 element.insert_before(Text(" "))
 
 
@@ -175,9 +184,9 @@ def _spell_out_controls(document: Document) -> None:
         state = "disabled button" if button.matches(":disabled") else "button"
         label = label or button.attr("aria-label")
         button.replace_with(Text(f" ({state}: {label}) " if label else " "))
-    for box in document.select("input[type=checkbox][checked]"):
+    for box in document.select("input[checked]:is([type=checkbox], [type=radio])"):
         box.replace_with(Text(" (ticked) "))
-    for field in document.select("input[readonly][value]:not([type=hidden], [type=password])"):
+    for field in document.select(_SHOWN_VALUE):
         field.replace_with(Text(f" {field.attr('value')} "))
     for bar in document.select("progress[value], meter[value]"):
         bar.replace_with(Text(f" ({bar.attr('value')} of {bar.attr('max') or 1}) "))

@@ -29,12 +29,15 @@ _PLACEHOLDER = re.compile(
     r"|\{\{[^{}\n]{1,80}\}\}",
     re.I | re.M,
 )
+_ONLY_LOADING = re.compile(r"^\W*loading\W*$", re.I | re.M)
+_SITE_HEADER_LINKS = "header:not(:is(main, article, section, li) *) a"
+_LINK_OR_COPYRIGHT = re.compile(r"\[[^\[\]\n]*\]\([^()\s]*\)|^(?:©|copyright).*", re.I | re.M)
 _APP_ROOT = "main, #root, #app, #__next, #__nuxt, app-root"
 
 
 def wall_in(document: Document, title: str, asked: str, got: str, *, scripted: bool) -> str | None:
     """Why this is not the page that was `asked` for. The document loses its navigation."""
-    text = text_of(document.remove("nav, footer"))
+    text = text_of(document.remove(f"nav, footer, {_SITE_HEADER_LINKS}"))
     is_short = len(text) < _WALL_CHARACTERS
     if _CHALLENGE_TITLE.match(title) or (is_short and _CHALLENGE.search(f"{title}\n{text}")):
         return BOT_CHECK
@@ -72,8 +75,13 @@ def _is_shell(document: Document, text: str) -> bool:
     roots = [text_of(each) for each in document.select(_APP_ROOT)[:5]]
     if roots and not any(map(_has_content, roots)) and len(text) < _WALL_CHARACTERS:
         return True
-    is_waiting = bool(_PLACEHOLDER.search(text))
-    return is_waiting and not _has_content(text_of(document.remove("header, h1")))
+    if not _PLACEHOLDER.search(text):
+        return False
+    rest = text_of(document.remove("header, h1"))
+    # Many sites put their menu and small print in elements that do not say what they are.
+    if len(rest) < _WALL_CHARACTERS and _ONLY_LOADING.search(rest):
+        rest = _LINK_OR_COPYRIGHT.sub("", rest)
+    return not _has_content(rest)
 
 
 def _has_content(text: str) -> bool:
