@@ -118,8 +118,25 @@ def test_a_turn_with_no_prose_and_a_scheduled_run_need_no_check(laptop):
 def test_a_false_claim_that_is_repeated_is_not_sent(home, claim):
     reply = chat(home, *insists(home, claim))
 
-    assert reply.startswith("Nothing was set or changed. Tell me again") and claim not in reply
+    assert reply.startswith("Nothing was set or changed. I have no answer") and claim not in reply
     assert (len(home.model.requests), len(home.model.checks)) == (2, 2)
+
+
+def test_a_question_whose_answer_is_withheld_is_not_met_with_what_and_when(home):
+    reply = chat(home, *insists(home, "Sì, alle 9."), text="ho preso la pastiglia?")
+
+    assert reply == (
+        "Nothing was set or changed. I have no answer that I am sure of. "
+        'Try other words, or say "list" to see what is scheduled.'
+    )
+
+
+def test_the_check_sees_arguments_as_they_were_given(home):
+    arguments = {"job_ids": [home.jobs()[0].id], "next_time": True}
+
+    chat(home, calls("skip_scheduled_jobs", **arguments), says("Saltato."))
+
+    assert shown(home, "tool_calls")[0]["arguments"] == arguments
 
 
 @pytest.mark.both_hosts

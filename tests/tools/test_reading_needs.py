@@ -7,6 +7,8 @@ from tickler.assistant.sources import missing_for, needs_private
 from tickler.integrations.sources import Sources
 
 ALWAYS = {"get_weather", "fetch_page"}
+CALENDAR = 'Your calendar is not connected yet. Text "connect" for a private link.'
+GITHUB = 'GitHub is not connected yet. Text "connect" for a private link.'
 EVERYTHING = [connection("google", "token"), connection("github", "token")]
 
 
@@ -33,16 +35,16 @@ def test_only_what_is_connected_is_offered_and_a_run_cannot_write(fields, more):
 @pytest.mark.parametrize(
     ("prompt", "advice"),
     [
-        ("Send me the weather and my calendar", ["ical URL", "I live in Leeds"]),
-        ("Weather and calendar for today", ["ical URL", "I live in Leeds"]),
-        ("Summarise the user’s work calendar", ["ical URL"]),
-        ("List today's meetings", ["ical URL"]),
-        ("Check my PRs and DM me, only what's new", ["github TOKEN"]),
-        ("acme/api pull requests waiting over two days", ["github TOKEN"]),
+        ("Send me the weather and my calendar", [CALENDAR, "I live in Leeds"]),
+        ("Weather and calendar for today", [CALENDAR, "I live in Leeds"]),
+        ("Summarise the user’s work calendar", [CALENDAR]),
+        ("List today's meetings", [CALENDAR]),
+        ("Check my PRs and DM me, only what's new", [GITHUB]),
+        ("acme/api pull requests waiting over two days", [GITHUB]),
         ("Tell me in the morning if it will rain on Monday", ["I live in Leeds"]),
         ("Send the weather for Monday at 7", ["I live in Leeds"]),
         ("Send the weather for morning and evening", ["I live in Leeds"]),
-        ("Summarise yesterday's meetings", ["ical URL"]),
+        ("Summarise yesterday's meetings", [CALENDAR]),
         ("Summarise #eng", ["Slack is not connected"]),
         ("Send the weather in leeds", []),
         ("Send the Leeds weather", []),

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -46,6 +46,7 @@ class SpendMeter:
     still_wanted: Callable[[], None]
     for_task: bool = False
     spent: int = 0
+    calls: int = 0
     _held: Reservation | None = None
 
     def before_call(self) -> None:
@@ -67,6 +68,7 @@ class SpendMeter:
     def charge(self, microdollars: int) -> None:
         assert self._held, "a call was made without a reservation"
         self.spent += microdollars
+        self.calls += 1
         self.ledger.charge(self._held, microdollars)
 
     def release(self) -> None:
@@ -86,6 +88,8 @@ class AgentRequest:
     reading: ReadingTools
     fallback: Callable[[], str] = str
     """What to send, cleaned up like an answer, if the model writes nothing more."""
+    known_down: Collection[SourceError] = ()
+    """Servers that did not start, of which the person has been told already."""
 
 
 @dataclass(frozen=True)
@@ -134,7 +138,7 @@ class Work:
         self.loop = ToolLoop(
             assistant.model,
             system=request.system,
-            messages=[*request.messages, *_already_unread(reading)],
+            messages=[*request.messages, *_already_unread(request)],
             tools=self._tools,
             limits=request.limits,
             meter=meter,
@@ -155,7 +159,7 @@ class Work:
         unread = {error.source: error for error in (*reading.unread, *answer.unread)}
         return AgentResult(
             text or self._polished(self._request.fallback()),
-            list(unread.values()),
+            [each for each in unread.values() if each not in self._request.known_down],
             reading.credits,
             self.loop.toolbox.searched,
             answer.unseen,
@@ -171,12 +175,18 @@ class Work:
             return clean(text, rewriter=None)
 
 
-def _already_unread(reading: ReadingTools) -> list[Message]:
+def _already_unread(request: AgentRequest) -> list[Message]:
     """A server that did not start has no tool, so no result would say that code reports it."""
-    down = " ".join(f"Could not read {each.source}." for each in reading.unread)
-    return (
-        [Message("user", f"(From code: {down} Code tells the person, so do not.)")] if down else []
+    down = " ".join(
+        f"Could not read {each.source}. "
+        + (
+            "The person was told earlier. Say so only if their message needs it."
+            if each in request.known_down
+            else "Code tells the person, so do not."
+        )
+        for each in request.reading.unread
     )
+    return [Message("user", f"(From code: {down})")] if down else []
 
 
 def _message(answer: Answer) -> str:

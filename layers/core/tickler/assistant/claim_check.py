@@ -76,7 +76,7 @@ def _evidence(draft: str, staging: Staging, calls: Sequence[ToolCall]) -> str:
         "tool_calls": [
             {
                 "tool": call.name,
-                "arguments": {name: _cut(str(value)) for name, value in call.arguments.items()},
+                "arguments": {name: _argument(value) for name, value in call.arguments.items()},
                 "failed" if call.failed else "result": _cut(call.result),
             }
             for call in calls
@@ -89,6 +89,11 @@ def _evidence(draft: str, staging: Staging, calls: Sequence[ToolCall]) -> str:
         for tag, items in sections.items()
     )
     return "\n".join([conversation.context(ctx), *tagged])
+
+
+def _argument(value: object) -> object:
+    """As the model gave it, unless it is long."""
+    return value if len(str(value)) <= _LONGEST_SHOWN else _cut(str(value))
 
 
 def _cut(text: str) -> str:

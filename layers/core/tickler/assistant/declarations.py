@@ -34,7 +34,7 @@ def declared_tools(sources: Sources, now: datetime, *, web_search: bool) -> list
         reading_tools(sources, replace(scope, scheduled=True)) as in_a_run,
     ):
         tools = [
-            *chat_tools(Staging(_nobody, in_chat)),
+            *chat_tools(Staging(_nobody, in_chat, _nobody)),
             date_tool(scope.zone, now, None),
             *in_chat.tools,
             *in_a_run.tools,

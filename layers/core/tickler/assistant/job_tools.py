@@ -54,10 +54,13 @@ class JobTools:
     ) -> str:
         """Make a reminder or a task.
 
-        prompt: a reminder's exact text, or a task's complete instruction.
-        schedule: the person's own phrase for when, in English: "weekdays at 8:30", "in 2 hours".
-        If they want a reminder and have not said when, or what about, give "" for that: code asks.
-        kind: "reminder" unless something must be looked up or written at the time.
+        prompt: a reminder's exact text, or a task's complete instruction, in the person's language.
+        The receipt shows an instruction's first 200 characters, so put any "only if" early.
+        schedule: the person's own phrase for when, in English: "weekdays at 8:30", "in 2 hours",
+        "half an hour before Friday at 10". If they want a reminder and have not said when, or what
+        about, give "" for that, whatever their language: code asks.
+        kind: always give it. "reminder" sends the prompt as it is. "task", which is what leaving it
+        out means, is only for what must be looked up or written at the time.
         title: give every task and watch one, of two to four words in the person's language, such
         as "Morning briefing". It is what they will know the job by. A reminder has none.
         user_request: their own words for this job, if their message asked for more than it.
@@ -65,8 +68,8 @@ class JobTools:
         delivery_mode: in a shared room, "dm" if they said "DM me", "channel" if they said to post
         it here; otherwise leave it out.
         urgent: it comes even in quiet hours, or when everything is muted.
-        until_done: a reminder that repeats every repeat_minutes, up to repeat_limit times, until
-        they say "done".
+        until_done: a reminder that repeats every repeat_minutes (15 by default), up to
+        repeat_limit times (4 by default, 12 at most), until they say "done".
         notify_here: add @here in a Slack channel. Only if they asked for it.
         """
         options = Options(
@@ -121,7 +124,7 @@ class JobTools:
         """Change a job. Give only what changes; arguments are as in create_scheduled_job.
 
         schedule: what it leaves out is kept, so "10am" keeps a daily job daily. "tomorrow at 10am"
-        or "once at 10am" ends a series.
+        or "once at 10am" ends a series. "An hour later" counts from the job's own time.
         prompt: replaces the whole text, so read all of one that is cut first. If a task's title
         then no longer fits, give a new one.
         enabled: false pauses it until further notice; true resumes it, or lifts its mute.
@@ -142,15 +145,15 @@ class JobTools:
             steps.append(intents.ResumeJobs(job) if enabled else intents.PauseJobs(job))
         if (prompt, schedule, title, options) != (None, None, None, NO_OPTIONS) or not steps:
             steps.insert(0, intents.EditJob(job, prompt, schedule, options, title=title))
-        known = [each.id for each in self._staging.ctx.jobs() if each.id == job_id]
-        return self._staging.stage("update", *steps, about=known)
+        return self._staging.stage("update", *steps)
 
     def delete_scheduled_job(self, job_id: str) -> str:
         """Delete a job. To silence one for a while, mute it instead."""
         return self._staging.stage("delete", intents.DeleteJobs(with_id(job_id)))
 
     def restore_scheduled_job(self, job_id: str | None = None, pattern: str | None = None) -> str:
-        """Bring back a job deleted in the last 90 days, by its id or a word of its text."""
+        """Bring back a job deleted in the last 90 days, by its id or a word of its text. Prefer
+        this to undo_last_change when a deleted job is all that they want back."""
         job = with_id(job_id) if job_id else intents.Named(pattern) if pattern else None
         return self._staging.stage("restore", intents.RestoreJobs(job))
 

@@ -27,10 +27,11 @@ class QuietTools:
         job_ids: list[str] | None = None,
         everything: bool = False,
     ) -> str:
-        """Silence jobs for a while. They come back by themselves.
+        """Silence jobs for a while. They come back by themselves. To leave out named days of a
+        job, prefer skip_scheduled_jobs.
 
         until: the person's phrase, with its preposition: "for today", "for the week", "until 3pm",
-        "on Friday", "from the 12th to the 19th".
+        "from the 12th to the 19th".
         pattern: a word or two of their topic, such as "tram". With no pattern, job_ids or
         everything, the topic is that of the last delivery.
         """
@@ -57,7 +58,7 @@ class QuietTools:
         """Skip the rest of a reminder that is repeating, snoozed or held, or else its next time.
         Jobs are chosen as in mute_scheduled_jobs.
 
-        days: skip every time in these days, such as "Friday" or "this weekend".
+        days: skip every time in these days, once: "Friday", "Monday and Thursday", "this weekend".
         next_time: they said "the next one", so skip that and leave the present one alone.
         """
         intent = intents.Skip(_chosen(pattern, job_ids), days, count=1 if next_time else None)
@@ -65,12 +66,12 @@ class QuietTools:
 
     def snooze_delivery(self, until: str | None = None, job_id: str | None = None) -> str:
         """Send what was just delivered once more, at `until` ("20 minutes", "at 5"; 10 minutes by
-        default). The schedule is untouched."""
+        default). A bare hour is the next to come. The schedule is untouched."""
         return self._staging.stage("snooze", intents.Snooze(_chosen(job_id or None), until))
 
     def mark_done(self, job_id: str | None = None) -> str:
-        """Record that they did what a reminder asked, which ends its repeats. With a job_id whose
-        next time is near, they did it early, and that time is skipped."""
+        """Record that they did what a reminder asked, which ends its repeats. Give the job_id if
+        they did it early: code judges which time is meant, and skips it if it is the next."""
         return self._staging.stage("done", intents.MarkDone(_chosen(job_id or None)))
 
 

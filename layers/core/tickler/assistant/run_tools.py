@@ -69,7 +69,7 @@ class RunTools:
         wake_at: str | None = None,
         parts: Annotated[list[NamedPart] | None, Field(max_length=10)] = None,
     ) -> str:
-        """End this run and send nothing, because there is no news. Update learnings first.
+        """End this run and send nothing, because there is no news. Save any learnings first.
 
         You then sleep until one of this run's reads shows something else, or until tomorrow.
 

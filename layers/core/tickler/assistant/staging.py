@@ -10,8 +10,19 @@ from tickler.actions.registry import ACTIONS, Result
 from tickler.actions.runner import perform
 from tickler.agent.tool import ToolError
 from tickler.assistant.sources import ReadingTools
-from tickler.domain.intents import Ask, CreateJob, Intent, PublishPage, SendWeekLink, Undo
+from tickler.domain.intents import (
+    Ask,
+    CreateJob,
+    Intent,
+    Named,
+    PublishPage,
+    SendWeekLink,
+    Undo,
+    WithIds,
+    subject,
+)
 from tickler.domain.question import NeedsAnswer
+from tickler.english import job_names
 from tickler.refusal import NotUnderstood, Refusal
 
 # All that may be done once a stranger's text could be steering the model.
@@ -22,9 +33,10 @@ _RESTATE = (
 )
 _WILL_ASK = (
     "Nothing was done yet. Below your reply, code will ask them this and hear their answer:\n{}\n"
-    "If their own words already settle it, call again, and it will not be asked: use a job's id, "
-    "or restate a time in plain English, as cron or as an RRULE. Otherwise do not guess, and do "
-    "not ask it too, unless they need it in another language."
+    "This is no fault. If their own words already settle it, call again with what was missing (a "
+    "job's id, the text, or the time in plain English, as cron or as an RRULE), and it will not be "
+    "asked. Otherwise do not guess: end your turn with no text or, if they do not write in "
+    "English, with only that question in their language."
 )
 _READ_OUTSIDE = (
     "After reading outside text I can add jobs, but not change or delete anything. "
@@ -38,13 +50,18 @@ _NOTHING_TO_TAKE_BACK = (
 
 class _Call(NamedTuple):
     tool: str
+    response: int
+    """Which of the model's responses made it. Calls made together do not correct one another."""
     about: Sequence[str] = ()
     """What tells it from the tool's other calls, such as a job's id. The surest comes first."""
+    about_all: bool = False
+    """It is put right only by a call that is about all of that."""
 
     def is_retried_by(self, later: "_Call") -> bool:
-        return later.tool == self.tool and not (
-            self.about and set(self.about).isdisjoint(later.about)
-        )
+        if later.tool != self.tool or later.response == self.response:
+            return False
+        shared = [each in later.about for each in self.about]
+        return all(shared) if self.about_all or not shared else any(shared)
 
 
 class _Step(NamedTuple):
@@ -73,7 +90,14 @@ class _Draft:
 class Staging:
     """The changes that the model has asked for in one turn. None is stored until it ends."""
 
-    def __init__(self, new_context: Callable[[], ActionContext], reading: ReadingTools) -> None:
+    def __init__(
+        self,
+        new_context: Callable[[], ActionContext],
+        reading: ReadingTools,
+        responses: Callable[[], int],
+    ) -> None:
+        """`responses` counts the model's responses so far."""
+        self._responses = responses
         self._new_context = new_context
         self._reading = reading
         self._refused: list[_Refused] = []
@@ -114,10 +138,10 @@ class Staging:
     def stage(self, tool: str, *intents: Intent, about: Sequence[str] = ()) -> str:
         """Try one call's intents, and tell the model how it went.
 
-        A refusal or a question goes to the person, unless a later call of the tool succeeds that
-        shares something with it in `about`.
+        A refusal or a question goes to the person, unless a call of the tool in a later response
+        succeeds on the same jobs, or shares something with it in `about`.
         """
-        call = _Call(tool, about)
+        call = self._call(tool, intents, about)
         self._has_own_steps |= intents != (Undo(),)
         try:
             if self._reading.read_outside_text and not all(
@@ -126,12 +150,13 @@ class Staging:
                 raise Refusal(_READ_OUTSIDE)
             result = self._current().perform(intents)
         except NeedsAnswer as needed:
-            self.ask(tool, needed.ask, about=about)
+            self.ask(tool, needed.ask, about=call.about)
         except Refusal as refusal:
             self._draft = None  # It may have got half-way.
             self._refused.append(_Refused(call, str(refusal)))
             advice = _RESTATE if isinstance(refusal, NotUnderstood) else ""
             raise ToolError(f"{refusal}{advice}") from None
+        call = call._replace(about=[*call.about, *(job.id for job in result.jobs)])
         self._drop_questions(lambda asked: asked.is_retried_by(call))
         self._steps.append(_Step(call, intents))
         self._refused = [each for each in self._refused if not each.call.is_retried_by(call)]
@@ -142,7 +167,8 @@ class Staging:
         """Fail the call, and put its question to the person in place of an earlier try's."""
         self._has_own_steps, self._draft = True, None
         self._drop_questions(lambda asked: (asked.tool, asked.about[:1]) == (tool, about[:1]))
-        self._steps.append(_Step(_Call(tool, about), (question,), is_question=True))
+        call = _Call(tool, self._responses(), about)
+        self._steps.append(_Step(call, (question,), is_question=True))
         raise ToolError(_WILL_ASK.format(question.question))
 
     def undo(self) -> str:
@@ -165,6 +191,18 @@ class Staging:
             links.check_instruction(text)
         return exposed
 
+    def _call(self, tool: str, intents: Sequence[Intent], about: Sequence[str]) -> _Call:
+        """A name or id that fits no job is about nothing, so any later success corrects it."""
+        ctx, call = self.ctx, _Call(tool, self._responses(), about)
+        match subject(intents[0]):
+            case WithIds(ids):
+                known = [job.id for job in ctx.jobs() if job.id in ids]
+                return call._replace(about=known, about_all=True)
+            case Named(words):
+                found = job_names.matching(ctx, ctx.jobs(), words)
+                return call._replace(about=[job.id for job in found])
+        return call
+
     def _current(self) -> _Draft:
         if self._draft is None:
             self._draft = _Draft(self._new_context())
@@ -180,4 +218,4 @@ class Staging:
     def _what_they_will_hear(self) -> str:
         if not self._steps:
             return "As it stands, this turn changes no job or setting."
-        return f"As it stands, the person will be sent this: {self._current().receipt}"
+        return f"The whole receipt so far, which this chat will be sent: {self._current().receipt}"

@@ -7,6 +7,7 @@ from datetime import timedelta
 from tickler.actions.context import ActionContext
 from tickler.agent.errors import ModelError
 from tickler.agent.loop import Limits
+from tickler.agent.tool import SourceError
 from tickler.assistant import claim_check, conversation, instructions
 from tickler.assistant.assistant import (
     AgentRequest,
@@ -36,7 +37,7 @@ def converse(
     if not scope.handled_before:
         meter.before_call()  # Spares starting MCP servers for a message that cannot use them.
     with reading_tools(assistant.sources, scope) as reading:
-        staging = Staging(new_context, reading)
+        staging = Staging(new_context, reading, lambda: meter.calls)
         request = AgentRequest(
             system=instructions.prompt("chat"),
             messages=conversation.messages(staging.ctx),
@@ -44,6 +45,7 @@ def converse(
             limits=LIMITS,
             scope=scope,
             reading=reading,
+            known_down=[each for each in reading.unread if _was_told(staging.ctx, each)],
         )
         try:
             proposal = _checked(Work(assistant, request, meter), staging, assistant, meter)
@@ -77,6 +79,17 @@ def _checked(work: Work, staging: Staging, assistant: Assistant, meter: SpendMet
         return answer()[0]
     except (ModelError, OverCap):
         return first  # What the second try had staged may be half of a change.
+
+
+def _was_told(ctx: ActionContext, error: SourceError) -> bool:
+    """Whether code has reported this failure in one of the chat's recent messages."""
+    return any(
+        str(error) in block.text
+        for message in ctx.transcript
+        if message.arrived
+        for block in message.content.blocks
+        if block.style != "markdown"
+    )
 
 
 def _scope(ctx: ActionContext, clock: Clock) -> ReadScope:

@@ -19,7 +19,10 @@ _NOTHING_CHANGED = "Nothing was set or changed."
 _NOTHING_ELSE_CHANGED = "Nothing else was set or changed."
 # Beneath a true "yes, I deleted it", the shorter form would read as a denial.
 _NOTHING_CHANGED_NOW = "Nothing was set or changed by this message."
-_TRY_AGAIN = 'Tell me again what and when, or say "list" to see what is scheduled.'
+# Code cannot tell a question from a request in every language, so this must fit both.
+_TRY_AGAIN = (
+    'I have no answer that I am sure of. Try other words, or say "list" to see what is scheduled.'
+)
 
 
 class Prose(Enum):

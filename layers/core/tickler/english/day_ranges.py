@@ -94,7 +94,8 @@ def _listed(cursor: Cursor, context: PhraseContext) -> DateRange | None:
 
 def _singles(dates: Dates) -> list[Dates]:
     if dates.plural:
-        return [replace(dates, weekdays=(day,), plural=False) for day in dates.weekdays]
+        once = replace(dates, plural=False, note=None)  # The note says that they repeat.
+        return [replace(once, weekdays=(day,)) for day in dates.weekdays]
     return single_dates(dates)
 
 

@@ -12,10 +12,7 @@ from tickler.integrations.slack import ChannelUnreadable
 from tickler.integrations.sources import Sources
 
 MAX_CHANNELS = 5
-_HOW_TO_CONNECT = (
-    'Text "connect" for a private link, or ask the operator to run '
-    "`tickler users connect --user ADDRESS {}`."
-)
+_HOW_TO_CONNECT = 'Text "connect" for a private link.'
 
 
 def needs_private(prompt: str) -> bool:
@@ -33,9 +30,9 @@ def missing_for(prompt: str, sources: Sources, scope: ReadScope) -> list[str]:
     served = _served_by_mcp(sources)
     missing = []
     if needs.calendar and not scope.connected("ical", "google") and "calendar" not in served:
-        missing.append(f"Your calendar is not connected yet. {_HOW_TO_CONNECT.format('ical URL')}")
+        missing.append(f"Your calendar is not connected yet. {_HOW_TO_CONNECT}")
     if needs.github and not scope.connected("github") and "github" not in served:
-        missing.append(f"GitHub is not connected yet. {_HOW_TO_CONNECT.format('github TOKEN')}")
+        missing.append(f"GitHub is not connected yet. {_HOW_TO_CONNECT}")
     if needs.weather and not scope.place and not needs.names_place:
         missing.append(f"I don't know where you are, for the weather. {HOW_TO_SET_PLACE}")
     if "slack" not in served:
