@@ -23,8 +23,8 @@ def main():
         counts[case["kind"]][result.verdict] += 1
         if arguments.misses and result.verdict != RIGHT:
             print(f"{result.verdict}: {case['message']!r} {case['expect'] or case['kind']}")
-            for reply in result.replies:
-                print(f"    {reply!r}")
+            for line in (*case.get("given", ()), *result.replies):
+                print(f"    {line!r}")
     total = sum(counts.values(), Counter())
     for kind, verdicts in (*sorted(counts.items()), ("all", total)):
         found = ", ".join(f"{verdicts[each]} {each}" for each in VERDICTS if verdicts[each])

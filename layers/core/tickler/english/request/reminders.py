@@ -17,6 +17,7 @@ from tickler.recurrence.formatting import quote, say_moment, say_time
 from tickler.recurrence.reading import Reading
 
 _OR_ANOTHER = 'Say "yes", or give another time.'
+_OR_NO_TEXT = 'Or say "yes" to set it with no text.'
 
 
 def settle(
@@ -48,7 +49,7 @@ def settle(
         return Ask(question, blank="when", partial=partial, times=readable, is_doubt=True)
     job = replace(job, when=reading)
     if not job.prompt:
-        question = f"What should I remind you about {_say(view, reading)}?"
+        question = f"What should I remind you about {_say(view, reading)}? {_OR_NO_TEXT}"
         plain = Choice("Just remind me", (replace(job, prompt="Reminder"),), "nothing anything")
         return Ask(question, (plain,), "what", partial, times, is_doubt)
     unused = leftovers.unused_words(job.prompt, repeats=reading.schedule.repeats)
