@@ -15,7 +15,7 @@ for name in list(os.environ):
     is_setting = name.startswith(
         ("AWS_", "TICKLER_", "ANTHROPIC_", "TWILIO_", "SLACK_", "TELEGRAM_", "GOOGLE_", "GITHUB_")
     )
-    if is_setting and name not in ("TICKLER_CORPUS", "TICKLER_BUILD"):
+    if is_setting and name not in ("TICKLER_CORPUS", "TICKLER_MESSAGES", "TICKLER_BUILD"):
         del os.environ[name]
 os.environ.update(
     AWS_EC2_METADATA_DISABLED="true",

@@ -7,7 +7,7 @@ import sys
 
 NAMES = (
     *("rush", "lateness", "bad_day", "tick", "finished_jobs"),
-    *("cold_start", "pages", "reading", "schedules", "tone"),
+    *("cold_start", "pages", "reading", "schedules", "messages", "tone"),
 )
 
 

@@ -61,6 +61,24 @@ def cloud(deployed_stack, monkeypatch):
         yield world
 
 
+@pytest.fixture
+def no_model(world):
+    """`world` with no model, for someone in New York on Monday 4 January 2027 at 08:00."""
+    return without_model(world)
+
+
+@pytest.fixture
+def phone(laptop):
+    """The same on SQLite alone."""
+    return without_model(laptop)
+
+
+def without_model(world):
+    world.configure(ANTHROPIC_API_KEY="")
+    world.text("timezone New York")
+    return world
+
+
 @pytest.fixture(params=["laptop", pytest.param("cloud", marks=ON_AWS_TOO)])
 def world(request):
     return request.getfixturevalue(request.param)

@@ -7,7 +7,7 @@ from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
 from tickler.actions.held_runs import release_held
 from tickler.actions.limits import require_slow_enough, require_under_job_limit
-from tickler.actions.registry import Result, action
+from tickler.actions.registry import Result, WhichJob, action
 from tickler.domain import intents
 from tickler.domain.intents import JobRef, Named, Options, Scope
 from tickler.domain.job import DeliveryMode, Job, Status, UntilDone
@@ -142,7 +142,11 @@ def _job_to_edit(ctx: ActionContext, intent: intents.EditJob) -> Job:
     ref = intent.job
     if isinstance(ref, Named) and (by_id := job_search.with_typed_id(ctx, ref.words)):
         return by_id[0]
-    return job_search.only(job_search.select(ctx, ref, in_part=bool(intent.when)), "change")
+    jobs = job_search.select(ctx, ref, in_part=bool(intent.when))
+    several = ref is Scope.ALL or (isinstance(ref, Named) and job_names.means_several(ref.words))
+    if len(jobs) > 1 and several and intent.prompt is None:
+        raise WhichJob(jobs, all_of=True)
+    return job_search.only(jobs, "change")
 
 
 def _read_new_time(ctx: ActionContext, job: Job, named_as: JobRef, phrase: str) -> Reading:

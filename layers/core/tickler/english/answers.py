@@ -37,6 +37,8 @@ _NO = Patterns("""
     none|neither of them|those
     not now|really|that_one
     it? doesnt matter
+    sorry|oops|whoops|ignore_that|ignore_it|ignore_me|by_mistake|by_accident
+    wrong chat|number|person|photo|picture
 """)
 _ONLY_THANKS = Patterns("thanks|thank_you")
 _ALL = Patterns("both|all|everything of_them|of_those?")
@@ -152,6 +154,8 @@ def _with_text(view: View, question: Question, message: str) -> Answer | None:
         return None
     form, said_at = PlainForm(without_courtesy(message)), question.said_at if ask.times else None
     intent = read_one(view, form, earlier=ask.times, said_at=said_at, partial=ask.partial)
+    if isinstance(intent, Ask) and not ask.times:
+        intent = replace(intent, is_doubt=True)  # Any words can be a text, so these may be chat.
     return Answer([intent], said_at)
 
 

@@ -9,6 +9,11 @@ from tickler.english.tokens import END, Token
 
 T = TypeVar("T")
 
+# In tokens.
+_END_OF_RUN = 16
+# Readers call each other, as for "a day before a week after Friday".
+_DEEPEST = 24
+
 
 class Cursor:
     """With `prose`, the tokens sit in a sentence, so forms that could be ordinary words are off."""
@@ -20,6 +25,7 @@ class Cursor:
         self._words = [token.text for token in tokens]
         self._vocabulary = set(self._words)
         self.index = 0
+        self._depth = self._furthest = 0
 
     @property
     def done(self) -> bool:
@@ -92,9 +98,13 @@ class Cursor:
     def attempt(self, reader: Callable[["Cursor"], T | None]) -> T | None:
         """What a reader finds here. If it finds nothing, the cursor has not moved."""
         start = self.index
-        found = reader(self)
+        self._depth += 1
+        try:
+            found = reader(self) if self._depth <= _DEEPEST else None
+        finally:
+            self._depth -= 1
         if found is None:
-            self.index = start
+            self.index, self._furthest = start, max(self.index, self._furthest)
         return found
 
     def sees(self, reader: Callable[["Cursor"], object]) -> bool:
@@ -112,6 +122,13 @@ class Cursor:
                 self.index = start
                 return items
             items.append(item)
+
+    def next_start(self, failed: int) -> int:
+        """Where to look after reading nothing at an index. Of a long run, only the end is left.
+
+        Trying each item of a list in turn would read it as many times as it is long.
+        """
+        return max(failed + 1, self._furthest - _END_OF_RUN)
 
     def typed_since(self, start: int) -> str:
         """What was typed for the tokens from an index up to here."""

@@ -58,9 +58,13 @@ def reference(name: str) -> JobRef:
     if re.fullmatch(_NEWEST, name, re.I):
         return Scope.NEWEST
     # "Run a search" describes something new, whatever words it shares with a job.
-    if re.fullmatch(r"(?:an?|some|another) .+", name, re.I):
+    if re.fullmatch(rf"(?:an?|some|another) (?!{JOB_NOUN}\b).+", name, re.I):
         raise NotUnderstood(WHICH_JOB)
-    return Named(_REASON.sub("", name))
+    return Named(without_reason(name))
+
+
+def without_reason(name: str) -> str:
+    return _REASON.sub("", name)
 
 
 def names_any(name: str) -> bool:
@@ -105,7 +109,8 @@ _GLUE = frozenset(
 _FILLER = _GLUE | frozenset(
     stems(
         "alarm alert job message notification reminder remind schedule task thing everything "
-        "current now recurring repeating upcoming called named saying"
+        "current now recurring repeating upcoming called named saying active currently existing "
+        "ongoing pending programmed"
     )
 )
 # These say nothing of what a reminder is about.

@@ -11,12 +11,12 @@ from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
-from tickler.english.job_names import JOB_NOUN, matching
+from tickler.english.job_names import JOB_NOUN, matching, names_any
 from tickler.english.queries import read_query
 from tickler.english.request.errands import read_errand
 from tickler.english.request.openings import Opening, find_opening
 from tickler.english.request.options import take_options
-from tickler.english.request.plain_form import plain_form
+from tickler.english.request.plain_form import plain_form, runs_on
 from tickler.english.request.reading import read_request
 from tickler.english.request.reminders import describe
 from tickler.recurrence.formatting import quote
@@ -36,7 +36,7 @@ _ADDED_TO_LIST = re.compile(
 )
 _ABOUT_A_REMINDER = re.compile(
     r"remind me (?:(?:again|later|in a (?:bit|while|few\W*$))(?!\w|.* (?:to|that|about) )"
-    r"|what|which)",
+    r"|what|which|.* instead\b)",
     re.I,
 )
 _OF_A_JOB = re.compile(
@@ -87,12 +87,21 @@ def _read_parts(view: View, message: str, most: int) -> list[Intent] | None:
                 continue
             rest = _read_parts(view, right, most - 1) or []
             last = first[-1]
+            if command and _restates(command, last):
+                return [*first[:-1], intents.about(command, intents.subject(last) or Scope.THIS)]
             if command and isinstance(last, CreateJob) and not _is_set_off(message, left):
                 # "Call Jo and cancel the gym" may all be what they are to do.
                 question = f"Set {describe(view, last)}, and also {quote(command_form(right))}?"
                 return [*first[:-1], _confirm(question, last, *rest)]
             return [*first, *rest]
     return _read_one(view, message)
+
+
+def _restates(command: Intent, earlier: Intent) -> bool:
+    """As in "I don't need to go, so cancel my reminder", which is one request."""
+    named = intents.subject(command)
+    is_ending = isinstance(earlier, intents.DeleteJobs | intents.StopJobs)
+    return is_ending and isinstance(named, Named) and names_any(named.words)
 
 
 def _read_one(view: View, message: str) -> list[Intent] | None:
@@ -119,6 +128,13 @@ def _read_one(view: View, message: str) -> list[Intent] | None:
 
 def _read_opened(view: View, opening: Opening) -> list[Intent] | None:
     """A noun with no verb, as in "gym reminder", is a request only if it has a time."""
+    if opening.label and not opening.is_certain:
+        named = f"{opening.label} {'alarm' if opening.kind == 'wake' else opening.kind}"
+        if not opening.is_bare and matching(view, view.jobs(), named):
+            change = read_command(view, f"change {named}{opening.after}")
+            return [change] if change else read_request(view, opening, is_doubt=True)
+        if opening.is_bare and runs_on(opening):
+            return None
     found = read_request(view, opening)
     first = found[0]
     lacks_time = isinstance(first, Ask) and first.blank != "what" and not first.times

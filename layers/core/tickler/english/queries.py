@@ -12,7 +12,8 @@ from tickler.english.word_patterns import Patterns, Sentence
 _ASKING = Patterns("""
     at? what|whats|which|when|whens|how_many|how_much|how_long|is|are|was|were|any|anything|got
     do|did|does|have|has i|we|you|there|the|my
-    show|list|read|see|view|display|find|check|review|open|get|give|tell|share|provide|send_me
+    where|wheres|who|whos
+    show|report|list|read|see|view|display|find|check|review|open|get|give|tell|share|provide|send_me
     repeat my|the reminders|reminder_list|list
     bring|pull|look up
     let me see|know|hear
@@ -43,7 +44,8 @@ _WORDS_OF_ASKING = """
     schedule scheduled planned plans lined pending set setup made make created remember be reminded
     remind reminding time times day days date left remaining until till before go goes going off due
     happening back please already still currently active all my on it that kind of kept out again
-    exactly so far else other waiting status future and added your if whether
+    exactly so far else other waiting status future and added your if whether where wheres who whos
+    report programmed
 """
 _NO_TOPIC = frozenset(_WORDS_OF_ASKING.split())
 _SOONEST = {"next", "first", "long", "much"}
@@ -102,7 +104,10 @@ def _subject(text: str) -> tuple[str, bool]:
     kept, wants_soonest = list(text), False
     for index, token in enumerate(sentence.tokens):
         is_period = token.text in ("day", "next") and sentence.word(index - 1) == "the"
-        if token.text in _NO_TOPIC and not any(token.start in span for span in spans):
+        is_time = any(token.start in span for span in spans) or (
+            token.text == "before" and any(token.end + 1 in span for span in spans)
+        )
+        if token.text in _NO_TOPIC and not is_time:
             wants_soonest = wants_soonest or token.text in _SOONEST
             if not (is_period and sentence.word(index - 2) in ("for", "of", "in", "over")):
                 kept[token.start : token.end] = " " * (token.end - token.start)

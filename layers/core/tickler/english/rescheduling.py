@@ -11,7 +11,7 @@ from itertools import islice
 
 from tickler.domain.job import Job
 from tickler.domain.view import View
-from tickler.english.amending import half_of_day
+from tickler.english.amending import clauses_of, half_of_day
 from tickler.english.cron import is_cron
 from tickler.english.grammar import clauses
 from tickler.english.grammar.phrase import read_clauses
@@ -20,8 +20,9 @@ from tickler.english.rrule.text import is_rrule
 from tickler.english.time_filter import TimeFilter
 from tickler.english.times import cursor_for, parse_duration, read_in_context
 from tickler.english.tokens import words_of
+from tickler.recurrence.days import Days
 from tickler.recurrence.errors import ScheduleError
-from tickler.recurrence.formatting import say_time
+from tickler.recurrence.formatting import WEEKDAY_NAMES, say_ordinal, say_time
 from tickler.recurrence.reading import Reading
 from tickler.recurrence.rules import Rule, Steps, Times
 from tickler.recurrence.schedule import Schedule
@@ -31,6 +32,7 @@ _SHIFT = re.compile(r"(?!in )(.+) (?:later|(earlier))", re.IGNORECASE)
 _DAYS = {clauses.Dates, clauses.Every, clauses.EveryNth}
 _CLOCK = {clauses.At, clauses.PartOfDay}
 _NEUTRAL = {clauses.Zone, clauses.Joint}
+_DAY_OF = {"week": "weekdays", "month": "month_days"}
 _LIMITS = {clauses.Start, clauses.End, clauses.Lasting, clauses.Except}
 # A bare hour is taken in the same half of the day as a job that is this early or this late.
 _EARLY, _LATE = time(8), time(16)
@@ -95,6 +97,7 @@ def _read(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
         phrase = f"{old[0].hour % 12 or 12}:{old[0].minute:02}{half}"
     if clock := time_of_day(phrase):
         return _with_new_time(former, clock, context)
+    phrase = _with_former_days(former, phrase, context)
     said = _clause_types(phrase) - _NEUTRAL - _LIMITS
     if said and said <= _DAYS:
         return _with_new_days(former, phrase, context)
@@ -104,6 +107,35 @@ def _read(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
     if len(old := _clock_times(former)) == 1:
         context.default_time = old[0]
     return read_in_context(phrase, context)
+
+
+def _with_former_days(former: Schedule, phrase: str, context: PhraseContext) -> str:
+    """The phrase with what it leaves to be understood: a week's day, or that it is weekly."""
+    said = [each for each in clauses_of(phrase) if isinstance(each, clauses.Dates | clauses.Every)]
+    due = former.next_after(context.now)
+    if len(said) != 1 or due is None:
+        return phrase
+    day, unit = due.astimezone(former.zone).date(), _unit(former)
+    its_day = {"week": WEEKDAY_NAMES[day.weekday()], "month": f"the {say_ordinal(day.day)}"}
+    match said[0]:
+        case clauses.Every(unit=every) if every in its_day and (
+            unit == every or not former.repeats
+        ):
+            return f"{phrase} on {its_day[every]}"
+        case clauses.Dates(period=(period, _)) as dates if dates.filled() == {"period"}:
+            return f"{its_day[period]} {phrase}" if period in its_day else phrase
+        case clauses.Dates(plural=False) as dates if unit and dates.filled() == {_DAY_OF[unit]}:
+            return f"every {unit} {phrase}"
+    return phrase
+
+
+def _unit(schedule: Schedule) -> str | None:
+    """The "week" or "month" of a series that comes on one day of each."""
+    days = schedule.rules[0].days if len(schedule.rules) == 1 else Days()
+    if days == Days(weekdays=days.weekdays[:1] or (0,)):
+        return "week"
+    is_monthly = days == Days(month_days=days.month_days[:1] or (1,), clamp=days.clamp)
+    return "month" if is_monthly else None
 
 
 def _shifted(former: Schedule, by: timedelta, context: PhraseContext) -> Reading:

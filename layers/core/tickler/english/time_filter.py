@@ -21,14 +21,17 @@ from tickler.english.grammar.clauses import (
     Offset,
     PartOfDay,
     Start,
+    Window,
     Zone,
 )
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import DateRange, find_span
 from tickler.english.meaning.once import single_dates
+from tickler.english.meaning.time_of_day import window_ends
 from tickler.english.request.runs import cursor_over, end_of, time_runs, typed
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.instants import to_instant
+from tickler.recurrence.rules import DAY_SECONDS, seconds_of
 
 _HOURS_OF = {
     "morning": range(4, 12),
@@ -39,6 +42,9 @@ _HOURS_OF = {
 _THE_PERIOD = re.compile(r"\b(?<!rest of )the (week|month|year)\b(?! (?:of|after|before))", re.I)
 _THE_DAY = re.compile(r"\b(?<!rest )(?:for|of) the day\b(?! (?:after|before))", re.I)
 _NEXT_FEW = re.compile(r"\b(?:in|over|within) (?=the next\b)", re.I)
+_CLOCK = r"(\d\d?(?::\d\d)? ?[ap]m|noon)\b"
+_AFTER = re.compile(rf"\bafter {_CLOCK}", re.I)
+_BEFORE = re.compile(rf"\bbefore {_CLOCK}", re.I)
 # Enough for a day of a job that comes every minute.
 _TIMES_SEARCHED = 1500
 _TIMES_COMPARED = 60
@@ -56,6 +62,8 @@ class TimeFilter:
     """These and `weekdays` were said with no date, so they may also describe a series."""
     clocks: set[time] = field(default_factory=set)
     hours: set[int] = field(default_factory=set)
+    window: tuple[int, int] | None = None
+    """Seconds after midnight, both included. It may run into the next morning."""
     repeats: bool = False
 
     def times(self, job: Job) -> Iterator[datetime]:
@@ -85,7 +93,12 @@ class TimeFilter:
             (on_day or not (self.days or self.weekdays))
             and not (self.clocks and self.clocks.isdisjoint(walls))
             and not (self.hours and local.hour not in self.hours)
+            and self._is_in_window(seconds_of(local.time()))
         )
+
+    def _is_in_window(self, seconds: int) -> bool:
+        first, last = self.window or (0, DAY_SECONDS - 1)
+        return (seconds - first) % DAY_SECONDS <= (last - first) % DAY_SECONDS
 
     def covers(self, job: Job) -> bool:
         """Whether the words can mean all of the job's times to come."""
@@ -100,6 +113,7 @@ def _born(job: Job) -> date:
 def take_times(view: View, name: str) -> tuple[str, TimeFilter | None]:
     """The name less its words of time, and what those pick out."""
     plain = _NEXT_FEW.sub("for ", _THE_DAY.sub("today", _THE_PERIOD.sub(r"this \1", name)))
+    plain = _BEFORE.sub(r"between 12am and \1", _AFTER.sub(r"between \1 and 11:59pm", plain))
     cursor = cursor_over(plain)
     phrases = [run.whole for run in time_runs(cursor)]
     if not phrases:
@@ -142,6 +156,8 @@ def _add(found: TimeFilter, clauses: Sequence[Clause], context: PhraseContext) -
                     found.hours |= set(_HOURS_OF.get(clock.part or "", ()))
             case PartOfDay(part):
                 found.hours |= set(_HOURS_OF[part])
+            case Window():
+                found.window = window_ends(clause)
             case Every() | Joint() | Zone() | Flag():
                 pass
             case _:

@@ -69,7 +69,7 @@ def _next(view: View, job: Job, due: datetime) -> str:
 
 
 def _days(view: View, asked: TimeFilter) -> str:
-    if not asked.days or asked.clocks or asked.hours:
+    if not asked.days or asked.clocks or asked.hours or asked.window:
         return "then"
     today = view.now.astimezone(view.user.zone).date()
     first, last = min(asked.days)[0], max(asked.days)[1]

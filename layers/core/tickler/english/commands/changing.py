@@ -25,8 +25,11 @@ _ITS_TIME = re.compile(
     re.I,
 )
 _INSTEAD = re.compile(r",? (?:instead(?: of (?P<old>.+))?|(?:rather than|not) (?P<was>.+))$", re.I)
+_WAY = re.compile(r"^(?:back|forward|up) | (?:back|forward|ahead)(?= (?:to|until) )", re.I)
+_TO_FROM = re.compile(r"(?P<name>.+) to (?!.*(?:every|each|ly\b))(?P<new>.+) from (?P<old>.+)")
 _SMOOTHING = re.compile(
-    r"\b(?:(?:at )?the )?same time(?: on)?|^(?:go off|be|come|ring|start|occur|repeat|remind me)\b"
+    r"\b(?:(?:at )?the )?same time(?: on)?"
+    r"|^(?:go off|be|come|due|ring|start|occur|repeat|remind me)\b"
     r"|\bfrom now on$|\bgoing forward$|\bfor (?=today|tomorrow)",
     re.I,
 )
@@ -53,8 +56,13 @@ def reword(view: View, name: str, text: str) -> Intent:
     return EditJob(job, prompt=text.strip("\"“”'"))
 
 
-@commands.reads(r"add (?P<words>.+?) to (?P<name>.+)")
+@commands.reads(
+    r"add (?P<words>.+?) (?:on ?)?to (?P<name>.+)",
+    rf"{_VERB} (?P<name>.+?) to (?:also )?(?:add|include) (?P<words>.+)",
+)
 def add_words(view: View, words: str, name: str) -> Intent | None:
+    if is_length(words):
+        return _shift("delay", f"{name} by {words}")
     if re.fullmatch(THIS, name, re.I):
         return intents.EditWords(Scope.THIS, add=words)
     is_job = re.search(rf"\b(?:{JOB_NOUN}|list)\b(?! list)", name, re.I)
@@ -72,6 +80,9 @@ def move(view: View, verb: str, rest: str) -> Intent | None:
     rest = _ITS_TIME.sub("", rest)
     if shifted := _shift(verb, rest):
         return shifted
+    rest = _WAY.sub("", rest)
+    if (turned := _TO_FROM.fullmatch(rest)) and as_time(turned["new"]) and as_time(turned["old"]):
+        rest = turned.expand(r"\g<name> from \g<old> to \g<new>")
     if verb == "bring":
         return None
     sentence = Sentence(rest)
@@ -87,6 +98,12 @@ def move(view: View, verb: str, rest: str) -> Intent | None:
             if start < end or "to" not in sentence.words[:start] or re.search(JOB_NOUN, name):
                 return EditJob(_named(name, old), when=when)
     return _without_time(view, verb, sentence)
+
+
+@commands.reads(r"remind me (?:about|of|to) (?P<rest>.+ instead(?: of (?P<old>.+))?)")
+def move_instead(view: View, rest: str, old: str | None) -> Intent | None:
+    moved = move(view, "move", rest) if old is None or as_time(old) else None
+    return moved if isinstance(moved, EditJob) and moved.when else None
 
 
 @commands.reads(r"(?P<words>.+)", statement=True)

@@ -8,7 +8,15 @@ from tickler.domain.view import View
 from tickler.english.commands.forms import Commands
 from tickler.english.commands.quieting import mute
 from tickler.english.commands.topics import if_named
-from tickler.english.job_names import JOB_NOUN, JOBS, THIS, matching, mentions, reference
+from tickler.english.job_names import (
+    JOB_NOUN,
+    JOBS,
+    THIS,
+    matching,
+    mentions,
+    reference,
+    without_reason,
+)
 from tickler.refusal import NotUnderstood
 
 commands = Commands()
@@ -52,7 +60,7 @@ def resume(view: View, topic: str | None) -> Intent:
 def remove_words(view: View, words: str, topic: str) -> Intent | None:
     if re.fullmatch(rf"(?:my |the )?(?:{JOBS}|(?:reminders? )?list)", topic, re.I):
         return intents.DeleteJobs(reference(words))
-    jobs = matching(view, view.jobs(), topic)
+    jobs = matching(view, view.jobs(), without_reason(topic))
     is_part = re.search(rf"\b(?:{JOB_NOUN}|list)\b", topic, re.I) and not re.search(JOB_NOUN, words)
     return intents.EditWords(reference(topic), remove=words) if jobs and is_part else None
 
@@ -98,7 +106,10 @@ def redirect(view: View, topic: str, private: str | None) -> Intent:
     return intents.EditJob(job, options=Options(delivery_mode="dm" if private else "channel"))
 
 
-@commands.reads(r"(?:show )?history(?: (?:of |for )?(?P<topic>.+))?")
+@commands.reads(
+    r"(?:show )?history(?: (?:of |for )?(?P<topic>.+))?",
+    rf"(?:when|what) was (?:my|the) (?:last|previous|most recent) (?:(?P<topic>.+) )?{JOB_NOUN}",
+)
 def history(view: View, topic: str | None) -> Intent:
     return intents.ShowHistory(Named(topic) if topic else None)
 

@@ -46,8 +46,8 @@ def read_length(cursor: Cursor) -> Length | None:
         # Units only get smaller, which leaves "2 times" or another length to the next clause.
         if term is None or UNITS.index(term[1]) >= UNITS.index(unit):
             cursor.index, term = start, None
-    if unit == "hour" and _minutes_follow(cursor):
-        total += Length(seconds=60 * cursor.advance().value)
+    if unit == "hour" and (minutes := cursor.attempt(_read_minutes)):
+        total += Length(seconds=60 * minutes)
     cursor.take_phrase("or so")
     return total
 
@@ -65,13 +65,16 @@ def _read_hours_and_minutes(cursor: Cursor) -> Length | None:
     return Length(seconds=hours * 3600 + minutes * 60) if minutes < 60 else None
 
 
-def _minutes_follow(cursor: Cursor) -> bool:
-    """As in "1h30", or "1 hr 15" at the end of a phrase."""
+def _read_minutes(cursor: Cursor) -> int | None:
+    """As in "1h30", or "1 hr 15" or "an hour and 10" at the end of a phrase."""
+    cursor.take("and")
     token = cursor.peek()
     two_digits = token.kind == "number" and len(token.text) >= 2 and token.value < 60
     if token.text.isalpha():
         two_digits = two_digits and token.value >= 10
-    return two_digits and (cursor.adjacent or cursor.peek(1).kind == "end")
+    is_linked = cursor.peek(1).text == "to" and cursor.peek(2).kind == "word"
+    is_last = cursor.adjacent or cursor.peek(1).kind == "end" or is_linked
+    return cursor.advance().value if two_digits and is_last else None
 
 
 def read_term(cursor: Cursor) -> tuple[Fraction, str] | None:

@@ -11,6 +11,7 @@ SECOND_THOUGHT = Patterns("""
     no|actually|sorry|oops|wait|whoops|rather|sry|correction|hmm|err|oh
     i mean|meant
     make|change it|that to?
+    wait|no|sorry|actually its|it_is|thats
     scratch that
     or rather
     lets do
@@ -60,8 +61,9 @@ _LONGEST_TIME = 8
 def take_second_thought(request: str) -> tuple[str, str | None]:
     """The request less a correction such as "no wait, 6pm", and that corrected time."""
     sentence = Sentence(request)
+    first = 0
     for start, _ in SECOND_THOUGHT.find(sentence, 1):
-        if sentence.word(start) == "say" and not sentence.follows_mark(start):
+        if start < first or (sentence.word(start) == "say" and not sentence.follows_mark(start)):
             continue
         first = SECOND_THOUGHT.skip(sentence, start)
         for end in range(min(len(sentence), first + _LONGEST_TIME), first, -1):

@@ -1,5 +1,7 @@
 """Messages that ask for nothing in so many words, but read like a line in a diary."""
 
+import re
+
 from tickler.domain.intents import Intent
 from tickler.domain.view import View
 from tickler.english.amending import clauses_of, read_amended
@@ -28,13 +30,17 @@ _OPENS_PLAN = Patterns("""
     im|i_am|were|we_are meeting|seeing|having|flying|leaving|going_to|due|picking
 """)
 _PAST = Patterns("yesterday|ago|was|went|had|did|took|forgot|missed|last_night|last_week|already")
+_THESE_DAYS = Patterns("today|this_weekend|this_morning")
 _LONGEST = 25
 
 
 def read_errand(view: View, text: str) -> list[Intent] | None:
     """The question that "dentist Thursday 3pm" raises, to which "yes" sets a reminder."""
+    text = re.sub(r"(?<=\w) in \d\d?$", r"\g<0> minutes", text)
     sentence = Sentence(text)
-    if not 0 < len(sentence) <= _LONGEST or "?" in text or _PAST.occurs_in(sentence):
+    if not 0 < len(sentence) <= _LONGEST or "?" in text:
+        return None
+    if _PAST.occurs_in(sentence) and "every" not in sentence.words:
         return None
     if sentence.word(0) == "remind":
         raise NotUnderstood(
@@ -46,9 +52,11 @@ def read_errand(view: View, text: str) -> list[Intent] | None:
         raise NeedsModel('I can send reminders: "remind me at 7am to check the weather".')
     opening = Sentence(parts.text)
     is_chat = _OPENS_CHAT.end(opening) and not (_OPENS_PLAN.end(opening) or is_duty)
-    if is_chat or not parts.text or (sentence.word(0) == "to" and not parts.when):
+    is_chat = is_chat or sentence.word(0) == "that" or (sentence.word(0) == "to" and not parts.when)
+    if is_chat or not parts.text:
         return None
-    if not (is_duty or _is_a_time(view, parts.when)):
+    is_small_talk = _THESE_DAYS.is_all_of(Sentence(parts.when)) and opening.word(0) not in VERBS
+    if not (is_duty or (_is_a_time(view, parts.when) and not is_small_talk)):
         return None
     return read_request(view, Opening("reminder", "", "", text), is_doubt=True)
 

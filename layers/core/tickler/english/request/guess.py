@@ -5,6 +5,7 @@ Nothing is set from a guess until the person has agreed to it.
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from tickler.english.amending import as_time, clauses_of
 from tickler.english.cursor import Cursor
@@ -19,12 +20,17 @@ from tickler.english.grammar.clauses import (
     Offset,
     PartOfDay,
     Step,
+    Window,
 )
 from tickler.english.lexicon import NEAR_DAYS, REPEAT_WORDS
+from tickler.english.meaning.time_of_day import window_ends
 from tickler.english.request.prose import TimePhrase, typed_at
 from tickler.english.request.runs import Run, cursor_over, end_of, time_runs, typed
 from tickler.english.request.split import Parts
 from tickler.english.request.text_start import VERBS
+from tickler.recurrence.errors import ScheduleError
+from tickler.recurrence.formatting import say_time
+from tickler.recurrence.rules import time_at
 
 # Taking out the time after one of these leaves it hanging.
 _HANGING = ("for", "by", "is", "are", "was", "of", "at", "around", "from", "and", "or", ",", "-")
@@ -32,6 +38,11 @@ _OPENING_LINK = re.compile(r"^[\s,:;.–—-]*(?:(?:to|that|about|abt|of|for|re)
 # With nothing that repeats, "starting at 5" is just when.
 _BEGINNING = re.compile(r"^(?:starting|beginning|from) (?!.* (?:to|-) )", re.I)
 _CLOCK = re.compile(r"\d\d?[.:][0-5]\d")
+# Before a plural or a unit, a number is an amount: "2 pills", "5 mg".
+_BARE_CLOCK = re.compile(
+    rf" (?:{_CLOCK.pattern}|[1-9]|1[0-2]) (?!\w+[^s\W]s\b|(?:mc?g|ml|g|kg|x|of|more)\b)(?=[^\W\d])",
+    re.I,
+)
 _TIME_OPENERS = ("in", "at", "on", *REPEAT_WORDS)
 _OPENS_CLAUSE = {"that", "i", "its", "it", "we", "you", "he", "she", "they", "my", *VERBS}
 _LONGEST_HEAD = 7
@@ -48,6 +59,7 @@ _Span = tuple[int, int]
 
 
 def guess(request: str) -> Parts:
+    request = _with_clock_marked(request)
     cursor = cursor_over(request)
     runs = list(time_runs(cursor))
     if head := _whole_head(cursor, runs):
@@ -61,12 +73,13 @@ def guess(request: str) -> Parts:
         runs = [run for run in runs if run.whole.end <= tail[0]]
     for run in sorted(runs, key=lambda run: not run.stands_alone):
         is_adjective = said and not (run.stands_alone or run.whole.has(Dates, At))
-        if is_adjective or _is_anothers(cursor, run.whole):
+        is_deadline = said and typed_at(cursor, run.whole.start) == "by"
+        if is_adjective or is_deadline or _is_anothers(cursor, run.whole):
             continue
         pieces = [piece for piece in run.pieces if not _clashes(piece.clauses, said)]
         if not any(piece.says_when for piece in pieces) and run.whole.says_when:
             continue
-        words += [typed(cursor, piece) for piece in pieces]
+        words += [_start_of_event(piece, run) or typed(cursor, piece) for piece in pieces]
         said += [clause for piece in pieces for clause in piece.clauses]
         if pieces == run.pieces and (span := _span_to_drop(cursor, run)):
             spans.append(span)
@@ -77,6 +90,26 @@ def guess(request: str) -> Parts:
 
 def without_link(text: str) -> str:
     return _OPENING_LINK.sub("", text).strip()
+
+
+def _with_clock_marked(request: str) -> str:
+    """With an "at" for the number that follows a day: "tomorrow 9.15 ring Jo", "Friday 3 vet"."""
+    cursor = cursor_over(request)
+    phrases = [run.whole for run in time_runs(cursor)]
+    if len(phrases) == 1 and phrases[0].has(Dates, Every) and not phrases[0].has(At):
+        end = end_of(cursor, phrases[0])
+        if _BARE_CLOCK.match(request, end):
+            return f"{request[:end]} at{request[end:]}"
+    return request
+
+
+def _start_of_event(piece: TimePhrase, run: Run) -> str | None:
+    """With no step to take through it, "from 6 to 7pm" is how long something lasts."""
+    match piece.clauses:
+        case [Window() as window] if not run.whole.has(Step):
+            with suppress(ScheduleError):
+                return f"at {say_time(time_at(window_ends(window)[0]))}"
+    return None
 
 
 def _whole_head(cursor: Cursor, runs: list[Run]) -> TimePhrase | None:
@@ -142,7 +175,13 @@ def _span_to_drop(cursor: Cursor, run: Run) -> _Span | None:
         return None
     is_near = cursor.tokens[whole.start].text in (*NEAR_DAYS, "tonight")
     ends_text = whole.end == len(cursor.tokens)
-    if run.stands_alone or is_near or (start < whole.start and (ends_text or whole.has(At))):
+    opens_text = whole.start == 0 and whole.has(At) and whole.has(Dates)
+    if (
+        run.stands_alone
+        or is_near
+        or opens_text
+        or (start < whole.start and (ends_text or whole.has(At)))
+    ):
         return cursor.tokens[start].start, end_of(cursor, whole)
     return None
 

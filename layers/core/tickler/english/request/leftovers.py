@@ -43,7 +43,10 @@ _EVENTS = Patterns("""
     end of the? day|work|week|shift
     eod|payday
 """)
-_NO_EVENTS = Patterns("look|looks|looking|named|ask|check|see|know|out|tell_them")
+_NO_EVENTS = Patterns("""
+    look|looks|looking|named|ask|check|see|know|out|tell_them|about
+""")
+_MAY_BE_EARLY = ("leave", "finish", "arrive", "work", "stay", "start", "close")
 _LENGTH_IN_DAYS = ("day", "days", "week", "weeks", "wk", "wks", "month", "months")
 _ASKS_FOR_FACTS = Patterns("""
     what|whats|who|whos|where|wheres|why|how|hows|which|whether
@@ -81,7 +84,10 @@ def event_words(text: str) -> str | None:
     """Words such as "after work", which give a time that only the person knows."""
     sentence = Sentence(text)
     for start, _ in _EVENTS.find(sentence):
-        if _NO_EVENTS.start(sentence, start) is None:
+        is_manner = sentence.word(start) in ("early", "late") and (
+            sentence.word(start - 1) in _MAY_BE_EARLY
+        )
+        if _NO_EVENTS.start(sentence, start) is None and not is_manner:
             return sentence.typed(start, min(len(sentence), start + _ENQUIRY_REACH))
     return None
 

@@ -13,6 +13,7 @@ _VERBS: dict[Kind, Patterns] = {
         remind to? me|us|myself
         reminder|reminds me
         remind please
+        remind my to|of|about
         dont_forget|do_not_forget|remember to remind me
         ping|alert|notify|nudge|buzz|warn|prompt|poke|beep me|us
         be|get reminded|notified|alerted
@@ -22,10 +23,11 @@ _VERBS: dict[Kind, Patterns] = {
         dont|do_not forget
         help me to? remember
         make sure i|that_i remember|dont_forget|do_not_forget
-        i? must|gotta|should|need_to|have_to|got_to|want_to remember
+        i? must|gotta|should|need|need_to|have_to|got_to|want_to remember
         note to self
         give me a nudge|shout|ping|buzz|poke|heads_up
     """),
+    "alarm": Patterns("have|make my|the|an alarm go_off|ring|sound"),
     "nag": Patterns("nag|bug|pester me"),
     "wake": Patterns("""
         wake|get me|us up
@@ -52,6 +54,7 @@ _NOUNS: dict[Kind, Patterns] = {
 }
 _MAKE = Patterns("""
     set|setup|create|make|add|put|schedule|start|enter|place|program|book|do|reset|repeat up|in|on?
+    generate|arrange|establish
     give|get|send me|us?
     add to
     need|want|like|have|get
@@ -77,6 +80,10 @@ COURTESY = Patterns("""
     make|be sure to|you|that_you
     go ahead and
     why dont you
+    you need|have to
+    are you able to
+    is it possible to|for_you_to
+    any chance you can|could
 """)
 _ASKING = Patterns("""
     i|id|ill|i_would|i_will|we? need|want|like|have|gotta|wanna to?
@@ -178,6 +185,8 @@ def _making_at(sentence: Sentence, index: int) -> Opening | None:
     if (noun := _noun_from(sentence, start, _LONGEST_LABEL)) is None:
         return None
     kind, at, end = noun
+    if sentence.word(at - 1) == "of" or sentence.word(start) == "list":
+        return None
     if sentence.word(index) in _NEED_ARTICLE and not is_new and (articles or kind == "reminder"):
         return None
     is_report = sentence.word(index) == "have" and sentence.word(index - 2) not in ("can", "could")

@@ -7,6 +7,7 @@ from tickler.english.cursor import Cursor
 from tickler.english.grammar.clauses import At, Dates
 from tickler.english.grammar.clocks import is_marked
 from tickler.english.grammar.lengths import read_length
+from tickler.english.periods import is_length
 from tickler.english.request.asides import take_leads, without_closing
 from tickler.english.request.guess import guess, without_link
 from tickler.english.request.leftovers import event_words, unused_words
@@ -28,6 +29,7 @@ _EACH_ALARM = Patterns("""
 """)
 _SECOND_ALARM = Patterns("another|other|next|second\nand one")
 _RIGHT_NOW = Patterns("right? now")
+_PRONOUNS = {"it", "them", "him", "they", "those"}
 _LONGEST_TIME = 12
 _LONGEST_ADDRESS = 2
 
@@ -52,10 +54,13 @@ def plain_form(opening: Opening) -> PlainForm:
     after = after.lstrip(" \t\n,:;-–—")
     if opening.kind in ("alarm", "timer", "wake"):
         after = _alarm_times(after)
+    if opening.kind == "timer" and not label_time:
+        after = _length_first(after)
     after = _for_as_at(after, anywhere=opening.kind in ("alarm", "wake"))
     after = _with_preposition(without_pointer(after) if before else after, opening)
     if not before:
         is_loose = opening.is_bare and bool(label) and not label_time
+        is_loose = is_loose or (opening.kind == "timer" and bool(label_time and guess(after).when))
         is_named = opening.is_noun and _is_for_someone(after)
         return PlainForm(_joined(label_time, after), label, is_loose or is_named)
     if time := as_time(before) or (before if clauses_of(before) else None):
@@ -70,13 +75,32 @@ def plain_form(opening: Opening) -> PlainForm:
         linked = about and (f"that {about}" if has_day else _linked(about))
         return PlainForm(_joined(label_time, time or "", linked), label)
     if not (event := guess(before).when):
-        is_condition = unused_words(before, repeats=False) or event_words(before)
-        return PlainForm(_joined(label_time, f"{rest}, {before}" if is_condition else after), label)
+        if unused_words(before, repeats=False) or event_words(before):
+            return PlainForm(_joined(label_time, f"{rest}, {before}"), label)
+        own_parts = guess(rest)
+        if _needs_context(own_parts.text) and len(Sentence(before)) > _LONGEST_ADDRESS:
+            label = _joined(before, label)
+        return PlainForm(_joined(label_time, after), label, is_doubt=not own_parts.when)
     # The day or time may be that of what was said first: "I fly on Friday, remind me to pack".
     own = [run.whole for run in time_runs(cursor_over(after)) if run.stands_alone]
     if any(phrase.is_complete or not phrase.has(At) for phrase in own):
         return PlainForm(_joined(label_time, after), label)
     return PlainForm(_joined(label_time, after.rstrip(" .!?"), event), label, is_doubt=True)
+
+
+def runs_on(opening: Opening) -> bool:
+    """Whether the noun is only part of a longer name, as in "smoke alarm test"."""
+    after = Sentence(opening.after)
+    first = next(time_runs(cursor_over(opening.after)), None)
+    is_set_off = not opening.after[:2].strip().isalnum() or after.word(0) in (*_ENDS_TIME, *VERBS)
+    return not (is_set_off or (first and first.whole.start == 0) or after.word(0)[:1].isdigit())
+
+
+def _needs_context(text: str) -> bool:
+    """Whether it says little without what came before: "take it out", "when I get home"."""
+    sentence = Sentence(text)
+    is_event = text.startswith(event_words(text) or "\0") or sentence.word(0) == "until"
+    return is_event or not _PRONOUNS.isdisjoint(sentence.words)
 
 
 def _joined(*parts: str) -> str:
@@ -113,6 +137,12 @@ def _alarm_times(after: str) -> str:
     for start, end in sorted(spans, reverse=True):
         text = f"{text[: sentence.tokens[start].start]}at{text[sentence.tokens[end - 1].end :]}"
     return text
+
+
+def _length_first(after: str) -> str:
+    """As in "for my cake for 40 minutes"."""
+    name, link, length = without_closing(after).rstrip(".!?").rpartition(" for ")
+    return f"for {length} {name}" if link and is_length(length) else after
 
 
 def _for_as_at(after: str, *, anywhere: bool) -> str:

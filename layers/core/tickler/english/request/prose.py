@@ -28,6 +28,7 @@ from tickler.english.lexicon import (
     REPEAT_ADVERBS,
     TIME_WORDS,
     UNITS,
+    WEEKDAYS,
 )
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.tokens import END
@@ -167,6 +168,10 @@ def _opens_with_noun(cursor: Cursor, phrase: TimePhrase) -> bool:
         return True
     if words[0] == "night" and words[1:2] not in (["and"], [","]):
         return True
+    # "Parents evening Thursday 6pm". As the text's, it still says which half of the day.
+    is_timed_part = words[0] in PARTS_OF_DAY and phrase.start and phrase.has(At)
+    if is_timed_part and cursor.tokens[phrase.start + 1].text in WEEKDAYS:
+        return True
     if words[0] in ALSO_ORDINARY_WORDS or words[0] in PARTS_OF_DAY:
         return is_described(cursor, phrase.start)
     opener = cursor.tokens[phrase.start].text
@@ -186,7 +191,7 @@ def times_inside(cursor: Cursor, first: int, end: int) -> list[TimePhrase]:
         start = inner.index
         found = read_clause(inner)
         if not found:
-            inner.index = start + 1
+            inner.index = inner.next_start(start)
         elif is_standalone_time(inner, phrase := TimePhrase(found, start, inner.index)):
             phrases.append(phrase)
     return phrases

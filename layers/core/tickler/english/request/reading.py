@@ -229,7 +229,7 @@ def _cuts(view: View, request: str) -> Iterator[tuple[str, str, bool]]:
         )
         candidates = (_certain(view, each) for each in (right, *islice(following, _JOINTS_TRIED)))
         second = next((each for each in candidates if each and _tidy(each.text)), None)
-        if second and not asides.take_second_thought(f"- {right}")[1]:
+        if second and not asides.take_second_thought(f"x {right}")[1]:
             is_marked = right.lower().startswith(("to ", "about ", second.when.lower()))
             is_plain = is_marked or not _opens(left, first)
             if is_plain or right.split()[0].lower() in VERBS:

@@ -119,7 +119,9 @@ def _ask_for_later(view: View, partial: CreateJob, times: tuple[str, ...], error
             yes = Choice("Yes", (replace(partial, when=reading),))
             return Ask(question, (yes,), "when", partial, times, is_doubt=True)
     clock = say_time(error.moment.astimezone(zone).time())
-    question = f"{error.sentence} When should it come?"
+    question = (
+        f"{error.sentence} When should {quote(partial.prompt) if partial.prompt else 'it'} come?"
+    )
     return Ask(question, blank="when", partial=partial, times=(clock,), is_doubt=True)
 
 

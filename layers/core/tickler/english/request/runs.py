@@ -61,7 +61,7 @@ def time_runs(cursor: Cursor) -> Iterator[Run]:
         )
         whole = Run(pieces, False).whole if pieces else None
         if whole is None or not _is_time(cursor, whole):
-            start += 1
+            start = cursor.next_start(start)
             continue
         cursor.index = start = whole.end
         is_possessive = end_of(cursor, whole) > cursor.tokens[whole.end - 1].end

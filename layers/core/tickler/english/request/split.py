@@ -158,7 +158,7 @@ def _read_tail(cursor: Cursor, first: int, head: TimePhrase) -> TimePhrase:
             continue
         if belongs_to_text(cursor, tail):
             continue
-        if head.clauses and is_described(cursor, start):
+        if head.clauses and (is_described(cursor, start) or typed_at(cursor, start) == "by"):
             break
         if tail.says_when or head.clauses:
             return tail
