@@ -14,6 +14,7 @@ from tickler.domain.content import Content
 from tickler.domain.job import Job, Status
 from tickler.domain.job_text import ID_ALPHABET, ID_LENGTH, looks_like_id, plain_id
 from tickler.domain.net_change import JobChange, NetChange, Setting
+from tickler.domain.occurrences import is_unanswered
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.question import Question
 from tickler.domain.run import Run
@@ -117,6 +118,15 @@ class ActionContext:
     def recent_jobs(self) -> list[Job]:
         """As `jobs`, with the latest to have finished or been deleted."""
         return self._seen(lambda owner: self._current_jobs(owner) + self._ended_jobs(owner))
+
+    def unanswered(self) -> list[Job]:
+        """The asker's finished reminders whose last time is still open."""
+        index = self.user.job_index
+        older = job_index.read(self.unit, self.user.owner, index.unanswered) if index else []
+        jobs = self._seen(lambda owner: self._current_jobs(owner) + older)
+        return [
+            job for job in jobs if job.owner == self.user.owner and is_unanswered(job, self.now)
+        ]
 
     def all_jobs(self) -> list[Job]:
         """As `jobs`, with all that have ended and are still stored, which may be thousands."""

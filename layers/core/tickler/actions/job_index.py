@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from tickler.domain.job import Job, Status
+from tickler.domain.occurrences import is_unanswered
 from tickler.domain.user import JobIndex
 from tickler.domain.view import View, latest_endings
 from tickler.storage.store import UnitOfWork, Unreadable
 
 # With up to this many ended jobs, one query for everything is cheaper than a read for each job.
 _FEW_ENDED = 20
+_MOST_UNANSWERED = 50
 # A watch that ended itself starts again if word comes that its last message was lost.
 _MAY_RESTART_FOR = timedelta(days=7)
 
@@ -38,6 +40,12 @@ def updated(view: View, unit: UnitOfWork, jobs: Sequence[Job]) -> JobIndex | Non
     if index is None and len(ended) <= _FEW_ENDED:
         return None
     recent = set(index.ended if index else ()) - current
+    known = {job.id for job in jobs}
+    opened = sorted(
+        (j for j in ended if is_unanswered(j, view.now)), key=lambda j: j.last_run_at or view.now
+    )
+    unanswered = [each for each in (index.unanswered if index else ()) if each not in known]
+    unanswered += [job.id for job in opened]
     if ended:
         ended += read(unit, user.owner, recent - {job.id for job in ended})
         recent = {job.id for job in latest_endings(view, ended)}
@@ -46,7 +54,11 @@ def updated(view: View, unit: UnitOfWork, jobs: Sequence[Job]) -> JobIndex | Non
         for key in unit.unreadable
         if (key.partition, key.kind) == (user.owner, Job.KIND)
     }
-    return JobIndex(current=tuple(sorted(current | damaged)), ended=tuple(sorted(recent)))
+    return JobIndex(
+        current=tuple(sorted(current | damaged)),
+        ended=tuple(sorted(recent)),
+        unanswered=tuple(unanswered[-_MOST_UNANSWERED:]),
+    )
 
 
 def _may_restart(view: View, job: Job) -> bool:

@@ -23,7 +23,8 @@ def select(ctx: ActionContext, ref: JobRef, *, in_part: bool = False) -> list[Jo
         case WithIds(ids):
             return list({job.id: job for job in map(ctx.job, ids)}.values())
         case Named(words):
-            jobs = find(ctx, words, ctx.jobs(), or_near=True)
+            jobs = job_names.matching(ctx, ctx.jobs(), words) or _unanswered(ctx, words)
+            jobs = jobs or find(ctx, words, ctx.jobs(), or_near=True)
             if job_names.names_any(words):
                 jobs = [job for job in _spoken_of(ctx) if job in jobs] or jobs
             for job in () if in_part else jobs:
@@ -95,7 +96,9 @@ def select_delivered(ctx: ActionContext, ref: Named | WithIds) -> list[Job]:
     deliveries = reply_target.deliveries(ctx)
     finished = [job for job in ctx.jobs_of(deliveries) if not job.live]
     current = sorted(ctx.jobs() + finished, key=lambda job: job.created_at)
-    jobs = with_typed_id(ctx, ref.words) or find(ctx, ref.words, current)
+    jobs = with_typed_id(ctx, ref.words) or job_names.matching(ctx, current, ref.words)
+    jobs += [job for job in _unanswered(ctx, ref.words) if job not in jobs]
+    jobs = jobs or find(ctx, ref.words, current, or_near=True)
     implied = [job for job in reply_target.jobs(ctx) if job in jobs]
     fresh = any(ctx.now - each.last_sent_at <= reply_target.JUST_NOW for each in deliveries)
     repeating = any(reply_target.is_repeating(ctx, job) for job in jobs)
@@ -131,6 +134,13 @@ def only(jobs: Sequence[Job], verb: str) -> Job:
     if len(jobs) > 1:
         raise WhichJob(jobs)
     return jobs[0]
+
+
+def _unanswered(ctx: ActionContext, words: str) -> list[Job]:
+    """The overdue one-offs that the words name, which can still be moved, finished or deleted."""
+    if job_names.is_filler(words):
+        return []
+    return job_names.matching(ctx, ctx.unanswered(), words)
 
 
 def _required(jobs: list[Job], otherwise: str) -> list[Job]:

@@ -1,7 +1,8 @@
 """Making, editing and running jobs."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import islice
 
 from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
@@ -9,7 +10,7 @@ from tickler.actions.held_runs import release_held
 from tickler.actions.limits import require_slow_enough, require_under_job_limit
 from tickler.actions.registry import Result, WhichJob, action
 from tickler.domain import intents
-from tickler.domain.intents import JobRef, Named, Options, Scope
+from tickler.domain.intents import Named, Options, Scope
 from tickler.domain.job import DeliveryMode, Job, Status, UntilDone
 from tickler.domain.job_text import checked_prompt, checked_title
 from tickler.domain.run import Memory
@@ -18,7 +19,13 @@ from tickler.domain.user import CONFIRMATION_LIFE, Confirmation
 from tickler.domain.value import well_formed
 from tickler.english import job_names
 from tickler.english.phrases import read_schedule
-from tickler.english.rescheduling import read_new_part, read_new_schedule, time_of_day
+from tickler.english.rescheduling import (
+    read_new_part,
+    read_new_schedule,
+    read_one_time,
+    time_of_day,
+)
+from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.reading import Reading
 from tickler.refusal import NO_MODEL, NotUnderstood, Refusal
 from tickler.wording import edits
@@ -38,6 +45,8 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
     request, prompt = ctx.request, checked_prompt(intent.prompt)
     if intent.kind == "task" and not ctx.has_model:
         raise Refusal(NO_MODEL)
+    if intent.kind == "task" and (reading.schedule.after_done or reading.schedule.has_steps):
+        raise Refusal("Only a reminder can have steps, or count from when it was last done.")
     if intent.watch and intent.kind != "task":
         raise Refusal("Only a task can be a watch. A reminder is always sent.")
     for twin in ctx.made:
@@ -78,7 +87,7 @@ def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
         return Result([job], if_unchanged=edits.unchanged(ctx, job))
     if not job.live and intent.when is None:
         raise Refusal(f"{name(job)} has finished. Give it a new time to bring it back.")
-    reading = None if intent.when is None else _read_new_time(ctx, job, intent.job, intent.when)
+    reading = None if intent.when is None else _read_new_time(ctx, job, intent, intent.when)
     if reading:
         job.open_due(ctx.now)
     change = ctx.edit(job)
@@ -149,20 +158,46 @@ def _job_to_edit(ctx: ActionContext, intent: intents.EditJob) -> Job:
     return job_search.only(jobs, "change")
 
 
-def _read_new_time(ctx: ActionContext, job: Job, named_as: JobRef, phrase: str) -> Reading:
-    if isinstance(named_as, Named) and (part := job_names.part_named(ctx, job, named_as.words)):
+def _read_new_time(ctx: ActionContext, job: Job, intent: intents.EditJob, phrase: str) -> Reading:
+    named_as = intent.job
+    words = f"{named_as.words if isinstance(named_as, Named) else ''} {intent.only or ''}"
+    part = (
+        job_names.narrowing(ctx, job, words)
+        if intent.only
+        else job_names.part_named(ctx, job, words)
+    )
+    is_series = job.schedule.repeats and not job.schedule.after_done
+    if is_series and (intent.only or (part and part.days)):
+        return read_one_time(ctx, job, _one_time(ctx, job, part, intent.only), phrase)
+    if is_series and part:
         if reading := read_new_part(ctx, job, part, phrase):
             return reading
         raise job_search.only_part(ctx, job)
     reading = read_new_schedule(ctx, job, phrase)
     # After a delivery, "move it to 5pm" may well mean this one time.
     in_doubt = named_as is Scope.THIS and job not in reply_target.just_timed(ctx)
-    if in_doubt and job.schedule.repeats and (time_of_day(phrase) or not reading.schedule.repeats):
+    if in_doubt and is_series and (time_of_day(phrase) or not reading.schedule.repeats):
         raise NotUnderstood(
             f'That job repeats, so nothing changed. Say "snooze until {phrase}" for this time '
             f'only, or "move {job.id} to {phrase}" to change the job itself.'
         )
     return reading
+
+
+def _one_time(ctx: ActionContext, job: Job, part: TimeFilter | None, day: str | None) -> datetime:
+    if part is None and day != "next":
+        raise NotUnderstood(f'I couldn\'t read {quoted(day or "")} as a day. Try "tomorrow".')
+    events = job.model_copy(update={"schedule": job.schedule.without_warnings()})
+    named = part.times(events) if part else events.due_times(ctx.now)
+    coming = list(islice((due for due in named if due > ctx.now), 2 if part and part.days else 1))
+    if not coming:
+        raise Refusal(
+            f'No time of {name(job)} is to come then, so nothing changed. '
+            'For one that has already come, say "snooze".'
+        )
+    if len(coming) > 1:
+        raise NotUnderstood(edits.several_times_then(ctx, job, coming))
+    return coming[0]
 
 
 def reschedule(ctx: ActionContext, job: Job, reading: Reading) -> None:
@@ -206,6 +241,10 @@ def _set_options(ctx: ActionContext, job: Job, options: Options) -> str:
         if options.late_limit < timedelta(minutes=1):
             raise Refusal("The limit on lateness must be at least a minute.")
         job.late_limit = options.late_limit
+    if options.ends_when_done is not None:
+        if options.ends_when_done and job.kind != "reminder":
+            raise Refusal("Only a reminder can end when it is done.")
+        job.ends_when_done = options.ends_when_done
     if options.until_done is False:
         job.until_done = None
     elif options.until_done or (options.repeat_every, options.repeat_limit) != (None, None):

@@ -9,6 +9,8 @@ from tickler.english.time_filter import take_times
 from tickler.refusal import Refusal
 from tickler.wording import answers, history, listing, settings
 
+_MOST_HISTORIES = 3
+
 
 @action
 def list_jobs(ctx: ActionContext, intent: intents.ListJobs) -> Result:
@@ -46,8 +48,10 @@ def list_deleted_jobs(ctx: ActionContext, intent: intents.ListDeletedJobs) -> Re
 @action
 def show_history(ctx: ActionContext, intent: intents.ShowHistory) -> Result:
     jobs = job_search.select_with_past(ctx, intent.jobs)
-    text = history.history(ctx, jobs[0]) if len(jobs) == 1 else history.explanation(ctx, jobs)
-    return Result(jobs, text)
+    have_run = [job for job in jobs if job.last_run_at] or jobs
+    if not 0 < len(have_run) <= _MOST_HISTORIES or (intent.jobs is None and len(jobs) > 1):
+        return Result(jobs, history.explanation(ctx, jobs))
+    return Result(jobs, "\n\n".join(history.history(ctx, job) for job in have_run))
 
 
 @action

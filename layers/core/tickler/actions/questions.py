@@ -6,6 +6,7 @@ from tickler.actions.context import ActionContext
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
 from tickler.domain.question import QUESTION_LIFE, Question
+from tickler.wording.text import quoted
 
 _MAX_REQUEST_LENGTH = 500
 
@@ -32,6 +33,8 @@ def ask(ctx: ActionContext, intent: intents.Ask) -> Result:
 
 @action
 def decline(ctx: ActionContext, intent: intents.Decline) -> Result:
+    if intent.unset:
+        return Result(text=f"I had no answer about {quoted(intent.unset, 40)}, so that is not set.")
     return Result(if_unchanged="OK, I will leave that.")
 
 

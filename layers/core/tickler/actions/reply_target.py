@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from tickler.actions.context import ActionContext
 from tickler.domain.job import Job, Status
+from tickler.domain.occurrences import open_occurrence
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.domain.view import unfinished_run
@@ -33,7 +34,8 @@ def run_of(ctx: ActionContext, job: Job) -> Run | None:
         if message.job_id == job.id and (run := ctx.run(job, message.run)):
             return run
     if job.last_run_at is None or ctx.now - job.last_run_at > _STILL_RECENT:
-        return None
+        opened = open_occurrence(ctx, job)
+        return opened.own_run if opened else None
     recent = ctx.runs(job, _RUNS_SEARCHED)
     return next((run for run in recent if run.outcome.arrived or run.outcome.went_wrong), None)
 

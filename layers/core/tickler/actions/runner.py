@@ -13,6 +13,7 @@ from tickler.actions import (  # noqa: F401
     profile,
     queries,
     questions,
+    record,
     skip,
     snooze,
     status,

@@ -29,6 +29,11 @@ def skip(ctx: ActionContext, intent: intents.Skip) -> Result:
     if not intent.days and (parts := _parts_named(ctx, intent.jobs)):
         return Result([skip_named(ctx, job, part) for job, part in parts])
     jobs = job_search.select_or_infer(ctx, intent.jobs, "skip")
+    if len(jobs) == 1 and (due := jobs[0].due_until_done) and not intent.days:
+        ctx.require_owner(jobs[0])
+        ctx.edit(jobs[0])
+        jobs[0].count_from(max(due, ctx.now), ctx.now)
+        return Result(jobs)
     if intent.days:
         return Result(_skip_days(ctx, jobs, intent.days))
     if intent.count is None and (pending := [job for job in jobs if pending_run(ctx, job)]):

@@ -2,11 +2,13 @@
 
 from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
+from tickler.actions.done import mark
 from tickler.actions.limits import require_under_job_limit
 from tickler.actions.registry import Result, action, take
 from tickler.domain import intents
 from tickler.domain.intents import Named, Scope, WithIds
 from tickler.domain.job import Job
+from tickler.domain.occurrences import occurrence_of
 from tickler.domain.run import Run
 from tickler.english.phrases import read_snooze
 from tickler.recurrence.reading import Reading
@@ -47,4 +49,6 @@ def _snooze(ctx: ActionContext, job: Job, earlier: Run, reading: Reading) -> Non
         job.activate(ctx.now)
     run = ctx.unit.add(job.run_again(earlier, "snooze", reading.moment, ctx.now))
     job.snoozed_run = run.sequence
+    if (occurrence := occurrence_of(ctx, job, earlier)).done:
+        mark(ctx, occurrence, None)
     job.done_occurrence = min(job.done_occurrence, earlier.occurrence - 1)

@@ -8,12 +8,12 @@ from tickler.actions.held_runs import release_held
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
 from tickler.domain.content import Block, Content
-from tickler.domain.job import Job, Status
+from tickler.domain.job import Job
 from tickler.domain.outgoing import Outgoing
-from tickler.domain.spans import skips_in_zone
-from tickler.domain.user import Trip
-from tickler.english.times import parse_moment
+from tickler.domain.user import PlannedTrip, Trip
+from tickler.english.times import parse_moment, read_days
 from tickler.english.tokens import words_of
+from tickler.recurrence.instants import day_start
 from tickler.recurrence.zones import find_zone
 from tickler.refusal import NotUnderstood
 from tickler.wording import settings
@@ -23,6 +23,8 @@ from tickler.wording.text import sentences
 @action
 def set_zone(ctx: ActionContext, intent: intents.SetZone) -> Result:
     zone, user, trip = find_zone(intent.zone), ctx.edit_user("timezone"), ctx.user.trip
+    if intent.start and _plan(ctx, zone, intent.start, intent.until):
+        return Result()
     home = trip.home if trip else user.timezone
     until, notes = trip.until if trip and intent.keeps_trip else None, []
     if intent.until:
@@ -38,8 +40,42 @@ def set_zone(ctx: ActionContext, intent: intents.SetZone) -> Result:
     return Result()
 
 
+def _plan(ctx: ActionContext, zone: ZoneInfo, start: str, until: str | None) -> bool:
+    """It begins at midnight where they are, so that all of the day before comes as usual."""
+    user = ctx.user
+    first = read_days(start, user.zone, ctx.said_at, region=user.holiday_region).first
+    begins = day_start(first, user.zone)
+    if begins <= ctx.now:
+        return False
+    back = None
+    if until:
+        # "The 12th", said of a trip from the 10th, is in that month. So is "for 3 days" counted.
+        back = parse_moment(until, zone, begins, region=user.holiday_region)
+    user.planned_trip = PlannedTrip(
+        zone=zone.key, start=begins, until=back.moment if back else None
+    )
+    ctx.edit_user("timezone", *(back.notes if back else ()))
+    return True
+
+
+@action
+def follow_trip(ctx: ActionContext, intent: intents.FollowTrip) -> Result:
+    user, planned = ctx.edit_user("timezone"), ctx.user.planned_trip
+    if planned is None or planned.start > ctx.now:
+        return end_trip(ctx, intents.EndTrip())
+    home, user.planned_trip = user.trip.home if user.trip else user.timezone, None
+    is_over = planned.until is not None and planned.until <= ctx.now
+    zone = home if is_over else planned.zone
+    user.trip = Trip(home=home, until=planned.until) if planned.until and zone != home else None
+    ctx.edit_user("timezone", *_move(ctx, ZoneInfo(zone), correcting=False))
+    return Result()
+
+
 @action
 def end_trip(ctx: ActionContext, intent: intents.EndTrip) -> Result:
+    if ctx.user.planned_trip and not ctx.user.trip:
+        ctx.edit_user("timezone").planned_trip = None
+        return Result()
     if (trip := ctx.user.trip) is None:
         raise NotUnderstood("You were not on a trip, so nothing changed.")
     ctx.edit_user("timezone").trip = None
@@ -84,18 +120,10 @@ def _move(ctx: ActionContext, zone: ZoneInfo, *, correcting: bool) -> list[str |
 def move_to_zone(ctx: ActionContext, job: Job, zone: ZoneInfo) -> bool:
     """Give the job the same wall times on the new clock, unless they have all passed there."""
     job.open_due(ctx.now)
-    before, moved = job.schedule, job.schedule.in_zone(zone)
-    if job.next_run_at and not moved.next_after(ctx.now):
+    if not job.model_copy().move_to(zone, ctx.now):
         return False
     ctx.edit(job)
-    job.schedule = moved
-    if moved.next_after(ctx.now) != before.next_after(ctx.now):
-        job.rescheduled_at = ctx.now
-        # A skip follows its job, or a dose that was taken early would be asked for again.
-        job.skips = skips_in_zone(job.skips, before.zone, zone, ctx.now)
-        if job.status is Status.ACTIVE and job.next_run_at:
-            job.start_after(ctx.now)
-    return True
+    return job.move_to(zone, ctx.now)
 
 
 def _tell_privately(ctx: ActionContext, said: Sequence[str]) -> None:

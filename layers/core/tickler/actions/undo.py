@@ -48,6 +48,9 @@ def _revert(ctx: ActionContext, job: Job) -> JobChange:
     job.open_due(ctx.now)
     was, said_at = job.model_copy(), ctx.said_at
     change = JobChange(was, job)
+    for mark in reversed(was.last_marks) if "last_marks" in was.before else ():
+        if marked := ctx.run(job, mark.run):
+            marked.done = mark.was
     job.undo(ctx.now)
     # Undo changes what is to come. What was silenced until now stays so, and nothing else is.
     if change.differs("mutes"):

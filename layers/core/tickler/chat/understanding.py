@@ -10,6 +10,7 @@ from tickler.domain import intents
 from tickler.domain.intents import Ask, CreateJob, Intent, with_id
 from tickler.domain.question import Question
 from tickler.english.answers import Answer, is_button, read_answer
+from tickler.english.job_names import keywords
 from tickler.english.messages import read_message
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording.questions import question_or_delivery
@@ -17,7 +18,8 @@ from tickler.wording.questions import question_or_delivery
 # These leave a question open. Anything else shows that the person has moved on.
 _ASIDES = (
     *(intents.Acknowledge, intents.Reaction, intents.ThumbsUp, intents.Help, intents.ListJobs),
-    *(intents.FindJobs, intents.MarkDone, intents.Snooze),
+    *(intents.FindJobs, intents.MarkDone, intents.Snooze, intents.MarkNotDone),
+    *(intents.ShowToday, intents.ShowOverdue, intents.ShowRecord),
 )
 
 
@@ -38,8 +40,13 @@ def understand(ctx: ActionContext) -> Sequence[Intent]:
         if question and not str(confusion):
             raise NotUnderstood(f"I did not understand that. {question.ask.question}") from None
         raise
-    if not all(isinstance(intent, _ASIDES) for intent in asked):
-        drop_question(ctx)
+    if all(isinstance(intent, _ASIDES) for intent in asked):
+        return asked
+    drop_question(ctx)
+    left = question.ask.partial if question else None
+    is_said_again = left and left.prompt and keywords(left.prompt) & keywords(text)
+    if isinstance(left, CreateJob) and left.prompt and not is_said_again:
+        return [*asked, intents.Decline(left.prompt)]
     return asked
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from tickler.cli.output import iso, table
 from tickler.domain.job import Job
+from tickler.domain.occurrences import done_of
 from tickler.domain.run import Run
 from tickler.storage.ledger import MICRODOLLARS
 from tickler.wording.reasons import run_reason
@@ -34,6 +35,7 @@ def job_data(job: Job, now: datetime) -> dict[str, object]:
         "deliveryMode": job.delivery_mode,
         "urgent": job.urgent,
         "untilDone": job.until_done is not None,
+        "endsWhenDone": job.ends_when_done,
         "learnings": job.memory.learnings,
         "stops": [
             {
@@ -48,6 +50,7 @@ def job_data(job: Job, now: datetime) -> dict[str, object]:
 
 def run_data(job: Job, run: Run) -> dict[str, object]:
     zone = job.schedule.zone
+    done = done_of(job, run)
     took = run.ended_at - run.started_at if run.ended_at and run.started_at else None
     return {
         "dueAt": iso(run.due_at, zone),
@@ -59,7 +62,7 @@ def run_data(job: Job, run: Run) -> dict[str, object]:
         "missed": run.missed,
         "durationSeconds": None if took is None else took.total_seconds(),
         "costDollars": run.cost / MICRODOLLARS,
-        "doneAt": iso(run.done_at if job.done_occurrence >= run.occurrence else None, zone),
+        "doneAt": iso(done.at if done else None, zone),
     }
 
 

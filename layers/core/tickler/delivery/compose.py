@@ -10,6 +10,7 @@ from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.domain.user import User
 from tickler.wording import deliveries
+from tickler.wording.courses import text_at
 from tickler.wording.text import sentences
 
 _MESSAGES_READ = 10
@@ -17,7 +18,9 @@ _RUNS_READ = 50
 
 
 def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
-    blocks = list(run.result or [Block(text=job.prompt, style="verbatim")])
+    blocks = list(run.result or [Block(text=text_at(job, run.occurrence_at), style="verbatim")])
+    if caution := deliveries.recently_done(user, run, now):
+        blocks.insert(0, Block(text=caution))
     if line := deliveries.footer(user, job, run, now):
         blocks.append(Block(text=line))
     if job.unreported_misses and run.cause == "schedule":

@@ -6,7 +6,7 @@ as of when the request was made.
 """
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Literal
 
@@ -100,6 +100,7 @@ class Options:
     repeat_limit: int | None = None
     notify_here: bool | None = None
     late_limit: timedelta | None = None
+    ends_when_done: bool | None = None
 
 
 NO_OPTIONS = Options()
@@ -128,6 +129,8 @@ class EditJob(Intent):
     """A whole schedule, only its new day or time of day, or how far it moves: "an hour later"."""
     options: Options = NO_OPTIONS
     title: str | None = None
+    only: str | None = None
+    """Only one time of a series moves: "next", or that of a day such as "tomorrow"."""
 
 
 @dataclass(frozen=True)
@@ -230,6 +233,25 @@ class Snooze(Intent):
 @dataclass(frozen=True)
 class MarkDone(Intent):
     jobs: JobRef | None
+    when: str | None = None
+    """When they did it, if not just now: "at 8", "yesterday"."""
+    due: datetime | None = None
+    """The occurrence, where the front end showed just one."""
+
+
+@dataclass(frozen=True)
+class MarkNotDone(Intent):
+    """Takes back a "done": the latest, unless the name or `due` gives another."""
+
+    jobs: JobRef | None
+    due: datetime | None = None
+
+
+@dataclass(frozen=True)
+class CountAsNext(Intent):
+    """The last extra "done" stands for the job's next time, which is then not sent."""
+
+    job: JobRef
 
 
 # Asking about jobs
@@ -246,6 +268,24 @@ class FindJobs(Intent):
 
     words: str = ""
     next_only: bool = False
+
+
+@dataclass(frozen=True)
+class ShowToday(Intent): ...
+
+
+@dataclass(frozen=True)
+class ShowOverdue(Intent): ...
+
+
+@dataclass(frozen=True)
+class ShowRecord(Intent):
+    """Asks "did I?", "when did I last?" or "how did I do?"."""
+
+    jobs: JobRef | None
+    days: str | None = None
+    """Such as "yesterday" or "this month". With none, it is about the latest time."""
+    last_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -279,10 +319,18 @@ class SetZone(Intent):
     """The end of a trip."""
     keeps_trip: bool = False
     """They only said where they are, which does not call off the way home."""
+    start: str | None = None
+    """The day on which it begins, if not now."""
 
 
 @dataclass(frozen=True)
-class EndTrip(Intent): ...
+class EndTrip(Intent):
+    """They are back or, if they have not left, they are not going."""
+
+
+@dataclass(frozen=True)
+class FollowTrip(Intent):
+    """The time has come for a trip to start or end."""
 
 
 @dataclass(frozen=True)
@@ -413,7 +461,10 @@ class Confirm(Intent):
 
 @dataclass(frozen=True)
 class Decline(Intent):
-    """Says "no" or "never mind" to a question."""
+    """Says "no" or "never mind" to a question, or moves on without answering."""
+
+    unset: str | None = None
+    """The text of the reminder that is therefore not set, if they may not know that."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from itertools import takewhile
 from typing import ClassVar, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
@@ -12,11 +13,12 @@ from tickler.domain.address import Address, Target
 from tickler.domain.lane import Lane
 from tickler.domain.reason import Reason
 from tickler.domain.record import Undoable, Wait
-from tickler.domain.run import Cause, Memory, Outcome, Run
-from tickler.domain.spans import INSTANT, Span
+from tickler.domain.run import Cause, Done, Memory, Outcome, Run
+from tickler.domain.spans import INSTANT, Span, skips_in_zone
 from tickler.domain.user import QuietHours
 from tickler.domain.value import Instant, Value
 from tickler.domain.watch import Baseline, SourceWait
+from tickler.recurrence.instants import as_utc
 from tickler.recurrence.schedule import Schedule
 
 Kind = Literal["reminder", "task"]
@@ -53,6 +55,14 @@ class Stop(Value):
     end: Instant | None = None
 
 
+class Mark(Value):
+    """A change to whether a run is done. Undo needs it, as a run keeps no earlier values."""
+
+    run: int
+    was: Done | None
+    now: Done | None
+
+
 class Job(Undoable):
     """A reminder or a task. Only its own methods change its status.
 
@@ -64,6 +74,7 @@ class Job(Undoable):
         *("prompt", "title", "request_outdated", "schedule", "known_quiet_hours", "status"),
         *("delivery_mode", "may_share", "notify_here", "urgent", "until_done", "late_limit"),
         *("mutes", "skips", "snoozed_run", "done_occurrence", "memory"),
+        *("ends_when_done", "last_marks", "extras", "recently_done"),
     }
 
     # What it is
@@ -100,6 +111,8 @@ class Job(Undoable):
     """The quiet hours that the person had when they chose the schedule, which do not hold it."""
     urgent: bool = False
     until_done: UntilDone | None = None
+    ends_when_done: bool = False
+    """It is one errand that is brought up again and again, so "done" ends the whole series."""
     late_limit: timedelta | None = None
     """A time that is later than this after an outage is dropped."""
 
@@ -132,7 +145,15 @@ class Job(Undoable):
     snoozed_run: int | None = Field(default=None, alias="snooze")
     """The snooze that still counts. A newer one replaces an older."""
     done_occurrence: int = Field(default=0, alias="done")
-    """The newest occurrence that has been marked done."""
+    """The newest occurrence that has been marked done. Nothing more of it or of an older comes."""
+
+    # What has been done, apart from what its runs say
+    last_marks: tuple[Mark, ...] = ()
+    """What the last request to mark any of its runs changed."""
+    extras: tuple[Done, ...] = ()
+    """The times that it was done when none was due, oldest first."""
+    recently_done: Done | None = None
+    """For the next run to mention."""
 
     @property
     def wait(self) -> Wait | None:
@@ -166,6 +187,12 @@ class Job(Undoable):
     def follows_owner(self) -> bool:
         """Whether it keeps to its owner's clock, wherever they go."""
         return not (self.schedule.pinned or self.target.shared)
+
+    @property
+    def due_until_done(self) -> datetime | None:
+        """The present occurrence of a job that counts from when it was last done."""
+        schedule = self.schedule
+        return as_utc(schedule.moments[0], schedule.zone) if schedule.after_done else None
 
     @property
     def insistent(self) -> bool:
@@ -241,6 +268,27 @@ class Job(Undoable):
             stops.append(Stop(status=self.status, previous_status=previous, start=now))
         self.stops = tuple(stops[-_STOPS_KEPT:])
 
+    def move_to(self, zone: ZoneInfo, now: datetime) -> bool:
+        """Take the same wall times on another clock, unless they have all passed there."""
+        before, moved = self.schedule, self.schedule.in_zone(zone)
+        if self.next_run_at and not moved.next_after(now):
+            return False
+        self.schedule = moved
+        if moved.next_after(now) != before.next_after(now):
+            self.rescheduled_at = now
+            # A skip follows its job, or a dose that was taken early would be asked for again.
+            self.skips = skips_in_zone(self.skips, before.zone, zone, now)
+            if self.status is Status.ACTIVE and self.next_run_at:
+                self.start_after(now)
+        return True
+
+    def count_from(self, moment: datetime, now: datetime) -> None:
+        """Set the next time of a job that counts from when it was last done."""
+        self.open_due(now)
+        self.schedule = self.schedule.done_at(moment)
+        if self.status is Status.ACTIVE:
+            self.start_after(now)
+
     # Silence
 
     def silence_at(self, due: datetime) -> Span | None:
@@ -302,6 +350,7 @@ class Job(Undoable):
         """A snooze or repeat of an earlier run."""
         run = self.new_run(cause, due_at, now)
         run.original, run.result = earlier.occurrence, earlier.result
+        run.first_due_at = earlier.occurrence_at
         if cause == "repeat":
             run.repeat = earlier.repeat + 1
         if self.next_run_at and self.next_run_at > due_at:
@@ -340,6 +389,9 @@ class Job(Undoable):
         if worth_sending:
             run = self.new_run("schedule", latest, now)
             run.following_at, run.previous = following, self.latest_occurrence
+            run.recently_done, self.recently_done = self.recently_done, None
+            if self.schedule.after_done:
+                run.first_due_at = self.due_until_done
             self.latest_occurrence = run.sequence
             self.run_count += 1
             self.last_run_at = latest

@@ -8,7 +8,7 @@ from tickler.domain.intents import JobRef
 from tickler.domain.job import Job
 from tickler.domain.user import User
 
-Aspect = Literal["edit", "status", "mute", "skip", "snooze"]
+Aspect = Literal["edit", "status", "mute", "skip", "snooze", "done"]
 Setting = Literal["name", "timezone", "place", "units", "quiet_hours", "prefix", "notes"]
 
 

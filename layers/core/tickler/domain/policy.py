@@ -98,7 +98,13 @@ def quiet_periods(user: User, since: datetime, days: int) -> Iterator[Span]:
 
 
 def ignores_quiet_hours(user: User, job: Job, due: datetime) -> bool:
-    """Whether it insists, or the person chose this time knowing that it was in quiet hours."""
+    """Whether it insists, or the person chose this time knowing that it was in quiet hours.
+
+    So does a warning that would be held until after its event.
+    """
+    event = job.schedule.event_of(due)
+    if event and (until := quiet_until(user, due)) and event <= until:
+        return True
     return job.insistent or (
         job.known_quiet_hours is not None
         and not job.schedule.is_interval
@@ -140,7 +146,8 @@ def _replaced(job: Job, run: Run, now: datetime) -> Drop | None:
     if run.cause == "repeat" and job.latest_run != run.sequence:
         return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="repeat_replaced"))
     moved_since = job.rescheduled_at is not None and job.rescheduled_at > run.opened_at
-    superseded = (run.cause == "repeat" or run.held) and job.next_run_at
+    is_set_again = job.next_run_at and not job.schedule.warnings
+    superseded = (run.cause == "repeat" or run.held) and is_set_again
     if (superseded or (moved_since and run.cause == "schedule")) and not job.schedule.repeats:
         return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="moved"))
     next_is_due = job.next_run_at is not None and job.next_run_at <= now

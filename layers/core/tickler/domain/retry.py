@@ -60,4 +60,6 @@ def send_deadline(job: Job, run: Run, first_try: datetime) -> datetime:
             deadline = first_try + (following - first_try) / 2
     else:
         deadline = first_try + SEND_PERIOD
+    if not job.late_limit and (event := job.schedule.event_of(run.due_at)) and event > first_try:
+        deadline = min(deadline, event)
     return max(deadline, first_try + _SHORTEST_SEND_PERIOD)

@@ -53,6 +53,15 @@ class Memory(Value):
     """The run that wrote it."""
 
 
+class Done(Value):
+    """A person's word that they did something."""
+
+    at: Instant
+    said_at: Instant
+    is_timed: bool = True
+    """False if they gave only the day, so that `at` is any time in it."""
+
+
 class Run(Record):
     KIND: ClassVar = "run"
 
@@ -67,6 +76,10 @@ class Run(Record):
     """The run of the occurrence before this one."""
     original: int | None = None
     """The run that this one snoozes or repeats."""
+    first_due_at: Instant | None = None
+    """When its occurrence was due, if this run only brings that up again."""
+    recently_done: Done | None = None
+    """An extra or very late "done" that its message must mention, lest it cause a second dose."""
     repeat: int = 0
     missed: int = 0
     """How many due times a `skipped_late` run stands for. `due_at` is the first of them."""
@@ -86,7 +99,9 @@ class Run(Record):
     next_run_at: Instant | None = None
     started_at: Instant | None = None
     ended_at: Instant | None = None
+    done: Done | None = None
     done_at: Instant | None = None
+    """What format 1 had for `done`. It counts only while the job's `done_occurrence` covers it."""
     cost: int = 0
     """Model calls and messages, in millionths of a dollar."""
 
@@ -118,6 +133,10 @@ class Run(Record):
     @property
     def occurrence(self) -> int:
         return self.sequence if self.original is None else self.original
+
+    @property
+    def occurrence_at(self) -> datetime:
+        return self.first_due_at or self.due_at
 
     @property
     def generating(self) -> bool:

@@ -37,6 +37,12 @@ class Trip(Value):
     until: Instant
 
 
+class PlannedTrip(Value):
+    zone: str
+    start: Instant
+    until: Instant | None
+
+
 class EndedTrip(Value):
     trip: Trip
     zone: str
@@ -80,6 +86,8 @@ class JobIndex(Value):
     """All that are live or may become so without being named. Some may have ended since."""
     ended: tuple[str, ...]
     """The latest to have finished or been deleted."""
+    unanswered: tuple[str, ...] = ()
+    """The latest to have finished without a "done", oldest first."""
 
 
 class Erasure(Value):
@@ -91,7 +99,7 @@ class User(Undoable):
     KIND: ClassVar = "user"
     EDITABLE: ClassVar = {
         *("name", "timezone", "zone_is_guess", "place", "region", "units"),
-        *("prefix", "quiet_hours", "notes", "trip"),
+        *("prefix", "quiet_hours", "notes", "trip", "planned_trip"),
     }
 
     id: str = ""
@@ -101,6 +109,7 @@ class User(Undoable):
     timezone: str
     zone_is_guess: bool = False
     trip: Trip | None = None
+    planned_trip: PlannedTrip | None = None
     ended_trip: EndedTrip | None = None
     """One that ran out as the clock leapt forward, kept in case the clock was wrong."""
     place: str | None = None
@@ -160,7 +169,20 @@ class User(Undoable):
     def wait(self) -> Wait | None:
         if self.erasure:
             return Wait(Lane.WORK, self.erasure.next_sweep_at)
-        return Wait(Lane.WORK, self.trip.until) if self.trip else None
+        changes = self.zone_changes
+        return Wait(Lane.WORK, changes[0][0]) if changes else None
+
+    @property
+    def zone_changes(self) -> list[tuple[datetime, str]]:
+        """When their zone will change by itself, and to what, in order."""
+        trip, planned = self.trip, self.planned_trip
+        is_replaced = trip and planned and planned.start < trip.until
+        changes = [(trip.until, trip.home)] if trip and not is_replaced else []
+        if planned:
+            changes.append((planned.start, planned.zone))
+        if planned and planned.until:
+            changes.append((planned.until, trip.home if trip else self.timezone))
+        return changes
 
     @property
     def lasting(self) -> bool:

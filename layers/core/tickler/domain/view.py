@@ -40,6 +40,9 @@ class View(Protocol):
         `finished` adds the latest to have finished.
         """
 
+    def unanswered(self) -> list[Job]:
+        """The finished reminders whose last time is still open."""
+
     def run(self, job: Job, sequence: int | None) -> Run | None: ...
 
     def runs(self, job: Job, limit: int) -> list[Run]:

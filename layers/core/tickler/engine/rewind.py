@@ -196,6 +196,8 @@ class _PersonRewind:
         if _is_future(run.next_run_at, now):
             run.next_run_at = max(run.due_at, now)
         _bring_back(run, now, "opened_at", "started_at", "ended_at", "done_at")
+        if run.done:
+            run.done = run.done.model_copy(update=_brought_back(run.done, now, "at", "said_at"))
 
     def _outgoing(self, unit: UnitOfWork, message: Outgoing) -> None:
         now = unit.now

@@ -11,7 +11,7 @@ from tickler.delivery.outbox import SEND_LEASE, Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
 from tickler.domain.channel_state import ChannelState
 from tickler.domain.incoming import Incoming
-from tickler.domain.intents import EndTrip
+from tickler.domain.intents import FollowTrip
 from tickler.domain.job import Job
 from tickler.domain.lane import Lane
 from tickler.domain.outgoing import Outgoing
@@ -114,7 +114,7 @@ class Worker:
             case User.KIND if unit.adopt(User, item).erasure:
                 sweep(self._store, owner)
             case User.KIND:
-                self._store.transact(partial(self._end_trip, owner), unit)
+                self._store.transact(partial(self._follow_trip, owner), unit)
             case _:
                 log.error("record_unreadable", extra={"record": item.key.sort})
                 raise Unreadable(item.key)
@@ -150,15 +150,17 @@ class Worker:
             return None
         return self._runs.decide(ctx)
 
-    def _end_trip(self, owner: str, unit: UnitOfWork) -> None:
+    def _follow_trip(self, owner: str, unit: UnitOfWork) -> None:
         from tickler.actions.runner import perform  # Sending a reminder loads no actions.
 
         user = unit.get(User, owner)
-        if user and user.trip and user.trip.until <= unit.now:
+        if user and user.zone_changes and user.zone_changes[0][0] <= unit.now:
             chat = user.address.private_chat
             ctx = ActionContext(unit, Request(user.address, chat, unit.now), self._installation)
-            # It tells of new times, and a dose may come at one of them in quiet hours.
-            notices.notify(unit, user, chat, perform(ctx, EndTrip()).text).urgent = True
+            notice = notices.notify(unit, user, chat, perform(ctx, FollowTrip()).text)
+            # It tells of new times, and a dose may come at one of them in quiet hours. But a trip
+            # starts at midnight, and its times were in the receipt.
+            notice.urgent = user.trip is None
             user.last_change = None
 
     def _put_off(self, due: Due, delay: timedelta) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tickler.english.grammar.clauses import (
+    AfterDone,
     At,
     Clause,
     Dates,
@@ -12,9 +13,11 @@ from tickler.english.grammar.clauses import (
     Joint,
     Offset,
     PartOfDay,
+    Phases,
     Step,
     TimesPer,
     Timestamp,
+    Warnings,
 )
 from tickler.english.grammar.lengths import read_length
 from tickler.english.grammar.phrase import read_clauses
@@ -26,7 +29,19 @@ from tickler.english.tokens import words_of
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.reading import Reading
 
-_WHEN = (At, Dates, Every, EveryNth, Step, Offset, PartOfDay, Timestamp, TimesPer)
+_WHEN = (
+    At,
+    Dates,
+    Every,
+    EveryNth,
+    Step,
+    Offset,
+    PartOfDay,
+    Timestamp,
+    TimesPer,
+    Phases,
+    AfterDone,
+)
 
 
 def as_time(words: str) -> str | None:
@@ -77,7 +92,9 @@ def read_amended(phrases: Sequence[str], context: PhraseContext) -> Reading:
         else:
             new = english_clauses(cursor_for(phrase), context)
             kept = [old for old in clauses if not any(_replaces(each, old) for each in new)]
-            clauses = [*(kept if says_when(kept) else ()), *new]
+            if not says_when(kept):
+                kept = [each for each in kept if isinstance(each, Warnings)]
+            clauses = [*kept, *new]
     return Reading(interpret(clauses, context), tuple(context.notes))
 
 
@@ -88,6 +105,8 @@ def _in_half(clause: Clause, half: str) -> Clause:
 
 
 def _replaces(new: Clause, old: Clause) -> bool:
+    if {type(new), type(old)} & {Warnings, Phases, AfterDone}:
+        return type(new) is type(old)
     if isinstance(new, Timestamp) or isinstance(old, Timestamp):
         return True
     match new, old:
@@ -107,6 +126,8 @@ def _replaces(new: Clause, old: Clause) -> bool:
         case Every() | Step(), Dates():
             return old.period is not None and old.period[0] == "day"
         case Step(), At():
+            return True
+        case End() | Lasting(), End() | Lasting():
             return True
         case Joint(), _:
             return False

@@ -47,6 +47,8 @@ _BEFORE_A_TIME = Patterns("""
     lets? say|do|go_with|try
     maybe|probably|perhaps|um|uh|erm|like|just|yes|but|to|its|it_is|thats|i_think
     remind me
+    i|it? started|start|starting|began|was
+    since
     set it for|to?
 """)
 _AFTER_A_TIME = Patterns("""

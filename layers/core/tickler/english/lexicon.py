@@ -142,8 +142,8 @@ month: mo, mos, mth, mths, months
 quarter: qtr, quarters
 year: yr, yrs, years
 decade: decades
-workday: weekday, week day, work day, working day, business day, wkday
-workdays: weekdays, week days, work days, working days, business days, wkdays
+workday: weekday, week day, work day, working day, business day, wkday, school day, schoolday
+workdays: weekdays, week days, work days, working days, business days, wkdays, school days
 workdays night: weeknights
 workday night: weeknight
 weekend: wknd, wkend

@@ -13,12 +13,15 @@ from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
 from tickler.english.job_names import JOB_NOUN, matching, names_any
 from tickler.english.queries import read_query
+from tickler.english.request.asides import without_closing
 from tickler.english.request.errands import read_errand
-from tickler.english.request.openings import Opening, find_opening
+from tickler.english.request.guess import guess, without_link
+from tickler.english.request.openings import Opening, find_opening, points_back
 from tickler.english.request.options import take_options
 from tickler.english.request.plain_form import plain_form, runs_on
 from tickler.english.request.reading import read_request
 from tickler.english.request.reminders import describe
+from tickler.english.request.warnings import take_warnings
 from tickler.recurrence.formatting import quote
 from tickler.refusal import NotUnderstood
 
@@ -36,7 +39,7 @@ _ADDED_TO_LIST = re.compile(
 )
 _ABOUT_A_REMINDER = re.compile(
     r"remind me (?:(?:again|later|in a (?:bit|while|few\W*$))(?!\w|.* (?:to|that|about) )"
-    r"|what|which|.* instead\b)",
+    r"|what|which|when did|did i|if i|whether|.* instead\b)",
     re.I,
 )
 _OF_A_JOB = re.compile(
@@ -44,6 +47,7 @@ _OF_A_JOB = re.compile(
     r"|\b(?:to|until|till?) (?:\d|\w*day|tom)",
     re.I,
 )
+_ABOUT_THEM = (intents.SetName, intents.SetPlace, intents.SetZone)
 _NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, intents.Reaction)
 
 
@@ -61,7 +65,19 @@ def read_message(view: View, message: str) -> list[Intent]:
             return errand
         if command := _command_for_a_job(view, last):
             return [_confirm(f"Do you mean {quote(command_form(last))}?", command)]
+    if about_them := _introduction(view, message):
+        return about_them
     raise NotUnderstood
+
+
+def _introduction(view: View, message: str) -> list[Intent]:
+    """The name and zone in a first message such as "Hello, I'm new. I live in Leeds"."""
+    found: list[Intent] = []
+    for part in _JOINT.split(message)[:_JOINTS_TRIED] if not view.has_model else ():
+        with suppress(NotUnderstood):
+            command = read_command(view, part)
+            found += [command] if isinstance(command, _ABOUT_THEM) else []
+    return found
 
 
 def stands_alone(view: View, message: str) -> bool:
@@ -110,6 +126,8 @@ def _read_one(view: View, message: str) -> list[Intent] | None:
         request = f"to {listed['text']}{listed['rest']}"
         return read_request(view, Opening("reminder", "", listed["label"] or "", request))
     opening = find_opening(text, at_start=True)
+    if opening and (warned := _added_warning(view, opening)):
+        return [warned]
     is_request = opening and opening.is_certain and opening.kind != "message"
     if opening and is_request and not _ABOUT_A_REMINDER.match(text):
         return read_request(view, opening)
@@ -124,6 +142,21 @@ def _read_one(view: View, message: str) -> list[Intent] | None:
     # With no such job, "cancel the gym on Friday" is something that they have to do.
     errand = read_errand(view, text) if command and not _OF_A_JOB.search(text) else None
     return errand or ([command] if command else None)
+
+
+def _added_warning(view: View, opening: Opening) -> Intent | None:
+    """As in "remind me an hour before the dentist too", of a job that is set."""
+    warned = take_warnings(opening.after)
+    name = without_link(without_closing(warned.event)).strip(" .!?")
+    if not warned.phrase or opening.before or guess(name).when:
+        return None
+    if not name or points_back(name):
+        return intents.EditJob(Scope.JUST_TIMED, when=warned.phrase)
+    return (
+        intents.EditJob(Named(name), when=warned.phrase)
+        if matching(view, view.jobs(), name)
+        else None
+    )
 
 
 def _read_opened(view: View, opening: Opening) -> list[Intent] | None:
@@ -145,7 +178,10 @@ def _names_no_job(view: View, command: Intent) -> bool:
     named = intents.subject(command)
     if not isinstance(named, Named) or isinstance(command, intents.RestoreJobs):
         return False
-    return not matching(view, view.jobs(finished=True), named.words)
+    if isinstance(command, intents.ShowRecord):
+        return False
+    is_recent = matching(view, view.jobs(finished=True), named.words)
+    return not (is_recent or matching(view, view.unanswered(), named.words))
 
 
 def _command_for_a_job(view: View, text: str) -> Intent | None:

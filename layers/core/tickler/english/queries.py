@@ -45,7 +45,7 @@ _WORDS_OF_ASKING = """
     remind reminding time times day days date left remaining until till before go goes going off due
     happening back please already still currently active all my on it that kind of kept out again
     exactly so far else other waiting status future and added your if whether where wheres who whos
-    report programmed
+    report programmed rn atm right now
 """
 _NO_TOPIC = frozenset(_WORDS_OF_ASKING.split())
 _SOONEST = {"next", "first", "long", "much"}

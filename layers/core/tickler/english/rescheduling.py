@@ -10,12 +10,14 @@ from datetime import datetime, time, timedelta
 from itertools import islice
 
 from tickler.domain.job import Job
+from tickler.domain.spans import INSTANT
 from tickler.domain.view import View
-from tickler.english.amending import clauses_of, half_of_day
+from tickler.english.amending import clauses_of, half_of_day, read_amended
 from tickler.english.cron import is_cron
 from tickler.english.grammar import clauses
 from tickler.english.grammar.phrase import read_clauses
 from tickler.english.meaning.context import PhraseContext
+from tickler.english.meaning.relative import with_warnings
 from tickler.english.rrule.text import is_rrule
 from tickler.english.time_filter import TimeFilter
 from tickler.english.times import cursor_for, parse_duration, read_in_context
@@ -23,6 +25,8 @@ from tickler.english.tokens import words_of
 from tickler.recurrence.days import Days
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, say_ordinal, say_time
+from tickler.recurrence.gaps import NO_GAP
+from tickler.recurrence.instants import as_wall, to_wall
 from tickler.recurrence.reading import Reading
 from tickler.recurrence.rules import Rule, Steps, Times
 from tickler.recurrence.schedule import Schedule
@@ -44,7 +48,7 @@ def read_new_schedule(view: View, job: Job, phrase: str) -> Reading:
     keeps_zone = not (job.follows_owner or on_own_clock)
     zone = former.zone if keeps_zone else view.user.zone
     context = PhraseContext(zone, view.said_at, view.user.holiday_region)
-    reading = _read(former, phrase, replace(context, half_day=_half_day(former)))
+    reading = _read_keeping(former.without_moves(), phrase, context)
     if reading.schedule.pinned or not keeps_zone:
         return reading
     schedule, notes = reading.schedule.model_copy(update={"pinned": former.pinned}), reading.notes
@@ -58,7 +62,7 @@ def read_new_part(view: View, job: Job, part: TimeFilter, phrase: str | None) ->
 
     None unless the part is some of the times of day, and the phrase gives only others.
     """
-    former, clock = job.schedule, phrase and time_of_day(phrase)
+    former, clock = job.schedule.without_moves(), phrase and time_of_day(phrase)
     old = _clock_times(former)
     named = {due.astimezone(former.zone).time() for due in islice(part.times(job), len(old))}
     if part.days or part.weekdays or not (named and old) or (phrase and not clock):
@@ -70,6 +74,28 @@ def read_new_part(view: View, job: Job, part: TimeFilter, phrase: str | None) ->
         daily = read_in_context(f"every day {clock}", context)
         kept, notes = kept | set(_clock_times(daily.schedule)), daily.notes
     return Reading(_at_times(former, tuple(sorted(kept))), notes)
+
+
+def read_one_time(view: View, job: Job, due: datetime, phrase: str) -> Reading:
+    """The series with only this time moved."""
+    former, zone = job.schedule, job.schedule.zone
+    alone = Schedule(timezone=former.timezone, moments=(to_wall(due, zone),))
+    context = PhraseContext(zone, view.said_at, view.user.holiday_region)
+    if (clock := time_of_day(phrase)) and alone.moments[0].date() == context.today:
+        phrase = f"today {clock}"
+    reading = _read(alone, phrase, replace(context, half_day=_half_day(alone)))
+    new = reading.moment
+    if new != due and next(former.events(new - INSTANT), None) == new:
+        raise ScheduleError('It already comes then, so nothing changed. To drop one, say "skip".')
+    if former.course and to_wall(new, zone).date() != alone.moments[0].date():
+        raise ScheduleError("Each time of a course belongs to its day, so nothing changed.")
+    return Reading(former.with_move(due, new, view.now), reading.notes)
+
+
+def is_only_limits(phrase: str) -> bool:
+    """As "starting today" and "until Friday" are."""
+    said = _clause_types(phrase) - _NEUTRAL
+    return bool(said) and said <= _LIMITS
 
 
 def time_of_day(phrase: str) -> str | None:
@@ -88,6 +114,53 @@ def _clause_types(phrase: str) -> set[type]:
         if cursor.done and not (is_cron(phrase) or is_rrule(phrase)):
             return said
     return set()
+
+
+def _read_keeping(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
+    """The new schedule, with the former's warnings, steps or counting unless it has its own."""
+    said = _clause_types(phrase) - _NEUTRAL
+    if is_only_limits(phrase) and former.repeats:
+        return read_amended([former.describe(), phrase], context)
+    if said == {clauses.Warnings}:
+        return _with_more_warnings(former, phrase, context)
+    if said & {clauses.Phases, clauses.AfterDone} and (former.course or former.after_done):
+        return read_amended([former.describe(), phrase], context)
+    kept = {"warnings": (), "all_day": False, "course": None, "after_done": None}
+    plain = former.model_copy(update=kept)
+    if former.after_done and not plain.next_after(context.now):
+        overdue = to_wall(former.next_after(context.now) or context.now, former.zone)
+        plain = plain.model_copy(update={"moments": (overdue,)})
+    if former.course and clauses.Dates in said and clauses.Every not in said:
+        raise ScheduleError(
+            'Its steps belong to dates, so nothing changed. To move day 1, give it "starting '
+            'tomorrow". To end it, delete it.'
+        )
+    reading = _read(plain, phrase, replace(context, half_day=_half_day(plain)))
+    new = reading.schedule
+    if new.warnings or new.course or new.after_done:
+        return reading
+    changes: dict[str, object] = {}
+    if former.course and new.rules:
+        changes = {"course": former.course}
+    elif former.warnings and not new.is_interval:
+        changes = {"warnings": former.warnings, "all_day": former.all_day and not said & _CLOCK}
+    elif (gap := former.after_done) and not new.repeats:
+        at = as_wall(new.moments[0], new.zone).time() if gap.at and said <= _CLOCK else gap.at
+        changes = {"after_done": gap.model_copy(update={"at": at})}
+    schedule = new.model_copy(update=changes)
+    if schedule.warnings and schedule.next_after(context.now) is None:
+        note = "Its warnings would be past, so it comes at the time itself."
+        return Reading(new, (*reading.notes, note))
+    return Reading(schedule, reading.notes)
+
+
+def _with_more_warnings(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
+    """A job with none keeps its own time."""
+    said = next(each for each in clauses_of(phrase) if isinstance(each, clauses.Warnings))
+    events = former.without_warnings()
+    added = with_warnings(events, said, context, is_timed=not former.all_day)
+    gaps = dict.fromkeys((*added.warnings, *(former.warnings or [NO_GAP])))
+    return Reading(added.model_copy(update={"warnings": tuple(gaps)}), tuple(context.notes))
 
 
 def _read(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
@@ -127,6 +200,10 @@ def _with_former_days(former: Schedule, phrase: str, context: PhraseContext) -> 
         case clauses.Dates(plural=False) as dates if unit and dates.filled() == {_DAY_OF[unit]}:
             return f"every {unit} {phrase}"
     return phrase
+
+
+def comes_once_a_period(schedule: Schedule) -> bool:
+    return _unit(schedule) is not None and not schedule.course
 
 
 def _unit(schedule: Schedule) -> str | None:

@@ -12,6 +12,7 @@ from tickler.domain.view import View
 from tickler.english.grammar.clauses import (
     At,
     Clause,
+    ClockTime,
     Dates,
     End,
     Every,
@@ -31,12 +32,12 @@ from tickler.english.meaning.time_of_day import window_ends
 from tickler.english.request.runs import cursor_over, end_of, time_runs, typed
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.instants import to_instant
-from tickler.recurrence.rules import DAY_SECONDS, seconds_of
+from tickler.recurrence.rules import DAY_SECONDS, seconds_of, time_at
 
-_HOURS_OF = {
-    "morning": range(4, 12),
-    "afternoon": range(12, 18),
-    "evening": range(17, 24),
+HOURS_OF = {
+    "morning": tuple(range(4, 12)),
+    "afternoon": tuple(range(12, 18)),
+    "evening": tuple(range(17, 24)),
     "night": (*range(17, 24), *range(4)),
 }
 _THE_PERIOD = re.compile(r"\b(?<!rest of )the (week|month|year)\b(?! (?:of|after|before))", re.I)
@@ -147,21 +148,23 @@ def _add(found: TimeFilter, clauses: Sequence[Clause], context: PhraseContext) -
                 found.days.append((context.shift(first, length),) * 2)
             case At(clocks):
                 for clock in clocks:
-                    halves = {"am": (0,), "pm": (12,), "midnight": (0,), None: (0, 12)}
-                    hours = [clock.hour % 12 + half for half in halves.get(clock.clue, ())]
-                    minutes = (
-                        hour * 60 + clock.minute - clock.early for hour in hours or [clock.hour]
-                    )
-                    found.clocks |= {time(each // 60 % 24, each % 60) for each in minutes}
-                    found.hours |= set(_HOURS_OF.get(clock.part or "", ()))
+                    found.clocks |= set(clock_times(clock))
+                    found.hours |= set(HOURS_OF.get(clock.part or "", ()))
             case PartOfDay(part):
-                found.hours |= set(_HOURS_OF[part])
+                found.hours |= set(HOURS_OF[part])
             case Window():
                 found.window = window_ends(clause)
             case Every() | Joint() | Zone() | Flag():
                 pass
             case _:
                 raise ScheduleError
+
+
+def clock_times(clock: ClockTime) -> list[time]:
+    """Each time of day that it can mean."""
+    halves = {"am": (0,), "pm": (12,), "midnight": (0,), None: (0, 12)}
+    hours = [clock.hour % 12 + half for half in halves.get(clock.clue, ())] or [clock.hour]
+    return [time_at((hour * 60 + clock.minute - clock.early) * 60) for hour in hours]
 
 
 def _with_dates_merged(clauses: Sequence[Clause]) -> list[Clause]:

@@ -10,6 +10,8 @@ from tickler.recurrence.rules import DAY_SECONDS, Elapsed
 
 def write_cron(schedule: ScheduleFields) -> str | None:
     limited = schedule.start or schedule.end or schedule.skip_holidays
+    if schedule.course or schedule.warnings:
+        return None
     if len(schedule.rules) != 1 or limited or schedule.skip_days or schedule.skip_dates:
         return None
     days, at = schedule.rules[0].days, schedule.rules[0].at

@@ -1,10 +1,12 @@
 """A schedule in English that the grammar reads back."""
 
 from calendar import monthrange
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
+from tickler.recurrence.course import Course
 from tickler.recurrence.days import EVERY_DAY, WEEKEND, WORKDAYS, Days
 from tickler.recurrence.fields import ScheduleFields
 from tickler.recurrence.formatting import (
@@ -16,6 +18,7 @@ from tickler.recurrence.formatting import (
     say_list,
     say_ordinal,
 )
+from tickler.recurrence.gaps import Gap
 from tickler.recurrence.instants import as_wall
 from tickler.recurrence.rules import (
     END_OF_DAY,
@@ -35,10 +38,74 @@ _POSITIONS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
 
 
 def describe(schedule: ScheduleFields) -> str:
+    if gap := schedule.after_done:
+        clock = f" {say_zone(schedule.zone)}" if schedule.pinned else ""
+        first = _say_bound(schedule.moments[0], schedule.zone, None)
+        return f"{say_after_done(gap)}, starting {first}{clock}"
+    parts = [_say_events(schedule)]
+    if course := schedule.course:
+        parts.append(f"{say_phases(course)}, with day 1 on {say_date(course.first)}")
+    if schedule.warnings:
+        parts.append(f"warning {say_warnings(schedule.warnings)}")
+    return ", ".join(parts)
+
+
+def say_after_done(gap: Gap) -> str:
+    return f"{_say_gap(gap)} after it was last done"
+
+
+def say_warnings(gaps: Sequence[Gap]) -> str:
+    def said(gap: Gap) -> str:
+        length, clock = _say_gap(gap), f" at {say_exact_time(gap.at)}" if gap.at else ""
+        return (
+            f"{length} before{clock}"
+            if length
+            else f"on the day{clock}"
+            if clock
+            else "at the time"
+        )
+
+    return say_list(map(said, gaps))
+
+
+def say_phases(course: Course) -> str:
+    if course.repeats:
+        return " ".join(
+            f"{_say_gap(Gap(days=each.days or 0))} {'off' if each.is_off else 'on'}"
+            for each in course.phases
+        )
+    return " then ".join(
+        f"{each.text} for {_say_gap(Gap(days=each.days))}" if each.days else f"{each.text} onwards"
+        for each in course.phases
+    )
+
+
+def _say_gap(gap: Gap) -> str:
+    weeks, days = (gap.days // 7, 0) if gap.days % 7 == 0 else (0, gap.days)
+    hours, minutes = divmod(gap.minutes, 60)
+    counts = {"month": gap.months, "week": weeks, "day": days, "hour": hours, "minute": minutes}
+    return " ".join(f"{n} {unit}{'s' * (n != 1)}" for unit, n in counts.items() if n)
+
+
+def say_dates_at_times(moments: Sequence[datetime]) -> str | None:
+    """Wall times as a list of dates, if each date has the same times."""
+    days, times = sorted({m.date() for m in moments}), sorted({m.time() for m in moments})
+    if any(moment.tzinfo for moment in moments) or len(days) * len(times) != len(moments):
+        return None
+    months = (
+        f"{say_list(str(day.day) for day in those)} {MONTH_NAMES[month - 1]} {year}"
+        for (year, month), those in groupby(days, key=lambda day: (day.year, day.month))
+    )
+    return f"on {' and '.join(months)} at {say_list(map(say_exact_time, times))}"
+
+
+def _say_events(schedule: ScheduleFields) -> str:
     zone = schedule.zone
     if schedule.rrule:
         return f"{schedule.rrule} TZID={zone.key}" if schedule.pinned else schedule.rrule
     clock = f" {say_zone(zone)}" if schedule.pinned else ""
+    if len(schedule.moments) > 2 and (listed := say_dates_at_times(schedule.moments)):
+        return listed + clock
     if schedule.moments:
         return " and ".join(_say_one_off(moment, zone) for moment in schedule.moments) + clock
     # Steps that start at a time and name no window would be read as elapsed time.

@@ -24,5 +24,9 @@ class PastTime(ScheduleError):
         self.moment, self.sentence = moment, sentence
 
 
+class CourseError(ScheduleError):
+    """Steps are unclear in a way that no time could put right."""
+
+
 class ZoneError(ScheduleError):
     """A time zone is unknown, or could be one of several."""

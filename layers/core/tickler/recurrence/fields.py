@@ -6,7 +6,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
 
+from tickler.recurrence.course import Course
 from tickler.recurrence.days import Days, SchedulePart
+from tickler.recurrence.gaps import Gap
 from tickler.recurrence.regions import REGION_CODE
 from tickler.recurrence.rules import Rule, Times
 
@@ -27,6 +29,15 @@ class ScheduleFields(SchedulePart):
     skip_days: tuple[Days, ...] = ()
     skip_dates: tuple[tuple[date, date], ...] = ()
     skip_holidays: str | None = Field(default=None, pattern=REGION_CODE)
+    course: Course | None = None
+    warnings: tuple[Gap, ...] = ()
+    """With these, the moments or rules give events, and it fires only this long before each."""
+    all_day: bool = False
+    """The events were given no time of day."""
+    after_done: Gap | None = None
+    """With this, the one moment is asked about until done, and the next is this long after."""
+    moves: tuple[tuple[datetime, datetime], ...] = ()
+    """Single times of a series, each with the time that takes its place. No phrase says these."""
     # What the rules were read from. An RRULE is kept only if the grammar cannot say the same.
     cron: str | None = None
     rrule: str | None = None
@@ -52,7 +63,12 @@ class ScheduleFields(SchedulePart):
 
     @property
     def repeats(self) -> bool:
-        return len(self.moments) != 1
+        """Whether it has more than one event. One event may have several warnings."""
+        return len(self.moments) != 1 or self.after_done is not None
+
+    @property
+    def has_steps(self) -> bool:
+        return self.course is not None and not self.course.repeats
 
     @property
     def is_interval(self) -> bool:

@@ -1,6 +1,6 @@
 """The mapping between what a wall clock shows and instants."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 
@@ -19,6 +19,10 @@ def to_instant(wall: datetime, zone: ZoneInfo) -> datetime:
         else:
             late = middle
     return late
+
+
+def day_start(day: date, zone: ZoneInfo) -> datetime:
+    return to_instant(datetime.combine(day, time()), zone)
 
 
 def to_wall(instant: datetime, zone: ZoneInfo) -> datetime:

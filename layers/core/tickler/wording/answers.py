@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import islice
 
+from tickler.domain.agenda import agenda_until, next_arrival
 from tickler.domain.job import Job
-from tickler.domain.view import View, pending_run
+from tickler.domain.view import View
 from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.formatting import say_duration, say_short_date
 from tickler.wording.jobs import name, outlook
 from tickler.wording.text import counted, lines, times, when
 
 _MOST_TIMES = 500
+_LONGEST_WAIT = timedelta(days=1)
 _SOON = timedelta(hours=12)
 
 
@@ -31,7 +33,7 @@ def coming_then(view: View, jobs: Sequence[Job], asked: TimeFilter, *, next_only
 
 
 def coming_next(view: View, jobs: Sequence[Job]) -> str:
-    coming = [(due, job) for job in jobs if (due := _next_arrival(view, job))]
+    coming = [(each.at, job) for job in jobs if (each := next_arrival(view, job))]
     if not coming:
         return on_topic(view, jobs, is_near=False)
     soonest = min(due for due, _ in coming)
@@ -48,16 +50,15 @@ def on_topic(view: View, jobs: Sequence[Job], *, is_near: bool) -> str:
 
 
 def _arrivals(view: View, job: Job, asked: TimeFilter) -> Iterator[datetime]:
-    for due in islice(asked.times(job), _MOST_TIMES):
-        if job.next_run_at and due >= job.next_run_at and not job.is_silenced(due):
-            yield due
-    if (run := pending_run(view, job)) and asked.describes(job, run.due_at):
-        yield run.due_at
-
-
-def _next_arrival(view: View, job: Job) -> datetime | None:
-    run = pending_run(view, job)
-    return min(filter(None, (job.next_delivery(), run.due_at if run else None)), default=None)
+    """An event is asked about by its own time, and anything else by when it is due or comes."""
+    if job.schedule.warnings:
+        events = job.model_copy(update={"schedule": job.schedule.without_warnings()})
+        return (due for due in islice(asked.times(events), _MOST_TIMES) if due > view.now)
+    own = list(islice(asked.times(job), _MOST_TIMES))
+    end = max([view.now, *(own if asked.days else [due for due in own if due > view.now][:1])])
+    coming = agenda_until(view, job, end + _LONGEST_WAIT)
+    once = (each for each in coming if each.cause != "repeat")
+    return (e.at for e in once if asked.describes(job, e.due) or asked.describes(job, e.at))
 
 
 def _next(view: View, job: Job, due: datetime) -> str:

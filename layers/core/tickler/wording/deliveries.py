@@ -5,9 +5,11 @@ from datetime import datetime
 
 from tickler.domain.content import Button
 from tickler.domain.job import ON_TIME, Job
+from tickler.domain.job_text import MAX_PROMPT_LENGTH
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
 from tickler.recurrence.formatting import say_moment, say_time
+from tickler.wording.courses import standing, text_at
 from tickler.wording.jobs import name
 from tickler.wording.reasons import run_reason
 from tickler.wording.text import counted, quoted, sentences
@@ -18,7 +20,21 @@ WATCH_ENDED = "This watch has now ended."
 
 
 def footer(user: User, job: Job, run: Run, now: datetime) -> str:
-    return sentences(_not_new(user, job, run, now), _until_done_line(job, run, now))
+    place = standing(job.schedule, run.occurrence_at, user, now)
+    return sentences(
+        place if job.kind == "reminder" and not run.by_hand else None,
+        _not_new(user, job, run, now),
+        _until_done_line(job, run, now),
+    )
+
+
+def recently_done(user: User, run: Run, now: datetime) -> str | None:
+    if (done := run.recently_done) is None:
+        return None
+    said = say_moment(done.at, user.zone, now)
+    return (
+        f"Note: you recorded this as done {said if done.is_timed else said.rpartition(' at ')[0]}."
+    )
 
 
 def missed(count: int) -> str:
@@ -39,7 +55,11 @@ def buttons(job: Job) -> tuple[Button, ...]:
 
 
 def failure_notice(user: User, job: Job, run: Run) -> str:
-    text = quoted(job.prompt, len(job.prompt)) if job.kind == "reminder" else name(job)
+    text = (
+        quoted(text_at(job, run.occurrence_at), MAX_PROMPT_LENGTH * 2)
+        if job.kind == "reminder"
+        else name(job)
+    )
     which = {"repeat": "a repeat of", "snooze": "the snooze of"}.get(run.cause)
     what = sentences(which, f"{text}, due {_dated(user, run)}")
     if run.outcome is Outcome.UNCONFIRMED:
@@ -91,6 +111,8 @@ def _not_new(user: User, job: Job, run: Run, now: datetime) -> str | None:
     """What keeps a message that comes again from being taken for the next dose."""
     if run.cause == "repeat":
         return "This is a repeat, not a new reminder."
+    if run.cause == "schedule" and run.occurrence_at < run.due_at:
+        return f"This was first due {say_moment(run.occurrence_at, user.zone, now)}."
     if run.cause == "snooze" and (job.latest_occurrence or 0) > run.occurrence:
         snoozed = say_moment(run.opened_at, user.zone, now)
         return f"This is not a new one. It is the one that you snoozed {snoozed}."
@@ -98,8 +120,9 @@ def _not_new(user: User, job: Job, run: Run, now: datetime) -> str | None:
 
 
 def _until_done_line(job: Job, run: Run, now: datetime) -> str | None:
-    if not job.until_done or run.by_hand:
+    goes_on = job.ends_when_done or job.schedule.after_done
+    if not (job.until_done or goes_on) or run.by_hand:
         return None
-    if job.next_repeat(run, now):
+    if goes_on or job.next_repeat(run, now):
         return 'Reply "done" when it is done.'
     return 'I have not heard "done". This is the last reminder for it; I am giving up.'

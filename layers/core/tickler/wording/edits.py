@@ -1,23 +1,26 @@
 """The receipts of a new job and of an edited one."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import islice
-from zoneinfo import ZoneInfo
 
 from tickler.domain.job import Job, Status
 from tickler.domain.net_change import JobChange
 from tickler.domain.policy import first_in_quiet_hours, ignores_quiet_hours, quiet_until
 from tickler.domain.spans import counterpart
 from tickler.domain.view import View, pending_run
-from tickler.recurrence.formatting import say_duration, say_moment
+from tickler.recurrence.formatting import say_duration
+from tickler.recurrence.instants import as_utc
 from tickler.recurrence.rules import Times
 from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import say_zone
+from tickler.wording.courses import course_dates
 from tickler.wording.jobs import (
     changed_gap,
     dropped_today,
     mute_note,
     name,
+    next_time,
     outlook,
     pending_noun,
     schedule_words,
@@ -30,7 +33,17 @@ SHARE_QUESTION = (
     'It reads your private data. To post that in the channel for all to see, reply "yes".'
 )
 # These have receipts of their own. A change to any other field is an edit.
-_NOT_EDITS = {"status", "memory", "mutes", "skips", "snoozed_run", "done_occurrence"}
+_NOT_EDITS = {
+    "status",
+    "memory",
+    "mutes",
+    "skips",
+    "snoozed_run",
+    "done_occurrence",
+    "last_marks",
+    "extras",
+    "recently_done",
+}
 
 
 def created(view: View, change: JobChange) -> str:
@@ -47,6 +60,9 @@ def is_edited(change: JobChange) -> bool:
 
 
 def updated(view: View, change: JobChange) -> str:
+    before, after = change.before.schedule, change.after.schedule
+    if before.without_moves() == after.without_moves() and (moved := _moved_once(view, change)):
+        return sentences(moved, next_time(view, [change.after]), *change.notes.get("edit", ()))
     standing = _how_it_stands(view, change.after)
     return sentences("Updated:", *standing, *consequences(view, change), zone_guess(view))
 
@@ -68,6 +84,14 @@ def consequences(view: View, change: JobChange) -> list[str]:
 
 def unchanged(view: View, job: Job) -> str:
     return f"Nothing was changed: {summary(view, job)}"
+
+
+def several_times_then(view: View, job: Job, coming: Sequence[datetime]) -> str:
+    day, _, clock = when(view, coming[0]).rpartition(" at ")
+    return (
+        f"{name(job)} comes more than once then, so nothing changed. "
+        f'Name one, as in "move {day}\'s {clock} {job.id} to 10am".'
+    )
 
 
 def already_set(twin: Job) -> str:
@@ -96,22 +120,36 @@ def running_now(job: Job, *, preview: bool) -> str:
     return f"Running {name(job)} now. Its schedule is unchanged."
 
 
+def _moved_once(view: View, change: JobChange) -> str | None:
+    schedule = change.after.schedule
+    for own, new in set(schedule.moves) - set(change.before.schedule.moves):
+        was, due = (when(view, as_utc(each, schedule.zone)) for each in (own, new))
+        return f"Moved {name(change.after)} from {was} to {due}, this once."
+    return None
+
+
 def _instruction(job: Job) -> str | None:
     """What a title stands for, which the person would otherwise never see."""
-    return f"Its instruction is {quoted(job.prompt, 200)}." if job.title else None
+    return f"Its instruction is {quoted(job.prompt.rstrip('.'), 400)}." if job.title else None
 
 
 def _how_it_stands(view: View, job: Job) -> Iterator[str | None]:
     yield summary(view, job)
+    yield course_dates(view, job)
     yield mute_note(view, job)
     yield _later_holds(view, job)
-    yield _after_trip(view, job)
     if until_done := job.until_done:
         gap, most = say_duration(until_done.gap), counted(until_done.repeats, "more time")
         first, second = [*islice(job.due_times(view.now), 2), None, None][:2]
         overlaps = first and second and second - first <= until_done.gap * until_done.repeats
         ending = " or its next time comes" if overlaps else ""
         yield f'It repeats every {gap}, up to {most}, until you say "done"{ending}.'
+        if job.schedule.repeats and not (job.ends_when_done or overlaps):
+            yield "It then comes again at its next time."
+    if job.ends_when_done:
+        yield 'Saying "done" ends it for good.'
+    if job.schedule.after_done:
+        yield 'Say "done" each time, or I will ask again the next day.'
     if job.urgent:
         yield "It is urgent, so it comes even in quiet hours."
     if job.late_limit:
@@ -141,8 +179,13 @@ def _rescheduled(view: View, before: Job, after: Job) -> Iterator[str | None]:
         yield f"It was {was}."
     if old.pinned and (not new.pinned or new.timezone != old.timezone):
         yield f"It is no longer on {say_zone(old.zone)}."
+    coming = (as_utc(to, old.zone) for own, to in old.moves if (own, to) not in new.moves)
+    if dropped_moves := [due for due in coming if due > view.now]:
+        yield f"Your move of one to {times(view, dropped_moves)} no longer applies."
+    if old.warnings and not new.warnings:
+        yield "It no longer has warnings."
     yield dropped_today(view, before, after)
-    if after.last_run_at:
+    if after.last_run_at and not (new.warnings or new.after_done):
         yield changed_gap(after, before.next_delivery())
     if kept := [skip.start for skip in after.skips_ahead(view.now) if skip.is_one_time]:
         yield f"Still skipping {times(view, kept)}."
@@ -190,15 +233,3 @@ def _later_holds(view: View, job: Job) -> str | None:
         f"Its times in your quiet hours, such as {when(view, due)}, are held until those "
         f'end. To let them through, say "urgent {job.id}".'
     )
-
-
-def _after_trip(view: View, job: Job) -> str | None:
-    """A warning for a time beyond the end of a trip, which will move home with the person."""
-    trip, due = view.user.trip, job.next_delivery()
-    if not (trip and due) or due <= trip.until or not job.follows_owner:
-        return None
-    home = ZoneInfo(trip.home)
-    moved = job.schedule.in_zone(home).next_after(trip.until)
-    if moved is None or moved == due:
-        return None
-    return f"You are back by then, so it comes {say_moment(moved, home, view.now)} ({trip.home})."

@@ -6,12 +6,14 @@ from datetime import datetime, timedelta
 from itertools import islice
 
 from tickler.domain.job import Job, Status, Stop
+from tickler.domain.occurrences import done_of, occurrences
 from tickler.domain.reason import Reason
 from tickler.domain.run import Outcome, Run
 from tickler.domain.spans import INSTANT
 from tickler.domain.view import View, latest_endings
 from tickler.wording.jobs import name, next_time, outlook
 from tickler.wording.reasons import run_reason, say_reason
+from tickler.wording.replies import done_when
 from tickler.wording.text import counted, sentences, when
 
 _HISTORY_LENGTH = 10
@@ -38,14 +40,23 @@ def history(view: View, job: Job) -> str:
     runs = latest_runs(view, job, _HISTORY_LENGTH * (_RUNS_TO_A_LINE if job.until_done else 1))
     past = [run for run in runs if run.due_at <= view.now]
     repeats = Counter(run.original for run in past if run.cause == "repeat" and run.outcome.arrived)
-    shown = [run for run in past if run.cause != "repeat" or run.done_at or run.outcome.went_wrong]
+    shown = [
+        run for run in past if run.cause != "repeat" or done_of(job, run) or run.outcome.went_wrong
+    ]
     since = shown[_HISTORY_LENGTH].due_at if len(shown) > _HISTORY_LENGTH else job.created_at
     stops = (stop for stop in reversed(job.stops) if stop.end is None or stop.end > since)
     events = [(stop.end or view.now, stop_line(view, stop)) for stop in stops]
+    # For someone who never says "done", silence is no news.
+    record = occurrences(view, job, since) if job.done_occurrence else []
+    unconfirmed = {each.own_run.id for each in record if each.is_unconfirmed}
     for run in shown[:_HISTORY_LENGTH]:
         count = repeats[run.sequence]
         again = f"; repeated {counted(count, 'time')}" if count else ""
-        events.append((run.due_at, history_line(view, job, run) + again))
+        silence = "; not confirmed" if run.id in unconfirmed else ""
+        events.append((run.due_at, history_line(view, job, run) + again + silence))
+    events += [
+        (e.at, f"{done_when(view, e)}: done as an extra") for e in job.extras if e.at > since
+    ]
     events.sort(key=lambda event: event[0], reverse=True)
     listed = [f"- {line}" for _, line in events]
     return "\n".join([outlook(view, job), *listed, *([] if shown else ["It has not run yet."])])
@@ -81,8 +92,8 @@ def run_line(view: View, job: Job, run: Run) -> str:
     # A silent watch's reason is the model's own, and may speak of private things.
     hidden = run.outcome is Outcome.SILENT and view.in_room
     outcome = _brief_outcome(run) if hidden else _outcome_and_reason(view, run)
-    was_done = run.done_at if job.done_occurrence >= run.occurrence else None
-    done = f"; done {when(view, was_done)}" if was_done else ""
+    was_done = done_of(job, run) if not run.outcome.skipped or run.done else None
+    done = f"; done {done_when(view, was_done)}" if was_done else ""
     return f"{when(view, run.due_at)}{cause}: {outcome}{done}"
 
 

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from tickler.domain.agenda import Arrival, agenda, next_own_time
 from tickler.domain.job import Job, Status
-from tickler.domain.policy import ignores_quiet_hours, quiet_until
 from tickler.domain.run import Run
 from tickler.domain.spans import Span
 from tickler.domain.view import View, pending_run
-from tickler.recurrence.formatting import say_duration
-from tickler.wording.text import quoted, sentences, some, when, when_and_zone
+from tickler.recurrence.description import say_after_done, say_warnings
+from tickler.recurrence.formatting import say_duration, say_moment
+from tickler.recurrence.reading import Reading
+from tickler.wording.courses import say_event
+from tickler.wording.text import quoted, sentences, some, times, when, when_and_zone
 
 # A job that ran this recently may be a dose, whose changed gap has to be announced.
 _RECENTLY = timedelta(days=4)
@@ -34,24 +37,45 @@ def noun_for(jobs: Iterable[Job]) -> str:
 
 
 def next_time(view: View, jobs: Iterable[Job]) -> str | None:
-    upcoming = min((due for job in jobs if (due := job.next_delivery())), default=None)
-    return f"Next: {when_and_zone(view, upcoming)}." if upcoming else None
+    coming = (each for job in jobs if (each := next_own_time(view, job)))
+    soonest = min(coming, key=lambda each: each.at, default=None)
+    return f"Next: {arrives(view, soonest)}." if soonest else None
+
+
+def arrives(view: View, arrival: Arrival, *, names_zone: bool = True) -> str:
+    """When it will really come, on the clock that the person will be on by then."""
+    held = ", after your quiet hours" if arrival.is_held else ""
+    if arrival.zone != view.user.zone:
+        return f"{say_moment(arrival.at, arrival.zone, view.now)} ({arrival.zone.key}){held}"
+    return (when_and_zone if names_zone else when)(view, arrival.at) + held
 
 
 def schedule_words(view: View, job: Job) -> str:
     schedule = job.schedule
     elsewhere = schedule.timezone != view.user.timezone and not schedule.pinned
-    return schedule.describe() + (f", {schedule.timezone} time" if elsewhere else "")
+    words = schedule.describe()
+    if schedule.after_done:
+        words = say_after_done(schedule.after_done)
+    elif schedule.warnings and not schedule.repeats:
+        event = say_event(schedule, Reading(schedule).moment, view.user, view.now)
+        return f"{event}, warning {say_warnings(schedule.warnings)}"
+    return words + (f", {schedule.timezone} time" if elsewhere else "")
 
 
 def summary(view: View, job: Job) -> str:
     """What it is, when it runs, the zone, and when it will next really arrive."""
-    upcoming = job.next_delivery()
+    upcoming, schedule = next_own_time(view, job), job.schedule
     if upcoming:
-        coming = f"{_on_their_clock(view, job, upcoming)}.{_hold(view, job, upcoming)}"
-    if upcoming and not job.schedule.repeats:
-        return f"{name(job)}, {coming}"
+        coming = _due_and_hold(view, job, upcoming)
+    if upcoming and not schedule.repeats:
+        if not schedule.warnings:
+            return f"{name(job)}, {coming}"
+        event = say_event(schedule, Reading(schedule).moment, view.user, view.now)
+        own = [each.at for each in agenda(view, job) if each.cause == "schedule"]
+        return f"{name(job)}, {event}. I will remind you {times(view, own or [upcoming.at])}."
     opening = f"{name(job)}, {schedule_words(view, job)}"
+    if schedule.has_steps:
+        opening = f"{name(job)}, {schedule.model_copy(update={'course': None}).describe()}"
     if upcoming:
         return f"{opening}. Next: {coming}"
     if job.status is Status.PAUSED:
@@ -118,15 +142,12 @@ def zone_guess(view: View) -> str | None:
     return 'That zone is a guess: say "timezone" and your city.'
 
 
-def _on_their_clock(view: View, job: Job, due: datetime) -> str:
+def _due_and_hold(view: View, job: Job, arrival: Arrival) -> str:
     """The person's zone is named beside a job that keeps to another."""
-    if job.schedule.timezone == view.user.timezone:
-        return when_and_zone(view, due)
-    return f"{when(view, due)} ({view.user.timezone})"
-
-
-def _hold(view: View, job: Job, due: datetime) -> str:
-    until = quiet_until(view.user, due)
-    if not until or ignores_quiet_hours(view.user, job, due):
-        return ""
-    return f" That is in your quiet hours, so nothing comes until {when(view, until)}."
+    due = job.next_delivery() or arrival.due
+    if arrival.zone != view.user.zone:
+        return f"{arrives(view, arrival)}."
+    is_own_zone = job.schedule.timezone == view.user.timezone
+    said = when_and_zone(view, due) if is_own_zone else f"{when(view, due)} ({view.user.timezone})"
+    hold = f"That is in your quiet hours, so nothing comes until {when(view, arrival.at)}."
+    return sentences(f"{said}.", hold if arrival.at > max(due, view.now) else None)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from tickler.domain.agenda import next_own_time
 from tickler.domain.job import Job, Status
 from tickler.domain.view import View, pending_run
 from tickler.wording.history import last_time
-from tickler.wording.jobs import mute_period, name, schedule_words, zone_guess
+from tickler.wording.jobs import arrives, mute_period, name, schedule_words, zone_guess
 from tickler.wording.text import counted, lines, quoted, sentences, when
 
 
@@ -36,8 +37,9 @@ def learnings(job: Job) -> str:
 
 def _entry(view: View, job: Job) -> str:
     flags = {"urgent": job.urgent, "until done": job.until_done, "watch": job.watch}
+    flags["ends when done"] = job.ends_when_done
     facts = [
-        schedule_words(view, job) if job.schedule.repeats else "once",
+        schedule_words(view, job) if job.schedule.repeats or job.schedule.warnings else "once",
         *_what_is_coming(view, job),
         *(flag for flag, holds in flags.items() if holds),
         last_time(view, job),
@@ -51,10 +53,10 @@ def _what_is_coming(view: View, job: Job) -> Iterator[str]:
         yield "paused"
         if not job.schedule.repeats:
             yield f"was due {schedule_words(view, job)}"
-    elif upcoming := job.next_delivery():
+    elif upcoming := next_own_time(view, job):
         if job.next_run_at and any(job.next_run_at in skip for skip in job.skips):
             yield f"skipping {when(view, job.next_run_at)}"
-        yield f"next {when(view, upcoming)}"
+        yield f"next {arrives(view, upcoming, names_zone=False)}"
     elif job.next_run_at:
         yield f"{when(view, job.next_run_at)}, but it will not arrive"
     if (run := pending_run(view, job)) and run.original is not None:

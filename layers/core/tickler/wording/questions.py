@@ -1,6 +1,7 @@
 """The questions that actions ask about jobs."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from tickler.domain import intents
 from tickler.domain.intents import (
@@ -14,6 +15,7 @@ from tickler.domain.intents import (
     with_id,
 )
 from tickler.domain.job import Job
+from tickler.domain.occurrences import Occurrence
 from tickler.domain.view import View
 from tickler.english.job_names import part_named
 from tickler.recurrence.reading import Reading
@@ -51,6 +53,31 @@ def for_good(jobs: JobRef, called: str) -> Ask:
         (
             Choice("For good", (ending,), "forever permanently always delete them"),
             Choice("For today", (), "only now"),
+        ),
+    )
+
+
+def which_occurrence(view: View, found: Sequence[Occurrence], intent: intents.MarkDone) -> Ask:
+    are_jobs = len({each.job.id for each in found}) == len(found)
+    choices, listed = [], []
+    for number, each in enumerate(found, start=1):
+        due, text = when(view, each.due), quoted(each.job.name, _LONGEST_LABEL)[1:-1]
+        chosen = intents.MarkDone(with_id(each.job.id), intent.when, each.due)
+        label = f"{number}. {text if are_jobs else due}"
+        choices.append(Choice(label, (chosen,), due, each.job.id if are_jobs else None))
+        listed.append(f"{number}. {name(each.job)}, {due}")
+    if not are_jobs:
+        every = tuple(each for choice in choices for each in choice.intents)
+        choices.append(Choice("All", every, "both of them"))
+    return Ask(f"Which one is done?\n{lines(listed)}", tuple(choices))
+
+
+def replaces_next(view: View, job: JobRef, due: datetime) -> Ask:
+    return Ask(
+        f'Does it replace the one due {when(view, due)}? Say "yes" to skip that.',
+        (
+            Choice("Skip that", (intents.CountAsNext(job),), "does replaces instead"),
+            Choice("Keep it", (), "extra send"),
         ),
     )
 

@@ -20,7 +20,11 @@ def receipt(view: View, change: NetChange) -> list[str]:
     paragraphs = [
         settings.changed(view, change, rezoned),
         *(edits.created(view, each) for each in kept if each.is_new),
-        *(edits.updated(view, each) for each in others if edits.is_edited(each)),
+        *(
+            edits.updated(view, each)
+            for each in others
+            if edits.is_edited(each) and not replies.is_marked(each)
+        ),
         *_status_changes(view, [each for each in jobs if each.differs("status")]),
         *silences.mutes(view, kept),
         *silences.skips(view, [each for each in kept if not each.differs("schedule")]),

@@ -1,36 +1,88 @@
 """The receipts of a snooze and of "done"."""
 
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 from tickler.domain import policy
 from tickler.domain.job import Job
 from tickler.domain.net_change import JobChange
-from tickler.domain.run import Run
+from tickler.domain.occurrences import Occurrence
+from tickler.domain.run import Done, Run
 from tickler.domain.view import View
-from tickler.wording.jobs import name, next_time
+from tickler.wording.jobs import name, names, next_time
 from tickler.wording.text import lines, sentences, when, when_and_zone
-
-_JUST_NOW = timedelta(hours=1)
 
 
 def answered(view: View, changes: Sequence[JobChange]) -> str:
-    """A line for each job that has been marked done or snoozed."""
-    said = []
+    """A line for each occurrence that has been marked, and each job that has been snoozed."""
+    said: list[str] = []
     for change in changes:
-        job = change.after
-        is_done = job.done_occurrence > change.before.done_occurrence
-        if is_done:
-            run = view.run(job, job.done_occurrence)
-            said.append(done(view, job, run.due_at if run else view.now))
-        elif change.differs("snoozed_run") and (run := view.run(job, job.snoozed_run)):
-            said.append(sentences(_snoozed(view, job, run), *change.notes.get("snooze", ())))
+        job, snoozed = change.after, view.run(change.after, change.after.snoozed_run)
+        if change.differs("snoozed_run") and snoozed:
+            said.append(sentences(_snoozed(view, job, snoozed), *change.notes.get("snooze", ())))
+        elif marked := sentences(*_marks(view, change), *_extras(view, change)):
+            has_ended = job.ends_when_done and not job.live
+            ending = 'That ends it for good, unless you say "undo".' if has_ended else None
+            asks_about_next = "done" in change.notes
+            coming = None if asks_about_next else next_time(view, [job])
+            said.append(sentences(marked, *change.notes.get("done", ()), ending or coming))
     return lines(said)
 
 
-def done(view: View, job: Job, due: datetime) -> str:
-    which = f", due {when(view, due)}" if view.now - due > _JUST_NOW else ""
-    return sentences(f"Done: {name(job)}{which}.", next_time(view, [job]))
+def is_marked(change: JobChange) -> bool:
+    return change.differs("last_marks", "extras")
+
+
+def done_when(view: View, done: Done) -> str:
+    said = when(view, done.at)
+    return said if done.is_timed else said.rpartition(" at ")[0]
+
+
+def already_done(view: View, occurrence: Occurrence) -> str:
+    due = f"Already done: {name(occurrence.job)}, due {when(view, occurrence.due)}."
+    return sentences(due, next_time(view, [occurrence.job]))
+
+
+def already_recorded(view: View, job: Job, done: Done) -> str:
+    return f"Already recorded: {name(job)}, {done_when(view, done)}."
+
+
+def before_that(view: View, done: Done) -> str:
+    return f"It was last done {done_when(view, done)}."
+
+
+def not_marked(jobs: Sequence[Job]) -> str:
+    what = names(jobs) if jobs else "Nothing recent"
+    return f"{what} is {'not ' * bool(jobs)}marked done, so nothing changed."
+
+
+def still_unconfirmed(view: View, occurrence: Occurrence) -> str:
+    return f"OK. {name(occurrence.job)}, due {when(view, occurrence.due)}, stays not confirmed."
+
+
+def _marks(view: View, change: JobChange) -> Iterator[str]:
+    job = change.after
+    marks = job.last_marks if change.differs("last_marks") else ()
+    for sequence, done in {mark.run: mark.now for mark in marks}.items():
+        run = view.run(job, sequence)
+        which = f"{name(job)}, due {when(view, run.occurrence_at)}" if run else name(job)
+        if done is None:
+            yield f"Not done: {which}."
+        elif done.at == done.said_at or not done.is_timed:
+            yield f"Done: {which}."
+        else:
+            yield f"Done {when(view, done.at)}: {which}."
+
+
+def _extras(view: View, change: JobChange) -> Iterator[str]:
+    job, before = change.after, change.before.extras
+    if added := [each for each in job.extras if each not in before]:
+        is_extra = not (job.schedule.after_done or job.ends_when_done)
+        opening = "Recorded an extra" if is_extra else "Done:"
+        yield f"{opening} {name(job)}, {done_when(view, added[0])}."
+    elif len(job.extras) < len(before) and not change.differs("skips"):
+        gone = next(each for each in reversed(before) if each not in job.extras)
+        yield f"Not done: {name(job)}, {done_when(view, gone)}."
 
 
 def already_silenced(view: View, job: Job, due: datetime) -> str:

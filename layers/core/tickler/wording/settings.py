@@ -1,20 +1,26 @@
 """A person's settings in words, and the receipts of changing them."""
 
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from zoneinfo import ZoneInfo
 
+from tickler.domain.agenda import agenda_until
 from tickler.domain.job import Job
 from tickler.domain.net_change import JobChange, NetChange, Setting
 from tickler.domain.policy import first_in_quiet_hours, ignores_quiet_hours
-from tickler.domain.user import User
+from tickler.domain.user import PlannedTrip, User
 from tickler.domain.view import View
-from tickler.recurrence.formatting import say_time
+from tickler.recurrence.formatting import say_duration, say_moment, say_time
 from tickler.recurrence.regions import say_region
-from tickler.wording.jobs import changed_gap, name, names, summary, zone_guess
+from tickler.wording.jobs import arrives, changed_gap, name, names, summary, zone_guess
 from tickler.wording.silences import still_coming
 from tickler.wording.text import quoted, sentences, some, when
 
+_FIRST_DAYS = timedelta(days=3)
 GMT_WARNING = 'GMT has no summer time. For the UK, say "timezone London".'
-_FIELDS: dict[Setting, tuple[str, ...]] = {"timezone": ("timezone", "trip", "zone_is_guess")}
+_FIELDS: dict[Setting, tuple[str, ...]] = {
+    "timezone": ("timezone", "trip", "planned_trip", "zone_is_guess")
+}
 
 
 def changed(view: View, change: NetChange, rezoned: Sequence[JobChange]) -> str:
@@ -88,7 +94,7 @@ def quiet_hours(view: View) -> str:
         f"Held until they end: {names(held)}." if held else None,
         'To let one through, say "urgent" and its name.' if held else None,
         still_coming(coming),
-        "A clock time that you now choose inside them will still come.",
+        "Anything that you set from now on for a time in them will still come.",
     )
 
 
@@ -122,11 +128,31 @@ def _setting(view: View, before: User, setting: Setting) -> str:
 
 def _zone_change(view: View, before: User) -> str:
     user, zone = view.user, view.user.timezone
+    if (planned := user.planned_trip) and planned != before.planned_trip:
+        return _planned(view, planned)
+    if before.planned_trip and before.planned_trip.start > view.now and not planned:
+        return f"Your trip is off, so you stay on {zone} time."
     if trip := user.trip:
         return f"You are on {zone} time until {when(view, trip.until)}, then on {trip.home}."
     if before.trip and before.trip.home == zone:
         return f"Your trip is over, so you are back on {zone} time."
     return new_zone(user)
+
+
+def _planned(view: View, trip: PlannedTrip) -> str:
+    zone, user = ZoneInfo(trip.zone), view.user
+    start = when(view, trip.start).rpartition(" at ")[0]
+    until = f" until {say_moment(trip.until, zone, view.now)}" if trip.until else ""
+    said = [f"You will be on {trip.zone} time from {start}{until}."]
+    for job in (each for each in view.jobs() if each.follows_owner):
+        coming = agenda_until(view, job, trip.start + _FIRST_DAYS)
+        own = [each for each in coming if each.cause == "schedule"]
+        there = next((at for at, each in enumerate(own) if each.zone != user.zone), None)
+        if there is not None and not job.schedule.is_interval:
+            last = own[there - 1].at if there else job.last_run_at
+            gap = f", {say_duration(own[there].at - last)} after the one before" if last else ""
+            said.append(f"{name(job)} comes {arrives(view, own[there])}{gap}.")
+    return "\n".join(said)
 
 
 def _holidays(user: User) -> str | None:

@@ -8,7 +8,12 @@ from tickler.domain.view import View
 from tickler.wording.jobs import changed_gap, dropped_today, name, outlook
 from tickler.wording.text import lines, sentences, some, when
 
-_SETTING_NAMES = {"timezone": "time zone", "quiet_hours": "quiet hours", "trip": "time zone"}
+_SETTING_NAMES = {
+    "timezone": "time zone",
+    "quiet_hours": "quiet hours",
+    "trip": "time zone",
+    "planned_trip": "trip",
+}
 _UNSPOKEN_SETTINGS = {"zone_is_guess", "region"}
 
 
@@ -26,11 +31,16 @@ def _job_line(view: View, change: JobChange) -> str:
     before, job = change.before, change.after
     if job.status is Status.DELETED:
         return f"Removed {name(job)}."
+    if before.status is Status.DELETED:
+        return f"It is back: {outlook(view, job)}"
     moved = change.differs("schedule")
     came = job.last_run_at if moved and job.live and not before.live else None
+    is_unmarked = job.done_occurrence < before.done_occurrence or len(job.extras) < len(
+        before.extras
+    )
     return sentences(
         outlook(view, job),
-        "It is not marked done." if job.done_occurrence < before.done_occurrence else None,
+        "It is not marked done." if is_unmarked else None,
         f"It already came {when(view, came)}." if came else None,
         dropped_today(view, before, job) if moved else None,
         changed_gap(job, before.next_delivery()) if moved else None,

@@ -2,7 +2,15 @@
 
 from tickler.domain.intents import Intent
 from tickler.domain.view import View
-from tickler.english.commands import changing, pages, personal, quieting, replying, scheduling
+from tickler.english.commands import (
+    changing,
+    pages,
+    personal,
+    quieting,
+    record,
+    replying,
+    scheduling,
+)
 from tickler.english.commands.forms import command_form
 from tickler.english.commands.synonyms import reworded
 from tickler.refusal import NotUnderstood
@@ -10,7 +18,7 @@ from tickler.refusal import NotUnderstood
 # The first form that matches wins: "delete my data" must come before "delete" and a topic.
 _FORMS = [
     form
-    for module in (pages, personal, quieting, replying, scheduling, changing)
+    for module in (pages, personal, quieting, replying, record, scheduling, changing)
     for form in module.commands.forms
 ]
 

@@ -1,17 +1,21 @@
 """Commands that give a job a new time or new words."""
 
 import re
+from dataclasses import replace
 
 from tickler.domain import intents
-from tickler.domain.intents import Ask, Choice, EditJob, Intent, JobRef, Scope
+from tickler.domain.intents import Ask, Choice, EditJob, Intent, JobRef, Named, Scope
 from tickler.domain.view import View
-from tickler.english.amending import as_time
+from tickler.english.amending import as_time, clauses_of
 from tickler.english.commands.forms import Commands
 from tickler.english.cron import is_cron
-from tickler.english.job_names import JOB_NOUN, THIS, matching, reference
+from tickler.english.grammar.clauses import At, Dates, PartOfDay
+from tickler.english.job_names import JOB_NOUN, THIS, matching, part_named, reference
+from tickler.english.meaning.groups import recurs
 from tickler.english.periods import is_length
 from tickler.english.request.asides import SECOND_THOUGHT
 from tickler.english.request.guess import guess
+from tickler.english.rescheduling import comes_once_a_period, is_only_limits
 from tickler.english.rrule.text import is_rrule
 from tickler.english.word_patterns import Patterns, Sentence
 from tickler.recurrence.formatting import quote
@@ -25,12 +29,20 @@ _ITS_TIME = re.compile(
     re.I,
 )
 _INSTEAD = re.compile(r",? (?:instead(?: of (?P<old>.+))?|(?:rather than|not) (?P<was>.+))$", re.I)
+_THIS_ONCE = re.compile(
+    r",? (?:(?:just|only) (?:for )?(?:this (?:once|time|one)|(?P<day>today|tomorrow|this week))"
+    r"|(?:for )?this (?:once|time)(?: only)?)$",
+    re.I,
+)
+_NEXT_ONE = re.compile(r"(?:just |only )?(?:the |my )?next (?!week|month|\w+day)", re.I)
+_FOR_GOOD = re.compile(r"\b(?:from now on|going forward|for good|permanently)$", re.I)
+_JUST_THIS_WEEK = re.compile(r"(?:not every week,? )?(?:just|only) this week|this week only", re.I)
 _WAY = re.compile(r"^(?:back|forward|up) | (?:back|forward|ahead)(?= (?:to|until) )", re.I)
 _TO_FROM = re.compile(r"(?P<name>.+) to (?!.*(?:every|each|ly\b))(?P<new>.+) from (?P<old>.+)")
 _SMOOTHING = re.compile(
     r"\b(?:(?:at )?the )?same time(?: on)?"
-    r"|^(?:go off|be|come|due|ring|start|occur|repeat|remind me)\b"
-    r"|\bfrom now on$|\bgoing forward$|\bfor (?=today|tomorrow)",
+    r"|^(?:go off|be|come|due|ring|occur|repeat|remind me)\b"
+    r"|\b(?:from now on|going forward|for good|permanently)$|\bfor (?=today|tomorrow)",
     re.I,
 )
 _LINKS = Patterns("to|2|until|till|for\nso it|that_it occurs|comes|is|goes_off|repeats")
@@ -74,6 +86,14 @@ def add_words(view: View, words: str, name: str) -> Intent | None:
     rf"(?P<verb>{_VERB}|delay|bring) (?P<rest>.+)", rf"(?P<verb>make) (?P<rest>{THIS} .+)"
 )
 def move(view: View, verb: str, rest: str) -> Intent | None:
+    if (once := _THIS_ONCE.search(rest)) or (once := _NEXT_ONE.match(rest)):
+        moved = move(view, verb, f"{rest[: once.start()]} {rest[once.end() :]}".strip())
+        is_move = isinstance(moved, EditJob) and moved.when
+        return (
+            replace(moved, only=once.groupdict().get("day") or "next")
+            if isinstance(moved, EditJob) and is_move
+            else None
+        )
     verb, old = verb.lower(), ""
     if instead := _INSTEAD.search(rest):
         rest, old = rest[: instead.start()], instead["old"] or instead["was"] or ""
@@ -96,7 +116,7 @@ def move(view: View, verb: str, rest: str) -> Intent | None:
         if not is_pronoun and (when := _new_time(sentence.after(end))):
             name = sentence.before(start).strip(" ,")
             if start < end or "to" not in sentence.words[:start] or re.search(JOB_NOUN, name):
-                return EditJob(_named(name, old), when=when)
+                return _once_or_always(view, EditJob(_named(name, old), when=when), sentence.text)
     return _without_time(view, verb, sentence)
 
 
@@ -118,11 +138,41 @@ def correct_time(view: View, words: str) -> Intent | None:
     return EditJob(Scope.JUST_TIMED, when=when) if when else None
 
 
+def _once_or_always(view: View, moved: EditJob, said: str) -> Intent:
+    """Of a weekly job, "move the bins to Friday" may be for this week or for every week."""
+    days = [each for each in clauses_of(moved.when or "") if not isinstance(each, At | PartOfDay)]
+    is_bare_day = (
+        len(days) == 1
+        and isinstance(days[0], Dates)
+        and not recurs(days[0])
+        and days[0].filled() in ({"weekdays"}, {"month_days"})
+    )
+    jobs = (
+        matching(view, view.jobs(), moved.job.words)
+        if is_bare_day and isinstance(moved.job, Named)
+        else []
+    )
+    if len(jobs) != 1 or not comes_once_a_period(jobs[0].schedule) or _FOR_GOOD.search(said):
+        return moved
+    if isinstance(moved.job, Named) and part_named(view, jobs[0], moved.job.words):
+        return moved
+    once = Choice("This once", (replace(moved, only="next"),), "just only one time week month")
+    always = Choice("For good", (moved,), "always every each forever permanently from now on")
+    return Ask("Just this once, or for good?", (once, always))
+
+
 def _new_time(words: str) -> str | None:
+    words = re.sub(r"^start (?=at\b|\d)", "", words.strip(), flags=re.I)
     words = " ".join(_SMOOTHING.sub("", words.strip(" ,:*")).split())
-    if not words or is_cron(words) or is_rrule(words):
+    if _JUST_THIS_WEEK.fullmatch(words):
+        return "until Sunday"
+    if not words or is_cron(words) or is_rrule(words) or _is_limit(words):
         return words or None
     return words if as_time(words) else None
+
+
+def _is_limit(words: str) -> bool:
+    return is_only_limits(words) and not words.lower().startswith("from")
 
 
 def _named(name: str, old_time: str) -> JobRef:

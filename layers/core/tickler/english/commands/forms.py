@@ -19,6 +19,7 @@ _CLOSING_COURTESY = re.compile(
     r"|[👍👌🙏🙂😊😀✅✔☑🚃🚊🚋🚆🚇🚌])+",
     re.IGNORECASE,
 )
+_STRETCHED = re.compile(r"^\s*(hi|hey|no|yes|ugh|ok|so|yo)(?<=(\w))\2+\b", re.I)
 _EMOJI_VARIANTS = re.compile(rf"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff{_INVISIBLE}]")
 _APOSTROPHES = re.compile("[’‘ʼ`´]")
 _IN_QUOTES = re.compile(r"[\"“”']([^\"“”]+)[\"“”']")
@@ -58,6 +59,7 @@ class Commands:
 
 def without_courtesy(message: str) -> str:
     """The message less an opening "hey, can you", unless that is all there is."""
+    message = _STRETCHED.sub(lambda m: m[1].lower(), message)
     sentence = Sentence(message)
     end = COURTESY.skip(sentence)
     if end == len(sentence) and end > 1:

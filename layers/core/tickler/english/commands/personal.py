@@ -37,6 +37,7 @@ commands.means(intents.ShowZone(), rf"(?:what(?:'s| is) )?(?:my )?(?:{_ZONE}|tz)
 commands.means(
     intents.EndTrip(),
     r"(?:i(?:'?m| am) )?(?:back home|home again|back from my trip)",
+    r"(?:my|the) trip(?:'s| is) (?:off|cancell?ed)",
     statement=True,
 )
 commands.means(
@@ -76,6 +77,25 @@ def arrive(view: View, place: str, until: str | None) -> Intent:
     if not (place[0].isupper() or zone_options(place)):
         raise NotUnderstood  # "I'm in a meeting".
     return intents.SetZone(place, until, keeps_trip=True)
+
+
+@commands.reads(
+    r"(?:i(?:'?ll| will| shall) be|i(?:'?m| am)(?: going to be)?|we(?:'?ll| will) be) in "
+    r"(?P<place>.+?) (?:from|starting) (?P<start>.+?)(?: (?:to|until|till?|through) (?P<until>.+)"
+    r"| (?P<length>for .+))?",
+    r"i(?:'?m| am) (?:going|flying|travell?ing|off) to (?P<place>.+?) (?:from|on) (?P<start>.+?),?"
+    r"(?: (?:to|until|till?|through|(?:and )?back(?: on)?) (?P<until>.+)| (?P<length>for .+))",
+    statement=True,
+)
+def plan_trip(
+    view: View, place: str, start: str, until: str | None, length: str | None
+) -> Intent | None:
+    is_zone = place.lower() not in _NOT_ONLY_PLACES and zone_options(place)
+    return (
+        intents.SetZone(place, length or (until and f"until {until}"), start=start)
+        if is_zone
+        else None
+    )
 
 
 @commands.reads(r"i live in (?P<place>[^,]{1,40}(?:, [^,]{1,30})?)", statement=True)

@@ -1,12 +1,13 @@
-"""Commands that answer a delivery."""
+"""Commands that put off a delivery, or only nod at it."""
 
 import re
 
 from tickler.domain import intents
-from tickler.domain.intents import Intent, Named, Scope
+from tickler.domain.intents import Intent, Scope
 from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands.forms import Commands
+from tickler.english.commands.record import ALL
 from tickler.english.commands.topics import if_named, split_topic
 from tickler.english.job_names import JOB_NOUN, THIS, is_filler
 from tickler.english.phrases import read_snooze
@@ -15,26 +16,13 @@ from tickler.refusal import NotUnderstood
 
 commands = Commands()
 
-_ALL = rf"(?:all|both)(?: of them|(?: of)?(?: my| the)? {JOB_NOUN}s?)?"
-_YES = r"(?:(?:yes|yep|yeah|👍|✅),? )?"
-_I_HAVE = r"(?:i(?: have|'ve)? )?(?:already |just )?"
-# Before "done" or "taken", these make it a request or a denial.
-_NOT_A_REPORT = r"(?!.*(?:\b(?:remind|not|no|never|almost|nearly|half|be|get)\b|n'?t\b))"
-
-commands.means(intents.MarkDone(Scope.ALL), rf"done,? (?:with )?{_ALL}|both done", statement=True)
-commands.means(
-    intents.MarkDone(None),
-    rf"{_YES}(?:it'?s |that'?s |all |i'?m )?done(?: it| now)?",
-    rf"{_YES}(?:i )?(?:did it|took it|took them)|taken|finished|[✅✔☑]+",
-    statement=True,
-)
 commands.means(intents.ThumbsUp(), r"👍+", statement=True)
 commands.means(
     intents.Reaction(), r"(?:liked|loved|disliked|laughed at|emphasi[sz]ed|questioned) [“\"].*[”\"]"
 )
 
 
-@commands.reads(rf"snooze {_ALL}(?: (?P<until>.+))?")
+@commands.reads(rf"snooze {ALL}(?: (?P<until>.+))?")
 def snooze_all(view: View, until: str | None) -> Intent:
     return intents.Snooze(Scope.ALL, until)
 
@@ -82,14 +70,3 @@ def put_off_until(view: View, until: str) -> Intent | None:
 @commands.reads(r"both(?: of them)?")
 def both(view: View) -> Intent:
     raise NotUnderstood('Nothing changed. Say what to do with them: "done both" or "snooze both".')
-
-
-@commands.reads(
-    r"done:?(?: with)? (?P<topic>.+)",
-    rf"{_YES}{_I_HAVE}(?:took|taken) (?P<topic>.+?)(?: already| early)?",
-    rf"{_YES}{_I_HAVE}(?:did|had) (?P<topic>(?:my|the) .+?)(?: already| early)?",
-    rf"{_YES}{_NOT_A_REPORT}(?P<topic>\S+(?: \S+)??)(?: is| are)? (?:done|taken)",
-    statement=True,
-)
-def done_by_name(view: View, topic: str) -> Intent:
-    return intents.MarkDone(Named(topic))

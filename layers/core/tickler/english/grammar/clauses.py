@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tickler.recurrence.course import Phase
 from tickler.recurrence.days import CalendarUnit
 
 
@@ -159,6 +160,35 @@ class Lead:
 
 
 @dataclass(frozen=True)
+class Notice:
+    """One warning: "an hour before", "the day before at 6pm", "the night before"."""
+
+    length: Length
+    clock: ClockTime | None = None
+    part: str | None = None
+
+
+@dataclass(frozen=True)
+class Warnings:
+    notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True)
+class AfterDone:
+    length: Length
+
+
+@dataclass(frozen=True)
+class Phases:
+    """The steps of a taper or, with `repeats`, days on and off."""
+
+    phases: tuple[Phase, ...]
+    repeats: bool = False
+    is_unfinished: bool = False
+    """The last step was given neither a length nor "onwards"."""
+
+
+@dataclass(frozen=True)
 class Timestamp:
     iso: str
 
@@ -171,6 +201,10 @@ class Point:
     clock: ClockTime | None = None
     part: str | None = None
     offset: Length | None = None
+
+    def time_clauses(self) -> list["Clause"]:
+        part: list[Clause] = [PartOfDay(self.part)] if self.part else []
+        return [*part, At((self.clock,))] if self.clock else part
 
 
 @dataclass(frozen=True)
@@ -235,6 +269,9 @@ Clause = (
     | MinutesPast
     | Offset
     | Lead
+    | Warnings
+    | AfterDone
+    | Phases
     | Timestamp
     | Start
     | End

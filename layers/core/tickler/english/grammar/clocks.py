@@ -12,6 +12,7 @@ from tickler.english.grammar.clauses import (
     PartOfDay,
     Window,
 )
+from tickler.english.grammar.courses import read_on_and_off, read_steps
 from tickler.english.grammar.lengths import read_length
 from tickler.english.lexicon import MONTHS, NEAR_YEARS, PARTS_OF_DAY, PLURAL_PARTS, UNITS
 
@@ -81,6 +82,8 @@ def _read_listed_clock(cursor: Cursor) -> ClockTime | None:
     # The year of "3 March 5pm, 2030"
     closes = cursor.peek(-1).text == "," and cursor.peek(1).kind == "end"
     if closes and cursor.peek(-2).text in ("am", "pm") and cursor.peek().value in NEAR_YEARS:
+        return None
+    if cursor.sees(read_steps) or cursor.sees(read_on_and_off):
         return None
     introduced = cursor.skip("at", "around")
     return read_clock(cursor, introduced=introduced)

@@ -53,6 +53,21 @@ def read_all_of(cursor: Cursor) -> list[Clause] | None:
     return [Every("day"), dates] if dates.period and dates.period[0] != "day" else None
 
 
+def read_day_one(cursor: Cursor) -> list[Clause] | None:
+    """As in "with day 1 on Monday" and "today is day 5"."""
+    if cursor.take_phrase("today is day", "im on day", "i am on day"):
+        number = cursor.take_kind("number")
+        shift = Length(days=1 - number.value) if number and 0 < number.value < 366 else None
+        return [Dates(period=("day", 0), shift=shift)] if shift else None
+    cursor.take("with")
+    if not (cursor.take("day") and cursor.peek().value == 1):
+        return None
+    cursor.advance()
+    cursor.take("is", "was", "being")
+    dates = read_dates(cursor, single=True)
+    return [dates] if dates else None
+
+
 def read_same_time(cursor: Cursor) -> list[Clause] | None:
     if cursor.take_phrase(
         "this time", "at this time", "same time", "the same time", "at the same time"

@@ -27,9 +27,15 @@ from tickler.english.grammar.clocks import (
     read_times,
     read_window,
 )
+from tickler.english.grammar.courses import (
+    AMOUNT_OPENERS,
+    read_on_and_off,
+    read_steps,
+)
 from tickler.english.grammar.dates import DATE_OPENERS, read_dates
 from tickler.english.grammar.day_idioms import (
     read_all_of,
+    read_day_one,
     read_next_day,
     read_part_beside,
     read_same_time,
@@ -48,6 +54,7 @@ from tickler.english.grammar.limits import (
     read_span,
     read_start,
 )
+from tickler.english.grammar.relative import read_after_done, read_warnings
 from tickler.english.grammar.repeats import (
     read_adverb,
     read_every,
@@ -240,6 +247,14 @@ _LEAD_INS = {
 _COUNTS = ("once", "twice", "thrice", "<number>")
 _READERS: ReaderTable[Callable[[Cursor], list[Clause] | None]] = ReaderTable(
     (_read_joint, ("and", ";", ",", "then")),
+    (read_after_done, ("every", *LENGTH_OPENERS)),
+    (read_on_and_off, ("for", "a", "<number>")),
+    (read_steps, AMOUNT_OPENERS),
+    (read_day_one, ("with", "day", "today", "im", "i")),
+    (
+        read_warnings,
+        ("with", "warning", "warnings", "remind", "warn", "the", "on", *LENGTH_OPENERS),
+    ),
     (read_every, ("every", "of", "on", "in")),
     (_read_instant, ("at", "on", "<instant>")),
     (read_today, ("later", "tonight", "last", "this")),

@@ -9,6 +9,7 @@ from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import find_span, names_a_day
 from tickler.english.meaning.groups import ClauseGroup, GroupedPhrase, conflicting
 from tickler.english.meaning.named_times import named_times
+from tickler.recurrence.description import say_dates_at_times
 from tickler.recurrence.errors import EXAMPLE, PastTime, ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, quote, say_moment, say_short_date, say_time
 from tickler.recurrence.instants import as_utc, every_instant, to_wall
@@ -17,6 +18,7 @@ from tickler.recurrence.schedule import YEARS
 
 # More would not fit in a description that can be read back.
 MAX_MOMENTS = 10
+MAX_LISTED_DATES = 62
 _TODAY = Dates(period=("day", 0))
 
 
@@ -25,9 +27,10 @@ def find_moments(phrase: GroupedPhrase, context: PhraseContext) -> tuple[datetim
     if lead := phrase.whole.one(Lead):
         found = [context.add(moment, lead.length) for moment in found]
     moments = {as_utc(moment, context.zone): moment for moment in found}
-    if len(moments) > MAX_MOMENTS:
+    most = MAX_LISTED_DATES if say_dates_at_times(list(moments.values())) else MAX_MOMENTS
+    if len(moments) > most:
         raise ScheduleError(
-            f"That is more than {MAX_MOMENTS} separate times. "
+            f"That is more than {most} separate times. "
             'Try a series, such as "every day at 9am from 3 March to 20 March".'
         )
     if not context.allows_past and min(moments) <= context.now:

@@ -3,12 +3,26 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from tickler.english.grammar.clauses import Clause, Zone
+from tickler.english.grammar.clauses import (
+    AfterDone,
+    At,
+    Clause,
+    Joint,
+    Offset,
+    PartOfDay,
+    Phases,
+    Timestamp,
+    Warnings,
+    Zone,
+)
 from tickler.english.meaning.context import PhraseContext
-from tickler.english.meaning.groups import conflicting, group_clauses
+from tickler.english.meaning.courses import find_course
+from tickler.english.meaning.groups import ClauseGroup, conflicting, group_clauses
 from tickler.english.meaning.implied_start import with_implied_start
 from tickler.english.meaning.once import find_moments
+from tickler.english.meaning.relative import find_after_done, with_warnings
 from tickler.english.meaning.series import find_series
+from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import find_zone, say_zone, zone_options
 
@@ -18,6 +32,30 @@ def interpret(clauses: list[Clause], context: PhraseContext) -> Schedule:
     if len(zones) > 1:
         raise conflicting("time zones")
     context.named_zone = zones.pop() if zones else None
+    whole = ClauseGroup(clauses)
+    phases, after_done, warnings = whole.one(Phases), whole.one(AfterDone), whole.one(Warnings)
+    if phases and after_done:
+        raise conflicting("ways to repeat")
+    rest: list[Clause] = [
+        each for each in clauses if not isinstance(each, Phases | AfterDone | Warnings)
+    ]
+    if phases:
+        schedule = find_course(phases, rest, context)
+    elif after_done:
+        schedule = find_after_done(after_done, rest, context)
+    elif warnings and all(isinstance(each, Joint) for each in rest):
+        raise ScheduleError("When is it?")
+    else:
+        schedule = _plain(rest, context)
+    if warnings is None:
+        return schedule
+    is_timed = whole.has(At, PartOfDay, Timestamp) or any(
+        o.length.seconds for o in whole.all(Offset)
+    )
+    return with_warnings(schedule, warnings, context, is_timed=is_timed)
+
+
+def _plain(clauses: list[Clause], context: PhraseContext) -> Schedule:
     phrase = group_clauses(with_implied_start(clauses, context))
     if phrase.repeats:
         return find_series(phrase, context)

@@ -5,7 +5,6 @@ from datetime import date, datetime, timedelta
 
 from tickler.english.grammar.clauses import (
     At,
-    Clause,
     ClockTime,
     Dates,
     End,
@@ -157,11 +156,11 @@ def _move_times_to_series(
     other_part = any(not (clock and may_be_in(clock, p.name)) for p in group.all(PartOfDay))
     timed = group.has(At) or other_part or (start is not None and _names_time(start.point))
     if end and end.point.dates and _names_time(end.point) and not timed:
-        group.clauses += _time_clauses(end.point)
+        group.clauses += end.point.time_clauses()
         end = replace(end, point=Point(end.point.dates))
     if start and (start.point.clock or start.point.part):
         if not group.has(At):
-            group.clauses += _time_clauses(start.point)
+            group.clauses += start.point.time_clauses()
         if start.point.dates is None and not phrase.whole.has(At):
             return None, end
         if not start.point.clock:
@@ -169,11 +168,6 @@ def _move_times_to_series(
                 replace(start.point, clock=_PART_STARTS[start.point.part or ""], part=None)
             )
     return start, end
-
-
-def _time_clauses(point: Point) -> list[Clause]:
-    part: list[Clause] = [PartOfDay(point.part)] if point.part else []
-    return [*part, At((point.clock,))] if point.clock else part
 
 
 def _move_bounds_to_window(

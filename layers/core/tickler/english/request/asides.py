@@ -1,10 +1,6 @@
-"""Words around a request that are neither its text nor its time: second thoughts and leads."""
+"""Words around a request that are neither its text nor its time, such as second thoughts."""
 
 from tickler.english.amending import as_time
-from tickler.english.cursor import Cursor
-from tickler.english.grammar.clauses import Length
-from tickler.english.grammar.lengths import read_length
-from tickler.english.tokens import tokenize
 from tickler.english.word_patterns import Patterns, Sentence
 
 SECOND_THOUGHT = Patterns("""
@@ -49,12 +45,7 @@ _OBLIGATION = Patterns("""
     for? me|myself? to
     called|named|labeled|labelled
 """)
-_BEFORE = (
-    *("in advance", "ahead of time", "beforehand", "before hand", "before", "prior to", "prior"),
-    *("ahead of", "ahead", "early", "earlier", "notice", "warning", "heads up"),
-)
-_NAMED_LEADS = {"the day": Length(days=1), "the week": Length(days=7)}
-_LEAD_OPENERS = ("with", "and", "give", "me", "remind", "alert", "for", "at", "least", ",", ";")
+_I_TAKE = Patterns("i also|usually|normally|always? take")
 _LONGEST_TIME = 8
 
 
@@ -82,29 +73,6 @@ def is_called_off(request: str) -> bool:
     return bool(start) and sentence.word((start or 0) - 1) not in ("to", "dont", "not", "never")
 
 
-def take_leads(request: str) -> tuple[str, list[Length]]:
-    """The request less each "an hour before", and how long each is."""
-    if not any(word.split()[0] in request.lower() for word in _BEFORE):
-        return request, []
-    cursor = Cursor(request, tokenize(request))
-    found: list[tuple[int, int, Length]] = []
-    start = 0
-    while start < len(cursor.tokens):
-        cursor.index = start
-        named = (length for words, length in _NAMED_LEADS.items() if cursor.take_phrase(words))
-        length = next(named, None) or read_length(cursor)
-        if length is None or not cursor.take_phrase(*_BEFORE):
-            start += 1
-            continue
-        while start and cursor.tokens[start - 1].text in _LEAD_OPENERS:
-            start -= 1
-        found.append((cursor.tokens[start].start, cursor.peek(-1).end, length))
-        start = cursor.index
-    for first, last, _ in reversed(found):
-        request = request[:first].rstrip(" ") + request[last:]
-    return request, [length for _, _, length in found]
-
-
 def without_closing(text: str) -> str:
     """The text less "please" and the like. What is to be said, as in "say thanks", stays."""
     sentence = Sentence(text)
@@ -123,5 +91,5 @@ def without_closing(text: str) -> str:
 def without_obligation(text: str) -> str:
     """The "call Mum" of "I need to call Mum"."""
     sentence = Sentence(text)
-    end = _OBLIGATION.skip(sentence)
+    end = _OBLIGATION.skip(sentence) or (_I_TAKE.end(sentence) or 1) - 1
     return sentence.after(end).strip() if 0 < end < len(sentence) else text

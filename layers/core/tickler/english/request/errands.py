@@ -5,7 +5,7 @@ import re
 from tickler.domain.intents import Intent
 from tickler.domain.view import View
 from tickler.english.amending import clauses_of, read_amended
-from tickler.english.grammar.clauses import PartOfDay, TimesPer
+from tickler.english.grammar.clauses import PartOfDay, Phases, TimesPer
 from tickler.english.request.asides import without_obligation
 from tickler.english.request.guess import guess
 from tickler.english.request.leftovers import event_words
@@ -13,6 +13,7 @@ from tickler.english.request.openings import Opening
 from tickler.english.request.reading import read_request
 from tickler.english.request.reminders import context_of
 from tickler.english.request.text_start import VERBS
+from tickler.english.request.warnings import take_warnings
 from tickler.english.word_patterns import Patterns, Sentence
 from tickler.recurrence.errors import PastTime, ScheduleError
 from tickler.refusal import NeedsModel, NotUnderstood
@@ -46,9 +47,10 @@ def read_errand(view: View, text: str) -> list[Intent] | None:
         raise NotUnderstood(
             'I can remind only you, so nothing was set. Try "remind me at 8pm to call Mum".'
         )
-    parts, is_duty = guess(text), without_obligation(text) != text
+    event = take_warnings(text).event
+    parts, is_duty = guess(event), without_obligation(text) != text
     is_duty = is_duty or (sentence.word(0) in VERBS and event_words(text) is not None)
-    if _FOR_TICKLER.occurs_in(sentence):
+    if _FOR_TICKLER.occurs_in(Sentence(event)):
         raise NeedsModel('I can send reminders: "remind me at 7am to check the weather".')
     opening = Sentence(parts.text)
     is_chat = _OPENS_CHAT.end(opening) and not (_OPENS_PLAN.end(opening) or is_duty)
@@ -68,6 +70,6 @@ def _is_a_time(view: View, words: str) -> bool:
     try:
         read_amended([words], context_of(view, None, None))
     except ScheduleError as error:
-        lacks_times = any(isinstance(each, TimesPer) for each in clauses_of(words))
+        lacks_times = any(isinstance(each, TimesPer | Phases) for each in clauses_of(words))
         return lacks_times or isinstance(error, PastTime)
     return True

@@ -19,6 +19,7 @@ from tickler.english.grammar.clauses import (
     Lasting,
     Offset,
     PartOfDay,
+    Phases,
     Step,
     Window,
 )
@@ -72,7 +73,7 @@ def guess(request: str) -> Parts:
         spans = [(cursor.tokens[tail[0]].start, cursor.tokens[-1].end)]
         runs = [run for run in runs if run.whole.end <= tail[0]]
     for run in sorted(runs, key=lambda run: not run.stands_alone):
-        is_adjective = said and not (run.stands_alone or run.whole.has(Dates, At))
+        is_adjective = said and not (run.stands_alone or run.whole.has(Dates, At, Phases))
         is_deadline = said and typed_at(cursor, run.whole.start) == "by"
         if is_adjective or is_deadline or _is_anothers(cursor, run.whole):
             continue

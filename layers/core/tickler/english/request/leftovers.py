@@ -1,5 +1,8 @@
 """Words in a would-be text that could change when, how often, for whom or whether it is sent."""
 
+import re
+from itertools import pairwise
+
 from tickler.english.word_patterns import Patterns, Sentence
 
 _UNITS = "day|days|week|weeks|wk|wks|month|months|night|nights"
@@ -53,6 +56,11 @@ _ASKS_FOR_FACTS = Patterns("""
     with the|my|a|an|any|all|our|todays
 """)
 _FACTS = Patterns("my|the|todays schedule|agenda|calendar|meetings|weather|forecast|news")
+_DOSES = Patterns("""
+    take|taking|pill|pills|tablet|tablets|med|meds|medicine|medicines|medication|medications|dose
+    insulin|inhaler|injection|drops|vitamin|vitamins|antibiotic|antibiotics
+""")
+_AMOUNT = re.compile(r"\b\d+(?:\.\d+)? ?(?:mc?g|ml|units?|tab(?:let)?s?|pills?|drops?)\b", re.I)
 _ENQUIRY_REACH = 4
 
 
@@ -93,14 +101,35 @@ def event_words(text: str) -> str | None:
 
 
 def later_steps(request: str) -> str | None:
-    """The "then 30mg for 3 days" of a course in steps, which one job cannot hold."""
+    """The "then less for 3 days" of a course whose steps the grammar could not read."""
     sentence = Sentence(request)
+    amounts = list(_AMOUNT.finditer(request))
+    is_dated = not {"from", "until", "days", "day", "week", "then"}.isdisjoint(sentence.words)
+    for earlier, later in pairwise(amounts) if is_dated else ():
+        between = Sentence(request[earlier.end() : later.start()]).words
+        if not {"from", "until", "days", "week", "then"}.isdisjoint(between):
+            return request[later.start() :].strip()
     lengths = [at for at in range(len(sentence)) if _is_days_at(sentence, at)]
     for index, word in enumerate(sentence.words):
         if word in ("then", "followed") and lengths and lengths[0] < index:
             return sentence.typed(index, len(sentence))
     courses = [at for at in lengths if sentence.word(at - 1) == "for"]
     return sentence.typed(courses[0] + 2, len(sentence)) if len(courses) > 1 else None
+
+
+def loose_amount(text: str) -> str | None:
+    """An amount that is left in the text of a taper, and so would be sent with every step."""
+    found = _AMOUNT.search(text) or re.search(r"\b\d+\s*(?:or|to|-)?$", text)
+    return found[0] if found else None
+
+
+def is_only_amount(text: str) -> bool:
+    return _AMOUNT.fullmatch(text.strip()) is not None
+
+
+def may_be_a_dose(text: str) -> bool:
+    """Whether it is needed every time, so that one "done" must not end its series."""
+    return _DOSES.occurs_in(Sentence(text)) or _AMOUNT.search(text) is not None
 
 
 def asks_for_facts(text: str) -> bool:

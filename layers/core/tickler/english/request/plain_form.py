@@ -8,12 +8,13 @@ from tickler.english.grammar.clauses import At, Dates
 from tickler.english.grammar.clocks import is_marked
 from tickler.english.grammar.lengths import read_length
 from tickler.english.periods import is_length
-from tickler.english.request.asides import take_leads, without_closing
+from tickler.english.request.asides import without_closing
 from tickler.english.request.guess import guess, without_link
 from tickler.english.request.leftovers import event_words, unused_words
 from tickler.english.request.openings import Opening, points_back, without_pointer
 from tickler.english.request.runs import cursor_over, time_runs
 from tickler.english.request.text_start import VERBS
+from tickler.english.request.warnings import take_warnings
 from tickler.english.tokens import tokenize
 from tickler.english.word_patterns import Patterns, Sentence
 
@@ -44,7 +45,7 @@ class PlainForm:
 
     @property
     def is_only_time(self) -> bool:
-        rest = guess(take_leads(without_closing(self.request))[0]).text.strip(" .!?")
+        rest = guess(take_warnings(without_closing(self.request)).event).text.strip(" .!?")
         return not self.label and (not rest or points_back(rest))
 
 
@@ -66,8 +67,8 @@ def plain_form(opening: Opening) -> PlainForm:
     if time := as_time(before) or (before if clauses_of(before) else None):
         return PlainForm(_joined(time, label_time, after), label)
     rest = without_closing(after).strip(" .!?")
-    if rest and not take_leads(rest)[0].strip():
-        return PlainForm(_joined(_linked(before), rest), label)
+    if rest and not take_warnings(rest).event.strip():
+        return PlainForm(f"{_linked(before)}, {rest}", label)
     if not rest or (time := as_time(rest)):
         is_address = len(Sentence(before)) <= _LONGEST_ADDRESS and opening.kind != "reminder"
         about = "" if is_address and not guess(before).when else before
@@ -175,7 +176,7 @@ def _with_preposition(after: str, opening: Opening) -> str:
             clauses = clauses_of(time) if time else []
             if not (time and clauses):
                 continue
-            if take_leads(sentence.typed(first, min(len(sentence), end + 3)))[1]:
+            if take_warnings(sentence.typed(first, min(len(sentence), end + 3))).phrase:
                 return sentence.after(first)
             is_bare = (
                 len(clauses) == 1

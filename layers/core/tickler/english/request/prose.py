@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from tickler.english.cursor import Cursor
 from tickler.english.grammar.clauses import (
+    AfterDone,
     At,
     Clause,
     Dates,
@@ -14,6 +15,7 @@ from tickler.english.grammar.clauses import (
     Lasting,
     Offset,
     PartOfDay,
+    Phases,
     RepeatCount,
     Step,
     Timestamp,
@@ -77,12 +79,14 @@ class TimePhrase:
 
     @property
     def says_when(self) -> bool:
-        return self.has(At, Dates, Every, EveryNth, Step, Offset, PartOfDay, Timestamp)
+        return self.has(
+            At, Dates, Every, EveryNth, Step, Offset, PartOfDay, Timestamp, Phases, AfterDone
+        )
 
     @property
     def repeats(self) -> bool:
         plural = any(isinstance(clause, Dates) and clause.plural for clause in self.clauses)
-        return plural or self.has(Every, EveryNth, Step)
+        return plural or self.has(Every, EveryNth, Step, Phases, AfterDone)
 
     @property
     def is_complete(self) -> bool:

@@ -9,8 +9,8 @@ from itertools import islice
 from tickler.domain.intents import Ask, CreateJob, Decline, Intent, Snooze
 from tickler.domain.job_text import MAX_PROMPT_LENGTH, checked_prompt
 from tickler.domain.view import View
-from tickler.english.amending import clauses_of, read_amended
-from tickler.english.grammar.clauses import At, Dates, Every, Length, Offset, Step
+from tickler.english.amending import clauses_of
+from tickler.english.grammar.clauses import At, Dates, Every, Offset, Phases, Step
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.request import asides, leftovers
 from tickler.english.request.guess import guess, without_link
@@ -21,10 +21,10 @@ from tickler.english.request.reminders import ask_when, confirm, context_of, has
 from tickler.english.request.runs import cursor_over, time_runs
 from tickler.english.request.split import Parts, split
 from tickler.english.request.text_start import VERBS
+from tickler.english.request.warnings import Warned, take_warnings
 from tickler.english.times import LONGEST_PHRASE
 from tickler.recurrence.errors import NoSchedule, ScheduleError
 from tickler.recurrence.formatting import quote, say_duration
-from tickler.recurrence.instants import as_wall
 from tickler.recurrence.reading import Reading
 from tickler.refusal import NeedsModel, NotUnderstood
 
@@ -47,6 +47,8 @@ def read_request(view: View, opening: Opening, *, is_doubt: bool = False) -> lis
     requests, is_plain = _several(view, form.request)
     if len(requests) == 1:
         return [read_one(view, form, opening.kind)]
+    if any(leftovers.is_only_amount(guess(each).text) for each in requests):
+        _refuse_unread_steps(Parts(form.request))
     times = [guess(each).when for each in requests]
     intents = []
     for index, request in enumerate(requests):
@@ -81,17 +83,21 @@ def read_one(
 ) -> Intent:
     """`earlier` is what had been said of its time, and `partial` what else was known of it."""
     request, options = take_options(form.request.strip(), in_room=view.in_room)
+    is_nag_until_done = kind == "nag" and options.until_done and not options.repeat_every
     options = replace(options, until_done=True) if kind == "nag" else options
     request, corrected = asides.take_second_thought(request)
     half_day = "am" if kind in ("alarm", "wake") else None
     parts = _parts(request, context_of(view, said_at, half_day), options.repeat_every)
-    leads: list[Length] = []
+    warnings = ""
     if not parts.is_verbatim:
-        _refuse_steps(request)
-        event, leads = asides.take_leads(request)
-    if leads and not (parts.reading and has_time_of_day(parts.when) and _opens(request, parts)):
-        led = _before_event(event, leads, context_of(view, said_at, None))
-        parts = led or Parts(without_link(request))
+        _refuse_unread_steps(parts)
+        warned = take_warnings(request)
+        is_text = parts.reading and has_time_of_day(parts.when) and _opens(request, parts)
+        if warned.phrase and (warned.is_added or not is_text or "," in parts.text):
+            parts, warnings = (
+                _event(warned, request, context_of(view, said_at, None)),
+                warned.phrase,
+            )
     text = parts.text if parts.is_verbatim else _tidy(parts.text)
     is_pointer = points_back(text)
     text = _named("" if is_pointer else text, form.label, kind, parts.when)
@@ -99,13 +105,18 @@ def read_one(
         leftovers.asks_for_facts(text) or (kind == "message" and not _is_errand(request, parts))
     ):
         raise NeedsModel('To be sent those very words, use a colon: "remind me at 9am: ...".')
-    times = (*earlier, parts.when, corrected or "")
-    is_own = parts.reading and not (earlier or corrected or form.label)
+    is_series = parts.reading and parts.reading.schedule.repeats
+    if is_nag_until_done and is_series and not leftovers.may_be_a_dose(text):
+        options = replace(options, until_done=None, ends_when_done=True)
+    times = (*earlier, parts.when, corrected or "", warnings)
+    is_own = parts.reading and not (earlier or corrected or form.label or warnings)
     job = CreateJob(text, parts.reading if parts.reading and is_own else "", options=options)
     job = replace(partial, prompt=text, when=job.when) if partial else job
     if parts.is_verbatim and parts.reading and is_own:
         return job
     is_doubt = form.is_doubt or is_pointer or bool(parts.when and not parts.reading and text)
+    if warnings and not form.is_doubt:
+        is_doubt = is_pointer or len(list(time_runs(cursor_over(warned.event)))) > 1
     if not any(map(has_time_of_day, times)):
         if kind in _PLAIN_TEXTS and not any(times):
             return _ask_alarm_time(job, kind)
@@ -113,7 +124,7 @@ def read_one(
             days = [each for each in times if clauses_of(each)]
             return ask_when(replace(job, when=""), days, is_doubt=True)
     if text and not any(times):
-        is_doubt = is_doubt or bool(leads or leftovers.unused_words(text, repeats=False))
+        is_doubt = is_doubt or bool(leftovers.unused_words(text, repeats=False))
     intent = settle(view, job, times, said_at=said_at, is_doubt=is_doubt, half_day=half_day)
     if not (text or earlier or partial) and _may_snooze(parts):
         return Snooze(None, parts.when, only_after_delivery=True, otherwise=intent)
@@ -149,27 +160,20 @@ def _opens(request: str, parts: Parts) -> bool:
     return request.startswith(parts.when)
 
 
-def _refuse_steps(request: str) -> None:
-    if steps := leftovers.later_steps(request):
+def _refuse_unread_steps(parts: Parts) -> None:
+    is_taper = any(isinstance(each, Phases) and not each.repeats for each in clauses_of(parts.when))
+    unclear = leftovers.loose_amount(parts.text) if is_taper else None
+    if steps := unclear or leftovers.later_steps(f"{'' if is_taper else parts.when} {parts.text}"):
         raise NotUnderstood(
-            f"One reminder can't have steps such as {quote(steps)}, so nothing was set. Set each "
-            'by itself: "remind me daily at 9am from Monday for 3 days to take 30mg".'
+            f"I can't tell which days {quote(steps)} is for, so nothing was set. Give one amount "
+            'for each step, in order: "40mg for 3 days then 30mg for 3 days".'
         )
 
 
-def _before_event(event: str, leads: Sequence[Length], context: PhraseContext) -> Parts | None:
-    """The times that lead up to an event, if its own is known. The text keeps that time."""
-    guessed = guess(event)
-    text, when = without_link(event), guessed.when
-    text = guessed.text if text.startswith(when) else text
-    try:
-        if not (has_time_of_day(when) or (when and all(lead.on_calendar for lead in leads))):
-            return None
-        moment = read_amended([when], context).moment
-    except ScheduleError:
-        return None
-    walls = (as_wall(context.add(moment, -lead), context.zone) for lead in leads)
-    return Parts(text, " and ".join(f"{wall:%Y-%m-%dT%H:%M}" for wall in walls))
+def _event(warned: Warned, request: str, context: PhraseContext) -> Parts:
+    """The text and time of what is to be warned of."""
+    parts = _split_or_guess(warned.event.strip(" ,"), context)
+    return replace(parts, text=without_link(request)) if warned.is_inside else parts
 
 
 def _tidy(text: str) -> str:

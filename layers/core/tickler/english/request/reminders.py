@@ -10,9 +10,11 @@ from tickler.domain.view import View
 from tickler.english.amending import clauses_of, read_amended
 from tickler.english.grammar.clauses import At, Offset, PartOfDay, Step, Timestamp
 from tickler.english.meaning.context import PhraseContext
+from tickler.english.meaning.relative import PastWarning
 from tickler.english.request import leftovers
 from tickler.english.request.text_clues import halves_of_day, with_clues
-from tickler.recurrence.errors import PastTime, ScheduleError
+from tickler.recurrence.description import say_warnings
+from tickler.recurrence.errors import CourseError, PastTime, ScheduleError
 from tickler.recurrence.formatting import quote, say_moment, say_time
 from tickler.recurrence.reading import Reading
 
@@ -43,6 +45,12 @@ def settle(
         reading = reading or read_amended(times, with_clues(context, job.prompt, clauses))
     except PastTime as error:
         return _ask_for_later(view, partial, times, error)
+    except PastWarning as error:
+        rest = replace(job, when=error.rest)
+        question = f'{error.sentence} Set {describe(view, rest)}? Say "yes" or "no".'
+        return Ask(question, (Choice("Yes", (rest,)),))
+    except CourseError:
+        raise
     except ScheduleError as error:
         question = str(error) if "?" in str(error) else f"{error} When should it come?"
         readable = tuple(phrase for phrase in times if clauses_of(phrase))
@@ -103,7 +111,8 @@ def _say(view: View, reading: Reading) -> str:
     schedule = reading.schedule
     if schedule.repeats:
         return schedule.describe()
-    return say_moment(reading.moment, view.user.zone, view.now)
+    warnings = f", warning {say_warnings(schedule.warnings)}" if schedule.warnings else ""
+    return say_moment(reading.moment, view.user.zone, view.now) + warnings
 
 
 def _ask_for_later(view: View, partial: CreateJob, times: tuple[str, ...], error: PastTime) -> Ask:

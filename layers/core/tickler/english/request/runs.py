@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tickler.english.cursor import Cursor
-from tickler.english.grammar.clauses import Dates, Every, Joint, Lasting, Zone
+from tickler.english.grammar.clauses import AfterDone, Dates, Every, Joint, Lasting, Phases, Zone
 from tickler.english.grammar.phrase import read_clause
 from tickler.english.request.prose import (
     LONGEST_SCHEDULE,
@@ -65,7 +65,7 @@ def time_runs(cursor: Cursor) -> Iterator[Run]:
             continue
         cursor.index = start = whole.end
         is_possessive = end_of(cursor, whole) > cursor.tokens[whole.end - 1].end
-        is_limit = not whole.says_when
+        is_limit = not whole.says_when or whole.has(Phases, AfterDone)
         yield Run(pieces, not is_possessive and (is_limit or is_standalone_time(cursor, whole)))
 
 

@@ -11,7 +11,18 @@ from itertools import islice
 from zoneinfo import ZoneInfo
 
 from tickler.english.cursor import Cursor
-from tickler.english.grammar.clauses import At, Clause, Dates, Joint, Offset, PartOfDay, Step, Zone
+from tickler.english.grammar.clauses import (
+    AfterDone,
+    At,
+    Clause,
+    Dates,
+    Joint,
+    Offset,
+    PartOfDay,
+    Phases,
+    Step,
+    Zone,
+)
 from tickler.english.grammar.phrase import read_clause, read_clauses
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.schedules import interpret
@@ -130,7 +141,7 @@ def _assign_tail(
         return TimePhrase([], len(cursor.tokens), len(cursor.tokens))
     if reported:
         raise ambiguous(cursor, tail.start, tail.end)
-    if head.is_complete or not is_errand:
+    if (head.is_complete or not is_errand) and not tail.has(Phases, AfterDone):
         note_time_or_text(cursor, tail, context, of_time=True)
     return tail
 

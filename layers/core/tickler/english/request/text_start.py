@@ -17,6 +17,12 @@ _VERB_LIST = """
     tell text transfer travel try turn update upload visit wake walk wash watch water write
 """
 VERBS = frozenset(_VERB_LIST.split())
+_IRREGULAR = {
+    "bought": "buy", "brought": "bring", "drank": "drink", "ate": "eat", "fed": "feed",
+    "gave": "give", "given": "give", "got": "get", "made": "make", "paid": "pay",
+    "rang": "ring", "rung": "ring", "ran": "run", "sent": "send", "spoke": "speak",
+    "told": "tell", "went": "go", "wrote": "write", "written": "write", "swept": "sweep",
+}
 _ADJECTIVES = ("last", "next", "first", "second", "early", "late", "half", "other", "day", "night")
 # The nouns of times that the grammar cannot read, such as "next term" and "first thing".
 TIME_NOUNS = {
@@ -33,6 +39,14 @@ class Certainty(Enum):
     CLEAR = auto()
     LIKELY = auto()
     UNCLEAR = auto()
+
+
+def as_errand(report: str) -> str | None:
+    """A report in the past tense, in a form that finds its job: "pay rent" for "paid rent"."""
+    verb, _, rest = report.partition(" ")
+    is_regular = len(verb) > 3 and verb.lower().endswith("ed") and not verb.lower().endswith("eed")
+    present = _IRREGULAR.get(verb.lower(), verb if is_regular else None)
+    return f"{present} {rest}" if present and rest else None
 
 
 def text_starts_here(cursor: Cursor, head: TimePhrase) -> Certainty:
