@@ -192,7 +192,7 @@ def _one_time(ctx: ActionContext, job: Job, part: TimeFilter | None, day: str | 
     coming = list(islice((due for due in named if due > ctx.now), 2 if part and part.days else 1))
     if not coming:
         raise Refusal(
-            f'No time of {name(job)} is to come then, so nothing changed. '
+            f"No time of {name(job)} is to come then, so nothing changed. "
             'For one that has already come, say "snooze".'
         )
     if len(coming) > 1:

@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from datetime import datetime
 
 from tickler.actions.context import ActionContext
+from tickler.domain.agenda import next_own_time
 from tickler.domain.job import Job, Status
-from tickler.domain.policy import ignores_quiet_hours, quiet_until
+from tickler.domain.occurrences import last_done
 from tickler.domain.view import View, pending_run
 from tickler.recurrence.formatting import say_duration
 from tickler.wording.history import last_time
 from tickler.wording.jobs import mute_period, schedule_words
+from tickler.wording.replies import done_when
 from tickler.wording.text import counted, sentences, when
 
 _MOST_ROWS = 100
@@ -19,7 +20,6 @@ _ENDED_OF_A_KIND = 5
 _ROOM_FOR_TEXTS = 8000
 _SHORTEST_CUT = 100
 _SKIPS_SHOWN = 3
-_RUNS_SEARCHED = 15
 
 
 def job_table(ctx: ActionContext) -> str:
@@ -83,12 +83,11 @@ def _status(view: View, job: Job) -> str:
 
 
 def _to_come(view: View, job: Job) -> dict[str, object]:
-    user, due = view.user, job.next_delivery()
-    is_held = due and job.owner == user.owner and not ignores_quiet_hours(user, job, due)
-    held_until = quiet_until(user, due) if due and is_held else None
+    coming = next_own_time(view, job)
+    held_until = coming.at if coming and coming.is_held else None
     again, mute = pending_run(view, job), job.mute_in_force(view.now)
     return {
-        "next": when(view, due) if due else "none",
+        "next": when(view, coming.due) if coming else "none",
         "held_by_quiet_hours_until": held_until and when(view, held_until),
         "last_one_comes_again": again and when(view, again.due_at),
         "muted": mute and mute_period(view, mute),
@@ -103,24 +102,17 @@ def _options(job: Job) -> dict[str, object]:
     nag = job.until_done
     return {
         "urgent": job.urgent,
+        "ends_when_done": job.ends_when_done,
         "until_done": nag and f"{counted(nag.repeats, 'repeat')}, {say_duration(nag.gap)} apart",
         "delivery_mode": job.delivery_mode if job.asked_in.shared else None,
     }
 
 
 def _last_done(view: View, job: Job) -> str | None:
-    """When they last said "done", and of which time."""
-    said: list[tuple[datetime, datetime]] = [
-        (skip.done_at, skip.start) for skip in job.skips if skip.done_at
-    ]
-    if first := view.run(job, job.done_occurrence or None):
-        # It is recorded on the message that was answered, which may be a repeat or a snooze.
-        runs = [first] if first.done_at else view.runs(job, _RUNS_SEARCHED)
-        answered = [run.done_at for run in runs if run.occurrence == first.sequence and run.done_at]
-        if not (answered or said):
-            return f"the one due {when(view, first.due_at)}"
-        said += [(at, first.due_at) for at in answered]
-    if not said:
+    """When it was last done, and for which time."""
+    if (last := last_done(view, job)) is None:
         return None
-    at, due = max(said)
-    return f"said {when(view, at)}, of the one due {when(view, due)}"
+    done, due = last
+    return f"{done_when(view, done)}, " + (
+        f"of the one due {when(view, due)}" if due else "an extra"
+    )

@@ -32,6 +32,7 @@ class JobTools:
             self.restore_scheduled_job,
             self.trigger_scheduled_job,
             self.get_job_history,
+            self.get_done_record,
             self.get_job_learnings,
             self.undo_last_change,
         )
@@ -51,13 +52,18 @@ class JobTools:
         repeat_minutes: int | None = None,
         repeat_limit: int | None = None,
         notify_here: bool | None = None,
+        ends_when_done: bool | None = None,
     ) -> str:
         """Make a reminder or a task.
 
         prompt: a reminder's exact text, or a task's complete instruction, in the person's language.
-        The receipt shows an instruction's first 200 characters, so put any "only if" early.
+        The receipt shows an instruction's first 400 characters, so put any "only if" early.
         schedule: the person's own phrase for when, in English: "weekdays at 8:30", "in 2 hours",
-        "half an hour before Friday at 10". If they want a reminder and have not said when, or what
+        "half an hour before Friday at 10". Each of these is one job: an event with warnings,
+        "Thursday 2:30pm, warning the day before and an hour before"; a taper, whose prompt leaves
+        the amount out, "at 9am, 40mg for 3 days then 30mg for 3 days"; "at 9pm, 3 weeks on 1 week
+        off, starting today"; "3 days after it was last done"; "at 9am on 5, 7 and 12 May".
+        If they want a reminder and have not said when, or what
         about, give "" for that, whatever their language: code asks.
         kind: always give it. "reminder" sends the prompt as it is. "task", which is what leaving it
         out means, is only for what must be looked up or written at the time.
@@ -71,10 +77,13 @@ class JobTools:
         until_done: a reminder that repeats every repeat_minutes (15 by default), up to
         repeat_limit times (4 by default, 12 at most), until they say "done".
         notify_here: add @here in a Slack channel. Only if they asked for it.
+        ends_when_done: a series about one errand, such as taxes, which "done" ends for good. Never
+        for medicine.
         """
         options = Options(
             delivery_mode, urgent, until_done, _minutes(repeat_minutes), repeat_limit, notify_here
         )
+        options = replace(options, ends_when_done=ends_when_done)
         is_task = kind == "task"
         written = " ".join(filter(None, [prompt, title, user_request]))
         intent = intents.CreateJob(
@@ -120,11 +129,15 @@ class JobTools:
         notify_here: bool | None = None,
         drop_if_late_minutes: int | None = None,
         clear_learnings: bool = False,
+        ends_when_done: bool | None = None,
+        only: str | None = None,
     ) -> str:
         """Change a job. Give only what changes; arguments are as in create_scheduled_job.
 
         schedule: what it leaves out is kept, so "10am" keeps a daily job daily. "tomorrow at 10am"
         or "once at 10am" ends a series. "An hour later" counts from the job's own time.
+        Warnings move with their event, and "warning an hour before" adds one.
+        only: move just one time of a series to `schedule`: "next", "tomorrow", "Friday at 8pm".
         prompt: replaces the whole text, so read all of one that is cut first. If a task's title
         then no longer fits, give a new one.
         enabled: false pauses it until further notice; true resumes it, or lifts its mute.
@@ -138,13 +151,14 @@ class JobTools:
             repeat_limit,
             notify_here,
             _minutes(drop_if_late_minutes),
+            ends_when_done,
         )
         job = with_id(job_id)
         steps: list[Intent] = [intents.ClearLearnings(job)] if clear_learnings else []
         if enabled is not None:
             steps.append(intents.ResumeJobs(job) if enabled else intents.PauseJobs(job))
         if (prompt, schedule, title, options) != (None, None, None, NO_OPTIONS) or not steps:
-            steps.insert(0, intents.EditJob(job, prompt, schedule, options, title=title))
+            steps.insert(0, intents.EditJob(job, prompt, schedule, options, title, only))
         return self._staging.stage("update", *steps)
 
     def delete_scheduled_job(self, job_id: str) -> str:
@@ -167,6 +181,20 @@ class JobTools:
     def get_job_history(self, job_id: str) -> str:
         """Show how a job's recent runs ended, and why."""
         return self._staging.look(intents.ShowHistory(with_id(job_id))).text
+
+    def get_done_record(
+        self, job_id: str | None = None, days: str | None = None, overdue: bool = False
+    ) -> str:
+        """Show which reminders they confirmed as done. With no arguments, all of today, past and to
+        come. "Not confirmed" never means missed: say so, and never advise on a dose.
+
+        days: such as "yesterday" or "this month".
+        overdue: list what was sent and is still unanswered.
+        """
+        asked: Intent = intents.ShowOverdue() if overdue else intents.ShowToday()
+        if not overdue and (job_id or days):
+            asked = intents.ShowRecord(with_id(job_id) if job_id else None, days)
+        return self._staging.look(asked).text
 
     def get_job_learnings(self, job_id: str) -> str:
         """Show the notes that a task keeps between its runs."""

@@ -29,22 +29,24 @@ class ProfileTools:
         units: Units | None = None,
         quiet_hours: str | None = None,
         prefix: str | None = None,
+        timezone_from: str | None = None,
     ) -> str:
         """Change the person's settings. Give only what changes.
 
         timezone: a city, abbreviation or IANA name, as they said it. Their jobs move with them.
         timezone_until: for a trip, when they go back, such as "Sunday".
+        timezone_from: for a trip that has not begun, its first day, such as "Wednesday".
         place: their town, for weather and public holidays.
         quiet_hours: such as "10pm to 6am", or "off".
         prefix: what opens their scheduled messages: some text, "" for nothing, or "default".
         """
-        if timezone_until is not None and timezone is None:
+        if (timezone_until or timezone_from) and timezone is None:
             raise ToolError("A trip needs the place that it is to, as well as its end.")
         steps: list[Intent] = []
         if name is not None:
             steps.append(intents.SetName(name))
         if timezone is not None:
-            steps.append(intents.SetZone(timezone, timezone_until))
+            steps.append(intents.SetZone(timezone, timezone_until, start=timezone_from))
         if place is not None:
             steps.append(intents.SetPlace(place))
         if units is not None:

@@ -69,10 +69,18 @@ class QuietTools:
         default). A bare hour is the next to come. The schedule is untouched."""
         return self._staging.stage("snooze", intents.Snooze(_chosen(job_id or None), until))
 
-    def mark_done(self, job_id: str | None = None) -> str:
+    def mark_done(
+        self, job_id: str | None = None, when: str | None = None, take_back: bool = False
+    ) -> str:
         """Record that they did what a reminder asked, which ends its repeats. Give the job_id if
-        they did it early: code judges which time is meant, and skips it if it is the next."""
-        return self._staging.stage("done", intents.MarkDone(_chosen(job_id or None)))
+        they did it early: code judges which time is meant, and skips it if it is the next.
+
+        when: if they did it earlier, their phrase in English: "at 8", "yesterday".
+        take_back: they had said that it was done, and it was not.
+        """
+        job = _chosen(job_id or None)
+        marked = intents.MarkNotDone(job) if take_back else intents.MarkDone(job, when or None)
+        return self._staging.stage("done", marked)
 
 
 def _chosen(pattern: str | None, job_ids: list[str] | None = None) -> JobRef | None:

@@ -1,6 +1,8 @@
 """`tickler jobs`: the same intents as chat, on behalf of a job's owner."""
 
 from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import click
@@ -9,15 +11,17 @@ from tickler.actions.runner import perform
 from tickler.app import App
 from tickler.cli.job_data import job_data, job_table, run_data
 from tickler.cli.opening import known_person, open_app
-from tickler.cli.output import json_option, show, table
+from tickler.cli.output import json_option, printable, show, table, wants_json
 from tickler.domain import intents
 from tickler.domain.address import Address
 from tickler.domain.intents import Intent, JobRef, Named, Options, with_id
 from tickler.domain.job import DeliveryMode, Job, Kind, Status
 from tickler.domain.job_text import plain_id
+from tickler.domain.occurrences import RECORD_KEPT
 from tickler.english import job_names
 from tickler.english.times import parse_duration
 from tickler.hosts.stores import finish_work
+from tickler.wording.record_table import COLUMNS, as_csv, record_rows
 
 _LISTS = "`tickler jobs list --all` or `--deleted`"
 _user_option = click.option("--user", metavar="ADDRESS", help="Only this person's.")
@@ -66,6 +70,7 @@ def list_jobs(user: str | None, muted_only: bool, finished: bool, deleted: bool)
 @click.option("--watch", is_flag=True, help="A task that speaks only when there is news.")
 @click.option("--urgent", is_flag=True, default=None, help="It comes even in quiet hours.")
 @click.option("--until-done", is_flag=True, default=None, help='It repeats until they say "done".')
+@click.option("--ends-when-done", is_flag=True, default=None, help='One "done" ends the series.')
 @json_option
 def create(
     user: str,
@@ -76,10 +81,11 @@ def create(
     watch: bool,
     urgent: bool | None,
     until_done: bool | None,
+    ends_when_done: bool | None,
 ) -> None:
     """Make a job."""
     app, chosen = open_app(), kind or ("task" if watch else "reminder")
-    options = Options(None, urgent, until_done)
+    options = Options(None, urgent, until_done, ends_when_done=ends_when_done)
     intent = intents.CreateJob(prompt, schedule, chosen, options, watch=watch, title=title)
     result = app.runner.perform(Address.parse(user), intent)
     show(job_data(result.jobs[0], app.clock.now()), f"[{result.jobs[0].id}] {result.text}")
@@ -102,6 +108,8 @@ def show_job(job_id: str, user: str | None) -> None:
 @click.option("--delivery-mode", type=click.Choice(["channel", "dm"]))
 @click.option("--urgent/--not-urgent", default=None)
 @click.option("--until-done/--no-until-done", default=None)
+@click.option("--ends-when-done/--no-ends-when-done", default=None)
+@click.option("--only", metavar="DAY", help='Move just one time: "next", or that of a day.')
 @click.option("--late-limit", metavar="DURATION", help="Skip a time that is later than this.")
 def update(
     job_id: str,
@@ -112,12 +120,16 @@ def update(
     delivery_mode: DeliveryMode | None,
     urgent: bool | None,
     until_done: bool | None,
+    ends_when_done: bool | None,
+    only: str | None,
     late_limit: str | None,
 ) -> None:
     """Change a job's text, title, schedule or behaviour."""
     limit = parse_duration(late_limit) if late_limit else None
-    options = Options(delivery_mode, urgent, until_done, late_limit=limit)
-    _act(job_id, user, lambda job: intents.EditJob(job, prompt, schedule, options, title=title))
+    options = Options(
+        delivery_mode, urgent, until_done, late_limit=limit, ends_when_done=ends_when_done
+    )
+    _act(job_id, user, lambda job: intents.EditJob(job, prompt, schedule, options, title, only))
 
 
 @_job_command
@@ -156,6 +168,48 @@ def skip(job_id: str, user: str | None, days: str | None, next_time: bool) -> No
 def unskip(job_id: str, user: str | None) -> None:
     """Bring back a job's skipped times."""
     _act(job_id, user, intents.Unskip)
+
+
+@_job_command
+@click.option("--when", metavar="PHRASE", help='If not just now: "at 8am", "yesterday".')
+@click.option("--take-back", is_flag=True, help="It was marked done, and was not.")
+def done(job_id: str, user: str | None, when: str | None, take_back: bool) -> None:
+    """Record that a reminder was done."""
+    marked = intents.MarkNotDone if take_back else partial(intents.MarkDone, when=when)
+    _act(job_id, user, marked)
+
+
+@jobs.command()
+@click.option("--user", required=True, metavar="ADDRESS")
+@click.option("--overdue", is_flag=True, help="What was sent and is still unanswered, on any day.")
+@json_option
+def today(user: str, overdue: bool) -> None:
+    """Show what was due today and what is still to come, as chat does."""
+    app = open_app(create=False)
+    view = app.runner.view(known_person(app, user))
+    answer = perform(view, intents.ShowOverdue() if overdue else intents.ShowToday()).text
+    show({"answer": answer}, answer)
+
+
+@jobs.command()
+@click.option("--id", "job_id", metavar="ID", help="Only this job.")
+@_user_option
+@click.option("--days", type=click.IntRange(1, RECORD_KEPT.days), default=RECORD_KEPT.days)
+@click.option("--csv", "wants_csv", is_flag=True, help="Print CSV for a spreadsheet.")
+@json_option
+def log(job_id: str | None, user: str | None, days: int, wants_csv: bool) -> None:
+    """Show each time that reminders were due, and whether it was done, oldest first."""
+    if not (job_id or user) or (wants_csv and wants_json()):
+        raise click.UsageError("Give --user ADDRESS or --id ID, and only one of --csv and --json.")
+    app = open_app("ERROR", create=False)
+    job = _find(app, job_id, user, deleted=True) if job_id else None
+    view = app.runner.view(job.requester if job else known_person(app, user or ""))
+    rows = record_rows(view, [job] if job else view.all_jobs(), view.now - timedelta(days=days))
+    if wants_csv:
+        click.echo(printable(as_csv(rows)).encode(), nl=False)
+    else:
+        text = table(COLUMNS, ([row[column] for column in COLUMNS] for row in rows))
+        show(rows, text if rows else "Nothing was due.")
 
 
 @_job_command

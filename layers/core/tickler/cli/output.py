@@ -8,7 +8,7 @@ from datetime import datetime, tzinfo
 import click
 
 WANTS_JSON = "tickler.json"
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL_CHARACTERS = re.compile(r"(?!\r\n)[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def _note_json(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -30,11 +30,15 @@ def wants_json() -> bool:
 
 
 def show(data: object, text: str) -> None:
-    """People's words may hold escape sequences, which are not to reach the operator's terminal."""
     if wants_json():
         click.echo(json.dumps(data, ensure_ascii=False, indent=2))
     else:
-        click.echo(_CONTROL_CHARACTERS.sub("\ufffd", text))
+        click.echo(printable(text))
+
+
+def printable(text: str) -> str:
+    """People's words may hold escape sequences, which are not to reach the operator's terminal."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

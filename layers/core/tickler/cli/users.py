@@ -64,17 +64,28 @@ def list_users() -> None:
 @users.command("set")
 @_user_option
 @click.option("--tz", "--timezone", "zone")
+@click.option("--from", "start", metavar="DAY", help="With --tz, the first day of a trip.")
+@click.option("--until", metavar="WHEN", help="With --tz, the end of a trip.")
 @click.option("--name")
 @click.option("--place")
 @click.option("--daily-cap", type=click.FloatRange(0, 1e6), help="Dollars of model use a day.")
 @json_option
 def set_user(
-    user: str, zone: str | None, name: str | None, place: str | None, daily_cap: float | None
+    user: str,
+    zone: str | None,
+    start: str | None,
+    until: str | None,
+    name: str | None,
+    place: str | None,
+    daily_cap: float | None,
 ) -> None:
     """Change someone's settings."""
     if daily_cap is not None and math.isnan(daily_cap):
         raise click.BadParameter("give a number of dollars", param_hint="--daily-cap")
-    _change(user, *_settings(zone, name, place, daily_cap))
+    if (start or until) and not zone:
+        raise click.UsageError("A trip needs --tz, the place that it is to.")
+    moves = [] if zone is None else [intents.SetZone(zone, until, start=start)]
+    _change(user, *moves, *_settings(None, name, place, daily_cap))
 
 
 @users.command()

@@ -5,11 +5,12 @@ from datetime import timedelta
 from math import ceil
 
 from tickler.actions.context import ActionContext
+from tickler.domain.agenda import next_own_time
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.spans import Span
 from tickler.wording.history import history_line, latest_runs, stop_line
-from tickler.wording.jobs import schedule_words
+from tickler.wording.jobs import arrives, schedule_words
 from tickler.wording.text import when
 
 JOBS_PER_SHEET = 20
@@ -64,12 +65,12 @@ def sheet(ctx: ActionContext, number: int, holding: str = "") -> Sheet:
 
 
 def _card(ctx: ActionContext, job: Job) -> Card:
-    upcoming = job.next_delivery()
+    upcoming = next_own_time(ctx, job)
     runs = latest_runs(ctx, job, RUNS_SHOWN) if job.last_sequence else []
     return Card(
         job=job,
         schedule=schedule_words(ctx, job),
-        next_time=when(ctx, upcoming) if upcoming else None,
+        next_time=arrives(ctx, upcoming, names_zone=False) if upcoming else None,
         badges=_badges(ctx, job),
         mute=job.mute_in_force(ctx.now),
         has_skips=bool(job.skips_ahead(ctx.now)),

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from itertools import chain, groupby, islice, takewhile
+from itertools import groupby, islice, takewhile
 from typing import Literal, NamedTuple
 
 from tickler.actions.context import ActionContext
-from tickler.domain import policy
+from tickler.domain.agenda import Arrival, agenda
 from tickler.domain.job import Job
-from tickler.domain.run import Outcome, Run
+from tickler.domain.run import Outcome
 from tickler.domain.user import QuietHours
 from tickler.recurrence.formatting import say_time
 from tickler.recurrence.instants import to_instant
@@ -21,7 +21,7 @@ DAYS = 7
 # Due times worked out for one page: enough for five jobs that run every minute.
 MAX_TIMES = 60_000
 _ORDINARY_TIMES = 100
-_MAX_SNOOZES = 10
+_LONGEST_HOLD = timedelta(days=1)
 # A job's times on one day are listed singly up to this many, and then as one line.
 _MAX_LISTED = 4
 _QUARTER_HOUR = 100 / 96
@@ -100,9 +100,8 @@ class Timeline:
         self.cut_short: list[Job] = []
         """Jobs with too many times to work out to the end of the week."""
         jobs = ctx.jobs()
-        for job, times in self._due_times(jobs):
-            self._enter(job, self._foresee(job, times))
-        self._enter_snoozes(jobs)
+        for job, arrivals in self._arrivals(jobs):
+            self._enter(job, (self._fate(each) for each in arrivals if each.cause != "repeat"))
         for day in self.days:
             day.entries.sort(key=lambda entry: entry.first.at)
             self._shade_mutes(day, jobs)
@@ -124,58 +123,32 @@ class Timeline:
             change = f"Clocks go {'back' if end - start > timedelta(days=1) else 'forward'}"
         return Day(day, start, end, change)
 
-    def _due_times(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, list[datetime]]]:
+    def _arrivals(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, list[Arrival]]]:
         """Jobs with many times share what the ordinary ones leave of MAX_TIMES."""
         frequent, left = [], MAX_TIMES
         for job in jobs:
-            if job.next_run_at is None:
-                continue
-            later = job.due_times(max(job.next_run_at, self._ctx.now))
-            week = takewhile(lambda due: due < self.days[-1].end, chain([job.next_run_at], later))
-            times = list(islice(week, _ORDINARY_TIMES))
-            left -= len(times)
-            if len(times) < _ORDINARY_TIMES:
-                yield job, times
+            coming = agenda(self._ctx, job, silenced=True)
+            week = takewhile(lambda each: each.at < self.days[-1].end + _LONGEST_HOLD, coming)
+            first = list(islice(week, _ORDINARY_TIMES))
+            left -= len(first)
+            if len(first) < _ORDINARY_TIMES:
+                yield job, first
             else:
-                frequent.append((job, times, week))
-        frequent.sort(key=lambda each: each[1][-1], reverse=True)
-        for done, (job, times, week) in enumerate(frequent):
+                frequent.append((job, first, week))
+        frequent.sort(key=lambda each: each[1][-1].at, reverse=True)
+        for done, (job, first, week) in enumerate(frequent):
             more = list(islice(week, left // (len(frequent) - done)))
             left -= len(more)
-            if next(week, None):
+            if (cut := next(week, None)) and cut.due < self.days[-1].end:
                 self.cut_short.append(job)
-            yield job, times + more
+            yield job, first + more
 
-    def _foresee(self, job: Job, times: Sequence[datetime]) -> Iterator[Forecast]:
-        """Take a copy of the job through its times, asking the policy that the engine will."""
-        if not times:
-            return
-        ahead = job.model_copy()
-        run = ahead.new_run("schedule", times[0], times[0])
-        ahead.latest_occurrence = run.sequence
-        afterwards = [*times[1:], job.schedule.next_after(times[-1])]
-        for due, following in zip(times, afterwards, strict=True):
-            run.due_at, run.following_at, run.held = due, following, False
-            ahead.next_run_at = following
-            yield self._fate(ahead, run)
-
-    def _fate(self, job: Job, run: Run) -> Forecast:
-        user, moment = self._ctx.user, run.due_at
-        while isinstance(verdict := policy.decide(user, job, run, moment), policy.Hold):
-            run.held, moment = True, verdict.until
-        if isinstance(verdict, policy.Drop):
-            return Forecast(run.due_at, "dropped", _SKIP_WORDS.get(verdict.outcome, "skipped"))
-        if run.held:
-            return Forecast(run.due_at, "held", f"held until {self._clock(moment)}")
-        return Forecast(run.due_at, "comes", "snoozed" if run.cause == "snooze" else "")
-
-    def _enter_snoozes(self, jobs: Sequence[Job]) -> None:
-        """Each takes a read, so only the latest are looked at."""
-        snoozed = sorted((job for job in jobs if job.snoozed_run), key=lambda job: job.updated_at)
-        for job in snoozed[-_MAX_SNOOZES:]:
-            run = self._ctx.run(job, job.snoozed_run)
-            if run and run.outcome is Outcome.PENDING:
-                self._enter(job, [self._fate(job, run)])
+    def _fate(self, arrival: Arrival) -> Forecast:
+        if arrival.dropped:
+            return Forecast(arrival.due, "dropped", _SKIP_WORDS.get(arrival.dropped, "skipped"))
+        if arrival.is_held:
+            return Forecast(arrival.due, "held", f"held until {self._clock(arrival.at)}")
+        return Forecast(arrival.due, "comes", "snoozed" if arrival.cause == "snooze" else "")
 
     def _enter(self, job: Job, dues: Iterable[Forecast]) -> None:
         by_date = defaultdict(list)

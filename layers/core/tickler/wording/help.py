@@ -8,6 +8,7 @@ HELP = """\
 You can say:
 - remind me in 20 minutes to stretch
 - remind me to take my pills every day at 8pm until I say done
+- today, overdue, did I take my pills?
 - list, pause pills, resume pills, delete pills, restore pills, undo
 - snooze 20m, done, skip Friday
 - mute tram, quiet until Monday, quiet hours 10pm to 6am

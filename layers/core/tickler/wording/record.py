@@ -47,7 +47,10 @@ def today(view: View, past: Sequence[Occurrence], end: datetime, overdue: int) -
 def overdue(view: View, found: Sequence[Occurrence]) -> str:
     if not found:
         return "Nothing is overdue."
-    listed = [f"- {_text(each.job, each.due)}, due {when(view, each.due)}" for each in found]
+    listed = [
+        f"- {_text(each.job, each.due)}, due {when(view, each.due)} [{each.job.id}]"
+        for each in found
+    ]
     return (
         f"Not confirmed, though it may have been done without telling me:\n{lines(listed)}\n"
         'Say "done", "move" or "delete" and a name.'

@@ -7,11 +7,12 @@ from itertools import islice
 from tickler.assistant.sources.dates import format_moment, format_window, read_window
 from tickler.assistant.sources.read_log import ReadLog
 from tickler.assistant.sources.scope import ReadScope
+from tickler.domain.agenda import agenda_until
 from tickler.domain.job import Job
-from tickler.domain.policy import ignores_quiet_hours, quiet_until
 from tickler.domain.spans import Span
-from tickler.domain.view import View, pending_run
+from tickler.domain.view import View
 from tickler.integrations.text import one_line
+from tickler.wording.courses import text_at
 
 _TIMES_SHOWN = 12
 
@@ -37,19 +38,21 @@ class AgendaTools:
         return self._read_log.wrap_result(text, private=True)
 
     def _entries(self, view: View, job: Job, span: Span) -> Iterator[tuple[datetime, str]]:
-        zone, text = self._scope.zone, one_line(job.prompt, 300)
-        what = text if job.kind == "reminder" else f"(a task) {text}"
-        if (run := pending_run(view, job)) and (at := run.next_run_at or view.now) in span:
-            again = "" if run.original is None else " (again: snoozed or not yet done)"
-            yield at, f"{format_moment(at, zone)}: {what}{again}"
-        wanted = (due for due in job.due_within(span) if not job.is_silenced(due))
-        times = list(islice(wanted, _TIMES_SHOWN + 1))
-        if len(times) > _TIMES_SHOWN:
-            first = format_moment(times[0], zone)
-            yield times[0], f"{first}, then {job.schedule.describe()}: {what}"
-            return
-        for due in times:
-            until = quiet_until(view.user, due)
-            held = until and not ignores_quiet_hours(view.user, job, due)
-            note = f" (quiet hours until {format_moment(until, zone)})" if until and held else ""
-            yield due, f"{format_moment(due, zone)}: {what}{note}"
+        zone, task = self._scope.zone, "(a task) " * (job.kind == "task")
+        coming = (each for each in agenda_until(view, job, span.end) if each.at in span)
+        arrivals = list(islice(coming, _TIMES_SHOWN + 1))
+        for index, each in enumerate(arrivals):
+            what = task + one_line(text_at(job, each.due), 300)
+            event = job.schedule.event_of(each.due)
+            if len(arrivals) > _TIMES_SHOWN and each.cause == "schedule":
+                first = format_moment(each.at, zone)
+                yield each.at, f"{first}, then {job.schedule.describe()}: {what}"
+                return
+            if each.is_held:
+                what += f" (quiet hours until {format_moment(each.at, zone)})"
+            elif each.cause != "schedule":
+                what += " (again: snoozed or not yet done)"
+            elif event:
+                what += f" (a warning of {format_moment(event, zone)})"
+            if each.cause != "repeat" or index == 0:
+                yield each.due, f"{format_moment(each.due, zone)}: {what}"

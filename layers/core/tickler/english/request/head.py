@@ -49,7 +49,10 @@ def _opens_text(cursor: Cursor, head: TimePhrase, last: TimePhrase, context: Phr
     if not last.clauses or cursor.peek().kind != "word" or cursor.sees(read_clause):
         return False
     clause, following = last.clauses[0], cursor.peek().text
-    is_as_soon_as = [each.text for each in cursor.tokens[last.start : last.end]] == ["the", "second"]
+    is_as_soon_as = [each.text for each in cursor.tokens[last.start : last.end]] == [
+        "the",
+        "second",
+    ]
     if is_as_soon_as and following not in _LINKS:
         return True
     counted = isinstance(clause, Dates) and (clause.order or clause.month_days)

@@ -18,10 +18,26 @@ _VERB_LIST = """
 """
 VERBS = frozenset(_VERB_LIST.split())
 _IRREGULAR = {
-    "bought": "buy", "brought": "bring", "drank": "drink", "ate": "eat", "fed": "feed",
-    "gave": "give", "given": "give", "got": "get", "made": "make", "paid": "pay",
-    "rang": "ring", "rung": "ring", "ran": "run", "sent": "send", "spoke": "speak",
-    "told": "tell", "went": "go", "wrote": "write", "written": "write", "swept": "sweep",
+    "bought": "buy",
+    "brought": "bring",
+    "drank": "drink",
+    "ate": "eat",
+    "fed": "feed",
+    "gave": "give",
+    "given": "give",
+    "got": "get",
+    "made": "make",
+    "paid": "pay",
+    "rang": "ring",
+    "rung": "ring",
+    "ran": "run",
+    "sent": "send",
+    "spoke": "speak",
+    "told": "tell",
+    "went": "go",
+    "wrote": "write",
+    "written": "write",
+    "swept": "sweep",
 }
 _ADJECTIVES = ("last", "next", "first", "second", "early", "late", "half", "other", "day", "night")
 # The nouns of times that the grammar cannot read, such as "next term" and "first thing".
