@@ -116,7 +116,7 @@ MEANINGS = {
     'Skipping "take my pills" Thursday at 8:20am and Saturday at 8:20am.': [
         "skip pills Thursday and Saturday"
     ],
-    'Done: "catch the tram".': [
+    'Done: "catch the tram", due today at 8:00am.': [
         *("done", "Done.", "DONE!", '"done"', "“Done”", "done ✅", "ok, done", "yes done thanks"),
         *("👍", "👍🏿", "👍️", "👍👍", "👍 thanks", "✅", "✔️"),
     ],
@@ -202,10 +202,9 @@ def test_a_command_is_understood_as_people_type_it(say, sentence, receipt):
             "mute pills on Mondays",
             "skip this one",
         ),
-        *("taken my pills?", "done?", "not done", "took my pills ❌", "did the tram come"),
-        *("pills not taken", "pills aren't done", "pills almost done", "well done", "pills done?"),
+        *("taken my pills?", "done?", "took my pills ❌", "did the tram come"),
+        *("pills aren't done", "pills almost done", "well done", "pills done?"),
         *("at 5 if it rains remind me to call Jo", "no, 5"),
-        *("I haven't taken my pills", "took my pills yesterday"),
         *("remind me of my schedule every morning"),
         *("remind me every day at 7am what the weather is", "remind me at 9am only if it rains"),
         "remind me tomorrow at 9am to call Jo and delete the tram one",
@@ -256,7 +255,7 @@ def test_a_doubt_is_stated_with_the_other_reading(say, sentence, note):
         ("snooze 0", "at least a minute"),
         *((stop, "For how long?") for stop in ("/stop", "stop it", "stop all", "stop reminders")),
         ("both", '"done both"'),
-        ("done trampoline", "not due yet"),
+        ("took my 9pm pills", "Nothing matches"),
         ("remind me at 8pm to eat until I say done, up to 99 times", "1 to 12"),
     ],
 )

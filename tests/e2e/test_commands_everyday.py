@@ -150,8 +150,8 @@ def test_a_time_after_a_trip_is_confirmed_on_the_clock_at_home(keyless):
 
     receipt = keyless.text("remind me on 13 January at 3pm to call Al")
 
-    assert "it comes Wed 13 Jan at 3:00pm (America/New_York)" in receipt
-    assert "back by then" not in keyless.text("remind me on Friday at 3pm to call Bo")
+    assert receipt.endswith("Wed 13 Jan at 3:00pm (America/New_York).")
+    assert "3:00pm (Asia/Tokyo)" in keyless.text("remind me on Friday at 3pm to call Bo")
 
 
 def test_deleting_all_of_nothing_says_so(keyless):

@@ -54,7 +54,7 @@ def shown(world, tag):
             "done pills",
             "mind telling me whether I had my pills?",
             "Yes, you told me earlier that you took them, so I skipped the 9:00am reminder.",
-            "said today at 8:00am, of the one due today at 9:00am",
+            "today at 8:00am, of the one due today at 9:00am",
         ),
         (
             "delete plants",

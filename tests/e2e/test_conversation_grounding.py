@@ -94,7 +94,7 @@ def test_a_row_says_when_it_was_last_done_even_in_answer_to_a_repeat_days_ago(la
 
     [row] = table(laptop)
 
-    assert row["last_done"] == "said yesterday at 9:31am, of the one due yesterday at 9:00am"
+    assert row["last_done"] == "yesterday at 9:31am, of the one due yesterday at 9:00am"
     assert row["last_one_comes_again"] == "today at 9:15am" and "done" not in row["history"]
 
 

@@ -104,7 +104,7 @@ def test_a_report_of_the_morning_dose_does_not_end_the_evenings_repeats(keyless)
     keyless.text(f"{TWICE_A_DAY} until I say done")
     keyless.run_until("20:05")
 
-    assert "nothing changed" in keyless.text("took my 9am pills")
+    assert "due today at 9:00am" in keyless.text("took my 9am pills")
     keyless.run_until("20:20")
 
     assert arrivals(keyless)[-1] == "04 20:15"

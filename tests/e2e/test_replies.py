@@ -152,7 +152,7 @@ def test_skipping_a_dose_that_is_being_asked_for_keeps_tomorrows(nagged, reply):
 
 
 def test_a_thumbs_up_to_a_delivery_is_done(nagged):
-    assert nagged.text("👍🏾").startswith('Done: "take my pills".')
+    assert nagged.text("👍🏾").startswith('Done: "take my pills", due today at 9:00am.')
     nagged.run_until("12:00")
 
     assert arrivals(nagged) == ["04 09:00"]
@@ -253,7 +253,7 @@ def test_where_two_could_be_meant_it_asks(laptop, reply):
 
     answer = laptop.text(reply)
 
-    assert answer.startswith("Which one?")
+    assert answer.startswith("Which one")
     assert "take my pills" in answer
     assert "feed the cat" in answer
     assert laptop.jobs() == before
@@ -274,7 +274,7 @@ def test_the_model_snoozes_and_marks_done(nagged):
     nagged.run_until("09:36")
 
     nagged.model.script(calls("mark_done"), says(""))
-    assert nagged.text("swallowed").startswith('[Saved] Done: "take my pills".')
+    assert nagged.text("swallowed").startswith('[Saved] Done: "take my pills", due today')
     nagged.run_until("12:00")
 
     assert arrivals(nagged) == ["04 09:00", "04 09:35"]

@@ -94,7 +94,8 @@ def test_telling_of_one_dose_twice_does_not_cost_the_next(laptop):
     laptop.text("done")
     laptop.run_until("16:00")
 
-    assert laptop.text("took my pills").startswith('Done: "take my pills", due today at 9:00am.')
+    assert laptop.text("took my pills").startswith("Recorded an extra")
+    laptop.text("undo")
     laptop.run_until("20:00")
 
     assert laptop.text("took my pills").endswith('If you meant the earlier one, say "undo".')
@@ -164,7 +165,6 @@ def test_history_counts_repeats_and_leaves_out_those_never_sent(laptop):
     laptop.run_until("12:00")
 
     assert laptop.text("history pills").splitlines()[1:] == [
-        "- today at 9:15am (repeat): sent; done today at 9:20am",
-        "- today at 9:00am: sent; repeated 1 time",
-        "- yesterday at 9:00am: sent; repeated 4 times",
+        "- today at 9:00am: sent; done today at 9:20am; repeated 1 time",
+        "- yesterday at 9:00am: sent; repeated 4 times; not confirmed",
     ]

@@ -42,7 +42,7 @@ def test_what_was_waiting_goes_on(restored):
     assert restored.deliveries(BOB) == ["call home"]
     [repeat] = restored.deliveries(ALICE)
     assert repeat.startswith("take my pills 💊")
-    assert restored.text("done").startswith("Done")
+    assert restored.text("done pills").startswith("Done")
 
     restored.run_until("2027-01-05T10:00")
     delivered = [text.splitlines()[0] for text in restored.deliveries(ALICE)]

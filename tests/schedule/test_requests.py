@@ -103,7 +103,7 @@ at 9am first day of term to pack
 at 5pm, no 6pm, to call Jo
 to take pills 8-9pm
 to pay Jo on payday at 9am
-at 7am to pack lunch on school days
+at 7am to pack lunch on swimming days
 to call Jo on 15 at 5pm
 to always take my pills at 9pm
 to take pills with breakfast and dinner daily

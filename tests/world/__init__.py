@@ -84,6 +84,13 @@ class World:
         texts = self.twilio.texts(to)
         return [text.removeprefix(PREFIX) for text in texts if text.startswith(PREFIX)]
 
+    def arrivals(self, to=ALICE):
+        """The same, each after its day and time in New York: "Tue 5 09:00 take pills"."""
+        sent = (each for each in self.twilio.sent if each.to == to and each.text.startswith(PREFIX))
+        return [
+            f"{s.at.astimezone(NEW_YORK):%a %-d %H:%M} {s.text.removeprefix(PREFIX)}" for s in sent
+        ]
+
     # Time
 
     def moment(self, when):

@@ -15,10 +15,10 @@ from tickler.domain.occurrences import (
     RECORD_KEPT,
     Occurrence,
     State,
-    all_open,
     last_done,
     occurrence_of,
     occurrences,
+    open_occurrence,
 )
 from tickler.domain.question import NeedsAnswer
 from tickler.domain.run import Done
@@ -51,7 +51,7 @@ def mark_done(ctx: ActionContext, intent: MarkDone) -> Result:
         return _done_by_name(ctx, intent, [job_search.only(jobs, "mark done")], past)
     if not found:
         raise NotUnderstood(
-            'Nothing is waiting to be done. To finish one early, name it: "done pills".'
+            'Nothing is waiting to be done. For an older or a later one, name it: "done pills".'
         )
     return _confirm(ctx, found if ref is Scope.ALL else [_only(ctx, found, intent)], past)
 
@@ -104,7 +104,9 @@ def _being_answered(ctx: ActionContext, *, all_of: bool) -> list[Occurrence]:
     undone = [each for each in latest if not each.done]
     if ctx.request.quoted_id or (all_of and undone):
         return undone or latest
-    others = [each for each in all_open(ctx) if each.job not in waiting]
+    earlier = (job for job in ctx.jobs_of(reply_target.deliveries(ctx)) if job not in waiting)
+    own = (job for job in earlier if job.owner == ctx.user.owner)
+    others = [each for job in own if (each := open_occurrence(ctx, job))]
     if any(_is_fresh(ctx, each) for each in latest):
         return undone + [each for each in others if undone and _is_fresh(ctx, each)] or latest[:1]
     return undone + others or latest[:1]
@@ -180,6 +182,8 @@ def _meant(
     ctx: ActionContext, intent: MarkDone, named: Sequence[Occurrence], past: Past | None
 ) -> Occurrence | None:
     """The one that a time is nearest to or, with none, the latest. `named` is newest first."""
+    if named and past and past.moments and past.days:
+        return min(named, key=lambda each: min(abs(each.due - at) for at in past.moments))
     if named and past and past.moments:
         nearest = (min(named, key=lambda each: abs(each.due - at)) for at in past.moments)
         return max(nearest, key=lambda each: (not each.done, each.due))

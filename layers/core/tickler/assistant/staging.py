@@ -199,8 +199,9 @@ class Staging:
                 known = [job.id for job in ctx.jobs() if job.id in ids]
                 return call._replace(about=known, about_all=True)
             case Named(words):
-                found = job_names.matching(ctx, ctx.jobs(), words)
-                return call._replace(about=[job.id for job in found])
+                with suppress(Refusal):
+                    found = job_names.matching(ctx, ctx.jobs(), words)
+                    return call._replace(about=[job.id for job in found])
         return call
 
     def _current(self) -> _Draft:

@@ -40,7 +40,9 @@ class Arrival(NamedTuple):
 
 def agenda(view: View, job: Job, *, silenced: bool = False) -> Iterator[Arrival]:
     """A job's messages to come, in order. With `silenced`, the times that are dropped too."""
-    sequences = dict.fromkeys((job.latest_run, job.latest_occurrence, job.snoozed_run))
+    # Each takes a read, and nothing else can be waiting for a later time.
+    may_wait = job.until_done or view.user.quiet_hours
+    sequences = {job.snoozed_run, *((job.latest_run, job.latest_occurrence) if may_wait else ())}
     runs = [run for each in sequences if (run := view.run(job, each))]
     waiting = [run for run in runs if run.outcome is Outcome.PENDING]
     found = _Forecast(view.user, job, waiting, view.now, silenced).arrivals()
@@ -96,6 +98,8 @@ class _Forecast:
 
     def _travel(self, moment: datetime, zone: str) -> None:
         job, former, self._user.timezone = self._job, self._user.timezone, zone
+        # Quiet hours follow the new clock, so what they hold is looked at again.
+        self._waiting = sorted((moment if run.held else at, n, run) for at, n, run in self._waiting)
         if job.follows_owner and job.schedule.timezone == former:
             job.move_to(self._user.zone, max(moment, self._now))
             self._times = self._times_from(job.next_run_at)

@@ -64,7 +64,7 @@ def whether_done(view: View, job: Job, found: Sequence[Occurrence], extras: Sequ
     is_unsure = not said or any(not each.done for each in found)
     return sentences(
         f"{name(job)}.",
-        *(said or ["None was due then."]),
+        *(said or ["None was due then." if job.last_run_at else "It has not been due yet."]),
         MAY_HAVE_BEEN_DONE if found and is_unsure else None,
         _last_confirmed(view, job) if is_unsure else None,
         next_time(view, [job]),

@@ -48,7 +48,7 @@ def already_recorded(view: View, job: Job, done: Done) -> str:
 
 
 def before_that(view: View, done: Done) -> str:
-    return f"It was last done {done_when(view, done)}."
+    return f'It was last done {done_when(view, done)}: if you meant that, say "undo".'
 
 
 def not_marked(jobs: Sequence[Job]) -> str:

@@ -170,9 +170,7 @@ def _asked_about(view: View, words: str) -> JobRef | None:
     for name in (words, topic):
         if not is_filler(name) and _known(view, name):
             return Named(name)
-    wanted = keywords(topic)
-    is_near = any(wanted & keywords(job.name) for job in view.jobs(finished=True))
-    return Named(topic) if wanted and (is_near or not view.has_model) else None
+    return Named(topic) if keywords(topic) and not view.has_model else None
 
 
 def _known(view: View, name: str) -> bool:

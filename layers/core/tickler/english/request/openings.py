@@ -70,7 +70,7 @@ _ARTICLES = Patterns("""
 _INDEFINITE = ("a", "an", "another", "new")
 COURTESY = Patterns("""
     hey|hi|hello|hiya|yo|ok|oh|um|so|also|and|plus|please|thanks|tickler|bot|kindly|just|btw
-    ugh|argh|omg|dear|well|hmm|lol|yeah_so|sorry_but
+    ugh|argh|omg|dear|hmm|lol|yeah_so|sorry_but
     hey|hi|hello there
     good morning|afternoon|evening
     can|could|would|will you
