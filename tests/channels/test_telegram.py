@@ -16,7 +16,7 @@ DONE = (Button(label="Done", command="done a1"),)
         ("/list", "list"),
         ("/pause@Tickler_Bot the tram", "pause the tram"),
         ("/start", "help"),
-        ("/start invite-code", "help"),
+        ("/start K7M2QX", "join K7M2QX"),
         ("@tickler_bot, list", "list"),
         ("hey @tickler_bot list", "hey list"),
         ("/list@other_bot", None),

@@ -145,7 +145,11 @@ def _words_for(bot: Bot, message: _IncomingMessage) -> str | None:
         word, addressee = command.groups()
         if addressee and not re.fullmatch(bot.name_pattern, addressee):
             return None
-        return "help" if word.lower() == "start" else word + text[command.end() :]
+        rest = text[command.end() :]
+        if word.lower() != "start":
+            return word + rest
+        # A link of the form t.me/BOT?start=CODE arrives as "/start CODE".
+        return f"join {rest.strip()}" if rest and not message.target.shared else "help"
     text, mentions = re.subn(rf"(?<![\w/])@{bot.name_pattern}\b[:,]? ?", "", text)
     is_for_bot = mentions or message.quoted_id(bot.id) or not message.target.shared
     return text.strip() if is_for_bot else None
