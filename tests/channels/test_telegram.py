@@ -16,7 +16,7 @@ DONE = (Button(label="Done", command="done a1"),)
         ("/list", "list"),
         ("/pause@Tickler_Bot the tram", "pause the tram"),
         ("/start", "help"),
-        ("/start K7M2QX", "join K7M2QX"),
+        ("/start K7M2QX", "help"),
         ("@tickler_bot, list", "list"),
         ("hey @tickler_bot list", "hey list"),
         ("/list@other_bot", None),
@@ -29,6 +29,10 @@ DONE = (Button(label="Done", command="done a1"),)
 def test_in_a_group_only_what_addresses_the_bot_arrives(rig, typed, text):
     events = rig.post(rig.says(typed, group=-100)).events
     assert [(each.text, each.target) for each in events] == ([(text, rig.room)] if text else [])
+
+
+def test_a_start_link_opened_in_private_joins_with_its_code(rig):
+    assert rig.receive(rig.says("/start K7M2QX")).text == "join K7M2QX"
 
 
 def test_in_a_group_a_reply_counts_only_if_it_is_to_the_bot(rig):
