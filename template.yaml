@@ -7,6 +7,11 @@ Parameters:
     Description: Who may write, as addresses, phone numbers or slack:TEAM, comma-separated
     Type: String
     Default: ""
+  AdmitContacts:
+    Description: Whether a contact's code lets in someone who is not allowed, as a contact only
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
   Timezone:
     Description: The zone assumed for a new person, such as Europe/Berlin
     Type: String
@@ -90,6 +95,7 @@ Globals:
         TICKLER_TASKS_QUEUE: !Ref TasksQueue
         TICKLER_PUBLIC_URL: !If [HasPublicUrl, !Ref PublicUrl, !GetAtt Api.ApiEndpoint]
         TICKLER_ALLOW: !Ref Allow
+        TICKLER_ADMIT_CONTACTS: !Ref AdmitContacts
         TICKLER_TIMEZONE: !Ref Timezone
         TWILIO_SMS_FROM: !Ref TwilioSmsFrom
         TWILIO_WHATSAPP_FROM: !Ref TwilioWhatsappFrom

@@ -90,6 +90,7 @@ class Settings(BaseModel):
     tickler_tasks_queue: Url | None = None
     tickler_secrets_path: str | None = None
     tickler_allow: TextList = ()
+    tickler_admit_contacts: bool = False
     tickler_timezone: Annotated[str, AfterValidator(_zone_name)] | None = None
     tickler_public_url: Url | None = None
     tickler_cron_token: Secret | None = None

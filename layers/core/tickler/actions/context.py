@@ -10,6 +10,7 @@ from typing import Protocol
 
 from tickler.actions import job_index
 from tickler.domain.address import Address, Target
+from tickler.domain.contact import Contact
 from tickler.domain.content import Content
 from tickler.domain.job import Job, Status
 from tickler.domain.job_text import ID_ALPHABET, ID_LENGTH, looks_like_id, plain_id
@@ -37,6 +38,7 @@ class Request:
     by_operator: bool = False
     has_media: bool = False
     """A picture, file or voice note came with it, which nothing here can read."""
+    contact_only: bool = False
 
 
 class Installation(Protocol):
@@ -66,11 +68,25 @@ class Installation(Protocol):
     def paid_segments(self, content: Content, target: Target) -> int:
         """How many segments sending this is billed as, at most. Zero on a free channel."""
 
+    def always_reaches(self, target: Target) -> bool:
+        """Whether a message can go there however long the person has been silent."""
+
+    def join_links(self, code: str) -> Sequence[str]:
+        """A link for each channel that can send "join" and the code in one tap."""
+
+    @property
+    def admits_contacts(self) -> bool:
+        """Whether a code lets in someone whom the operator has not allowed."""
+
     def reads_private_data(self, prompt: str) -> bool: ...
 
 
 class ActionContext:
     """One request's records, inside one unit of work. It is also the `View` of its asker."""
+
+    whom = "you"
+    setter: Contact | None = None
+    """Who is asking, if it is a contact of the person's and not they themselves."""
 
     def __init__(self, unit: UnitOfWork, request: Request, installation: Installation) -> None:
         self.unit = unit
@@ -79,7 +95,7 @@ class ActionContext:
         self.now = unit.now
         self.said_at = request.said_at
         self.in_room = request.chat.shared
-        self.has_model = installation.has_model
+        self.has_model = installation.has_model and not request.contact_only
         self.confirming: Confirmation | None = None
         """What a "yes" in this request would confirm."""
         self.asked: Question | None = None
@@ -98,6 +114,10 @@ class ActionContext:
     @property
     def made(self) -> list[Job]:
         return [each.after for each in self.change.jobs.values() if each.is_new]
+
+    def for_contact(self, contact: Contact) -> "ContactContext":
+        self.require_privacy()
+        return ContactContext(self, contact)
 
     def take_confirmation(self) -> None:
         """Take up what waits for a "yes". It lasts for one message, which gives or drops it."""
@@ -286,3 +306,46 @@ class ActionContext:
     def _in_sight(self, job: Job) -> bool:
         chat, own = self.request.chat, job.owner == self.user.owner
         return str(job.asked_in if own else job.target) == str(chat) if chat.shared else own
+
+
+class ContactContext(ActionContext):
+    """A contact's records, cut down to what they have agreed that the asker may see.
+
+    Its `user` is a copy that has their clock and nothing else of theirs, and is never stored.
+    """
+
+    def __init__(self, asker: ActionContext, contact: Contact) -> None:
+        request = Request(contact.address, contact.address.private_chat, asker.said_at)
+        super().__init__(asker.unit, replace(request, id=asker.request.id), asker.installation)
+        self.person, self.contact = self.user, contact
+        """Their own record, and the asker's entry for them."""
+        self.setter, self.whom = self.person.contact(contact.id), contact.name
+        self.user = User(
+            owner=self.person.owner,
+            address=contact.address,
+            timezone=self.person.timezone,
+            region=self.person.holiday_region,
+            last_change=LastChange(id="", jobs=()),
+            job_index=self.person.job_index,
+        )
+        self.has_model, self.transcript = asker.has_model, []
+        self.unit.guard(self.person)
+
+    def run(self, job: Job, sequence: int | None) -> Run | None:
+        run = super().run(job, sequence)
+        return run if run and self.may_know(job, run.occurrence_at) else None
+
+    def runs(self, job: Job, limit: int) -> list[Run]:
+        return [run for run in super().runs(job, limit) if self.may_know(job, run.occurrence_at)]
+
+    def may_know(self, job: Job, moment: datetime) -> bool:
+        """What was done is theirs to tell, and only from when they agreed to."""
+        rule = job.alert_for(self.contact.id)
+        return bool(rule and rule.agreed_at and rule.agreed_at <= moment)
+
+    def unanswered(self) -> list[Job]:
+        return [job for job in super().unanswered() if self.may_know(job, self.now)]
+
+    def _in_sight(self, job: Job) -> bool:
+        is_shared = job.set_by == self.contact.id or self.may_know(job, self.now)
+        return job.owner == self.user.owner and self.setter is not None and is_shared

@@ -16,7 +16,7 @@ def release_held(ctx: ActionContext, jobs: Sequence[Job], *, written: int = 0) -
 
     `written` is how many jobs this commit changes. What does not fit beside them stays held.
     """
-    runs = ((job, unfinished_run(ctx, job)) for job in jobs)
+    runs = ((job, unfinished_run(ctx, job)) for job in jobs if ctx.setter is None)
     held = [(job, run) for job, run in runs if run and run.held and run.next_run_at]
     for job, run in held[: max(0, _MAX_WRITES - written)]:
         match policy.decide(ctx.user, job, run, ctx.now):

@@ -1,10 +1,12 @@
 """Making, editing and running jobs."""
 
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 
 from tickler.actions import job_search, reply_target
+from tickler.actions.alerts import set_alert
 from tickler.actions.context import ActionContext
 from tickler.actions.held_runs import release_held
 from tickler.actions.limits import require_slow_enough, require_under_job_limit
@@ -74,6 +76,8 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
     job.start_after(ctx.said_at)
     require_slow_enough(ctx, job)
     question = _set_options(ctx, job, intent.options)
+    set_alert(ctx, job, intent.options, lambda options: replace(intent, options=options))
+    job.set_by = ctx.setter.id if ctx.setter else None
     notes = [twin_warning(ctx, job), *reading.notes, *ctx.installation.warnings(ctx.user, job)]
     ctx.add_job(job).notes["edit"] = [*notes, _cost_note(ctx, job)]
     return Result([job], question)
@@ -99,6 +103,7 @@ def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
         reschedule(ctx, job, reading)
     was_shared = job.target.shared
     question = _set_options(ctx, job, intent.options)
+    set_alert(ctx, job, intent.options, lambda options: replace(intent, options=options))
     if job.target.shared and not (was_shared or job.may_share):
         job.memory = Memory()  # What it learned in private must not reach the room.
     release_held(ctx, [job])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain, count
 
+from tickler.actions.contacts import end_all_contacts
 from tickler.actions.context import ActionContext
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
@@ -145,6 +146,7 @@ def ask_to_erase(ctx: ActionContext, intent: intents.AskToErase) -> Result:
 def erase(ctx: ActionContext, intent: intents.Erase) -> Result:
     if ctx.request.by_operator:
         ctx.user.suspended = False
+    end_all_contacts(ctx)
     ctx.user.erase(ctx.now)
     return Result(text=account.ERASING_SUSPENDED if ctx.user.suspended else account.ERASING)
 

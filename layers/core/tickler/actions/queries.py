@@ -7,7 +7,7 @@ from tickler.domain import intents
 from tickler.english import job_names
 from tickler.english.time_filter import take_times
 from tickler.refusal import Refusal
-from tickler.wording import answers, history, listing, settings
+from tickler.wording import answers, contacts, history, listing, settings
 
 _MOST_HISTORIES = 3
 
@@ -17,7 +17,12 @@ def list_jobs(ctx: ActionContext, intent: intents.ListJobs) -> Result:
     jobs = [job for job in ctx.jobs() if not intent.muted_only or job.mute_in_force(ctx.now)]
     jobs.sort(key=lambda job: (job.next_run_at is None, job.next_run_at or job.created_at))
     damaged = len(ctx.unit.unreadable)
-    return Result(jobs, listing.job_list(ctx, jobs, muted_only=intent.muted_only, damaged=damaged))
+    others = () if ctx.in_room or intent.muted_only else ctx.user.contacts
+    theirs = list(
+        filter(None, (contacts.their_jobs(ctx.for_contact(each), each) for each in others))
+    )
+    own = listing.job_list(ctx, jobs, muted_only=intent.muted_only, damaged=damaged)
+    return Result(jobs, "\n\n".join([own, *theirs] if jobs or not theirs else theirs))
 
 
 @action

@@ -1,11 +1,15 @@
 """Opening the one question that a person may have in a chat, and closing it."""
 
 import secrets
+from collections.abc import Sequence
 
 from tickler.actions.context import ActionContext
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
-from tickler.domain.question import QUESTION_LIFE, Question
+from tickler.domain.address import Target
+from tickler.domain.question import Question
+from tickler.domain.user import User
+from tickler.storage.store import UnitOfWork
 from tickler.wording.text import quoted
 
 _MAX_REQUEST_LENGTH = 500
@@ -25,10 +29,35 @@ def ask(ctx: ActionContext, intent: intents.Ask) -> Result:
         request_text=ctx.request.text[:_MAX_REQUEST_LENGTH],
         said_at=ctx.said_at,
         asked_at=ctx.now,
+        is_unprompted=intent.needs_yes,
     )
     ctx.asked = ctx.unit.add(question)
     ctx.user.questions[str(ctx.request.chat)] = question.id
     return Result()
+
+
+def ask_unprompted(unit: UnitOfWork, user: User, chat: Target, asks: Sequence[intents.Ask]) -> str:
+    """Open questions in another person's chat. Returns the one to put to them now, if any."""
+    waiting = stored_question(unit, user, chat)
+    if not asks:
+        return ""
+    if waiting and waiting.is_unprompted and unit.now - waiting.asked_at <= waiting.life:
+        waiting.later, waiting.asked_at = (*waiting.later, *asks), unit.now
+        return waiting.ask.question
+    if waiting:
+        unit.delete(waiting)
+    question = Question(
+        owner=user.owner,
+        id=secrets.token_hex(6),
+        ask=asks[0],
+        later=tuple(asks[1:]),
+        request_text="",
+        said_at=unit.now,
+        asked_at=unit.now,
+        is_unprompted=True,
+    )
+    user.questions[str(chat)] = unit.add(question).id
+    return asks[0].question
 
 
 @action
@@ -40,19 +69,19 @@ def decline(ctx: ActionContext, intent: intents.Decline) -> Result:
 
 def open_question(ctx: ActionContext) -> Question | None:
     """The question that this message may answer. One that is stale or unreadable is dropped."""
-    question = _stored(ctx)
-    if question and abs(ctx.request.said_at - question.asked_at) <= QUESTION_LIFE:
+    question = stored_question(ctx.unit, ctx.user, ctx.request.chat)
+    if question and abs(ctx.request.said_at - question.asked_at) <= question.life:
         return question
     drop_question(ctx)
     return None
 
 
 def drop_question(ctx: ActionContext) -> None:
-    if question := _stored(ctx):
+    if question := stored_question(ctx.unit, ctx.user, ctx.request.chat):
         ctx.unit.delete(question)
     ctx.user.questions.pop(str(ctx.request.chat), None)
 
 
-def _stored(ctx: ActionContext) -> Question | None:
-    question_id = ctx.user.questions.get(str(ctx.request.chat))
-    return ctx.unit.get_if_readable(Question, ctx.user.owner, question_id) if question_id else None
+def stored_question(unit: UnitOfWork, user: User, chat: Target | str) -> Question | None:
+    question_id = user.questions.get(str(chat))
+    return unit.get_if_readable(Question, user.owner, question_id) if question_id else None

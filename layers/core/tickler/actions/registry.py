@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
 
 from tickler.actions.context import ActionContext
+from tickler.domain import intents
 from tickler.domain.intents import Intent
 from tickler.domain.job import Job
 from tickler.domain.question import NeedsAnswer
+from tickler.refusal import Refusal
+from tickler.wording.contacts import CONTACT_ONLY
 from tickler.wording.questions import which_job
 
 
@@ -29,6 +32,18 @@ Action = Callable[[ActionContext, Any], Result]
 A = TypeVar("A", bound=Action)
 
 ACTIONS: dict[type[Intent], Action] = {}
+# All that someone may ask who is let in only as a contact.
+_OPEN_TO_CONTACTS = (
+    *(intents.MarkDone, intents.MarkNotDone, intents.CountAsNext, intents.Snooze, intents.Undo),
+    *(intents.Skip, intents.Unskip, intents.Mute, intents.Unmute, intents.StopJobs),
+    *(intents.PauseJobs, intents.ResumeJobs, intents.DeleteJobs, intents.RestoreJobs),
+    *(intents.EditJob, intents.EditWords, intents.ListJobs, intents.FindJobs, intents.ShowToday),
+    *(intents.ShowOverdue, intents.ShowRecord, intents.ShowHistory, intents.ExplainAbsence),
+    *(intents.ListDeletedJobs, intents.SetZone, intents.EndTrip, intents.ShowZone, intents.SetName),
+    *(intents.SetQuietHours, intents.ShowQuietHours, intents.SetPrefix, intents.AskToErase),
+    *(intents.Join, intents.EndContact, intents.ListContacts, intents.AnswerAlert, intents.Help),
+    *(intents.Confirm, intents.Decline, intents.Acknowledge, intents.ThumbsUp, intents.Reaction),
+)
 
 
 class WhichJob(Exception):
@@ -46,11 +61,19 @@ class WhichJob(Exception):
 
 def take(ctx: ActionContext, intent: Intent) -> Result:
     """Take one intent's action."""
+    if ctx.request.contact_only and not _is_open_to_contacts(intent):
+        raise Refusal(CONTACT_ONLY)
     try:
         return ACTIONS[type(intent)](ctx, intent)
     except WhichJob as which:
         ask = which_job(ctx, intent, which.jobs, is_guess=which.is_guess, all_of=which.all_of)
         raise NeedsAnswer(ask) from None
+
+
+def _is_open_to_contacts(intent: Intent) -> bool:
+    if isinstance(intent, intents.Ask):
+        return intent.partial is None or _is_open_to_contacts(intent.partial)
+    return isinstance(intent, _OPEN_TO_CONTACTS)
 
 
 def action(function: A) -> A:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from tickler.actions import (  # noqa: F401
     conversation,
     done,
+    for_contacts,
     jobs,
     links,
     mute,
@@ -20,6 +21,7 @@ from tickler.actions import (  # noqa: F401
     travel,
     undo,
 )
+from tickler.actions.alerts import follow_owners_changes
 from tickler.actions.context import ActionContext, Installation, Request
 from tickler.actions.registry import Result, take
 from tickler.actions.segments import require_under_segment_limit
@@ -50,6 +52,7 @@ def perform(ctx: ActionContext, *intents: Intent) -> Result:
         if not (ctx.change.jobs or ctx.change.settings):
             said_first = len(results)
     require_under_segment_limit(ctx, intents)
+    follow_owners_changes(ctx, ctx.change.jobs.values())
     texts, change = [result.text for result in results], ctx.visible_change()
     paragraphs = [*texts[:said_first], *receipt(ctx, change), *texts[said_first:]]
     if not any(paragraphs):

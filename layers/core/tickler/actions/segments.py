@@ -1,13 +1,13 @@
 """The limit on the paid message segments that a person's jobs send in a day."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from itertools import groupby, islice, tee, zip_longest
 from math import ceil
 
-from tickler.actions.context import ActionContext
+from tickler.actions.context import ActionContext, ContactContext
 from tickler.domain import intents
 from tickler.domain.content import Block, Content
 from tickler.domain.job import Job, Status
@@ -43,11 +43,35 @@ def require_under_segment_limit(ctx: ActionContext, asked: Sequence[intents.Inte
     before, after = _week(ctx, earlier.values(), old_prefix), _week(ctx, changed, prefix)
     if after <= before:
         return
-    rest = _week(ctx, (job for job in jobs if job.id not in earlier), prefix)
-    limit = ctx.installation.daily_segments
-    busiest = max((after + rest).values())
+    _require_within_limit(ctx, before, after, _paid_for(ctx, except_for=earlier))
+
+
+def require_contacts_under_limit(ctx: ActionContext, them: ContactContext) -> None:
+    """The same for a change to a contact's jobs, whose fees are the setter's."""
+    changes, prefix = them.change.jobs.values(), them.person.prefix
+    before = _week(them, (each.before for each in changes), prefix)
+    after = _week(them, (each.after for each in changes), prefix)
+    if not (ctx.request.by_operator or after <= before):
+        rest = _paid_for(ctx, except_for={each.after.id for each in changes})
+        _require_within_limit(ctx, before, after, rest)
+
+
+def _require_within_limit(
+    ctx: ActionContext, before: Counter[int], after: Counter[int], rest: Counter[int]
+) -> None:
+    limit, busiest = ctx.installation.daily_segments, max((after + rest).values())
     if busiest > max([limit, *(before + rest).values()]):
         raise Refusal(account.too_many_segments(busiest, limit))
+
+
+def _paid_for(ctx: ActionContext, *, except_for: Container[str]) -> Counter[int]:
+    """The week of the person's own jobs, and of those that they set for others."""
+    own = (job for job in ctx.own_jobs() if not ctx.user.contact(job.set_by))
+    week = _week(ctx, (job for job in own if job.id not in except_for), ctx.user.prefix)
+    for them in (ContactContext(ctx, each) for each in ctx.user.contacts if each.is_invited):
+        jobs = (j for j in them.jobs() if j.set_by == them.contact.id and j.id not in except_for)
+        week += _week(them, jobs, them.person.prefix)
+    return week
 
 
 def _week(ctx: ActionContext, jobs: Iterable[Job], prefix: str) -> Counter[int]:

@@ -1,21 +1,19 @@
 """Changing a person's zone, for good or for a trip, and moving the jobs that follow them."""
 
-from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from tickler.actions.context import ActionContext
 from tickler.actions.held_runs import release_held
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
-from tickler.domain.content import Block, Content
 from tickler.domain.job import Job
-from tickler.domain.outgoing import Outgoing
 from tickler.domain.user import PlannedTrip, Trip
 from tickler.english.times import parse_moment, read_days
 from tickler.english.tokens import words_of
 from tickler.recurrence.instants import day_start
 from tickler.recurrence.zones import find_zone
 from tickler.refusal import NotUnderstood
+from tickler.storage.people import notify
 from tickler.wording import settings
 from tickler.wording.text import sentences
 
@@ -112,7 +110,9 @@ def _move(ctx: ActionContext, zone: ZoneInfo, *, correcting: bool) -> list[str |
         elif line is None:
             unmoved.append(job)
     if private_lines:
-        _tell_privately(ctx, [settings.new_zone(ctx.user), *private_lines])
+        # These are jobs that this room must not hear of.
+        said = "\n".join([settings.new_zone(ctx.user), *private_lines])
+        notify(ctx.unit, ctx.user, ctx.request.asker.private_chat, said).urgent = True
     release_held(ctx, ctx.jobs(), written=len(ctx.own_jobs()))
     return [*notes, settings.not_moved(unmoved)]
 
@@ -124,11 +124,3 @@ def move_to_zone(ctx: ActionContext, job: Job, zone: ZoneInfo) -> bool:
         return False
     ctx.edit(job)
     return job.move_to(zone, ctx.now)
-
-
-def _tell_privately(ctx: ActionContext, said: Sequence[str]) -> None:
-    """Tell the owner, even in quiet hours, of jobs that this room must not hear of."""
-    user, content = ctx.user, Content(blocks=(Block(text="\n".join(said)),))
-    notice = Outgoing.new(user.owner, "notice", ctx.request.asker.private_chat, content, ctx.now)
-    notice.heading, notice.urgent = user.prefix, True
-    ctx.unit.add(notice)

@@ -1,5 +1,6 @@
 """Reversing the last change, without replaying times that have passed."""
 
+from tickler.actions.alerts import follow_owners_changes
 from tickler.actions.context import ActionContext
 from tickler.actions.held_runs import release_held
 from tickler.actions.limits import MAX_LIVE_JOBS
@@ -39,6 +40,7 @@ def undo(ctx: ActionContext, intent: intents.Undo) -> Result:
     if len(ctx.own_jobs()) > MAX_LIVE_JOBS:
         raise Refusal(f"That would make more than {MAX_LIVE_JOBS} jobs, which is the limit.")
     user.last_change = None
+    follow_owners_changes(ctx, changes)
     if reverted:
         release_held(ctx, ctx.jobs(), written=len(jobs))
     return Result(jobs, undone(ctx, reverted, changes))

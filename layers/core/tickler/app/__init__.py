@@ -120,7 +120,8 @@ class App:
         from tickler.app.installation import allowed_senders
         from tickler.chat.reception import Reception
 
-        return Reception(self.store, allowed_senders(self.settings), self.installation.newcomer)
+        allowed, by_code = allowed_senders(self.settings), self.settings.tickler_admit_contacts
+        return Reception(self.store, allowed, self.installation.newcomer, admits_contacts=by_code)
 
     @cached_property
     def runner(self) -> "ActionRunner":

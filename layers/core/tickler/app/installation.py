@@ -9,7 +9,7 @@ from tickler.channels.channel import Channel
 from tickler.channels.errors import WindowClosed
 from tickler.clock import Clock
 from tickler.domain.address import Address, AddressError, Target
-from tickler.domain.content import Content
+from tickler.domain.content import Block, Content
 from tickler.domain.user import User
 from tickler.settings import Settings, SettingsError
 
@@ -32,6 +32,7 @@ class ConfiguredInstallation:
         self.min_task_gap = timedelta(minutes=settings.tickler_min_task_minutes)
         self.daily_segments = settings.tickler_daily_segments
         self.public_url = settings.tickler_public_url
+        self.admits_contacts = settings.tickler_admit_contacts
         self._model = settings.tickler_model
         self._default_zone = settings.tickler_timezone
         self._channels = channels
@@ -84,6 +85,17 @@ class ConfiguredInstallation:
             for part in parcel.parts
             if cost(part)
         )
+
+    def always_reaches(self, target: Target) -> bool:
+        if channel := self._channels().get(target.channel):
+            try:
+                channel.prepare(Content(blocks=(Block(text="."),)), target, None)
+            except WindowClosed:
+                return False
+        return True
+
+    def join_links(self, code: str) -> Sequence[str]:
+        return [link for each in self._channels().values() if (link := each.join_link(code))]
 
     def reads_private_data(self, prompt: str) -> bool:
         from tickler.assistant.sources import needs_private

@@ -9,6 +9,7 @@ from tickler.domain.job import Job, Status
 from tickler.domain.occurrences import last_done
 from tickler.domain.view import View, pending_run
 from tickler.recurrence.formatting import say_duration
+from tickler.wording.contacts import parties
 from tickler.wording.history import last_time
 from tickler.wording.jobs import mute_period, schedule_words
 from tickler.wording.replies import done_when
@@ -70,6 +71,7 @@ def _row(ctx: ActionContext, job: Job, longest: int) -> dict[str, object]:
         **(_to_come(ctx, job) | _options(job) if job.live else {}),
         "history": last_time(ctx, job) if job.last_sequence else None,
         "last_done": _last_done(ctx, job),
+        "with_contacts": list(parties(ctx.user, job)),
         "someone_elses": job.owner != ctx.user.owner,
     }
     return {name: value for name, value in row.items() if value}

@@ -65,6 +65,9 @@ class Channel(Protocol):
     def warning(self) -> str | None:
         """What someone who schedules a job here should be told of this channel's set-up."""
 
+    def join_link(self, code: str) -> str | None:
+        """A link that sends "join" and the code here in one tap. Never raises."""
+
     def zone_of(self, address: Address) -> str | None:
         """The IANA zone in the person's profile, where there is one to read. Never raises."""
 

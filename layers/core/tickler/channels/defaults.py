@@ -27,5 +27,8 @@ class ChannelDefaults:
     def warning(self) -> str | None:
         return None
 
+    def join_link(self, code: str) -> str | None:
+        return None
+
     def zone_of(self, address: Address) -> str | None:
         return None

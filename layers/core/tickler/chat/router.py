@@ -46,6 +46,7 @@ _COMMANDS_STILL_WORK = 'Commands still work: say "help" to see them.'
 
 def respond(turn: Turn, assistant: Callable[[], "Assistant | None"]) -> SendClaim | None:
     """End the turn, or put it back for another try. Returns the reply to deliver."""
+    assistant = _no_assistant if turn.incoming.contact_only else assistant
     if turn.out_of_tries:
         return _apologise(turn, "something went wrong")
     try:
@@ -75,6 +76,10 @@ def respond(turn: Turn, assistant: Callable[[], "Assistant | None"]) -> SendClai
         who = pseudonym(turn.incoming.owner)
         log.error("answer_crashed", extra={"user": who} | fault(error))
         return None if turn.retry() else _apologise(turn, "something went wrong")
+
+
+def _no_assistant() -> None:
+    return None
 
 
 def _by_code(ctx: ActionContext, instead: Sequence[Intent] = ()) -> Reply:

@@ -133,6 +133,7 @@ def request_of(incoming: Incoming) -> Request:
         incoming.quoted_id,
         incoming.id,
         has_media=incoming.has_media,
+        contact_only=incoming.contact_only,
     )
 
 

@@ -30,7 +30,7 @@ def understand(ctx: ActionContext) -> Sequence[Intent]:
     if not text:
         return [Ask("What should I remind you about?", blank="what", partial=CreateJob("", ""))]
     is_for_delivery = reply_target.quoted_delivery(ctx) and not is_button(text)
-    if question and not is_for_delivery and (answer := read_answer(ctx, question, text)):
+    if question and not is_for_delivery and (answer := _answer(ctx, question, text)):
         return _answered(ctx, question, answer)
     if is_button(text):
         raise Refusal("That question has closed, so nothing changed.")
@@ -40,14 +40,25 @@ def understand(ctx: ActionContext) -> Sequence[Intent]:
         if question and not str(confusion):
             raise NotUnderstood(f"I did not understand that. {question.ask.question}") from None
         raise
-    if all(isinstance(intent, _ASIDES) for intent in asked):
+    if all(isinstance(intent, _ASIDES) for intent in asked) or (
+        question and question.is_unprompted
+    ):
         return asked
     drop_question(ctx)
     left = question.ask.partial if question else None
-    is_said_again = left and left.prompt and keywords(left.prompt) & keywords(text)
-    if isinstance(left, CreateJob) and left.prompt and not is_said_again:
+    if isinstance(left, CreateJob) and left.prompt and not keywords(left.prompt) & keywords(text):
         return [*asked, intents.Decline(left.prompt)]
     return asked
+
+
+def _answer(ctx: ActionContext, question: Question, text: str) -> Answer | None:
+    contact = ctx.user.contact(question.ask.contact)
+    answer = read_answer(ctx.for_contact(contact) if contact else ctx, question, text)
+    if not (answer and contact):
+        return answer
+    return answer._replace(
+        intents=[intents.for_contact(contact.id, each) for each in answer.intents]
+    )
 
 
 def _answered(ctx: ActionContext, question: Question, answer: Answer) -> list[Intent]:

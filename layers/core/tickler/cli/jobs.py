@@ -1,6 +1,7 @@
 """`tickler jobs`: the same intents as chat, on behalf of a job's owner."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -70,6 +71,11 @@ def list_jobs(user: str | None, muted_only: bool, finished: bool, deleted: bool)
 @click.option("--watch", is_flag=True, help="A task that speaks only when there is news.")
 @click.option("--urgent", is_flag=True, default=None, help="It comes even in quiet hours.")
 @click.option("--until-done", is_flag=True, default=None, help='It repeats until they say "done".')
+@click.option("--for", "contact", metavar="NAME", help="Set it for this contact of theirs.")
+@click.option(
+    "--alert", metavar="NAME", help='Who is told if it is not confirmed. With --for, "me".'
+)
+@click.option("--alert-after", metavar="DURATION", help="An hour by default.")
 @click.option("--ends-when-done", is_flag=True, default=None, help='One "done" ends the series.')
 @json_option
 def create(
@@ -82,11 +88,17 @@ def create(
     urgent: bool | None,
     until_done: bool | None,
     ends_when_done: bool | None,
+    contact: str | None,
+    alert: str | None,
+    alert_after: str | None,
 ) -> None:
     """Make a job."""
     app, chosen = open_app(), kind or ("task" if watch else "reminder")
     options = Options(None, urgent, until_done, ends_when_done=ends_when_done)
-    intent = intents.CreateJob(prompt, schedule, chosen, options, watch=watch, title=title)
+    after = parse_duration(alert_after) if alert_after else None
+    options = replace(options, alert=alert, alert_after=after)
+    intent: Intent = intents.CreateJob(prompt, schedule, chosen, options, watch=watch, title=title)
+    intent = intents.ForContact(contact, intent) if contact else intent
     result = app.runner.perform(Address.parse(user), intent)
     show(job_data(result.jobs[0], app.clock.now()), f"[{result.jobs[0].id}] {result.text}")
 
@@ -109,6 +121,8 @@ def show_job(job_id: str, user: str | None) -> None:
 @click.option("--urgent/--not-urgent", default=None)
 @click.option("--until-done/--no-until-done", default=None)
 @click.option("--ends-when-done/--no-ends-when-done", default=None)
+@click.option("--alert", metavar="NAME", help="A contact who is told if it is not confirmed.")
+@click.option("--no-alert", metavar="NAME")
 @click.option("--only", metavar="DAY", help='Move just one time: "next", or that of a day.')
 @click.option("--late-limit", metavar="DURATION", help="Skip a time that is later than this.")
 def update(
@@ -121,6 +135,8 @@ def update(
     urgent: bool | None,
     until_done: bool | None,
     ends_when_done: bool | None,
+    alert: str | None,
+    no_alert: str | None,
     only: str | None,
     late_limit: str | None,
 ) -> None:
@@ -129,6 +145,7 @@ def update(
     options = Options(
         delivery_mode, urgent, until_done, late_limit=limit, ends_when_done=ends_when_done
     )
+    options = replace(options, alert=alert, no_alert=no_alert)
     _act(job_id, user, lambda job: intents.EditJob(job, prompt, schedule, options, title, only))
 
 

@@ -90,6 +90,25 @@ def set_user(
 
 @users.command()
 @_user_option
+@click.option("--add", metavar="NAME", help="Print a code for that person to send.")
+@click.option("--end", metavar="NAME")
+@json_option
+def contacts(user: str, add: str | None, end: str | None) -> None:
+    """List someone's contacts, or add or end one. Only the contact's own message links them."""
+    app = open_app("WARNING", create=False)
+    person = known_person(app, user)
+    asked = [
+        *([intents.AddContact(add)] if add else []),
+        *([intents.EndContact(end)] if end else []),
+    ]
+    text = app.runner.perform(person, *(asked or [intents.ListContacts()])).text
+    known = app.runner.view(person).user.contacts
+    data = [{"name": c.name, "user": str(c.address), "invited": c.is_invited} for c in known]
+    show({"answer": text, "contacts": data}, text)
+
+
+@users.command()
+@_user_option
 @json_option
 def suspend(user: str) -> None:
     """Stop all messages to and from someone, and keep their data."""

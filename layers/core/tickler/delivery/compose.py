@@ -18,7 +18,10 @@ _RUNS_READ = 50
 
 
 def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
-    blocks = list(run.result or [Block(text=text_at(job, run.occurrence_at), style="verbatim")])
+    text, setter = text_at(job, run.occurrence_at), user.contact(job.set_by)
+    if setter and "prompt" not in job.owners_changes:
+        text = deliveries.says(setter, text)
+    blocks = list(run.result or [Block(text=text, style="verbatim")])
     if caution := deliveries.recently_done(user, run, now):
         blocks.insert(0, Block(text=caution))
     if line := deliveries.footer(user, job, run, now):
@@ -37,6 +40,7 @@ def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
     )
     message = Outgoing.new(job.owner, "run", target, content, now)
     message.heading, message.job_id, message.run = user.prefix, job.id, run.sequence
+    message.quotes_another = job.set_by is not None
     return message
 
 

@@ -1,20 +1,28 @@
-"""Messages that Tickler sends unasked, and those that wait until the person next writes."""
+"""Messages that wait until the person next writes, and telling contacts of a STOP."""
 
 from tickler.domain.address import Target
-from tickler.domain.content import Block, Content
 from tickler.domain.outgoing import Outgoing, State
 from tickler.domain.user import User
+from tickler.storage.people import notify_contact
 from tickler.storage.store import UnitOfWork
 
 _MAX_PARKED = 10
 
 
-def notify(unit: UnitOfWork, user: User, target: Target, content: Content | str) -> Outgoing:
-    if isinstance(content, str):
-        content = Content(blocks=(Block(text=content),))
-    notice = unit.add(Outgoing.new(user.owner, "notice", target, content, unit.now))
-    notice.heading = user.prefix
-    return notice
+def set_opted_out(unit: UnitOfWork, user: User, opted_out: bool) -> None:
+    """STOP silences only its sender, and their contacts must not take that for all being well."""
+    for contact in user.contacts if opted_out != user.opted_out else ():
+        notify_contact(unit, contact, _stopped if opted_out else _started)
+    if opted_out:
+        user.opt_out()
+
+
+def _stopped(name: str) -> str:
+    return f"{name} has stopped all messages from me, so no reminder or alert reaches them."
+
+
+def _started(name: str) -> str:
+    return f"{name} is getting my messages again."
 
 
 def park(user: User, message: Outgoing) -> None:

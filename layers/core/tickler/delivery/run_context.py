@@ -13,6 +13,7 @@ from tickler.domain.reason import StoredReason
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
 from tickler.logs import log, pseudonym
+from tickler.storage.people import notify
 from tickler.storage.store import UnitOfWork
 from tickler.wording.deliveries import failure_notice
 
@@ -152,7 +153,7 @@ class RunContext:
         content = Content(
             blocks=(Block(text=failure_notice(self.user, self.job, run)), *run.result)
         )
-        notice = notices.notify(self.unit, self.user, run.target or self.job.target, content)
+        notice = notify(self.unit, self.user, run.target or self.job.target, content)
         notice.job_id, notice.run = run.job_id, run.sequence
         if later:
             notices.park(self.user, notice)

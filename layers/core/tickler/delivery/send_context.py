@@ -21,6 +21,7 @@ from tickler.domain.retry import (
 from tickler.domain.run import Outcome
 from tickler.domain.user import User
 from tickler.logs import log
+from tickler.storage.people import notify
 from tickler.storage.store import MAX_HOPS, UnitOfWork
 
 # Time for a status callback to settle an unknown outcome, before anything is sent again.
@@ -121,7 +122,7 @@ class SendContext:
             return
         abridged = message.parcel is not None and message.parcel.abridged
         if abridged and not (message.arrived or message.confidential):
-            whole = notices.notify(self.unit, self.user, message.target, message.content)
+            whole = notify(self.unit, self.user, message.target, message.content)
             notices.park(self.user, whole)
         if delivered := message.all_delivered():
             self.user.bounces.pop(str(message.target), None)
@@ -193,7 +194,7 @@ class SendContext:
         message = self.message
         route = message.parcel.target if message.parcel else message.target
         if isinstance(error, errors.OptedOut):
-            self.user.opt_out()
+            notices.set_opted_out(self.unit, self.user, True)
         elif isinstance(error, errors.Unreachable):
             self.user.unreachable[str(route)] = error.reason
         elif isinstance(error, errors.Misconfigured):

@@ -28,6 +28,8 @@ class Incoming(Record):
     has_media: bool = False
     pressed: bool = False
     """Whether the text is a button's command, which is never passed to the model."""
+    contact_only: bool = False
+    """The sender is let in only as someone's contact."""
     said_at: Instant
     next_run_at: Instant
     attempts: int = 0

@@ -101,6 +101,11 @@ class Options:
     notify_here: bool | None = None
     late_limit: timedelta | None = None
     ends_when_done: bool | None = None
+    alert: str | None = None
+    """A contact, by name, who is told if it is not confirmed. In a `ForContact`, the asker."""
+    alert_after: timedelta | None = None
+    no_alert: str | None = None
+    """A contact who is to be told no more."""
 
 
 NO_OPTIONS = Options()
@@ -237,6 +242,8 @@ class MarkDone(Intent):
     """When they did it, if not just now: "at 8", "yesterday"."""
     due: datetime | None = None
     """The occurrence, where the front end showed just one."""
+    count: int | None = None
+    """How many they speak of, as "both" does."""
 
 
 @dataclass(frozen=True)
@@ -398,6 +405,46 @@ class RemoveConnections(Intent):
 class AskToErase(Intent): ...
 
 
+# Other people
+
+
+@dataclass(frozen=True)
+class AddContact(Intent):
+    name: str
+
+
+@dataclass(frozen=True)
+class Join(Intent):
+    code: str
+    """Its fingerprint."""
+
+
+@dataclass(frozen=True)
+class EndContact(Intent):
+    name: str
+
+
+@dataclass(frozen=True)
+class ListContacts(Intent): ...
+
+
+@dataclass(frozen=True)
+class ForContact(Intent):
+    """A request about the reminders of a contact, who is given by name or id."""
+
+    name: str
+    request: StoredIntent
+
+
+@dataclass(frozen=True)
+class AnswerAlert(Intent):
+    """The answer to a contact's wish to hear of a job."""
+
+    job_id: str
+    contact: str
+    yes: bool
+
+
 # Private links
 
 
@@ -443,13 +490,25 @@ class Ask(Intent):
     question: str
     choices: tuple[Choice, ...] = ()
     """"Yes" takes the first, unless they are jobs and there are several."""
-    blank: Literal["when", "what", "how_long"] | None = None
+    blank: Literal["when", "what", "how_long", "name"] | None = None
     """What an answer in the person's own words gives."""
-    partial: CreateJob | EditJob | None = None
+    partial: CreateJob | EditJob | AddContact | None = None
     times: tuple[str, ...] = ()
     """All that has been said of its time, in order."""
     is_doubt: bool = False
     """A model might understand the request with no need to ask."""
+    contact: str | None = None
+    """The id of the contact whose reminders it is about. Its answer is read on their clock."""
+    needs_yes: bool = False
+    """It asks for consent, which a nod does not give."""
+    if_declined: tuple[StoredIntent, ...] = ()
+
+
+def for_contact(contact_id: str, intent: Intent) -> Intent:
+    """The same request or question, about a contact's reminders."""
+    if isinstance(intent, Ask):
+        return replace(intent, contact=contact_id)
+    return intent if isinstance(intent, Decline) else ForContact(contact_id, intent)
 
 
 @dataclass(frozen=True)

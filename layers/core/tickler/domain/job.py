@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from tickler.domain.address import Address, Target
+from tickler.domain.alert import AlertRule
 from tickler.domain.lane import Lane
 from tickler.domain.reason import Reason
 from tickler.domain.record import Undoable, Wait
@@ -74,7 +75,7 @@ class Job(Undoable):
         *("prompt", "title", "request_outdated", "schedule", "known_quiet_hours", "status"),
         *("delivery_mode", "may_share", "notify_here", "urgent", "until_done", "late_limit"),
         *("mutes", "skips", "snoozed_run", "done_occurrence", "memory"),
-        *("ends_when_done", "last_marks", "extras", "recently_done"),
+        *("ends_when_done", "last_marks", "extras", "recently_done", "alerts"),
     }
 
     # What it is
@@ -102,6 +103,13 @@ class Job(Undoable):
     may_share: bool = False
     """The owner has confirmed that their private connections may be read for a shared room."""
     notify_here: bool = False
+
+    # Who else has a part in it
+    set_by: str | None = None
+    """The contact who set it. It stays, and leads nowhere, once they are a contact no more."""
+    owners_changes: tuple[str, ...] = ()
+    """The fields that its owner has changed, which that contact may not change again."""
+    alerts: tuple[AlertRule, ...] = ()
 
     # When it comes
     schedule: Schedule
@@ -197,7 +205,11 @@ class Job(Undoable):
     @property
     def insistent(self) -> bool:
         """Whether it comes in spite of quiet hours and of muting everything."""
-        return self.urgent or self.until_done is not None or self.target.shared
+        is_own_choice = self.set_by is None or "until_done" in self.owners_changes
+        return self.urgent or (self.until_done is not None and is_own_choice) or self.target.shared
+
+    def alert_for(self, contact_id: str) -> AlertRule | None:
+        return next((rule for rule in self.alerts if rule.contact == contact_id), None)
 
     # Status
 

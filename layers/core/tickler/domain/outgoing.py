@@ -77,6 +77,8 @@ class Outgoing(Record):
     """It holds a private link, so the model is never shown it and it is blanked once closed."""
     urgent: bool = False
     """A notice that quiet hours do not hold."""
+    quotes_another: bool = False
+    """It holds words that another person wrote, which a model must not take for Tickler's."""
     job_id: str | None = None
     run: int | None = None
     """The run that this delivers or, for a notice, is about."""

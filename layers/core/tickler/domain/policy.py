@@ -52,6 +52,8 @@ def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
     if bounces and bounces.spares(now) and not worth_the_fee:
         return Drop(Outcome.FAILED, bounces.reason)
     until = quiet_until(user, now)
+    if until and run.cause == "repeat" and not job.insistent:
+        return Drop(Outcome.SKIPPED_MUTED, Reason(code="muted"))
     if not until or run.cause != "schedule" or ignores_quiet_hours(user, job, run.due_at):
         return Send()
     # It gives way only once the next time has come, as the quiet hours may be lifted before then.

@@ -9,6 +9,7 @@ from tickler.domain.value import Instant
 from tickler.refusal import NotUnderstood
 
 QUESTION_LIFE = timedelta(minutes=30)
+_UNPROMPTED_LIFE = timedelta(days=3)
 
 
 class NeedsAnswer(NotUnderstood):
@@ -35,3 +36,9 @@ class Question(Record):
     said_at: Instant
     """When the request was made, which is what its times count from."""
     asked_at: Instant
+    is_unprompted: bool = False
+    """Another person's request raised it, so it waits longer, and other requests leave it open."""
+
+    @property
+    def life(self) -> timedelta:
+        return _UNPROMPTED_LIFE if self.is_unprompted else QUESTION_LIFE

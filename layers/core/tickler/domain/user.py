@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 
 from tickler.domain.address import Address, Target
 from tickler.domain.connection import Connection
+from tickler.domain.contact import Contact, Invitation
 from tickler.domain.lane import Lane
 from tickler.domain.pace import Pace
 from tickler.domain.record import Record, Undoable, Wait
@@ -105,6 +106,8 @@ class User(Undoable):
     id: str = ""
     address: Address
     invited: bool = False
+    joined_by_code: bool = False
+    """They may write, as a contact only, though the operator has not allowed them."""
     name: str | None = None
     timezone: str
     zone_is_guess: bool = False
@@ -120,6 +123,8 @@ class User(Undoable):
     quiet_hours: QuietHours | None = None
     notes: tuple[str, ...] = ()
     connections: tuple[Connection, ...] = ()
+    contacts: tuple[Contact, ...] = ()
+    invitations: tuple[Invitation, ...] = ()
     daily_cap: int | None = None
     """In millionths of a dollar, where the operator has given this person a cap of their own."""
     told_of_cap_on: date | None = None
@@ -192,6 +197,9 @@ class User(Undoable):
     def leaving(self) -> bool:
         """Whether their data is being erased, or they have just been asked to confirm that."""
         return bool(self.erasure or (self.confirmation and self.confirmation.about == "erase"))
+
+    def contact(self, contact_id: str | None) -> Contact | None:
+        return next((each for each in self.contacts if each.id == contact_id), None)
 
     def opt_out(self) -> None:
         """Stop all messages. Nothing is kept for later, so coming back brings no backlog."""

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Protocol
 
 from tickler.domain import policy
+from tickler.domain.contact import Contact
 from tickler.domain.job import Job, Status
 from tickler.domain.run import Outcome, Run
 from tickler.domain.spans import Span
@@ -33,6 +34,13 @@ class View(Protocol):
 
     @property
     def has_model(self) -> bool: ...
+
+    @property
+    def whom(self) -> str:
+        """Who its reminders are for: "you", or a contact's name."""
+
+    def for_contact(self, contact: Contact) -> "View":
+        """What the person may see of a contact, on that contact's clock."""
 
     def jobs(self, *, finished: bool = False) -> list[Job]:
         """The live jobs that may be seen from this chat, oldest first.

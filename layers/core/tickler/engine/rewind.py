@@ -14,7 +14,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from tickler.actions.context import ActionContext, Installation, Request
-from tickler.delivery import notices
+from tickler.domain.alert import Alert
 from tickler.domain.incoming import Incoming
 from tickler.domain.intents import SetZone
 from tickler.domain.job import ON_TIME, Job
@@ -28,6 +28,7 @@ from tickler.domain.spans import INSTANT
 from tickler.domain.user import EndedTrip, User
 from tickler.engine.heartbeat import last_beat
 from tickler.logs import fault, log, pseudonym
+from tickler.storage.people import notify
 from tickler.storage.records import KINDS
 from tickler.storage.store import RETENTION, Store, UnitOfWork, Unreadable, decode
 from tickler.storage.table import SHARDS, SYSTEM, Conflict, Delete, Item, Key, StorageError
@@ -146,6 +147,8 @@ class _PersonRewind:
                 _file_again(unit, record, stamp(unit.now))
             case User():
                 self._user(unit, record)
+            case Alert() if _is_future(record.due_at, unit.now):
+                unit.delete(record)  # Its time will be opened again.
             case Link():
                 # It would go on working for as long as the clock was ahead.
                 unit.delete(record)
@@ -233,7 +236,7 @@ class _PersonRewind:
             ctx = ActionContext(unit, Request(user.address, chat, now), self._installation)
             receipt = perform(ctx, SetZone(ended.zone, keeps_trip=True))
             # They were told of their times at home, and a dose may come in quiet hours.
-            notices.notify(unit, user, chat, receipt.text).urgent = True
+            notify(unit, user, chat, receipt.text).urgent = True
 
 
 def _is_future(moment: datetime | None, now: datetime) -> bool:

@@ -8,6 +8,7 @@ from tickler.domain.job import Job
 from tickler.domain.reason import Reason
 from tickler.domain.run import Outcome, Run
 from tickler.domain.user import User
+from tickler.storage.alerts import arm_alerts
 from tickler.storage.store import UnitOfWork
 
 _RUNS_RECONCILED = 20
@@ -26,6 +27,8 @@ class Runs:
         job.open_due(unit.now)
         unit.skip_enqueue(job)
         opened, job.unfiled_runs = job.unfiled_runs, []
+        for run in opened:
+            arm_alerts(unit, job, run.occurrence_at)
         return [self.decide(RunContext(unit, user, job, unit.add(run))) for run in opened]
 
     def decide(self, ctx: RunContext) -> SendClaim | None:

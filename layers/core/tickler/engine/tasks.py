@@ -8,7 +8,6 @@ from tickler.actions.context import ActionContext, Installation, Request
 from tickler.agent.errors import ModelError
 from tickler.assistant.assistant import Assistant, SpendMeter
 from tickler.assistant.task import LIMITS, Report, TaskRun
-from tickler.delivery import notices
 from tickler.delivery.outbox import Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
 from tickler.domain import policy
@@ -22,6 +21,7 @@ from tickler.domain.watch import Baseline
 from tickler.engine.runs import Runs
 from tickler.logs import fault, log
 from tickler.storage.ledger import CapReserved, OverCap
+from tickler.storage.people import notify
 from tickler.storage.store import Store, UnitOfWork
 from tickler.storage.table import StorageError
 from tickler.wording import deliveries
@@ -195,6 +195,4 @@ def _skip_for_budget(reason: str, ctx: RunContext) -> None:
     ctx.end(Outcome.SKIPPED_BUDGET, reason)
     if user.told_of_cap_on != unit.now.date() or ctx.run.by_hand:
         user.told_of_cap_on = unit.now.date()
-        notices.notify(
-            unit, user, job.requester.private_chat, deliveries.budget_notice(job, reason)
-        )
+        notify(unit, user, job.requester.private_chat, deliveries.budget_notice(job, reason))

@@ -6,9 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tickler.actions.context import ActionContext, Installation, Request
-from tickler.delivery import notices
 from tickler.delivery.outbox import SEND_LEASE, Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
+from tickler.domain.alert import Alert
 from tickler.domain.channel_state import ChannelState
 from tickler.domain.incoming import Incoming
 from tickler.domain.intents import FollowTrip
@@ -21,6 +21,7 @@ from tickler.domain.user import User
 from tickler.engine.runs import Runs, reconcile
 from tickler.logs import fault, log, pseudonym
 from tickler.storage.erasure import sweep
+from tickler.storage.people import notify
 from tickler.storage.store import Store, UnitOfWork, Unreadable
 from tickler.storage.table import Conflict, Due, Item, StorageError
 
@@ -109,6 +110,13 @@ class Worker:
             case Incoming.KIND:
                 unit.adopt(Incoming, item)
                 self._inbox().drain(owner, deadline)
+            case Alert.KIND:
+                from tickler.engine.alerts import (
+                    check_alert,
+                )  # Sending a reminder needs none of it.
+
+                alert = unit.adopt(Alert, item)
+                self._store.transact(partial(check_alert, self._installation, alert), unit)
             case ChannelState.KIND:
                 self._outbox.outages.probe(unit, unit.adopt(ChannelState, item).id)
             case User.KIND if unit.adopt(User, item).erasure:
@@ -157,7 +165,7 @@ class Worker:
         if user and user.zone_changes and user.zone_changes[0][0] <= unit.now:
             chat = user.address.private_chat
             ctx = ActionContext(unit, Request(user.address, chat, unit.now), self._installation)
-            notice = notices.notify(unit, user, chat, perform(ctx, FollowTrip()).text)
+            notice = notify(unit, user, chat, perform(ctx, FollowTrip()).text)
             # It tells of new times, and a dose may come at one of them in quiet hours. But a trip
             # starts at midnight, and its times were in the receipt.
             notice.urgent = user.trip is None

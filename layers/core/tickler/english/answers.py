@@ -6,7 +6,16 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from tickler.domain.intents import Ask, Choice, CreateJob, Decline, DeleteJobs, EditJob, Intent
+from tickler.domain.intents import (
+    Ask,
+    Choice,
+    CreateJob,
+    Decline,
+    DeleteJobs,
+    EditJob,
+    Intent,
+    SetName,
+)
 from tickler.domain.question import Question
 from tickler.domain.view import View
 from tickler.english.amending import as_time
@@ -58,6 +67,7 @@ _AFTER_A_TIME = Patterns("""
     works|will_do
 """)
 _AROUND_A_NUMBER = {"the", "number", "no", "option", "and", "&", "please", "just"}
+_LONGEST_NAME = 3
 _BUTTON = re.compile(r"answer (?P<question>\w+) (?P<choice>\d{1,2})")
 
 
@@ -82,11 +92,13 @@ def is_button(message: str) -> bool:
 def read_answer(view: View, question: Question, message: str) -> Answer | None:
     ask, text = question.ask, command_form(message)
     if button := _BUTTON.fullmatch(message):
-        options = [Choice("No", ()), *ask.choices][int(button["choice"]) :]
+        options = [Choice("No", ask.if_declined), *ask.choices][int(button["choice"]) :]
         return _chosen(question, options[:1]) if button["question"] == question.id else None
     sentence = Sentence(text)
     if _NO.is_all_of(sentence) or text.startswith("👎"):
-        return Answer([Decline()])
+        return Answer(ask.if_declined or [Decline()])
+    if ask.blank == "name" and ask.partial:
+        return _with_name(view, ask.partial, text)
     if _agrees(ask, sentence, text):
         if not ask.choices or (len(ask.choices) > 1 and not _is_offer(ask)):
             return Answer([ask], question.said_at)
@@ -115,7 +127,7 @@ def _agrees(ask: Ask, sentence: Sentence, text: str) -> bool:
         return False
     end = _YES.skip(sentence)
     deletes = any(isinstance(each, DeleteJobs) for one in ask.choices[:1] for each in one.intents)
-    if end == 0 and (deletes or not ask.choices):
+    if end == 0 and (deletes or ask.needs_yes or not ask.choices):
         return False
     while (further := _YES.skip(sentence, _NOD.skip(sentence, end))) > end:
         end = further
@@ -161,6 +173,13 @@ def _with_text(view: View, question: Question, message: str) -> Answer | None:
     return Answer([intent], said_at)
 
 
+def _with_name(view: View, request: Intent, text: str) -> Answer | None:
+    name = re.sub(r"(?i)^(?:my name is|i'?m|i am|it'?s|call me|as) ", "", text)
+    if not 0 < len(name.split()) <= _LONGEST_NAME or (name == text and stands_alone(view, text)):
+        return None
+    return Answer([SetName(name.title() if name.islower() else name), request])
+
+
 def _with_time(view: View, ask: Ask, sentence: Sentence) -> Answer | None:
     start = 0
     while (further := _BEFORE_A_TIME.skip(sentence, SECOND_THOUGHT.skip(sentence, start))) > start:
@@ -172,6 +191,6 @@ def _with_time(view: View, ask: Ask, sentence: Sentence) -> Answer | None:
         return None
     if isinstance(ask.partial, EditJob):
         return Answer([replace(ask.partial, when=time)], time=time)
-    if ask.partial is None:
+    if not isinstance(ask.partial, CreateJob):
         return None
     return Answer([settle(view, ask.partial, (*ask.times, time))], time=time)

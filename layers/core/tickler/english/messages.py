@@ -11,6 +11,7 @@ from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
+from tickler.english.contacts import read_about_contact
 from tickler.english.job_names import JOB_NOUN, matching, names_any
 from tickler.english.queries import read_query
 from tickler.english.request.asides import without_closing
@@ -53,7 +54,7 @@ _NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, i
 
 def read_message(view: View, message: str) -> list[Intent]:
     """What the message asks for, or the question that it raises. Otherwise NotUnderstood."""
-    if found := _read_parts(view, message, _MOST_PARTS):
+    if found := read_about_contact(view, message) or _read_parts(view, message, _MOST_PARTS):
         return found
     text = command_form(message)
     if time := as_time(text):

@@ -1,6 +1,8 @@
 """Reading items of any kind, for the few things that go through the whole table."""
 
+from tickler.domain.alert import Alert
 from tickler.domain.channel_state import ChannelState
+from tickler.domain.contact import Code
 from tickler.domain.incoming import Incoming, Seen
 from tickler.domain.job import Job
 from tickler.domain.link import Link, LinkKey, LocalSite
@@ -17,7 +19,7 @@ KINDS: dict[str, type[Record]] = {
     kind.KIND: kind
     for kind in (
         *(User, Job, Run, Incoming, Seen, Outgoing, Link, Question),
-        *(Membership, Revival, LinkKey, LocalSite, ChannelState),
+        *(Membership, Revival, LinkKey, LocalSite, ChannelState, Code, Alert),
     )
 }
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from tickler.domain.contact import Contact
 from tickler.domain.content import Button
 from tickler.domain.job import ON_TIME, Job
 from tickler.domain.job_text import MAX_PROMPT_LENGTH
@@ -26,6 +27,10 @@ def footer(user: User, job: Job, run: Run, now: datetime) -> str:
         _not_new(user, job, run, now),
         _until_done_line(job, run, now),
     )
+
+
+def says(setter: Contact, text: str) -> str:
+    return f"{setter.name} says: {quoted(text, len(text))}"
 
 
 def recently_done(user: User, run: Run, now: datetime) -> str | None:
@@ -121,8 +126,11 @@ def _not_new(user: User, job: Job, run: Run, now: datetime) -> str | None:
 
 def _until_done_line(job: Job, run: Run, now: datetime) -> str | None:
     goes_on = job.ends_when_done or job.schedule.after_done
-    if not (job.until_done or goes_on) or run.by_hand:
+    if run.by_hand:
         return None
+    if not (job.until_done or goes_on):
+        is_heard_of = any(rule.agreed_at for rule in job.alerts)
+        return 'Reply "done" when it is done.' if is_heard_of else None
     if goes_on or job.next_repeat(run, now):
         return 'Reply "done" when it is done.'
     return 'I have not heard "done". This is the last reminder for it; I am giving up.'

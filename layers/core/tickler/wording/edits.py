@@ -42,6 +42,7 @@ _NOT_EDITS = {
     "done_occurrence",
     "last_marks",
     "extras",
+    "alerts",
     "recently_done",
 }
 

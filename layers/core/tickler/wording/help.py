@@ -14,6 +14,7 @@ You can say:
 - mute tram, quiet until Monday, quiet hours 10pm to 6am
 - why didn't I get my reminder?
 - timezone Berlin, I'm in Tokyo until Sunday
+- add Mum, remind Mum at 8 to take her pills
 - show my week, delete my data"""
 _WITH_MODEL = 'Or ask in your own words: "every morning at 7, send me the weather".'
 

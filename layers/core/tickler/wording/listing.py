@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from tickler.domain.agenda import next_own_time
 from tickler.domain.job import Job, Status
 from tickler.domain.view import View, pending_run
+from tickler.wording.contacts import parties
 from tickler.wording.history import last_time
 from tickler.wording.jobs import arrives, mute_period, name, schedule_words, zone_guess
 from tickler.wording.text import counted, lines, quoted, sentences, when
@@ -42,6 +43,7 @@ def _entry(view: View, job: Job) -> str:
         schedule_words(view, job) if job.schedule.repeats or job.schedule.warnings else "once",
         *_what_is_coming(view, job),
         *(flag for flag, holds in flags.items() if holds),
+        *parties(view.user, job),
         last_time(view, job),
     ]
     text = job.name if job.title or job.kind == "reminder" else job.listed_text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tickler.domain.job import Status
 from tickler.domain.net_change import JobChange, NetChange
 from tickler.domain.view import View
-from tickler.wording import edits, replies, settings, silences
+from tickler.wording import contacts, edits, replies, settings, silences
 from tickler.wording.jobs import name, names, outlook
 from tickler.wording.text import lines, sentences
 
@@ -25,6 +25,7 @@ def receipt(view: View, change: NetChange) -> list[str]:
             for each in others
             if edits.is_edited(each) and not replies.is_marked(each)
         ),
+        lines([line for each in kept for line in contacts.alert_changes(view, each)]),
         *_status_changes(view, [each for each in jobs if each.differs("status")]),
         *silences.mutes(view, kept),
         *silences.skips(view, [each for each in kept if not each.differs("schedule")]),

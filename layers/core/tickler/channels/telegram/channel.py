@@ -78,6 +78,12 @@ class TelegramChannel(ChannelDefaults):
         if not self._public_url:
             Poller(self._api, accept, stopped).run(self._clock)
 
+    def join_link(self, code: str) -> str | None:
+        try:
+            return f"https://t.me/{self._api.username()}?start={code}"
+        except SendError:
+            return None
+
     def register_webhook(self) -> Finding:
         """Have Telegram post updates to the public URL. Never raises."""
         if not self._public_url:

@@ -84,6 +84,15 @@ class _TwilioChannel(ChannelDefaults):
         login, address = self._account.check_credentials(), self._account.check_public_url()
         return [login, address, self._check_sender(self.sender)] if login.ok else [login, address]
 
+    def join_link(self, code: str) -> str | None:
+        number = (self.sender or "").removeprefix("whatsapp:")
+        if not number.startswith("+"):
+            return None  # A messaging service has many numbers.
+        if self.name == "whatsapp":
+            return f"https://wa.me/{number[1:]}?text=join%20{code}"
+        # iOS wants "&" before the body and Android "?". Both take the two together.
+        return f"sms:{number}?&body=join%20{code}"
+
     def _required_sender(self) -> str:
         if self.sender is None:
             raise Misconfigured(f"{self._setting} is not set")

@@ -51,7 +51,7 @@ def put_on_snooze(view: View, topic: str, until: str | None) -> Intent | None:
     r"(?:i )?can'?t (?:right )?now",
 )
 def put_off(view: View, asking: str | None = None) -> Intent:
-    what = ask_when(intents.CreateJob("", "")) if asking else None
+    what = ask_when(view, intents.CreateJob("", "")) if asking else None
     return intents.Snooze(None, only_after_delivery=True, otherwise=what)
 
 

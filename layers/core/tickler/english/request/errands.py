@@ -45,7 +45,7 @@ def read_errand(view: View, text: str) -> list[Intent] | None:
         return None
     if sentence.word(0) == "remind":
         raise NotUnderstood(
-            'I can remind only you, so nothing was set. Try "remind me at 8pm to call Mum".'
+            'I could not tell who to remind, so nothing was set. Try "remind me at 8pm to call Al".'
         )
     event = take_warnings(text).event
     parts, is_duty = guess(event), without_obligation(text) != text

@@ -1,10 +1,14 @@
 """The clauses of a request that say how to deliver it: "until I say done", "urgent", "by DM"."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
 
 from tickler.domain.intents import NO_OPTIONS, Options
 from tickler.english.times import parse_duration
+from tickler.recurrence.errors import ScheduleError
 
 _JOIN = r"[,.;]?\s+(?:and\s+)?"
 _SAYING = r"(?:I\s+(?:say|reply|text)\s+|(?:I|(?P<it>it))['’]?(?:m|s|\s+am|\s+is)\s+)"
@@ -31,7 +35,34 @@ _BY_DM_IN_ROOM = re.compile(rf"{_JOIN}(?:dm\s+me|{_PRIVATE}){_END}", re.I)
 _OPENS_PRIVATELY = re.compile(rf"{_PRIVATE}[\s,]+", re.I)
 _WITH_HERE = re.compile(rf"{_JOIN}with\s+@here{_END}", re.I)
 _URGENT = re.compile(rf"(?:,\s*(?:it['’]?s\s+)?urgent|\s+\(urgent\)){_END}", re.I)
+FAILS_TO = (
+    r"(?:(?:do|does|did|has|have|is|are|am)(?:n['’]?t| not)"
+    r"|forgets?|miss(?:es)?|skips?)\b(?: to\b)?"
+)
+_ALERT = re.compile(
+    rf"{_JOIN}(?:please\s+)?(?:tell|text|alert|notify|message|warn|let)\s+"
+    r"(?P<who>(?:my )?\w+(?: \w+)??)(?: know)?,? if (?P<subject>(?:my )?\w+(?: \w+)??) "
+    rf"{FAILS_TO}(?P<job>[^.!?]*?){_END}",
+    re.I,
+)
+_PRONOUNS = ("i", "she", "he", "they")
+_DELAY = re.compile(r"\b(?:within|in|after) (?P<length>.+)$", re.I)
+# A time that is left over would be a deadline that nothing keeps.
+_DEADLINE = re.compile(r"\b(?:by|until|before|within|after)\b", re.I)
+_DOING_IT = re.compile(
+    r"^(?:take|taken|do|done|confirm(?:ed)?|answer(?:ed)?|repl(?:y|ied)|respond(?:ed)?|say done)\b"
+    r"|\b(?:it|them|her|his|their|my)\b",
+    re.I,
+)
 _TAIL_SEARCHED = 120
+
+
+class AlertRequest(NamedTuple):
+    rest: str
+    who: str
+    subject: str
+    job: str
+    after: timedelta | None
 
 
 def take_options(request: str, *, in_room: bool) -> tuple[str, Options]:
@@ -41,6 +72,12 @@ def take_options(request: str, *, in_room: bool) -> tuple[str, Options]:
     if opening := _OPENS_PRIVATELY.match(request):
         request, options = request[opening.end() :], replace(options, delivery_mode="dm")
     while True:
+        if not options.alert and (asked := take_alert(request)):
+            request, options = (
+                asked.rest,
+                replace(options, alert=asked.who, alert_after=asked.after),
+            )
+            continue
         if not options.until_done and (persisting := _take_until_done(request, options)):
             request, options = persisting
             continue
@@ -53,6 +90,23 @@ def take_options(request: str, *, in_room: bool) -> tuple[str, Options]:
         else:
             return request, options
         request = request[: tail.start()]
+
+
+def take_alert(request: str, *, with_job: bool = False) -> AlertRequest | None:
+    """A closing "and tell me if she doesn't". `with_job` lets it name whose job, and which."""
+    found = _tail(_ALERT, request)
+    if found is None or not (
+        with_job or found["subject"].lower() in _PRONOUNS or found["who"].lower() == "me"
+    ):
+        return None
+    job, after = found["job"].strip(" ,"), None
+    if delay := _DELAY.search(job):
+        with suppress(ScheduleError):
+            after, job = parse_duration(delay["length"]), job[: delay.start()].strip()
+    if _DEADLINE.search(job):
+        return None
+    job = _DOING_IT.sub("", job).strip()
+    return AlertRequest(request[: found.start()], found["who"], found["subject"], job, after)
 
 
 def _take_until_done(request: str, options: Options) -> tuple[str, Options] | None:

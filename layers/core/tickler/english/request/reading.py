@@ -122,7 +122,7 @@ def read_one(
             return _ask_alarm_time(job, kind)
         if text and leftovers.event_words(text):
             days = [each for each in times if clauses_of(each)]
-            return ask_when(replace(job, when=""), days, is_doubt=True)
+            return ask_when(view, replace(job, when=""), days, is_doubt=True)
     if text and not any(times):
         is_doubt = is_doubt or bool(leftovers.unused_words(text, repeats=False))
     intent = settle(view, job, times, said_at=said_at, is_doubt=is_doubt, half_day=half_day)

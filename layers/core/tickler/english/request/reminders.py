@@ -37,7 +37,7 @@ def settle(
     """
     partial, times = replace(job, when=""), tuple(filter(None, times))
     if not times:
-        return ask_when(partial, is_doubt=is_doubt)
+        return ask_when(view, partial, is_doubt=is_doubt)
     context = context_of(view, said_at, half_day)
     clauses = [clause for phrase in times for clause in clauses_of(phrase)]
     try:
@@ -57,7 +57,7 @@ def settle(
         return Ask(question, blank="when", partial=partial, times=readable, is_doubt=True)
     job = replace(job, when=reading)
     if not job.prompt:
-        question = f"What should I remind you about {_say(view, reading)}? {_OR_NO_TEXT}"
+        question = f"What should I remind {view.whom} about {_say(view, reading)}? {_OR_NO_TEXT}"
         plain = Choice("Just remind me", (replace(job, prompt="Reminder"),), "nothing anything")
         return Ask(question, (plain,), "what", partial, times, is_doubt)
     unused = leftovers.unused_words(job.prompt, repeats=reading.schedule.repeats)
@@ -71,11 +71,13 @@ def context_of(view: View, said_at: datetime | None, half_day: str | None) -> Ph
     return PhraseContext(user.zone, said_at or view.said_at, user.holiday_region, half_day=half_day)
 
 
-def ask_when(partial: CreateJob, times: Sequence[str] = (), *, is_doubt: bool = False) -> Ask:
+def ask_when(
+    view: View, partial: CreateJob, times: Sequence[str] = (), *, is_doubt: bool = False
+) -> Ask:
     if not partial.prompt:
-        return Ask("What should I remind you about?", blank="what", partial=partial)
+        return Ask(f"What should I remind {view.whom} about?", blank="what", partial=partial)
     opening = "At what time" if times else "When"
-    question = f"{opening} should I remind you? ({quote(partial.prompt)})"
+    question = f"{opening} should I remind {view.whom}? ({quote(partial.prompt)})"
     return Ask(question, blank="when", partial=partial, times=tuple(times), is_doubt=is_doubt)
 
 
@@ -120,7 +122,7 @@ def _ask_for_later(view: View, partial: CreateJob, times: tuple[str, ...], error
     zone = view.user.zone
     is_today = error.moment.astimezone(zone).date() == view.said_at.astimezone(zone).date()
     if is_today and not any(map(has_time_of_day, times)):
-        return ask_when(replace(partial, prompt=partial.prompt or "Reminder"), times)
+        return ask_when(view, replace(partial, prompt=partial.prompt or "Reminder"), times)
     with suppress(ScheduleError):
         if is_today and partial.prompt:
             reading = read_amended((*times, "tomorrow"), context_of(view, None, None))
