@@ -50,11 +50,11 @@ def welcome(view: View, asker: str) -> str:
 
 
 def joined(label: str, who: User) -> str:
-    known_as = some(
-        [each for each in (who.name and quoted(who.name, 40), str(who.address)) if each]
-    )
+    """With enough of their address to know them by, but not to name them once they have left."""
+    address = f"{who.address.channel}, ending {who.address.id[-4:]}"
+    known_as = f"{quoted(who.name, 40)}, {address}" if who.name else address
     return (
-        f'{label} has joined, as {known_as}. If that is not them, say "remove {label}". '
+        f'{label} has joined ({known_as}). If that is not them, say "remove {label}". '
         f'Try "remind {label} every day at 8am to take their pills, and tell me if they don\'t".'
     )
 
@@ -227,7 +227,7 @@ def news_for_carer(them: View, change: JobChange, contact: Contact) -> str | Non
         None if change.is_new else change.before.alert_for(contact.id),
         job.alert_for(contact.id),
     )
-    if was and not rule:
+    if was and not (rule and (rule.agreed_at or not was.agreed_at)):
         choice = "no longer wants" if was.agreed_at else "does not want"
         return f"{contact.name} {choice} you to hear of {name(change.before)}, so you will not."
     if rule and rule.agreed_at and rule != was:

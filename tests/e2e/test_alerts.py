@@ -1,0 +1,169 @@
+"""Telling a carer what is not confirmed. Dan is Alice's phone, and Mum is Bob's."""
+
+import re
+from itertools import count
+
+import pytest
+
+from tests.e2e.test_contacts import PILLS, heard, link
+from tests.world import ALICE, BOB
+
+ASK = f"{PILLS}, and tell me if she doesn't"
+NOT_CONFIRMED = 'Not confirmed: Mum\'s "take your pills", due today at 9:00am their time.'
+
+
+def agreed(world, request=ASK):
+    link(world).text(request)
+    world.text("yes", BOB)
+    world.start = len(world.arrivals())
+    return world
+
+
+def alerts(world):
+    return world.arrivals()[world.start :]
+
+
+@pytest.fixture
+def cared_for(phone):
+    return agreed(phone)
+
+
+@pytest.mark.both_hosts
+def test_the_carer_is_told_once_and_then_that_she_confirmed(no_model):
+    agreed(no_model).run_until("12:00")
+    no_model.text("took them", BOB)
+    no_model.run_until("23:00")
+
+    first, second = alerts(no_model)
+    assert first.startswith(f"Mon 4 10:00 {NOT_CONFIRMED} It may have been done")
+    assert second.startswith("Mon 4 12:00 Mum has now confirmed")
+
+
+@pytest.mark.parametrize("at", ["08:50", "09:00", "09:59:59"])
+def test_a_dose_confirmed_in_time_raises_nothing(cared_for, at):
+    cared_for.run_until(at)
+    cared_for.text("took my pills", BOB)
+    cared_for.run_until("23:00")
+
+    assert alerts(cared_for) == []
+
+
+def test_nor_does_one_whose_confirmation_is_still_to_be_read(cared_for):
+    cared_for.run_until("09:59")
+    cared_for.post(cared_for.twilio.text(BOB, "done"))
+    cared_for.jump_to("10:00")
+    cared_for.host.tick()
+
+    cared_for.work(lanes=["work"])
+    cared_for.run_until("23:00")
+
+    assert alerts(cared_for) == []
+
+
+@pytest.mark.parametrize("words", ["not done", "undo"])
+def test_a_done_that_is_taken_back_raises_it_after_all(cared_for, words):
+    cared_for.run_until("09:30")
+    cared_for.text("done", BOB)
+    cared_for.run_until("11:00")
+
+    assert NOT_CONFIRMED in heard(cared_for, ALICE, lambda: cared_for.text(words, BOB))
+
+
+@pytest.mark.parametrize("answer", [None, "ok", "no"])
+def test_without_her_yes_he_hears_nothing(phone, answer):
+    link(phone).text(ASK)
+    if answer:
+        phone.text(answer, BOB)
+
+    assert heard(phone, ALICE, lambda: phone.run_until("12:00")) == ""
+    assert "has not agreed" in phone.text("did Mum take her pills?")
+
+
+def test_her_yes_can_come_hours_later_and_after_other_messages(phone):
+    link(phone).text(
+        "remind Mum at 9pm to take her pills and let me know if she doesn't within 20 minutes"
+    )
+    phone.run_until("15:00")
+    phone.text("quiet hours 11pm to 6am", BOB)
+
+    assert "Mum has agreed" in heard(phone, ALICE, lambda: phone.text("yes please", BOB))
+    assert "Dan hears if it is not confirmed" in phone.text("list", BOB)
+    phone.run_until("23:00")
+    assert phone.arrivals()[-1].startswith("Mon 4 21:20 Not confirmed")
+
+
+def test_she_can_ask_for_it_herself_and_he_may_then_only_look(phone):
+    link(phone).text("remind me daily at 9am to take my pills and text my son if I don't", BOB)
+    phone.text("yes", BOB)
+    phone.run_until("10:00")
+
+    assert phone.arrivals()[-1].startswith("Mon 4 10:00 Not confirmed")
+    assert "not confirmed" in phone.text("has Mum taken her pills?")
+    assert "only they can" in phone.text("delete Mum's pills")
+
+
+@pytest.mark.parametrize(
+    "words", ["mute pills", "skip pills", "pause pills", "delete pills", "STOP"]
+)
+def test_he_is_told_that_she_had_turned_it_off(cared_for, words):
+    cared_for.text(words, BOB)
+    cared_for.run_until("23:00")
+
+    assert alerts(cared_for)[-1].startswith("Mon 4 10:00 Mum had turned off")
+
+
+def test_he_is_told_when_it_did_not_reach_her(cared_for):
+    cared_for.text("quiet hours 8:30am to noon", BOB)
+    cared_for.run_until("10:00")
+
+    assert alerts(cared_for)[-1].startswith("Mon 4 10:00 Not delivered")
+
+
+def test_he_is_told_after_an_outage_that_lost_the_dose(cared_for):
+    cared_for.jump_to("2027-01-05T07:00")
+    cared_for.run_until("07:05")
+
+    assert "Not delivered" in alerts(cared_for)[-1]
+
+
+def test_an_alert_ignores_his_quiet_hours(cared_for):
+    cared_for.text("quiet hours 9am to 5pm")
+    cared_for.run_until("10:00")
+
+    assert len(alerts(cared_for)) == 1
+
+
+@pytest.mark.parametrize("words", ["stop telling Dan", "remove Dan", "undo"])
+def test_once_she_withdraws_he_hears_that_and_nothing_more(cared_for, words):
+    cared_for.run_until("09:59")
+    cared_for.text(words, BOB)
+    cared_for.run_until("2027-01-06T00:00")
+
+    [told] = alerts(cared_for)
+    assert "no longer" in told
+
+
+def test_one_that_could_not_reach_him_is_refused(phone):
+    phone.configure(TWILIO_SMS_FROM="")
+    dan, mum = f"whatsapp:{ALICE}", f"whatsapp:{BOB}"
+    phone.text("my name is Dan", dan)
+    phone.text(re.search(r"join \w+", phone.text("add Mum", dan))[0], mum)
+
+    assert "might not reach you" in phone.text(ASK, dan)
+    assert phone.jobs(BOB) == []
+
+
+@pytest.mark.parametrize("step", range(8))
+def test_a_crash_at_any_step_never_loses_it(cared_for, step):
+    cared_for.run_until("09:59")
+    cared_for.jump_to("10:00")
+    cared_for.host.tick()
+    steps = count()
+    cared_for.die_when(lambda: next(steps) == step)
+    cared_for.work()
+    cared_for.die_when(None)
+
+    cared_for.run_until("11:00")
+
+    assert [NOT_CONFIRMED in each for each in alerts(cared_for)] in ([True], [True, True])
+    assert all("Possible repeat" in each for each in alerts(cared_for)[1:])
