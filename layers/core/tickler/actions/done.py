@@ -286,7 +286,7 @@ def _done_early(
         return _extra(ctx, job, done)
     if job.next_delivery() != due:
         return Result([job], replies.already_silenced(ctx, job, due))
-    if event := job.schedule.event_of(due):
+    if (event := job.schedule.event_of(due)) and not job.schedule.calendar:
         ctx.edit(job)
         every_warning = Span(start=due, end=event + INSTANT, done_at=done.at)
         job.skips = with_span(job.skips, every_warning, ctx.now)

@@ -217,7 +217,7 @@ def reschedule(ctx: ActionContext, job: Job, reading: Reading) -> None:
     job.known_quiet_hours = ctx.user.quiet_hours
     if job.status is Status.ACTIVE:
         job.start_after(ctx.now if job.schedule.repeats else ctx.said_at)
-        if job.next_run_at is None:
+        if job.next_run_at is None and not job.schedule.calendar:
             raise Refusal("That time has passed.")
     require_slow_enough(ctx, job)
 

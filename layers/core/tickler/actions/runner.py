@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-# Importing these declares their actions.
 from tickler.actions import (  # noqa: F401
     conversation,
     done,
@@ -22,6 +21,7 @@ from tickler.actions import (  # noqa: F401
     undo,
 )
 from tickler.actions.alerts import follow_owners_changes
+from tickler.actions.calendar import follow_calendar
 from tickler.actions.context import ActionContext, Installation, Request
 from tickler.actions.registry import Result, take
 from tickler.actions.segments import require_under_segment_limit
@@ -51,6 +51,8 @@ def perform(ctx: ActionContext, *intents: Intent) -> Result:
             raise NeedsAnswer(open_point.ask, instead) from None
         if not (ctx.change.jobs or ctx.change.settings):
             said_first = len(results)
+    for changed in ctx.change.jobs.values():
+        follow_calendar(ctx, changed)
     require_under_segment_limit(ctx, intents)
     follow_owners_changes(ctx, ctx.change.jobs.values())
     texts, change = [result.text for result in results], ctx.visible_change()

@@ -135,7 +135,9 @@ def _as_many_as_meant(ref: JobRef | None, jobs: list[Job], verb: str) -> list[Jo
 
 
 def _has_more_to_come(ctx: ActionContext, job: Job) -> bool:
-    return bool(job.schedule.next_after(ctx.said_at) or unfinished_run(ctx, job))
+    return bool(
+        job.schedule.calendar or job.schedule.next_after(ctx.said_at) or unfinished_run(ctx, job)
+    )
 
 
 def _require_live(ctx: ActionContext, job: Job) -> None:

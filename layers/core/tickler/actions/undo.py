@@ -1,6 +1,7 @@
 """Reversing the last change, without replaying times that have passed."""
 
 from tickler.actions.alerts import follow_owners_changes
+from tickler.actions.calendar import follow_calendar
 from tickler.actions.context import ActionContext
 from tickler.actions.held_runs import release_held
 from tickler.actions.limits import MAX_LIVE_JOBS
@@ -65,6 +66,7 @@ def _revert(ctx: ActionContext, job: Job) -> JobChange:
         _call_off_snooze(ctx, job, was.snoozed_run)
     if was.before.keys() & {"schedule", "status"}:
         job.restart(said_at, has_unfinished_run=bool(unfinished_run(ctx, job)))
+    follow_calendar(ctx, change)
     return change
 
 

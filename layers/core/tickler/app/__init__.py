@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tickler.chat.reception import Reception
     from tickler.delivery.outbox import Outbox
     from tickler.domain.address import Address
+    from tickler.engine.calendars import Calendars
     from tickler.engine.dispatcher import Dispatcher
     from tickler.engine.runs import Runs
     from tickler.engine.tasks import Tasks
@@ -182,7 +183,14 @@ class App:
             self._runs,
             lambda: self.inbox,
             lambda: self._tasks,
+            lambda: self._calendars,
         )
+
+    @cached_property
+    def _calendars(self) -> "Calendars":
+        from tickler.engine.calendars import Calendars
+
+        return Calendars(self.store, self.sources)
 
     @cached_property
     def _pages(self) -> "Pages":

@@ -63,6 +63,9 @@ class JobTools:
         "Thursday 2:30pm, warning the day before and an hour before"; a taper, whose prompt leaves
         the amount out, "at 9am, 40mg for 3 days then 30mg for 3 days"; "at 9pm, 3 weeks on 1 week
         off, starting today"; "3 days after it was last done"; "at 9am on 5, 7 and 12 May".
+        A reminder can follow their calendar, and code adds each event's title and time to its
+        prompt: "10 minutes before each meeting", "an hour before each calendar event with dentist
+        in it". Do not read the calendar or make a task for that.
         If they want a reminder and have not said when, or what
         about, give "" for that, whatever their language: code asks.
         kind: always give it. "reminder" sends the prompt as it is. "task", which is what leaving it

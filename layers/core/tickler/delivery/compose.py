@@ -10,6 +10,7 @@ from tickler.domain.outgoing import Outgoing
 from tickler.domain.run import Run
 from tickler.domain.user import User
 from tickler.wording import deliveries
+from tickler.wording.calendar import when_they_are
 from tickler.wording.courses import text_at
 from tickler.wording.text import sentences
 
@@ -22,6 +23,10 @@ def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
     if setter and "prompt" not in job.owners_changes:
         text = deliveries.says(setter, text)
     blocks = list(run.result or [Block(text=text, style="verbatim")])
+    if run.events:
+        current = job.schedule.calendar.current(run.events) if job.schedule.calendar else []
+        events = when_they_are(current or run.events, user, now)
+        blocks.append(Block(text=events, style="verbatim", from_outside=True))
     if caution := deliveries.recently_done(user, run, now):
         blocks.insert(0, Block(text=caution))
     if line := deliveries.footer(user, job, run, now):

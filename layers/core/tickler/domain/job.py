@@ -19,6 +19,7 @@ from tickler.domain.spans import INSTANT, Span, skips_in_zone
 from tickler.domain.user import QuietHours
 from tickler.domain.value import Instant, Value
 from tickler.domain.watch import Baseline, SourceWait
+from tickler.recurrence.calendar_events import Event
 from tickler.recurrence.instants import as_utc
 from tickler.recurrence.schedule import Schedule
 
@@ -136,6 +137,8 @@ class Job(Undoable):
     last_run_at: Instant | None = None
     last_counted_at: Instant | None = Field(default=None, alias="counted_to")
     """The latest due time that has been accounted for, even if as missed."""
+    warned: tuple[tuple[Instant, Event], ...] = ()
+    """Each calendar event that has had a warning, and when. It is kept though the event moves."""
     run_count: int = 0
     unreported_misses: int = Field(default=0, alias="missed")
     """How many due times were lost to an outage that the person has not yet heard about."""
@@ -246,12 +249,12 @@ class Job(Undoable):
         if self.status not in (Status.PAUSED, Status.DELETED):
             self.start_after(since)
             # The end of a run that is under way will settle the status.
-            goes_on = self.next_run_at or has_unfinished_run
+            goes_on = self.next_run_at or has_unfinished_run or self.schedule.calendar
             self.status = Status.ACTIVE if goes_on else Status.COMPLETED
 
     def conclude(self, run: Run) -> None:
         """Give a job that has nothing more to come the status that its last run earned."""
-        if run.sequence != self.latest_run or self.next_run_at:
+        if run.sequence != self.latest_run or self.next_run_at or self.schedule.calendar:
             return
         if self.status in (Status.PAUSED, Status.DELETED):
             return
@@ -362,7 +365,7 @@ class Job(Undoable):
         """A snooze or repeat of an earlier run."""
         run = self.new_run(cause, due_at, now)
         run.original, run.result = earlier.occurrence, earlier.result
-        run.first_due_at = earlier.occurrence_at
+        run.first_due_at, run.events = earlier.occurrence_at, earlier.events
         if cause == "repeat":
             run.repeat = earlier.repeat + 1
         if self.next_run_at and self.next_run_at > due_at:
@@ -402,6 +405,9 @@ class Job(Undoable):
             run = self.new_run("schedule", latest, now)
             run.following_at, run.previous = following, self.latest_occurrence
             run.recently_done, self.recently_done = self.recently_done, None
+            run.events = self.schedule.calendar_events_of(latest)
+            still_to_come = (each for each in self.warned if now < each[1].start + ON_TIME)
+            self.warned = (*still_to_come, *((latest, event) for event in run.events))
             if self.schedule.after_done:
                 run.first_due_at = self.due_until_done
             self.latest_occurrence = run.sequence
@@ -442,6 +448,8 @@ class Job(Undoable):
         lateness = now - due
         if self.late_limit is not None:
             return lateness <= self.late_limit
+        if events := self.schedule.calendar_events_of(due):
+            return now <= events[-1].start + ON_TIME
         return lateness <= ON_TIME or not self.next_run_at or lateness < self.next_run_at - now
 
     def _open_missed(self, first: datetime, count: int, now: datetime) -> None:

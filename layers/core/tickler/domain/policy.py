@@ -56,13 +56,15 @@ def decide(user: User, job: Job, run: Run, now: datetime) -> Verdict:
         return Drop(Outcome.SKIPPED_MUTED, Reason(code="muted"))
     if not until or run.cause != "schedule" or ignores_quiet_hours(user, job, run.due_at):
         return Send()
+    if job.schedule.calendar:
+        return Hold(until)
     # It gives way only once the next time has come, as the quiet hours may be lifted before then.
     return Hold(min(until, job.next_run_at or until))
 
 
 def doubled_time(user: User, job: Job, run: Run) -> datetime | None:
     """The reminder's own time that this snooze lands on. Both together would read as two doses."""
-    if run.cause != "snooze" or job.kind != "reminder":
+    if run.cause != "snooze" or job.kind != "reminder" or job.schedule.calendar:
         return None
     times = [job.last_run_at]
     if job.next_run_at:
@@ -109,7 +111,7 @@ def ignores_quiet_hours(user: User, job: Job, due: datetime) -> bool:
         return True
     return job.insistent or (
         job.known_quiet_hours is not None
-        and not job.schedule.is_interval
+        and not (job.schedule.is_interval or job.schedule.calendar)
         and job.known_quiet_hours.covers(due.astimezone(user.zone).time())
     )
 
@@ -147,6 +149,10 @@ def _replaced(job: Job, run: Run, now: datetime) -> Drop | None:
         return Drop(Outcome.SKIPPED_BY_USER, Reason(code="repeats_turned_off"))
     if run.cause == "repeat" and job.latest_run != run.sequence:
         return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="repeat_replaced"))
+    if calendar := job.schedule.calendar:
+        # Each warning is of its own events, so no later one takes its place.
+        is_off = run.events and not (run.asked_for or calendar.current(run.events))
+        return Drop(Outcome.SKIPPED_OVERLAP, Reason(code="moved")) if is_off else None
     moved_since = job.rescheduled_at is not None and job.rescheduled_at > run.opened_at
     is_set_again = job.next_run_at and not job.schedule.warnings
     superseded = (run.cause == "repeat" or run.held) and is_set_again

@@ -51,7 +51,7 @@ def send_deadline(job: Job, run: Run, first_try: datetime) -> datetime:
     """When a run's message is better not sent. A late dose must not land beside the next one."""
     if job.late_limit:
         deadline = run.due_at + job.late_limit
-    elif run.following_at:
+    elif run.following_at and not run.events:
         # The job may have been moved since, and its new time may even have come.
         times = (run.following_at, job.next_run_at, job.last_run_at)
         following = min((each for each in times if each and each > run.due_at), default=first_try)

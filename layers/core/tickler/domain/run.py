@@ -11,6 +11,7 @@ from tickler.domain.reason import StoredReason
 from tickler.domain.record import Record, Wait
 from tickler.domain.spans import Span
 from tickler.domain.value import Instant, Value
+from tickler.recurrence.calendar_events import Event
 
 Cause = Literal["schedule", "snooze", "repeat", "trigger", "preview"]
 Stage = Literal["decide", "generate", "deliver"]
@@ -80,6 +81,8 @@ class Run(Record):
     """When its occurrence was due, if this run only brings that up again."""
     recently_done: Done | None = None
     """An extra or very late "done" that its message must mention, lest it cause a second dose."""
+    events: tuple[Event, ...] = ()
+    """What it warns of, if its job follows a calendar."""
     repeat: int = 0
     missed: int = 0
     """How many due times a `skipped_late` run stands for. `due_at` is the first of them."""

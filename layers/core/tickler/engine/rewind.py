@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from tickler.actions.context import ActionContext, Installation, Request
 from tickler.domain.alert import Alert
+from tickler.domain.calendar_copy import CalendarCopy
 from tickler.domain.incoming import Incoming
 from tickler.domain.intents import SetZone
 from tickler.domain.job import ON_TIME, Job
@@ -149,6 +150,8 @@ class _PersonRewind:
                 self._user(unit, record)
             case Alert() if _is_future(record.due_at, unit.now):
                 unit.delete(record)  # Its time will be opened again.
+            case CalendarCopy():
+                _bring_back(record, unit.now, "next_run_at")
             case Link():
                 # It would go on working for as long as the clock was ahead.
                 unit.delete(record)
@@ -174,6 +177,7 @@ class _PersonRewind:
             # It may have been made, moved or resumed in the future.
             job.start_after(now)
         job.baseline, job.source_waits = None, ()
+        job.warned = tuple(each for each in job.warned if not _is_future(each[0], now))
         _bring_back(job, now, "created_at", "updated_at", "rescheduled_at")
         job.stops = tuple(
             stop.model_copy(update=_brought_back(stop, now, "start", "end")) for stop in job.stops

@@ -9,6 +9,7 @@ from tickler.actions.context import ActionContext, Installation, Request
 from tickler.delivery.outbox import SEND_LEASE, Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
 from tickler.domain.alert import Alert
+from tickler.domain.calendar_copy import CalendarCopy
 from tickler.domain.channel_state import ChannelState
 from tickler.domain.incoming import Incoming
 from tickler.domain.intents import FollowTrip
@@ -27,6 +28,7 @@ from tickler.storage.table import Conflict, Due, Item, StorageError
 
 if TYPE_CHECKING:
     from tickler.chat.inbox import Inbox
+    from tickler.engine.calendars import Calendars
     from tickler.engine.tasks import Tasks
 
 # A queue's delay is in whole seconds, and its clock is not ours.
@@ -48,14 +50,16 @@ class Worker:
         runs: Runs,
         inbox: Callable[[], "Inbox"],
         tasks: Callable[[], "Tasks"],
+        calendars: Callable[[], "Calendars"],
     ) -> None:
-        """The last two are made on first use: sending a reminder loads nothing of the model's."""
+        """The last three are made on first use: sending a reminder loads no model or source."""
         self._store = store
         self._installation = installation
         self._outbox = outbox
         self._runs = runs
         self._inbox = inbox
         self._tasks = tasks
+        self._calendars = calendars
 
     def handle(self, due: Due, deadline: datetime | None = None) -> bool:
         """Say whether all went well. If not, the record still waits, and a tick will find it."""
@@ -83,10 +87,11 @@ class Worker:
             return
         fresh = item.next_run_at and unit.now - item.next_run_at < _LEFT_FOR_OTHERS
         channel = _channel_needed(unit, item)
+        needs_model = item.lane is Lane.TASKS and item.key.kind == Run.KIND
         if channel and not self._outbox.reaches(channel):
             if not fresh:
                 self._report_missing(channel, due)
-        elif not fresh or item.lane is not Lane.TASKS or self._installation.has_model:
+        elif not fresh or not needs_model or self._installation.has_model:
             self._take_step(unit, item, deadline)
 
     def _report_missing(self, channel: str, due: Due) -> None:
@@ -117,6 +122,8 @@ class Worker:
 
                 alert = unit.adopt(Alert, item)
                 self._store.transact(partial(check_alert, self._installation, alert), unit)
+            case CalendarCopy.KIND:
+                self._calendars().refresh(unit, owner)
             case ChannelState.KIND:
                 self._outbox.outages.probe(unit, unit.adopt(ChannelState, item).id)
             case User.KIND if unit.adopt(User, item).erasure:

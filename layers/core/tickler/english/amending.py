@@ -11,6 +11,7 @@ from tickler.english.grammar.clauses import (
     End,
     Every,
     EveryNth,
+    FromCalendar,
     Joint,
     Lasting,
     Offset,
@@ -43,6 +44,7 @@ _WHEN = (
     TimesPer,
     Phases,
     AfterDone,
+    FromCalendar,
 )
 
 

@@ -185,7 +185,7 @@ def _on_topic(jobs: Sequence[Job], topic: str, *, in_request: bool = True) -> li
         return by_id
     if is_filler(topic):
         return _of_kind(jobs, topic)
-    by_prompt = {job.id for job in jobs if mentions(f"{job.title or ''} {job.prompt}", topic)}
+    by_prompt = {job.id for job in jobs if mentions(_known_by(job), topic)}
     # One request can make several jobs. "Tram at 8, pills at 9" does not make the pills a tram.
     explained = {job.listed_text for job in jobs if job.id in by_prompt}
     return [
@@ -194,6 +194,11 @@ def _on_topic(jobs: Sequence[Job], topic: str, *, in_request: bool = True) -> li
         if job.id in by_prompt
         or (in_request and job.listed_text not in explained and mentions(job.listed_text, topic))
     ]
+
+
+def _known_by(job: Job) -> str:
+    calendar = job.schedule.calendar
+    return f"{job.title or ''} {job.prompt}" + (f" calendar {calendar.words}" if calendar else "")
 
 
 def _of_kind(jobs: Sequence[Job], filler: str) -> list[Job]:

@@ -15,6 +15,7 @@ from tickler.english.contacts import read_about_contact
 from tickler.english.job_names import JOB_NOUN, matching, names_any
 from tickler.english.queries import read_query
 from tickler.english.request.asides import without_closing
+from tickler.english.request.calendar import read_calendar_request
 from tickler.english.request.errands import read_errand
 from tickler.english.request.guess import guess, without_link
 from tickler.english.request.openings import Opening, find_opening, points_back
@@ -126,6 +127,8 @@ def _read_one(view: View, message: str) -> list[Intent] | None:
     if listed := _ADDED_TO_LIST.fullmatch(text):
         request = f"to {listed['text']}{listed['rest']}"
         return read_request(view, Opening("reminder", "", listed["label"] or "", request))
+    if from_calendar := read_calendar_request(view, text):
+        return [from_calendar]
     opening = find_opening(text, at_start=True)
     if opening and (warned := _added_warning(view, opening)):
         return [warned]

@@ -25,7 +25,7 @@ from tickler.english.tokens import words_of
 from tickler.recurrence.days import Days
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, say_ordinal, say_time
-from tickler.recurrence.gaps import NO_GAP
+from tickler.recurrence.gaps import NO_GAP, Gap
 from tickler.recurrence.instants import as_wall, to_wall
 from tickler.recurrence.reading import Reading
 from tickler.recurrence.rules import Rule, Steps, Times
@@ -40,6 +40,10 @@ _DAY_OF = {"week": "weekdays", "month": "month_days"}
 _LIMITS = {clauses.Start, clauses.End, clauses.Lasting, clauses.Except}
 # A bare hour is taken in the same half of the day as a job that is this early or this late.
 _EARLY, _LATE = time(8), time(16)
+_FOLLOWS_CALENDAR = (
+    "That reminder follows your calendar, so nothing changed. Move the event there, or give a new "
+    'warning, such as "15 minutes before".'
+)
 
 
 def read_new_schedule(view: View, job: Job, phrase: str) -> Reading:
@@ -79,6 +83,8 @@ def read_new_part(view: View, job: Job, part: TimeFilter, phrase: str | None) ->
 def read_one_time(view: View, job: Job, due: datetime, phrase: str) -> Reading:
     """The series with only this time moved."""
     former, zone = job.schedule, job.schedule.zone
+    if former.calendar:
+        raise ScheduleError(_FOLLOWS_CALENDAR)
     alone = Schedule(timezone=former.timezone, moments=(to_wall(due, zone),))
     context = PhraseContext(zone, view.said_at, view.user.holiday_region)
     if (clock := time_of_day(phrase)) and alone.moments[0].date() == context.today:
@@ -119,6 +125,8 @@ def _clause_types(phrase: str) -> set[type]:
 def _read_keeping(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
     """The new schedule, with the former's warnings, steps or counting unless it has its own."""
     said = _clause_types(phrase) - _NEUTRAL
+    if former.calendar or clauses.FromCalendar in said:
+        return _read_for_calendar(former, phrase, context)
     if is_only_limits(phrase) and former.repeats:
         return read_amended([former.describe(), phrase], context)
     if said == {clauses.Warnings}:
@@ -152,6 +160,29 @@ def _read_keeping(former: Schedule, phrase: str, context: PhraseContext) -> Read
         note = "Its warnings would be past, so it comes at the time itself."
         return Reading(new, (*reading.notes, note))
     return Reading(schedule, reading.notes)
+
+
+def _read_for_calendar(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
+    """Other events, or other warnings of the same ones. After "warning", they are added."""
+    said, kept = _clause_types(phrase) - _NEUTRAL, tuple[Gap, ...]()
+    if clauses.FromCalendar in said:
+        phrases = [former.describe(), phrase] if former.calendar else [phrase]
+    elif said == {clauses.Warnings}:
+        phrases, kept = [former.describe(), phrase], former.warnings
+    else:
+        forms = (f"warning {phrase}", f"warning {phrase} before")
+        readable = [each for each in forms if _clause_types(each) - _NEUTRAL == {clauses.Warnings}]
+        if not readable or _SHIFT.fullmatch(phrase):
+            raise ScheduleError(_FOLLOWS_CALENDAR)
+        phrases = [former.describe(), readable[0]]
+    reading = read_amended(phrases, context)
+    new, old = reading.schedule.calendar, former.calendar
+    changes = {
+        "warnings": tuple(dict.fromkeys((*reading.schedule.warnings, *kept))),
+        # With its events, its skips can follow it.
+        "calendar": old if old and new and old.words == new.words else new,
+    }
+    return Reading(reading.schedule.model_copy(update=changes), reading.notes)
 
 
 def _with_more_warnings(former: Schedule, phrase: str, context: PhraseContext) -> Reading:

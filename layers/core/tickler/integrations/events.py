@@ -1,6 +1,6 @@
 """Calendar events, whichever calendar they come from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -25,6 +25,8 @@ class CalendarEvent:
     """Exclusive. Both are in UTC."""
     all_day: bool = False
     location: str = ""
+    uid: str = field(default="", compare=False)
+    """The calendar's id for it or for its series. Two calendars give one event different ones."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,12 @@ class DayWindow:
 
 
 def event_of(
-    title: str, start: date | datetime, end: date | datetime, location: str, zone: ZoneInfo
+    title: str,
+    start: date | datetime,
+    end: date | datetime,
+    location: str,
+    zone: ZoneInfo,
+    uid: str = "",
 ) -> CalendarEvent:
     all_day = not isinstance(start, datetime)
     if all_day and end == start:
@@ -59,4 +66,5 @@ def event_of(
         instant(end, zone),
         all_day,
         one_line(location),
+        uid,
     )

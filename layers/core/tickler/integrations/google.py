@@ -39,6 +39,7 @@ class _Attendee(Value):
 
 
 class _EventResource(Value):
+    id: str = ""
     status: str = "confirmed"
     kind: str = Field(default="default", alias="eventType")
     summary: str = ""
@@ -53,7 +54,9 @@ class _EventResource(Value):
         if declined or self.status == "cancelled" or self.kind == "workingLocation":
             return None
         start, end = self.start.time or self.start.date, self.end.time or self.end.date
-        return event_of(self.summary, start, end or start, self.location, zone) if start else None
+        if start is None:
+            return None
+        return event_of(self.summary, start, end or start, self.location, zone, self.id)
 
 
 class _EventList(Value):

@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
+from tickler.recurrence.calendar_events import CalendarEvents
 from tickler.recurrence.course import Course
 from tickler.recurrence.days import EVERY_DAY, WEEKEND, WORKDAYS, Days
 from tickler.recurrence.fields import ScheduleFields
@@ -42,6 +43,8 @@ def describe(schedule: ScheduleFields) -> str:
         clock = f" {say_zone(schedule.zone)}" if schedule.pinned else ""
         first = _say_bound(schedule.moments[0], schedule.zone, None)
         return f"{say_after_done(gap)}, starting {first}{clock}"
+    if schedule.calendar:
+        return _say_calendar(schedule.calendar, schedule.warnings)
     parts = [_say_events(schedule)]
     if course := schedule.course:
         parts.append(f"{say_phases(course)}, with day 1 on {say_date(course.first)}")
@@ -66,6 +69,13 @@ def say_warnings(gaps: Sequence[Gap]) -> str:
         )
 
     return say_list(map(said, gaps))
+
+
+def _say_calendar(calendar: CalendarEvents, gaps: Sequence[Gap]) -> str:
+    events = "each calendar event" + (f' with "{calendar.words}" in it' if calendar.words else "")
+    if all(_say_gap(gap) and not gap.at for gap in gaps):
+        return f"{say_warnings(gaps)} {events}" if gaps else events
+    return f"{events}, warning {say_warnings(gaps)}"
 
 
 def say_phases(course: Course) -> str:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
 
+from tickler.recurrence.calendar_events import CalendarEvents
 from tickler.recurrence.course import Course
 from tickler.recurrence.days import Days, SchedulePart
 from tickler.recurrence.gaps import Gap
@@ -14,7 +15,7 @@ from tickler.recurrence.rules import Rule, Times
 
 
 class ScheduleFields(SchedulePart):
-    """When something happens: at each of `moments`, or whenever one of `rules` fires.
+    """When something happens: at each of `moments`, by `rules`, or at a `calendar`'s events.
 
     A naive datetime in it is a wall time in `timezone`; an aware one is a fixed instant.
     `start` and `end` are included.
@@ -24,6 +25,7 @@ class ScheduleFields(SchedulePart):
     pinned: bool = False
     moments: tuple[datetime, ...] = ()
     rules: tuple[Rule, ...] = ()
+    calendar: CalendarEvents | None = None
     start: datetime | None = None
     end: datetime | None = None
     skip_days: tuple[Days, ...] = ()
@@ -31,7 +33,7 @@ class ScheduleFields(SchedulePart):
     skip_holidays: str | None = Field(default=None, pattern=REGION_CODE)
     course: Course | None = None
     warnings: tuple[Gap, ...] = ()
-    """With these, the moments or rules give events, and it fires only this long before each."""
+    """With these, those three give events, and it fires only this long before each."""
     all_day: bool = False
     """The events were given no time of day."""
     after_done: Gap | None = None
@@ -53,8 +55,8 @@ class ScheduleFields(SchedulePart):
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
-        if bool(self.moments) == bool(self.rules):
-            raise ValueError("a schedule has either moments or rules")
+        if sum(map(bool, (self.moments, self.rules, self.calendar))) != 1:
+            raise ValueError("a schedule has either moments or rules, or else a calendar")
         return self
 
     @property

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import chain, count, groupby, islice
 from zoneinfo import ZoneInfo
 
+from tickler.recurrence.calendar_events import Event
 from tickler.recurrence.cron_writer import write_cron
 from tickler.recurrence.days import Days
 from tickler.recurrence.description import describe
@@ -51,6 +52,10 @@ class Schedule(ScheduleFields):
             raise ValueError("`after` needs a time zone")
         if self.after_done:
             return (each for each in self._until_done() if each > after)
+        if self.calendar and self.warnings:
+            events, zone = self.calendar.events or (), self.zone
+            times = {due for each in events for due in each.warning_times(self.warnings, zone)}
+            return iter(sorted(due for due in times if due > after))
         if self.warnings:
             warnings = heapq.merge(*(self._warnings(gap, after) for gap in self.warnings))
             return (instant for instant, _ in groupby(warnings))
@@ -60,9 +65,16 @@ class Schedule(ScheduleFields):
         """The event that an occurrence warns of, if it is a warning."""
         if not self.warnings:
             return None
+        if self.calendar:
+            return next((each.start for each in self.calendar_events_of(warning)), None)
         events = list(islice(self.events(warning - _INSTANT), _EVENTS_SEARCHED))
         own = (e for e in events if any(g.before(e, self.zone) == warning for g in self.warnings))
         return next(chain(own, events), None)
+
+    def calendar_events_of(self, warning: datetime) -> tuple[Event, ...]:
+        """The events of the calendar that an occurrence warns of, soonest first."""
+        events = self.calendar.events or () if self.calendar else ()
+        return tuple(e for e in events if warning in e.warning_times(self.warnings, self.zone))
 
     def done_at(self, moment: datetime) -> "Schedule":
         """The schedule once it has been done, which changes only one that counts from then."""
@@ -100,6 +112,8 @@ class Schedule(ScheduleFields):
             latest = max(latest, as_utc(self.start, zone) - timedelta(microseconds=1))
         end = as_utc(self.end, zone) if self.end else None
         moments = sorted(as_utc(moment, zone) for moment in self.moments)
+        if self.calendar:
+            moments = [each.start for each in self.calendar.events or ()]
         for instant in moments or heapq.merge(
             *(self._instants_of(rule, latest) for rule in self.rules)
         ):

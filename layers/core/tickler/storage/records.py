@@ -1,6 +1,7 @@
 """Reading items of any kind, for the few things that go through the whole table."""
 
 from tickler.domain.alert import Alert
+from tickler.domain.calendar_copy import CalendarCopy
 from tickler.domain.channel_state import ChannelState
 from tickler.domain.contact import Code
 from tickler.domain.incoming import Incoming, Seen
@@ -18,7 +19,7 @@ from tickler.storage.table import Item
 KINDS: dict[str, type[Record]] = {
     kind.KIND: kind
     for kind in (
-        *(User, Job, Run, Incoming, Seen, Outgoing, Link, Question),
+        *(User, Job, Run, Incoming, Seen, Outgoing, Link, Question, CalendarCopy),
         *(Membership, Revival, LinkKey, LocalSite, ChannelState, Code, Alert),
     )
 }

@@ -9,6 +9,7 @@ from tickler.domain.job import Job
 from tickler.domain.view import View
 from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.formatting import say_duration, say_short_date
+from tickler.wording.calendar import titles
 from tickler.wording.jobs import name, outlook
 from tickler.wording.text import counted, lines, times, when
 
@@ -27,9 +28,19 @@ def coming_then(view: View, jobs: Sequence[Job], asked: TimeFilter, *, next_only
     if next_only:
         return _next(view, found[0][1], found[0][0][0])
     listed = [
-        f"- {name(job)}, {times(view, dues if asked.days else dues[:1])}" for dues, job in found
+        f"- {line}"
+        for dues, job in found
+        for line in _with_times(view, job, dues if asked.days else dues[:1])
     ]
-    return lines(listed) if len(found) > 1 else f"{listed[0][2:]}."
+    return lines(listed) if len(listed) > 1 else f"{listed[0][2:]}."
+
+
+def _with_times(view: View, job: Job, dues: Sequence[datetime]) -> list[str]:
+    """The job or, if it follows a calendar, each of its events."""
+    if job.schedule.calendar is None:
+        return [f"{name(job)}, {times(view, dues)}"]
+    events = job.schedule.calendar.events or ()
+    return [f"{titles([e for e in events if e.start == due])}, {when(view, due)}" for due in dues]
 
 
 def coming_next(view: View, jobs: Sequence[Job]) -> str:

@@ -24,6 +24,8 @@ def text_at(job: Job, due: datetime) -> str:
 
 def standing(schedule: Schedule, due: datetime, user: User, now: datetime) -> str | None:
     """What a delivery says of its place."""
+    if schedule.calendar:
+        return None
     if event := schedule.event_of(due):
         said = say_event(schedule, event, user, now)
         return f"That {'is' if event >= now - ON_TIME or schedule.all_day else 'was'} {said}."

@@ -12,6 +12,7 @@ from tickler.domain.view import View, pending_run
 from tickler.recurrence.description import say_after_done, say_warnings
 from tickler.recurrence.formatting import say_duration, say_moment
 from tickler.recurrence.reading import Reading
+from tickler.wording.calendar import nothing_coming
 from tickler.wording.courses import say_event
 from tickler.wording.text import quoted, sentences, some, times, when, when_and_zone
 
@@ -82,6 +83,8 @@ def summary(view: View, job: Job) -> str:
         state = "It is paused."
     elif job.next_run_at:
         state = "It is muted or skipped then, so it will not arrive."
+    elif schedule.calendar and job.live:
+        state = nothing_coming(schedule.calendar)
     else:
         state = "It has no more times to come."
     return f"{opening}. {state}"
@@ -116,6 +119,8 @@ def changed_gap(job: Job, was_due: datetime | None) -> str | None:
     """What a change of zone or schedule does to the wait for a series' next time."""
     upcoming, last = job.next_delivery(), job.last_run_at
     if not (upcoming and was_due and job.schedule.repeats) or upcoming == was_due:
+        return None
+    if job.schedule.calendar:
         return None
     if last is None or upcoming - last > _RECENTLY or job.silence_at(last):
         way = "later" if upcoming > was_due else "sooner"

@@ -13,6 +13,7 @@ from tickler.domain.occurrences import Occurrence, State, last_done, occurrences
 from tickler.domain.run import Done
 from tickler.domain.view import View
 from tickler.recurrence.formatting import say_time
+from tickler.wording.calendar import titles
 from tickler.wording.courses import text_at
 from tickler.wording.jobs import name, next_time
 from tickler.wording.replies import done_when
@@ -33,7 +34,7 @@ def today(view: View, past: Sequence[Occurrence], end: datetime, overdue: int) -
         entries += _coming_lines(view, job, end)
     listed = [f"- {line}" for _, line in sorted(entries)]
     more = f"And {len(listed) - _MOST_LINES} more." if len(listed) > _MOST_LINES else None
-    unconfirmed = [each for each in past if each.is_unconfirmed]
+    unconfirmed = [each for each in past if each.is_unconfirmed and not each.own_run.events]
     closing = sentences(
         more,
         "What is not confirmed may have been done without telling me." if unconfirmed else None,
@@ -122,25 +123,29 @@ def _state(view: View, occurrence: Occurrence) -> str:
 
 
 def _past_lines(view: View, job: Job, past: Sequence[Occurrence]) -> Iterator[tuple[datetime, str]]:
-    if len(past) > _MOST_LISTED:
+    if len(past) > _MOST_LISTED and not job.schedule.calendar:
         first, done = min(each.due for each in past), sum(bool(each.done) for each in past)
         so_far = f"{len(past)} times so far, {done} confirmed"
         yield first, f"{_clock(view, first)} {_text(job, first)}: {so_far}"
         return
     for each in past:
         state = "skipped" if each.state is State.NOT_SENT else _state(view, each)
+        if events := each.own_run.events:
+            state = f"for {titles(events)}, {'skipped' if each.state is State.NOT_SENT else 'sent'}"
         yield each.due, f"{_clock(view, each.due)} {_text(job, each.due)}: {state}"
 
 
 def _coming_lines(view: View, job: Job, end: datetime) -> Iterator[tuple[datetime, str]]:
     arrivals = islice(agenda_until(view, job, end), _MOST_COUNTED)
     coming = [each for each in arrivals if each.cause != "repeat"]
-    for each in coming if len(coming) <= _MOST_LISTED else coming[:1]:
+    is_summed_up = len(coming) > _MOST_LISTED and not job.schedule.calendar
+    for each in coming[:1] if is_summed_up else coming:
         event = job.schedule.event_of(each.due)
+        named = titles(job.schedule.calendar_events_of(each.due))
         notes = [
             "snoozed" if each.cause == "snooze" else "held" if each.is_held else "",
-            f"for {when(view, event)}" if event else "",
-            f"then {len(coming) - 1} more" if len(coming) > _MOST_LISTED else "",
+            sentences("for", named, when(view, event)) if event else "",
+            f"then {len(coming) - 1} more" if is_summed_up else "",
         ]
         note = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
         yield each.at, f"{_clock(view, each.at)} {_text(job, each.due)}{note}"

@@ -11,7 +11,7 @@ _ANYWHERE = {
         i? no_longer need|want to_be_reminded|reminding|you_to_remind_me? about|of|to?
     """),
     "stop": Patterns("""
-        stop|quit reminding|telling|texting|messaging me about|of|to|2
+        stop|quit reminding|telling|texting|messaging me about|of|to|2|before
         stop|quit alerting|bugging|nagging|pinging me about|of|to|2
         dont|do_not remind|tell|text|message|alert|bug|nag|ping me about|of|to|2
         i? dont|do_not|wont need|want to_be_reminded|reminding|you_to_remind_me? about|of|to?

@@ -174,6 +174,17 @@ class Warnings:
 
 
 @dataclass(frozen=True)
+class FromCalendar:
+    """Events in the person's calendar: "each meeting", "any event with dentist in it"."""
+
+    words: str
+    """What their titles must have in them."""
+    noun: str
+    is_sure: bool
+    """False of "each meal", which may be in no calendar."""
+
+
+@dataclass(frozen=True)
 class AfterDone:
     length: Length
 
@@ -270,6 +281,7 @@ Clause = (
     | Offset
     | Lead
     | Warnings
+    | FromCalendar
     | AfterDone
     | Phases
     | Timestamp

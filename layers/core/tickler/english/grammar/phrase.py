@@ -3,6 +3,11 @@
 from collections.abc import Callable
 
 from tickler.english.cursor import Cursor, ReaderTable
+from tickler.english.grammar.calendar import (
+    EVENT_OPENERS,
+    read_calendar_events,
+    read_calendar_warnings,
+)
 from tickler.english.grammar.clauses import (
     Clause,
     ClockTime,
@@ -252,9 +257,14 @@ _READERS: ReaderTable[Callable[[Cursor], list[Clause] | None]] = ReaderTable(
     (read_steps, AMOUNT_OPENERS),
     (read_day_one, ("with", "day", "today", "im", "i")),
     (
+        read_calendar_warnings,
+        ("before", "ahead", "prior", "when", "at", "the", "on", *LENGTH_OPENERS),
+    ),
+    (
         read_warnings,
         ("with", "warning", "warnings", "remind", "warn", "the", "on", *LENGTH_OPENERS),
     ),
+    (read_calendar_events, EVENT_OPENERS),
     (read_every, ("every", "of", "on", "in")),
     (_read_instant, ("at", "on", "<instant>")),
     (read_today, ("later", "tonight", "last", "this")),

@@ -15,7 +15,7 @@ from tickler.english.grammar.clauses import (
 from tickler.english.grammar.clocks import read_times
 from tickler.english.grammar.dates import read_dates
 from tickler.english.grammar.lengths import length_of, read_length, read_term, read_unit
-from tickler.english.lexicon import PARTS_OF_DAY
+from tickler.english.lexicon import PARTS_OF_DAY, UNITS, WEEKDAYS
 
 BEFORE = (
     *("in advance", "ahead of time", "beforehand", "before hand", "before", "prior to", "prior"),
@@ -117,7 +117,10 @@ def _read_named(cursor: Cursor) -> Notice | None:
     part = word if word in PARTS_OF_DAY else None
     if word and cursor.take("before", "prior"):
         return Notice(length_of(Fraction(1), "day" if part else word) or Length(), part=part)
-    ends = cursor.peek(cursor.peek().text == "of").text in ("", ",", "and", "at", "please", "too")
+    following = cursor.peek(cursor.peek().text == "of").text
+    ends = following in ("", ",", "and", "at", "please", "too") or (
+        following in ("every", "any") and cursor.peek(2).text not in (*UNITS, *WEEKDAYS)
+    )
     if has_article and (part or word == "day") and ends and (cursor.take("of") or is_on):
         return Notice(Length(), part=part or "morning")
     return None
@@ -130,6 +133,9 @@ def _read_lengths(cursor: Cursor) -> list[Length]:
         start = cursor.index
         cursor.skip(*(",", "and") if lengths else ())
         inner = cursor.index
+        if shared := cursor.attempt(_read_bare_count):
+            lengths.append(shared)
+            continue
         term = cursor.attempt(read_term)
         length = length_of(*term) if term else None
         if length is None or not length.on_calendar:
@@ -139,6 +145,18 @@ def _read_lengths(cursor: Cursor) -> list[Length]:
             cursor.index = start
             return lengths
         lengths.append(length)
+
+
+def _read_bare_count(cursor: Cursor) -> Length | None:
+    """The "30" of "30 and 5 minutes". In "at 9, 5 minutes before" it is the event's hour."""
+    is_first = cursor.peek(-1).text in ("", "me", "warning", "warnings")
+    count = cursor.take_kind("number")
+    if not (is_first and count and cursor.peek().text == "and"):
+        return None
+    start = cursor.index
+    cursor.advance()
+    term, cursor.index = read_term(cursor), start
+    return length_of(Fraction(count.value), term[1]) if term else None
 
 
 def _read_clock(cursor: Cursor) -> ClockTime | None:

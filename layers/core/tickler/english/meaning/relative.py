@@ -7,6 +7,7 @@ from tickler.english.grammar.clauses import (
     At,
     Clause,
     Dates,
+    FromCalendar,
     Joint,
     Length,
     Notice,
@@ -20,6 +21,7 @@ from tickler.english.meaning.groups import ClauseGroup, group_clauses
 from tickler.english.meaning.once import find_moments, next_wall
 from tickler.english.meaning.steps import TOO_OFTEN
 from tickler.english.meaning.time_of_day import PART_TIMES, resolve_clocks
+from tickler.recurrence.calendar_events import CalendarEvents
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import say_moment
 from tickler.recurrence.gaps import Gap
@@ -27,6 +29,13 @@ from tickler.recurrence.instants import as_wall
 from tickler.recurrence.reading import Reading
 from tickler.recurrence.rules import seconds_of, time_at
 from tickler.recurrence.schedule import Schedule
+
+NO_LIMITS = (
+    "A reminder from your calendar can be narrowed only by words in the title, as in "
+    '"10 minutes before each standup", so nothing was set. To leave out some days, mute it.'
+)
+_USUAL_WARNING = Gap(minutes=10)
+_LONGEST_CALENDAR_WARNING_DAYS = 31
 
 
 class PastWarning(ScheduleError):
@@ -61,6 +70,21 @@ def with_warnings(
         rest = Reading(schedule.model_copy(update={"warnings": left}), tuple(context.notes))
         raise PastWarning(f"The warning for {gone} is in the past.", rest)
     return schedule
+
+
+def find_calendar(said: FromCalendar, clauses: list[Clause], context: PhraseContext) -> Schedule:
+    """`clauses` are the whole phrase."""
+    if not all(isinstance(each, FromCalendar | Warnings | Joint) for each in clauses):
+        raise ScheduleError(NO_LIMITS)
+    warnings = ClauseGroup(clauses).one(Warnings)
+    if warnings is None:
+        context.note("You did not say how long before, so I took 10 minutes.")
+    gaps = warning_gaps(warnings, context) if warnings else (_USUAL_WARNING,)
+    days = max(gap.months * 31 + gap.days + gap.minutes / (24 * 60) for gap in gaps)
+    if days > _LONGEST_CALENDAR_WARNING_DAYS:
+        raise ScheduleError("A warning from your calendar can be at most a month before.")
+    calendar = CalendarEvents(words=said.words)
+    return Schedule(timezone=context.home.key, calendar=calendar, warnings=gaps)
 
 
 def warning_gaps(said: Warnings, context: PhraseContext) -> tuple[Gap, ...]:

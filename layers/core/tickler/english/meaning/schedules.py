@@ -7,6 +7,7 @@ from tickler.english.grammar.clauses import (
     AfterDone,
     At,
     Clause,
+    FromCalendar,
     Joint,
     Offset,
     PartOfDay,
@@ -20,7 +21,7 @@ from tickler.english.meaning.courses import find_course
 from tickler.english.meaning.groups import ClauseGroup, conflicting, group_clauses
 from tickler.english.meaning.implied_start import with_implied_start
 from tickler.english.meaning.once import find_moments
-from tickler.english.meaning.relative import find_after_done, with_warnings
+from tickler.english.meaning.relative import find_after_done, find_calendar, with_warnings
 from tickler.english.meaning.series import find_series
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.schedule import Schedule
@@ -33,6 +34,8 @@ def interpret(clauses: list[Clause], context: PhraseContext) -> Schedule:
         raise conflicting("time zones")
     context.named_zone = zones.pop() if zones else None
     whole = ClauseGroup(clauses)
+    if events := whole.one(FromCalendar):
+        return find_calendar(events, clauses, context)
     phases, after_done, warnings = whole.one(Phases), whole.one(AfterDone), whole.one(Warnings)
     if phases and after_done:
         raise conflicting("ways to repeat")

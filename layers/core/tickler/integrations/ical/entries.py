@@ -14,7 +14,7 @@ from tickler.integrations.text import decode
 
 _FOLD_IN_A_CHARACTER = re.compile(rb"\r?\n[ \t](?=[\x80-\xbf])")
 _INDENTED = re.compile(r"\n[ \t]+(?:BEGIN:VEVENT|DTSTART[;:])")
-_TEXTS = "BEGIN|END|UID|SUMMARY|LOCATION|STATUS|SEQUENCE|DURATION|RRULE|EXRULE|TZID"
+_TEXTS = "BEGIN|END|UID|SUMMARY|LOCATION|STATUS|SEQUENCE|DURATION|RRULE|EXRULE|TZID|ATTENDEE"
 _EXTENSIONS = "X-WR-CALNAME|X-WR-TIMEZONE|X-MICROSOFT-CDO-ALLDAYEVENT"
 # Outlook leaves the colon in TZID=(UTC-05:00) unquoted, so a time is looked for after the last ")".
 _LINE = re.compile(
@@ -88,6 +88,9 @@ def split(text: str) -> Calendar:
             zone = zone_name(value) if name == "TZID" else zone
         elif name.startswith("X-WR-"):
             calendar.header.setdefault(name, [Property("", value)])
+        elif name == "ATTENDEE":
+            if event is not None and _is_own_refusal(calendar, line[2], value):
+                event["DECLINED"] = [Property("", value)]
         elif value:
             found = Property(line[2] or line[4] or "", value)
             begun = event is not None and found not in event.get(name, [found])
@@ -96,6 +99,12 @@ def split(text: str) -> Calendar:
             if event is not None:
                 event.setdefault(name, []).append(found)
     return calendar
+
+
+def _is_own_refusal(calendar: Calendar, parameters: str, attendee: str) -> bool:
+    """A feed does not say whose it is, but Google names a person's own after their address."""
+    owner = f"mailto:{calendar.header.text('X-WR-CALNAME')}"
+    return "PARTSTAT=DECLINED" in parameters.upper() and attendee.lower() == owner.lower()
 
 
 def series_in(calendar: Calendar) -> Iterator[list[Entry]]:

@@ -63,8 +63,11 @@ def occurrences(series: list[Entry], zones: Zones, days: DayWindow) -> list[Cale
     for entry in series:
         calendar.add_component(reader.event(entry))
     found = recurring_ical_events.of(calendar).between(days.start - DAY, days.end + DAY)
+    uid = series[0].text("UID")
     events = (
-        event_of(each["SUMMARY"], each["DTSTART"].dt, each["DTEND"].dt, each["LOCATION"], days.zone)
+        event_of(
+            each["SUMMARY"], each["DTSTART"].dt, each["DTEND"].dt, each["LOCATION"], days.zone, uid
+        )
         for each in found
         if each["STATUS"] != "CANCELLED"
     )
@@ -85,7 +88,8 @@ class _SeriesReader:
         event = Event()
         event.add("UID", "series")
         event.add("SEQUENCE", sequence_of(entry))
-        event.add("STATUS", entry.text("STATUS").upper().replace("CANCELED", "CANCELLED"))
+        status = entry.text("STATUS").upper().replace("CANCELED", "CANCELLED")
+        event.add("STATUS", "CANCELLED" if "DECLINED" in entry else status)
         for name in ("SUMMARY", "LOCATION"):
             event.add(name, entry.text(name) or self._first.text(name))
         start, end = self._bounds(entry)
