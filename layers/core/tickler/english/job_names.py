@@ -35,7 +35,7 @@ _MAX_PATTERN_LENGTH = 200
 _TYPO_SIMILARITY = 88
 _TYPO_LENGTH = 6
 _CLOCK = re.compile(r"\b(\d\d?)(?::(\d\d))? ?([ap]m)\b")
-_ENDING = re.compile(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{3})(?:ing|ed)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{3})(?:ings?|ed)$")
 # So that "shopping" finds "shop", "baking" finds "bake" and "groceries" finds "grocery".
 _STEM_END = re.compile(r"(?<=\w{2}([gmnpt]))\1$|(?<=\w{3})(?:ie|e|y|i)$")
 _SHORT_FORMS = {
