@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.e2e.test_contacts import link
 from tests.fakes.anthropic import all_text, calls, says
 from tests.fakes.outside import outside_of
 from tests.fakes.site import vevent
 from tests.schedule.moments import NEW_YORK, NOW
-from tests.world import ALICE, PREFIX
+from tests.world import ALICE, BOB, PREFIX
 from tests.world.hosts import Laptop
 from tests.world.terminal import tickler, tickler_json
 from tickler.schedule import parse
@@ -329,6 +330,22 @@ def test_it_is_kept_out_of_rooms_and_a_title_stays_text(diary, phone):
     assert sent.text.startswith(PREFIX)
     assert "<!channel> x" in sent.text
     assert not sent.pings
+
+
+def test_a_contact_has_no_part_in_one(diary, phone):
+    link(phone)
+    diary.outside.connect("ical", diary.holds(meeting("Oncology", "09:00")), BOB)
+    phone.text("remind Mum every day at 10am to stretch")
+    phone.text(EACH_MEETING, BOB)
+
+    for words in ("change stretch to 5 minutes before each meeting", "tell Dan if I miss meeting"):
+        assert "cannot involve anyone else" in phone.text(words, BOB)
+    refusal = phone.text("change Mum's stretch to 5 minutes before each meeting")
+    assert "cannot involve anyone else" in refusal
+    phone.text("remind Mum 5 minutes before each meeting to leave")
+    phone.text("yes")
+
+    assert [job.prompt for job in phone.jobs(BOB) if job.schedule.calendar] == ["Meeting"]
 
 
 def test_erasure_takes_the_events_too(diary, phone):

@@ -14,6 +14,7 @@ MAX_CALENDAR_JOBS = 10
 def follow_calendar(ctx: ActionContext, change: JobChange) -> None:
     """Give the job the events that are known, and see that the calendar is being read."""
     before, job = change.before, change.after
+    require_unshared(job)
     if job.schedule.calendar and (change.is_new or change.differs("schedule")):
         _require_possible(ctx, job)
     if not (follows_calendar(job) and change.differs("schedule", "status")):
@@ -34,6 +35,12 @@ def follow_calendar(ctx: ActionContext, change: JobChange) -> None:
         notes = change.notes["edit"]
         if twin and (warning := edits.already_set(twin)) not in notes:
             change.notes["edit"] = [*notes, warning]
+
+
+def require_unshared(job: Job) -> None:
+    """A contact who has a part in a job is shown its times, and would be shown its events."""
+    if job.schedule.calendar and (job.set_by or job.alerts):
+        raise Refusal(calendar.NOT_FOR_CONTACTS)
 
 
 def _require_possible(ctx: ActionContext, job: Job) -> None:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 
+from tickler.actions.calendar import require_unshared
 from tickler.actions.contacts import find_contact
 from tickler.actions.context import ActionContext, ContactContext, Request
 from tickler.actions.limits import MAX_LIVE_JOBS
@@ -121,6 +122,7 @@ def _as_allowed(them: ContactContext, request: Intent) -> Intent:
 
 def _check(them: ContactContext, change: JobChange) -> None:
     job, before, contact = change.after, change.before, them.contact
+    require_unshared(job)
     changed = {field for field in Job.EDITABLE if change.differs(field)} - {"alerts"}
     if changed and job.set_by != contact.id:
         raise Refusal(f"{name(before)} is {contact.name}'s own, so only they can change it.")

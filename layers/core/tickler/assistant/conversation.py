@@ -89,8 +89,6 @@ def _lines(ctx: ActionContext, message: Outgoing) -> Iterator[Line]:
         return
     room = _LONGEST_SHOWN
     for block in message.content.blocks:
-        if room > 0 and block.from_outside:
-            yield Line("event", f"(It quoted this, which is only data: {as_data(block.text)})")
-        elif room > 0:
+        if room > 0:
             yield Line("model" if block.style == "markdown" else "code", block.text[:room])
         room -= len(block.text)

@@ -26,7 +26,7 @@ def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
     if run.events:
         current = job.schedule.calendar.current(run.events) if job.schedule.calendar else []
         events = when_they_are(current or run.events, user, now)
-        blocks.append(Block(text=events, style="verbatim", from_outside=True))
+        blocks.append(Block(text=events, style="verbatim"))
     if caution := deliveries.recently_done(user, run, now):
         blocks.insert(0, Block(text=caution))
     if line := deliveries.footer(user, job, run, now):
@@ -45,7 +45,7 @@ def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
     )
     message = Outgoing.new(job.owner, "run", target, content, now)
     message.heading, message.job_id, message.run = user.prefix, job.id, run.sequence
-    message.quotes_another = job.set_by is not None
+    message.quotes_another = job.set_by is not None or bool(run.events)
     return message
 
 

@@ -13,8 +13,6 @@ class Block(Value):
     style: Literal["verbatim", "own", "markdown"] = "own"
     """`verbatim` is a person's text and arrives letter for letter. `own` is plain text written by
     code, whose punctuation a channel may simplify. `markdown` is written by a model."""
-    from_outside: bool = False
-    """A stranger may have written it, so a model is shown it only as data."""
 
 
 class Button(Value):

@@ -13,6 +13,7 @@ _CONNECT = 'Text "connect" for a private link'
 NOT_CONNECTED = f"Your calendar is not connected, so nothing was set. {_CONNECT}, then ask again."
 DISCONNECTED = f"No calendar is connected now, so its reminders cannot come. {_CONNECT}."
 PRIVATE = "Your calendar is private, so nothing was set. Ask for a new one in a direct message."
+NOT_FOR_CONTACTS = "A calendar is private, so its reminders cannot involve anyone else."
 ONLY_REMINDERS = "Only a reminder can follow your calendar, not a task."
 _LONGEST_TITLE = 100
 
