@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
-from tickler.delivery import notices
 from tickler.domain.calendar_copy import (
     LOOK_AHEAD,
     LOOK_BACK,
@@ -29,6 +28,7 @@ from tickler.integrations.sources import Sources
 from tickler.integrations.text import hide, one_line
 from tickler.logs import log, pseudonym
 from tickler.recurrence.calendar_events import Event
+from tickler.storage.people import notify
 from tickler.storage.store import Store, UnitOfWork
 from tickler.wording import calendar as wording
 
@@ -150,7 +150,7 @@ def _tell_once(
         k for k, each in problems.items() if k in copy.told or copy.failures[k] >= each.tries
     ]
     if news := [problems[key].notice for key in lasting if key not in copy.told]:
-        notices.notify(unit, user, user.address.private_chat, "\n\n".join(news))
+        notify(unit, user, user.address.private_chat, "\n\n".join(news))
     copy.told = tuple(lasting)
 
 
