@@ -64,8 +64,9 @@ def test_a_mention_is_answered_in_its_thread_and_can_be_found_there(rig):
 
 
 def test_a_reply_in_a_thread_stays_there_and_quotes_its_parent(rig):
-    mention = rig.fake.mention("U1", "C1", "done", thread="17.5")
-    for event in map(rig.receive, [mention, rig.fake.dm("U1", "done", thread="17.5")]):
+    ours = {"thread": "17.5", "parent_user_id": rig.fake.bot_user}
+    mention = rig.fake.mention("U1", "C1", "done", **ours)
+    for event in map(rig.receive, [mention, rig.fake.dm("U1", "done", **ours)]):
         assert (event.target.thread, event.quoted_id) == ("17.5", "17.5")
 
 

@@ -37,6 +37,8 @@ class FakeSlack(FakeProvider):
         super().__init__(clock, public_url)
         self.zones = {}
         """The zones in people's profiles, by user id."""
+        self.names = {}
+        """Their full names. Typing @ and a first name picks that person, as Slack's list does."""
         self.socket = SocketMode()
 
     def __exit__(self, *details):
@@ -59,6 +61,9 @@ class FakeSlack(FakeProvider):
 
     def mention(self, user, channel, typed, *, thread=None, **fields):
         text = f"<@{self.bot_user}> {escape(typed, quote=False)}"
+        for person, name in self.names.items():
+            text = re.sub(rf"@{re.escape(name.split()[0])}\b", f"<@{person}>", text, flags=re.I)
+        text = re.sub(r"@(channel|here|everyone)\b", r"<!\1>", text)
         message = self._message(user, channel, text, thread)
         return self.event({"type": "app_mention", **message, **fields})
 
@@ -125,7 +130,9 @@ class FakeSlack(FakeProvider):
                 bot = {"user": "tickler", "user_id": self.bot_user}
                 return {"team": "Example", "team_id": self.team, **bot}
             case "users.info":
-                return {"user": {"id": form["user"], "tz": self.zones.get(form["user"])}}
+                user = form["user"]
+                profile = {"display_name": "", "real_name": self.names.get(user, user)}
+                return {"user": {"id": user, "tz": self.zones.get(user), "profile": profile}}
             case "conversations.open":
                 return {"channel": {"id": conversation(form["users"])}}
             case "conversations.history" | "conversations.replies":
@@ -162,7 +169,10 @@ class FakeSlack(FakeProvider):
 
     def _message(self, user, channel, text, thread):
         message = {"user": user, "team": self.team, "channel": channel, "text": text}
-        return message | {"ts": self._ts()} | ({"thread_ts": thread} if thread else {})
+        if thread:
+            is_bots = any(each.id == thread for each in self.sent)
+            message |= {"thread_ts": thread, "parent_user_id": self.bot_user if is_bots else "U0"}
+        return message | {"ts": self._ts()}
 
     def _ts(self):
         return f"{int(self.clock.now().timestamp())}.{self.serial():06}"

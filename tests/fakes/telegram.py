@@ -18,6 +18,7 @@ from tests.fakes.server import json_response
 
 TOKEN = re.compile(r"""<(/?)(b|i|s|u|code|pre|a)(?: href="([^"<>]*)")?>|([^<>]+)|.""", re.DOTALL)
 BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|#\d+|#x[0-9a-f]+);)")
+ENTITY = re.compile(r"(^/\w+(?:@\w+)?|(?<!\w)@\w{5,32}|\[[^]]+\]\(\d+\))")
 DESCRIPTIONS = {403: "Forbidden: bot was blocked by the user", 429: "Too Many Requests"}
 
 
@@ -37,6 +38,8 @@ class FakeTelegram(FakeProvider):
         self.poll_failures = []
         """HTTP statuses with which to answer the next polls."""
         self.polls = 0
+        self.profiles = {}
+        """By user id: `first_name`, and perhaps `last_name` and `username`."""
         self._moves = {}
         self._arrival = threading.Condition()
 
@@ -49,12 +52,20 @@ class FakeTelegram(FakeProvider):
         }
 
     def text(self, user, text, *, group=None, quoting=None, **fields):
-        message = self._message(self.serial(), group or user) | {"from": {"id": int(user)}}
+        message = self._message(self.serial(), group or user) | {"from": self.user(user)}
         if text:
-            message["text"] = text
+            message |= self._marked_up(text)
         if quoting:
             message["reply_to_message"] = self._own_message(quoting)
         return self.update(message=message | fields)
+
+    def user(self, user):
+        profile = self.profiles.get(str(user), {"first_name": "Someone"})
+        return {"id": int(user), "is_bot": False, **profile}
+
+    def written_by(self, user, text, *, group=None):
+        """A person's earlier message, to give as `reply_to_message`."""
+        return self._message(self.serial(), group or user) | {"from": self.user(user), "text": text}
 
     def rich(self, user, *blocks, **fields):
         """A message from the rich editor. A string is a paragraph, and a list is a list of them."""
@@ -64,7 +75,7 @@ class FakeTelegram(FakeProvider):
         return self.text(user, f"@{self.username} {text}", group=group, **fields)
 
     def press(self, user, message, label):
-        press = {"id": str(self.serial()), "from": {"id": int(user)}}
+        press = {"id": str(self.serial()), "from": self.user(user)}
         pressed = {"message": self._own_message(message), "data": message.buttons[label]}
         return self.update(callback_query=press | pressed)
 
@@ -152,6 +163,20 @@ class FakeTelegram(FakeProvider):
         thread = str(body["message_thread_id"]) if "message_thread_id" in body else None
         number, chat = str(self.serial()), str(body["chat_id"])
         return Sent(number, chat, text, body, self.clock.now(), thread, buttons, pings)
+
+    def _marked_up(self, typed):
+        """`[Sam](1002)` stands for picking from the list someone who has no username."""
+        text, entities = "", []
+        for index, piece in enumerate(ENTITY.split(typed)):
+            entity = {"type": "bot_command" if piece.startswith("/") else "mention"}
+            if picked := re.fullmatch(r"\[(.+)\]\((\d+)\)", piece):
+                piece, entity = picked[1], {"type": "text_mention", "user": self.user(picked[2])}
+            if index % 2:
+                entities.append(
+                    entity | {"offset": utf16_units(text), "length": utf16_units(piece)}
+                )
+            text += piece
+        return {"text": text} | ({"entities": entities} if entities else {})
 
     def _message(self, number, chat):
         return {

@@ -14,6 +14,7 @@ from tickler.domain.contact import Contact
 from tickler.domain.content import Content
 from tickler.domain.job import Job, Status
 from tickler.domain.job_text import ID_ALPHABET, ID_LENGTH, looks_like_id, plain_id
+from tickler.domain.members import NO_REFERENCES, Member, References
 from tickler.domain.net_change import JobChange, NetChange, Setting
 from tickler.domain.occurrences import is_unanswered
 from tickler.domain.outgoing import Outgoing
@@ -39,6 +40,7 @@ class Request:
     has_media: bool = False
     """A picture, file or voice note came with it, which nothing here can read."""
     contact_only: bool = False
+    references: References = NO_REFERENCES
 
 
 class Installation(Protocol):
@@ -58,6 +60,12 @@ class Installation(Protocol):
 
     def newcomer(self, address: Address) -> User:
         """A new person's record, with the best guess at their zone."""
+
+    def member(self, address: Address) -> Member:
+        """A person with the name in their profile, or else with their id for one."""
+
+    def allows(self, address: Address) -> bool:
+        """Whether the settings let this person in."""
 
     def warnings(self, user: User, job: Job) -> Sequence[str]:
         """What would keep this job from working, said when it is made."""
@@ -141,11 +149,11 @@ class ActionContext:
 
     def unanswered(self) -> list[Job]:
         """The asker's finished reminders whose last time is still open."""
-        index = self.user.job_index
-        older = job_index.read(self.unit, self.user.owner, index.unanswered) if index else []
-        jobs = self._seen(lambda owner: self._current_jobs(owner) + older)
+        jobs = self._seen(lambda owner: self._current_jobs(owner) + self._unanswered_jobs(owner))
         return [
-            job for job in jobs if job.owner == self.user.owner and is_unanswered(job, self.now)
+            job
+            for job in jobs
+            if job.is_answered_by(self.user.owner) and is_unanswered(job, self.now)
         ]
 
     def all_jobs(self) -> list[Job]:
@@ -183,6 +191,19 @@ class ActionContext:
     def require_owner(self, job: Job) -> None:
         if job.owner != self.user.owner:
             raise Refusal("Only the person who made that job can do that. You can mute or skip it.")
+
+    def require_answerer(self, job: Job) -> None:
+        """For "done" and "snooze", which are also open to the member whom it was set for."""
+        if job.is_assigned_to(self.user.owner):
+            self.drop_owners_index(job)
+        else:
+            self.require_owner(job)
+
+    def drop_owners_index(self, job: Job) -> None:
+        """Call this before a change that may bring another person's ended job back."""
+        is_at_risk = job.owner != self.user.owner and not job.live
+        if is_at_risk and (owner := self.unit.get_if_readable(User, job.owner, "")):
+            owner.job_index = None
 
     def require_privacy(self) -> None:
         if self.in_room:
@@ -290,6 +311,10 @@ class ActionContext:
     def _ended_jobs(self, owner: str) -> list[Job]:
         index = self._index(owner)
         return job_index.read(self.unit, owner, index.ended) if index else []
+
+    def _unanswered_jobs(self, owner: str) -> list[Job]:
+        index = self._index(owner)
+        return job_index.read(self.unit, owner, index.unanswered) if index else []
 
     def _own_current_jobs(self) -> list[Job]:
         jobs = self._with_changed(self._current_jobs(self.user.owner))

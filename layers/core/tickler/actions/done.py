@@ -75,7 +75,7 @@ def mark_not_done(ctx: ActionContext, intent: intents.MarkNotDone) -> Result:
         return Result([job], replies.still_unconfirmed(ctx, named[0]))
     if named and named[0].done and (due == named[0].due or _narrows(ctx, ref, job)):
         return _take_back(ctx, named[0])
-    ctx.require_owner(job)
+    ctx.require_answerer(job)
     ctx.edit(job)
     job.extras = tuple(each for each in job.extras if each != done)
     job.skips = tuple(skip for skip in job.skips if skip.done_at != done.at)
@@ -86,7 +86,7 @@ def mark_not_done(ctx: ActionContext, intent: intents.MarkNotDone) -> Result:
 @action
 def count_as_next(ctx: ActionContext, intent: intents.CountAsNext) -> Result:
     job = job_search.select_one(ctx, intent.job, "skip")
-    ctx.require_owner(job)
+    ctx.require_answerer(job)
     if not job.extras:
         raise Refusal(f"No extra time of {name(job)} is on record, so nothing changed.")
     skip_next(ctx, [job], done_at=job.extras[-1].at)
@@ -105,7 +105,7 @@ def _being_answered(ctx: ActionContext, *, all_of: bool) -> list[Occurrence]:
     if ctx.request.quoted_id or (all_of and undone):
         return undone or latest
     earlier = (job for job in ctx.jobs_of(reply_target.deliveries(ctx)) if job not in waiting)
-    own = (job for job in earlier if job.owner == ctx.user.owner)
+    own = (job for job in earlier if job.is_answered_by(ctx.user.owner))
     others = [each for job in own if (each := open_occurrence(ctx, job))]
     if any(_is_fresh(ctx, each) for each in latest):
         return undone + [each for each in others if undone and _is_fresh(ctx, each)] or latest[:1]
@@ -130,7 +130,7 @@ def _done_by_name(
     ctx: ActionContext, intent: MarkDone, jobs: Sequence[Job], past: Past | None
 ) -> Result:
     for job in jobs:
-        ctx.require_owner(job)
+        ctx.require_answerer(job)
     if quoted := _quoted(ctx, jobs):
         return _confirm(ctx, [quoted], past)
     since = day_start(past.days[0], ctx.user.zone) if past and past.days else None
@@ -210,7 +210,7 @@ def _done(ctx: ActionContext, past: Past | None, due: datetime) -> Done:
 def _confirm(ctx: ActionContext, found: Sequence[Occurrence], past: Past | None) -> Result:
     for each in found:
         job, done = each.job, _done(ctx, past, each.due)
-        ctx.require_owner(job)
+        ctx.require_answerer(job)
         ctx.edit(job)
         if each.done and not (past and past.moments):
             continue
@@ -226,10 +226,15 @@ def _confirm(ctx: ActionContext, found: Sequence[Occurrence], past: Past | None)
 
 def mark(ctx: ActionContext, occurrence: Occurrence, done: Done | None) -> None:
     job, own = occurrence.job, occurrence.own_run
+    done = _signed(ctx, job, done) if done else None
     earlier = job.last_marks if ctx.edit(job).differs("last_marks") else ()
     job.last_marks = (*earlier, Mark(run=own.sequence, was=occurrence.done, now=done))
     for run in occurrence.runs:
         run.done, run.done_at = done if run is own else None, None
+
+
+def _signed(ctx: ActionContext, job: Job, done: Done) -> Done:
+    return done.model_copy(update={"by_assignee": job.is_assigned_to(ctx.user.owner)})
 
 
 def _move_on(ctx: ActionContext, job: Job, done: Done) -> None:
@@ -241,7 +246,7 @@ def _move_on(ctx: ActionContext, job: Job, done: Done) -> None:
 
 def _take_back(ctx: ActionContext, occurrence: Occurrence) -> Result:
     job, sequence = occurrence.job, occurrence.own_run.sequence
-    ctx.require_owner(job)
+    ctx.require_answerer(job)
     if occurrence.done is None:
         return Result([job], replies.still_unconfirmed(ctx, occurrence))
     mark(ctx, occurrence, None)
@@ -269,7 +274,9 @@ def _extra(ctx: ActionContext, job: Job, done: Done) -> Result:
         return Result([job], replies.already_recorded(ctx, job, last[0]))
     change = ctx.edit(job)
     kept = [each for each in job.extras if ctx.now - each.at < RECORD_KEPT]
-    job.extras = tuple(sorted((*kept, done), key=lambda each: each.at))[-_MOST_EXTRAS:]
+    job.extras = tuple(sorted((*kept, _signed(ctx, job, done)), key=lambda each: each.at))[
+        -_MOST_EXTRAS:
+    ]
     if job.ends_when_done or job.schedule.after_done:
         _move_on(ctx, job, done)
     elif due := job.next_delivery():

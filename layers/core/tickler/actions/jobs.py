@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 
-from tickler.actions import job_search, reply_target
+from tickler.actions import job_search, mentions, reply_target
 from tickler.actions.alerts import set_alert
 from tickler.actions.context import ActionContext
 from tickler.actions.held_runs import release_held
@@ -33,6 +33,7 @@ from tickler.refusal import NO_MODEL, NotUnderstood, Refusal
 from tickler.wording import edits
 from tickler.wording.costs import model_cost
 from tickler.wording.jobs import name
+from tickler.wording.rooms import STAYS_IN_ROOM
 from tickler.wording.text import quoted
 
 MAX_REPEATS = 12
@@ -51,11 +52,19 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
         raise Refusal("Only a reminder can have steps, or count from when it was last done.")
     if intent.watch and intent.kind != "task":
         raise Refusal("Only a task can be a watch. A reminder is always sent.")
+    assignment = mentions.assignment_for(ctx, replace(intent, when=reading))
+    prompt = mentions.with_quoted(ctx, prompt) if intent.kind == "reminder" else prompt
     for twin in ctx.made:
-        if twin.live and (twin.prompt, twin.schedule) == (prompt, reading.schedule):
+        is_same = (twin.prompt, twin.schedule, twin.assignment) == (
+            prompt,
+            reading.schedule,
+            assignment,
+        )
+        if twin.live and is_same:
             raise Refusal(f"That was already set just now, as job {twin.id}.")
     require_under_job_limit(ctx)
-    words = well_formed(intent.user_request or request.text or prompt)
+    # The request's own words name its assignee, and would outlast their erasure.
+    words = prompt if assignment else well_formed(intent.user_request or request.text or prompt)
     job = Job(
         owner=ctx.user.owner,
         id=ctx.new_job_id(),
@@ -69,6 +78,7 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
         created_at=ctx.now,
         updated_at=ctx.now,
         requester=request.asker,
+        assignment=assignment,
         # A recurring post belongs in the room itself, not in the thread that asked for it.
         asked_in=request.chat.model_copy(update={"thread": None}),
     )
@@ -79,7 +89,11 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
     set_alert(ctx, job, intent.options, lambda options: replace(intent, options=options))
     job.set_by = ctx.setter.id if ctx.setter else None
     notes = [twin_warning(ctx, job), *reading.notes, *ctx.installation.warnings(ctx.user, job)]
-    ctx.add_job(job).notes["edit"] = [*notes, _cost_note(ctx, job)]
+    ctx.add_job(job).notes["edit"] = [
+        *notes,
+        _cost_note(ctx, job),
+        mentions.unheard_note(ctx, assignment),
+    ]
     return Result([job], question)
 
 
@@ -226,6 +240,9 @@ def twin_warning(ctx: ActionContext, job: Job) -> str | None:
     """A warning if another job will send the same text at the same time as this one."""
     for other in ctx.jobs():
         alike = other.prompt.casefold() == job.prompt.casefold() and other.target == job.target
+        alike = alike and (
+            other.addressee == job.addressee or not (job.assignment or other.assignment)
+        )
         due, theirs = job.next_run_at, other.next_run_at
         if other is not job and alike and due and theirs and abs(due - theirs) < _SAME_TIME:
             return edits.already_set(other)
@@ -234,6 +251,8 @@ def twin_warning(ctx: ActionContext, job: Job) -> str | None:
 
 def _set_options(ctx: ActionContext, job: Job, options: Options) -> str:
     """Apply the options. Returns the question that they raise, if any."""
+    if options.delivery_mode == "dm" and job.assignment:
+        raise Refusal(STAYS_IN_ROOM)
     if options.delivery_mode:
         job.delivery_mode = options.delivery_mode
     if options.urgent is not None:

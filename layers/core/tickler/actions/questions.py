@@ -27,6 +27,7 @@ def ask(ctx: ActionContext, intent: intents.Ask) -> Result:
         id=secrets.token_hex(6),
         ask=intent,
         request_text=ctx.request.text[:_MAX_REQUEST_LENGTH],
+        references=ctx.request.references,
         said_at=ctx.said_at,
         asked_at=ctx.now,
         is_unprompted=intent.needs_yes,

@@ -50,7 +50,7 @@ def awaiting_answer(ctx: ActionContext) -> list[Job]:
 
 def is_repeating(ctx: ActionContext, job: Job) -> bool:
     """Whether a repeat or snooze of an until-done reminder of the asker's is still to come."""
-    if not job.until_done or job.owner != ctx.user.owner:
+    if not job.until_done or not job.is_answered_by(ctx.user.owner):
         return False
     run = unfinished_run(ctx, job)
     return run is not None and run.original is not None and job.done_occurrence < run.original
@@ -134,6 +134,10 @@ def _seen(ctx: ActionContext) -> list[Outgoing]:
 
 def _latest_together(ctx: ActionContext) -> Sequence[Outgoing]:
     messages = deliveries(ctx)
+    # In a busy room, what was last posted may well be for somebody else.
+    if ctx.in_room and any(job.assignment for job in ctx.jobs_of(messages)):
+        own = [each for each in messages if each.content.mention == ctx.request.asker]
+        messages = own or messages
     if not messages:
         return []
     newest = messages[0].last_sent_at

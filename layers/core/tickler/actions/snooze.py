@@ -42,7 +42,7 @@ def snooze(ctx: ActionContext, intent: intents.Snooze) -> Result:
 
 
 def _snooze(ctx: ActionContext, job: Job, earlier: Run, reading: Reading) -> None:
-    ctx.require_owner(job)
+    ctx.require_answerer(job)
     ctx.edit(job).notes["snooze"] = reading.notes
     if not job.live:
         require_under_job_limit(ctx)

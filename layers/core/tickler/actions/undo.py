@@ -48,6 +48,7 @@ def undo(ctx: ActionContext, intent: intents.Undo) -> Result:
 
 
 def _revert(ctx: ActionContext, job: Job) -> JobChange:
+    ctx.drop_owners_index(job)
     job.open_due(ctx.now)
     was, said_at = job.model_copy(), ctx.said_at
     change = JobChange(was, job)

@@ -10,6 +10,7 @@ from tickler.channels.errors import WindowClosed
 from tickler.clock import Clock
 from tickler.domain.address import Address, AddressError, Target
 from tickler.domain.content import Block, Content
+from tickler.domain.members import Member
 from tickler.domain.user import User
 from tickler.settings import Settings, SettingsError
 
@@ -35,6 +36,7 @@ class ConfiguredInstallation:
         self.admits_contacts = settings.tickler_admit_contacts
         self._model = settings.tickler_model
         self._default_zone = settings.tickler_timezone
+        self._settings = settings
         self._channels = channels
         self._sources = sources
         self._clock = clock
@@ -44,6 +46,14 @@ class ConfiguredInstallation:
         known = channel.zone_of(address) if channel else None
         zone = known or self._default_zone or _guess_zone(address)
         return User(owner=address.user_id, address=address, timezone=zone, zone_is_guess=not known)
+
+    def member(self, address: Address) -> Member:
+        channel = self._channels().get(address.channel)
+        return Member.named(address, (channel.name_of(address) if channel else None) or "")
+
+    def allows(self, address: Address) -> bool:
+        names = (*address.user_ids, address.user_id.partition("/")[0])
+        return not allowed_senders(self._settings).isdisjoint(names)
 
     def warnings(self, user: User, job: "Job") -> Sequence[str]:
         channel = self._channels().get(job.target.channel)

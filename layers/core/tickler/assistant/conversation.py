@@ -14,6 +14,10 @@ from tickler.wording.text import when
 
 _MESSAGES_SHOWN = 16
 _LONGEST_SHOWN = 2000
+_QUOTES = (
+    "They are replying to a message that you cannot see. For a reminder about it, write "
+    '"this message" in the prompt, in English, and code adds its text or link.'
+)
 _ROOM_ONLY = (
     "Only this room's jobs are shown. They may have others, which they can see in a direct message."
 )
@@ -49,6 +53,7 @@ def context(ctx: ActionContext) -> str:
     request = ctx.request
     lines = situation(ctx.user, request.chat, request.said_at, private=not ctx.in_room)
     lines += [_ROOM_ONLY] if ctx.in_room else _settings(ctx)
+    lines += [_QUOTES] if request.references.quoted else []
     lines.append(job_table(ctx))
     if request.has_media:
         lines.append(_UNSEEN)

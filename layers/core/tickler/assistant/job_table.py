@@ -13,6 +13,7 @@ from tickler.wording.contacts import parties
 from tickler.wording.history import last_time
 from tickler.wording.jobs import mute_period, schedule_words
 from tickler.wording.replies import done_when
+from tickler.wording.rooms import by_whom
 from tickler.wording.text import counted, sentences, when
 
 _MOST_ROWS = 100
@@ -72,6 +73,8 @@ def _row(ctx: ActionContext, job: Job, longest: int) -> dict[str, object]:
         "history": last_time(ctx, job) if job.last_sequence else None,
         "last_done": _last_done(ctx, job),
         "with_contacts": list(parties(ctx.user, job)),
+        "for": job.assignment and job.assignment.assignee_name,
+        "for_speaker": job.is_assigned_to(ctx.user.owner),
         "someone_elses": job.owner != ctx.user.owner,
     }
     return {name: value for name, value in row.items() if value}
@@ -115,6 +118,6 @@ def _last_done(view: View, job: Job) -> str | None:
     if (last := last_done(view, job)) is None:
         return None
     done, due = last
-    return f"{done_when(view, done)}, " + (
+    return f"{done_when(view, done)}{by_whom(job, done)}, " + (
         f"of the one due {when(view, due)}" if due else "an extra"
     )

@@ -13,6 +13,7 @@ from tickler.domain.job import DeliveryMode, Kind
 from tickler.domain.view import View
 from tickler.english.phrases import read_schedule
 from tickler.english.request.openings import points_back
+from tickler.english.request.quoted import THIS_MESSAGE
 from tickler.english.request.reminders import settle
 from tickler.recurrence.errors import ScheduleError
 
@@ -53,6 +54,7 @@ class JobTools:
         repeat_limit: int | None = None,
         notify_here: bool | None = None,
         ends_when_done: bool | None = None,
+        recipient: str | None = None,
     ) -> str:
         """Make a reminder or a task.
 
@@ -82,6 +84,8 @@ class JobTools:
         notify_here: add @here in a Slack channel. Only if they asked for it.
         ends_when_done: a series about one errand, such as taxes, which "done" ends for good. Never
         for medicine.
+        recipient: in a shared room, the name of another member whom the reminder is for, as it was
+        written, with any @. Code finds the person, or asks. Never set theirs as the speaker's own.
         """
         options = Options(
             delivery_mode, urgent, until_done, _minutes(repeat_minutes), repeat_limit, notify_here
@@ -98,8 +102,11 @@ class JobTools:
             title=title if is_task else None,
             user_request=user_request,
             saw_private_data=is_task and self._staging.vet_instruction(written),
+            recipient=recipient,
         )
         about = (prompt, schedule)
+        if self._staging.ctx.request.references.quoted and (not prompt or points_back(prompt)):
+            intent = replace(intent, prompt="" if is_task else THIS_MESSAGE)
         if not is_task and (question := _question(self._staging.ctx, intent, schedule)):
             self._staging.ask("create", question, about=about)
         return self._staging.stage("create", intent, about=about)

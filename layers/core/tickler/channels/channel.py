@@ -71,6 +71,9 @@ class Channel(Protocol):
     def zone_of(self, address: Address) -> str | None:
         """The IANA zone in the person's profile, where there is one to read. Never raises."""
 
+    def name_of(self, address: Address) -> str | None:
+        """The name in the person's profile, where there is one to read. Never raises."""
+
     def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
         """Handlers by path. Each raises `BadSignature` or `Malformed`, and makes no request."""
 

@@ -32,3 +32,6 @@ class ChannelDefaults:
 
     def zone_of(self, address: Address) -> str | None:
         return None
+
+    def name_of(self, address: Address) -> str | None:
+        return None

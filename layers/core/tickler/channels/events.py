@@ -6,6 +6,7 @@ from datetime import datetime
 
 from tickler.channels.errors import SendError
 from tickler.domain.address import Address, Target
+from tickler.domain.members import NO_REFERENCES, References
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Received:
     """When it was sent, where the provider says: a polled message may be hours old."""
     pressed: bool = False
     """The text is a button's command."""
+    references: References = NO_REFERENCES
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tickler.actions.context import ActionContext, Installation
+from tickler.chat.mentions import with_names
 from tickler.chat.router import respond
 from tickler.chat.turn import Turn, request_of
 from tickler.delivery.outbox import Outbox
@@ -50,6 +51,7 @@ class Inbox:
             incoming = self._store.transact(partial(self._lease, owner, deadline), unit)
             if incoming is None:
                 return
+            incoming = with_names(incoming, self._installation)
             turn = Turn(self._store, self._installation, self._outbox, incoming)
             self._outbox.deliver(respond(turn, self._assistant))
 

@@ -114,6 +114,7 @@ def _incoming(owner: str, event: Received, unit: UnitOfWork) -> Incoming:
         quoted_id=event.quoted_id,
         has_media=event.has_media,
         pressed=event.pressed,
+        references=event.references,
         said_at=min(event.sent_at or unit.now, unit.now),
         next_run_at=unit.now,
     )

@@ -134,6 +134,7 @@ def request_of(incoming: Incoming) -> Request:
         incoming.id,
         has_media=incoming.has_media,
         contact_only=incoming.contact_only,
+        references=incoming.references,
     )
 
 
@@ -154,4 +155,5 @@ def _note_arrival(ctx: ActionContext) -> None:
     chat = ctx.request.chat
     ctx.user.heard_from(chat, ctx.request.said_at)
     rooms.revive(ctx.unit, chat, ctx.people[1:])
+    rooms.note_member(ctx.unit, ctx.user, chat, ctx.request.references.author)
     notices.release(ctx.unit, ctx.user, chat)

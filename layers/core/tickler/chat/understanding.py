@@ -12,6 +12,7 @@ from tickler.domain.question import Question
 from tickler.english.answers import Answer, is_button, read_answer
 from tickler.english.job_names import keywords
 from tickler.english.messages import read_message
+from tickler.english.request.quoted import about_quoted
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording.questions import question_or_delivery
 
@@ -40,6 +41,8 @@ def understand(ctx: ActionContext) -> Sequence[Intent]:
         if question and not str(confusion):
             raise NotUnderstood(f"I did not understand that. {question.ask.question}") from None
         raise
+    if ctx.request.references.quoted and not is_for_delivery:
+        asked = [about_quoted(ctx, intent) for intent in asked]
     if all(isinstance(intent, _ASIDES) for intent in asked) or (
         question and question.is_unprompted
     ):
@@ -65,7 +68,9 @@ def _answered(ctx: ActionContext, question: Question, answer: Answer) -> list[In
     text = ctx.request.text
     completed = [*answer.intents, *question.later]
     drop_question(ctx)
-    ctx.request = replace(ctx.request, text=question.request_text)
+    mentions = (*question.references.mentions, *ctx.request.references.mentions)
+    references = question.references.model_copy(update={"mentions": mentions})
+    ctx.request = replace(ctx.request, text=question.request_text, references=references)
     since = [m for m in reply_target.deliveries(ctx) if m.last_sent_at > question.asked_at]
     jobs = [] if ctx.request.quoted_id or is_button(text) else ctx.jobs_of(since)
     if jobs and reply_target.is_to_a_delivery(ctx) and (answer.is_yes or answer.time):

@@ -32,6 +32,7 @@ def job_data(job: Job, now: datetime) -> dict[str, object]:
         "mutedFrom": iso(mute.start if mute else None, zone),
         "mutedUntil": iso(mute.end if mute else None, zone),
         "target": str(job.target),
+        "assignee": _assignee(job),
         "deliveryMode": job.delivery_mode,
         "urgent": job.urgent,
         "untilDone": job.until_done is not None,
@@ -63,7 +64,12 @@ def run_data(job: Job, run: Run) -> dict[str, object]:
         "durationSeconds": None if took is None else took.total_seconds(),
         "costDollars": run.cost / MICRODOLLARS,
         "doneAt": iso(done.at if done else None, zone),
+        "doneBy": done and (_assignee(job) if done.by_assignee else str(job.requester)),
     }
+
+
+def _assignee(job: Job) -> str | None:
+    return str(job.addressee) if job.assignment and job.assignment.assignee else None
 
 
 def job_table(jobs: Sequence[Job], now: datetime) -> str:

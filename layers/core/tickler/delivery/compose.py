@@ -12,6 +12,7 @@ from tickler.domain.user import User
 from tickler.wording import deliveries
 from tickler.wording.calendar import when_they_are
 from tickler.wording.courses import text_at
+from tickler.wording.rooms import heading
 from tickler.wording.text import sentences
 
 _MESSAGES_READ = 10
@@ -37,15 +38,16 @@ def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
     target = run.target or job.target
     content = Content(
         blocks=tuple(blocks),
-        mention=job.requester if target.shared else None,
+        mention=job.addressee if target.shared else None,
         notify_here=job.notify_here and target.shared,
         buttons=deliveries.buttons(job)
         if job.kind == "reminder" and run.cause != "preview"
         else (),
     )
     message = Outgoing.new(job.owner, "run", target, content, now)
-    message.heading, message.job_id, message.run = user.prefix, job.id, run.sequence
-    message.quotes_another = job.set_by is not None or bool(run.events)
+    message.heading = heading(user, job, target)
+    message.job_id, message.run = job.id, run.sequence
+    message.quotes_another = bool(job.set_by or job.assignment or run.events)
     return message
 
 

@@ -1,4 +1,4 @@
-"""What happens to a whole shared room: it gets a new id, or can be reached again."""
+"""What happens to a shared room: a member is seen, it gets a new id, or it can be reached again."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from tickler.channels.events import RoomMoved
 from tickler.domain.address import Target
 from tickler.domain.job import Job
+from tickler.domain.members import Member, SeenMember
 from tickler.domain.user import Membership, Revival, User
 from tickler.storage.store import Store, UnitOfWork
 
@@ -14,6 +15,25 @@ def follow(store: Store, move: RoomMoved) -> None:
     """One commit a member, each of which can be repeated."""
     for member in store.begin().find(Membership, Membership.partition(str(move.former))):
         store.transact(partial(move_jobs, move, member.id))
+    for seen in store.begin().find(SeenMember, Membership.partition(str(move.former))):
+        store.transact(partial(_move_member, move, seen))
+
+
+def _move_member(move: RoomMoved, seen: SeenMember, unit: UnitOfWork) -> None:
+    if user := unit.get_if_readable(User, seen.id, ""):
+        note_member(unit, user, move.current, seen.member)
+
+
+def note_member(unit: UnitOfWork, user: User, chat: Target, member: Member | None) -> None:
+    """Keep the name that someone goes by in a room, so that others can remind them by it."""
+    if member is None or not chat.shared or user.erasure:
+        return
+    partition = Membership.partition(str(chat))
+    if seen := unit.get_if_readable(SeenMember, partition, user.owner):
+        seen.member = member
+    elif str(chat) not in user.seen_in:
+        user.seen_in.append(str(chat))
+        unit.add(SeenMember(owner=partition, id=user.owner, member=member))
 
 
 def move_jobs(move: RoomMoved, owner: str, unit: UnitOfWork) -> None:

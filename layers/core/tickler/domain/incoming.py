@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from tickler.domain.address import Address, Target
 from tickler.domain.lane import Lane
+from tickler.domain.members import NO_REFERENCES, References
 from tickler.domain.record import Record, Wait
 from tickler.domain.value import Instant
 
@@ -30,6 +31,7 @@ class Incoming(Record):
     """Whether the text is a button's command, which is never passed to the model."""
     contact_only: bool = False
     """The sender is let in only as someone's contact."""
+    references: References = NO_REFERENCES
     said_at: Instant
     next_run_at: Instant
     attempts: int = 0

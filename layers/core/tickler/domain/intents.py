@@ -124,6 +124,8 @@ class CreateJob(Intent):
     """The part of the message that asked for this job, if it asked for more."""
     saw_private_data: bool = False
     """The model wrote the prompt after reading both outside text and private data."""
+    recipient: str | None = None
+    """Whom it is for, as the person named them, if not for themselves."""
 
 
 @dataclass(frozen=True)
@@ -490,7 +492,7 @@ class Ask(Intent):
     question: str
     choices: tuple[Choice, ...] = ()
     """"Yes" takes the first, unless they are jobs and there are several."""
-    blank: Literal["when", "what", "how_long", "name"] | None = None
+    blank: Literal["when", "what", "how_long", "name", "who"] | None = None
     """What an answer in the person's own words gives."""
     partial: CreateJob | EditJob | AddContact | None = None
     times: tuple[str, ...] = ()

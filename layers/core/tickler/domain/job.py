@@ -12,6 +12,7 @@ from pydantic import Field
 from tickler.domain.address import Address, Target
 from tickler.domain.alert import AlertRule
 from tickler.domain.lane import Lane
+from tickler.domain.members import Assignment
 from tickler.domain.reason import Reason
 from tickler.domain.record import Undoable, Wait
 from tickler.domain.run import Cause, Done, Memory, Outcome, Run
@@ -104,6 +105,7 @@ class Job(Undoable):
     may_share: bool = False
     """The owner has confirmed that their private connections may be read for a shared room."""
     notify_here: bool = False
+    assignment: Assignment | None = None
 
     # Who else has a part in it
     set_by: str | None = None
@@ -193,6 +195,23 @@ class Job(Undoable):
         if self.asked_in.shared and self.delivery_mode == "dm":
             return self.requester.private_chat
         return self.asked_in
+
+    @property
+    def addressee(self) -> Address:
+        """Whom a post in a room mentions."""
+        assignee = self.assignment.assignee if self.assignment else None
+        return assignee.address if assignee else self.requester
+
+    def is_assigned_to(self, user_id: str) -> bool:
+        return (
+            user_id != self.owner
+            and self.assignment is not None
+            and self.addressee.user_id == user_id
+        )
+
+    def is_answered_by(self, user_id: str) -> bool:
+        """Whether this person may say that it is done, or snooze it."""
+        return user_id == self.owner or self.is_assigned_to(user_id)
 
     @property
     def follows_owner(self) -> bool:

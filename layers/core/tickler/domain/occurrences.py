@@ -75,7 +75,9 @@ def open_occurrence(view: View, job: Job) -> Occurrence | None:
 
 def all_open(view: View) -> list[Occurrence]:
     """The person's own, oldest first."""
-    jobs = (job for job in (*view.jobs(), *view.unanswered()) if job.owner == view.user.owner)
+    jobs = (
+        job for job in (*view.jobs(), *view.unanswered()) if job.is_answered_by(view.user.owner)
+    )
     found = (each for job in jobs if (each := open_occurrence(view, job)))
     return sorted(found, key=lambda each: each.due)
 

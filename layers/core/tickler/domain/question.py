@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import ClassVar
 
 from tickler.domain.intents import Ask, Intent
+from tickler.domain.members import NO_REFERENCES, References
 from tickler.domain.record import Record
 from tickler.domain.value import Instant
 from tickler.refusal import NotUnderstood
@@ -33,6 +34,7 @@ class Question(Record):
     later: tuple[Ask, ...] = ()
     """Further questions that the same message raised, each asked when the last is answered."""
     request_text: str
+    references: References = NO_REFERENCES
     said_at: Instant
     """When the request was made, which is what its times count from."""
     asked_at: Instant

@@ -61,6 +61,8 @@ class Done(Value):
     said_at: Instant
     is_timed: bool = True
     """False if they gave only the day, so that `at` is any time in it."""
+    by_assignee: bool = False
+    """It is the word of the room's member whom it was set for, and not of the job's owner."""
 
 
 class Run(Record):

@@ -144,6 +144,10 @@ class User(Undoable):
     parked: list[str] = []
     """Outgoing messages that wait until the person next writes."""
     rooms: list[str] = []
+    seen_in: list[str] = []
+    """The rooms that have a `SeenMember` of them."""
+    assignees: list[str] = []
+    """The user ids of those who have an `Assigner` of them."""
     pace: Pace = Pace()
     confirmation: Confirmation | None = Field(default=None, alias="question")
     questions: dict[str, str] = {}
@@ -244,6 +248,8 @@ class User(Undoable):
             timezone=self.timezone if self.suspended else "UTC",
             suspended=self.suspended,
             rooms=self.rooms,
+            seen_in=self.seen_in,
+            assignees=self.assignees,
             last_heard=self.last_heard,
             erasure=Erasure(next_sweep_at=now),
         )

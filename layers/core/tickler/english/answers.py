@@ -23,6 +23,7 @@ from tickler.english.commands.forms import command_form, without_courtesy
 from tickler.english.job_names import matching, stems
 from tickler.english.messages import stands_alone
 from tickler.english.request.asides import SECOND_THOUGHT
+from tickler.english.request.mentions import read_name
 from tickler.english.request.plain_form import PlainForm
 from tickler.english.request.reading import read_one
 from tickler.english.request.reminders import settle
@@ -106,6 +107,8 @@ def read_answer(view: View, question: Question, message: str) -> Answer | None:
         return answer and answer._replace(is_yes=True)
     if picked := _picked(view, ask, sentence):
         return _chosen(question, picked)
+    if ask.blank == "who":
+        return _with_recipient(view, question, message)
     if ask.blank == "what":
         return _with_text(view, question, message)
     return _with_time(view, ask, sentence) if ask.blank else None
@@ -140,7 +143,11 @@ def _picked(view: View, ask: Ask, sentence: Sentence) -> list[Choice]:
     are_jobs = any(choice.job_id for choice in choices)
     if are_jobs and _ALL.is_all_of(sentence):
         return list(choices)
-    if len(choices) > 1 and not ask.blank and (numbers := _numbers(sentence, len(choices))):
+    if (
+        len(choices) > 1
+        and ask.blank in (None, "who")
+        and (numbers := _numbers(sentence, len(choices)))
+    ):
         return [choices[n - 1] for n in numbers] if are_jobs or len(numbers) == 1 else []
     said = set(stems(sentence.text)) - set(stems("the it its one just please i mean yes"))
     worded = [c for c in choices if said and said <= set(stems(f"{c.words} {c.label}"))]
@@ -158,6 +165,13 @@ def _numbers(sentence: Sentence, count: int) -> list[int]:
         tokens.pop()
     numbers = [count if token.text == "last" else token.value for token in tokens]
     return list(dict.fromkeys(numbers)) if all(0 < each <= count for each in numbers) else []
+
+
+def _with_recipient(view: View, question: Question, message: str) -> Answer | None:
+    partial, name = question.ask.partial, read_name(without_courtesy(message))
+    if not (name and isinstance(partial, CreateJob)) or stands_alone(view, name):
+        return None
+    return Answer([replace(partial, recipient=name)], question.said_at)
 
 
 def _with_text(view: View, question: Question, message: str) -> Answer | None:

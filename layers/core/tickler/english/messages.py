@@ -18,6 +18,7 @@ from tickler.english.request.asides import without_closing
 from tickler.english.request.calendar import read_calendar_request
 from tickler.english.request.errands import read_errand
 from tickler.english.request.guess import guess, without_link
+from tickler.english.request.mentions import find_addressee
 from tickler.english.request.openings import Opening, find_opening, points_back
 from tickler.english.request.options import take_options
 from tickler.english.request.plain_form import plain_form, runs_on
@@ -87,6 +88,8 @@ def stands_alone(view: View, message: str) -> bool:
     opening = find_opening(message, at_start=True)
     if opening and opening.is_certain and opening.kind != "message":
         return True
+    if _opens_addressed(view, message):
+        return True
     with suppress(NotUnderstood):
         command = read_command(view, message) or read_query(view, command_form(message))
         return command is not None and not _names_no_job(view, command)
@@ -97,7 +100,7 @@ def _read_parts(view: View, message: str, most: int) -> list[Intent] | None:
     """Several requests, if the message can be cut into them, or else one."""
     for left, right in _cuts(message) if most > 1 else ():
         command = _command_for_a_job(view, right)
-        if not (command or _opens_request(right)):
+        if not (command or _opens_request(right) or _opens_addressed(view, right)):
             continue
         with suppress(NotUnderstood):
             first = _read_one(view, left)
@@ -124,6 +127,8 @@ def _restates(command: Intent, earlier: Intent) -> bool:
 
 def _read_one(view: View, message: str) -> list[Intent] | None:
     text = without_courtesy(message)
+    if view.in_room and (addressed := find_addressee(text)):
+        return read_request(view, addressed)
     if listed := _ADDED_TO_LIST.fullmatch(text):
         request = f"to {listed['text']}{listed['rest']}"
         return read_request(view, Opening("reminder", "", listed["label"] or "", request))
@@ -206,6 +211,11 @@ def _opens_request(text: str) -> bool:
     is_only_time = opening.kind == "reminder" and plain_form(opening).is_only_time
     is_option = not take_options(f", {text}", in_room=False)[0]
     return not (opening.is_bare or is_only_time or is_option)
+
+
+def _opens_addressed(view: View, text: str) -> bool:
+    opening = find_addressee(text) if view.in_room else None
+    return opening is not None and not opening.before
 
 
 def _cuts(message: str) -> Iterator[tuple[str, str]]:

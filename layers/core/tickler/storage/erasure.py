@@ -5,7 +5,9 @@ from typing import Protocol, runtime_checkable
 
 from tickler.domain.incoming import Incoming, Seen
 from tickler.domain.lane import Lane
+from tickler.domain.members import Assigner, SeenMember
 from tickler.domain.user import Erasure, Membership, User
+from tickler.storage.assignments import withdraw
 from tickler.storage.store import Store, key_of
 from tickler.storage.table import MAX_WRITES, Check, Delete, Item, Key
 
@@ -40,6 +42,9 @@ def sweep(store: Store, user_id: str) -> None:
             store.table.commit([Check(stored_user.key, stored_user.version), *deletes])
 
     remove([key_of(Membership, Membership.partition(room), user_id) for room in user.rooms])
+    remove([key_of(SeenMember, Membership.partition(room), user_id) for room in user.seen_in])
+    remove([key_of(Assigner, Assigner.partition(other), user_id) for other in user.assignees])
+    withdraw(store, user_id)
     while keys := [
         item.key for item in store.table.query(user_id, "") if not _is_kept(item, erasure)
     ]:
@@ -49,7 +54,8 @@ def sweep(store: Store, user_id: str) -> None:
     elif erasure.swept:
         unit.delete(user)
     else:
-        user.rooms, user.erasure = [], Erasure(swept=True, next_sweep_at=unit.now + SWEEP_GAP)
+        user.rooms, user.seen_in, user.assignees = [], [], []
+        user.erasure = Erasure(swept=True, next_sweep_at=unit.now + SWEEP_GAP)
     unit.commit()
     if isinstance(store.table, _KeepsTraces):
         store.table.scrub()

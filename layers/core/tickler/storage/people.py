@@ -6,7 +6,7 @@ from tickler.domain.address import Address, Target
 from tickler.domain.contact import Code, Contact, Invitation
 from tickler.domain.content import Block, Content
 from tickler.domain.outgoing import Outgoing
-from tickler.domain.user import User
+from tickler.domain.user import DEFAULT_PREFIX, User
 from tickler.storage.store import UnitOfWork
 
 
@@ -25,7 +25,7 @@ def notify(unit: UnitOfWork, user: User, target: Target, content: Content | str)
     if isinstance(content, str):
         content = Content(blocks=(Block(text=content),))
     notice = unit.add(Outgoing.new(user.owner, "notice", target, content, unit.now))
-    notice.heading = user.prefix
+    notice.heading = DEFAULT_PREFIX if target.shared else user.prefix
     return notice
 
 

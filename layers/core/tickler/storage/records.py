@@ -7,6 +7,7 @@ from tickler.domain.contact import Code
 from tickler.domain.incoming import Incoming, Seen
 from tickler.domain.job import Job
 from tickler.domain.link import Link, LinkKey, LocalSite
+from tickler.domain.members import Assigner, SeenMember
 from tickler.domain.outgoing import Outgoing
 from tickler.domain.question import Question
 from tickler.domain.record import Record
@@ -20,7 +21,8 @@ KINDS: dict[str, type[Record]] = {
     kind.KIND: kind
     for kind in (
         *(User, Job, Run, Incoming, Seen, Outgoing, Link, Question, CalendarCopy),
-        *(Membership, Revival, LinkKey, LocalSite, ChannelState, Code, Alert),
+        *(Membership, Revival, SeenMember, Assigner),
+        *(LinkKey, LocalSite, ChannelState, Code, Alert),
     )
 }
 

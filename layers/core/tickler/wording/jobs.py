@@ -14,6 +14,7 @@ from tickler.recurrence.formatting import say_duration, say_moment
 from tickler.recurrence.reading import Reading
 from tickler.wording.calendar import nothing_coming
 from tickler.wording.courses import say_event
+from tickler.wording.rooms import for_whom
 from tickler.wording.text import quoted, sentences, some, times, when, when_and_zone
 
 # A job that ran this recently may be a dose, whose changed gap has to be announced.
@@ -22,7 +23,7 @@ _SAME_NIGHT = timedelta(hours=4)
 
 
 def name(job: Job) -> str:
-    return quoted(job.name)
+    return quoted(job.name) + for_whom(job)
 
 
 def names(jobs: Iterable[Job]) -> str:

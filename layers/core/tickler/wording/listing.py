@@ -8,6 +8,7 @@ from tickler.domain.view import View, pending_run
 from tickler.wording.contacts import parties
 from tickler.wording.history import last_time
 from tickler.wording.jobs import arrives, mute_period, name, schedule_words, zone_guess
+from tickler.wording.rooms import for_whom
 from tickler.wording.text import counted, lines, quoted, sentences, when
 
 
@@ -47,7 +48,7 @@ def _entry(view: View, job: Job) -> str:
         last_time(view, job),
     ]
     text = job.name if job.title or job.kind == "reminder" else job.listed_text
-    return f"{quoted(text, 160)} [{job.id}]\n{'; '.join(facts)}"
+    return f"{quoted(text, 160)}{for_whom(job)} [{job.id}]\n{'; '.join(facts)}"
 
 
 def _what_is_coming(view: View, job: Job) -> Iterator[str]:

@@ -17,6 +17,7 @@ from tickler.wording.calendar import titles
 from tickler.wording.courses import text_at
 from tickler.wording.jobs import name, next_time
 from tickler.wording.replies import done_when
+from tickler.wording.rooms import by_whom, for_whom
 from tickler.wording.text import counted, lines, quoted, sentences, times, when
 
 MAY_HAVE_BEEN_DONE = "It may have been done without telling me."
@@ -114,11 +115,11 @@ def _last_confirmed(view: View, job: Job) -> str:
 
 def _state(view: View, occurrence: Occurrence) -> str:
     if done := occurrence.done:
-        said = done_when(view, done)
+        said, word = done_when(view, done), f"done{by_whom(occurrence.job, done)}"
         is_same_day = said.partition(" at ")[0] == when(view, occurrence.due).partition(" at ")[0]
         if is_same_day:
-            return f"done at {_clock(view, done.at)}" if done.is_timed else "done"
-        return f"done {said}"
+            return f"{word} at {_clock(view, done.at)}" if done.is_timed else word
+        return f"{word} {said}"
     return "not confirmed" if occurrence.is_unconfirmed else "not sent, and not confirmed"
 
 
@@ -152,7 +153,7 @@ def _coming_lines(view: View, job: Job, end: datetime) -> Iterator[tuple[datetim
 
 
 def _text(job: Job, due: datetime) -> str:
-    return quoted(job.title or text_at(job, due))
+    return quoted(job.title or text_at(job, due)) + for_whom(job)
 
 
 def _clock(view: View, moment: datetime) -> str:

@@ -10,6 +10,7 @@ from tickler.domain.occurrences import Occurrence
 from tickler.domain.run import Done, Run
 from tickler.domain.view import View
 from tickler.wording.jobs import name, names, next_time
+from tickler.wording.rooms import by_whom
 from tickler.wording.text import lines, sentences, when, when_and_zone
 
 
@@ -69,9 +70,9 @@ def _marks(view: View, change: JobChange) -> Iterator[str]:
         if done is None:
             yield f"Not done: {which}."
         elif done.at == done.said_at or not done.is_timed:
-            yield f"Done: {which}."
+            yield f"Done{by_whom(job, done)}: {which}."
         else:
-            yield f"Done {when(view, done.at)}: {which}."
+            yield f"Done{by_whom(job, done)} {when(view, done.at)}: {which}."
 
 
 def _extras(view: View, change: JobChange) -> Iterator[str]:

@@ -94,6 +94,13 @@ class SlackChannel(ChannelDefaults):
             return None
         return str(zone) if zone else None
 
+    def name_of(self, address: Address) -> str | None:
+        try:
+            profile = self._profile(_without_team(address.id))["profile"]
+            return str(profile.get("display_name") or profile["real_name"])
+        except (SendError, LookupError, TypeError, AttributeError):
+            return None
+
     def webhooks(self) -> Mapping[str, Callable[[WebhookRequest], WebhookResult]]:
         return {
             "/slack/events": self._webhooks.events,

@@ -11,6 +11,7 @@ from tickler.channels.events import Received
 from tickler.channels.payload import read
 from tickler.channels.slack.mrkdwn import as_typed
 from tickler.domain.address import Address, Target
+from tickler.domain.members import Member, Quoted, References
 from tickler.domain.value import Value
 
 _Id = Annotated[str, Field(pattern=r"^[A-Z0-9]{1,32}$")]
@@ -19,6 +20,7 @@ _MessageTs = Annotated[str, Field(pattern=r"^[0-9]{1,10}\.[0-9]{1,9}$")]
 _PEOPLES_SUBTYPES = (None, "file_share", "thread_broadcast")
 _SLACKBOT = "USLACKBOT"
 _THUMBS_UP = ("+1", "thumbsup")
+_MENTION = re.compile(r"<@([A-Z0-9]{1,32})(?:\|([^<>]*))?>")
 _CODE_POINT = re.compile(r"[0-9a-f]{2,5}")
 
 
@@ -142,7 +144,26 @@ def _from_message(
         quoted_id=message.thread_ts if under_ours else None,
         has_media=bool(message.files),
         sent_at=datetime.fromtimestamp(float(message.ts), UTC),
+        references=References(
+            mentions=() if is_private else _mentions(text, callback.team_id),
+            quoted=_thread_start(message, bot),
+        ),
     )
+
+
+def _mentions(markup: str, team: str) -> tuple[Member, ...]:
+    found = dict(_MENTION.findall(markup))
+    return tuple(
+        Member(address=_person(team, user), handle=label or user) for user, label in found.items()
+    )
+
+
+def _thread_start(message: _MessageEvent, bot: str | None) -> Quoted | None:
+    """Only a link, which Slack opens for none but those who may read the message."""
+    if message.thread_ts in (None, message.ts) or (bot and message.parent_user_id == bot):
+        return None
+    stamp = str(message.thread_ts).replace(".", "")
+    return Quoted(link=f"https://slack.com/archives/{message.channel}/p{stamp}")
 
 
 def _from_reaction(reaction: _Reaction, callback: _Callback) -> Iterator[Received]:

@@ -10,7 +10,8 @@ from pydantic import ConfigDict, Field, JsonValue
 from tickler.channels.events import Event, Received, RoomMoved
 from tickler.channels.telegram import rich
 from tickler.domain.address import Address, Target
-from tickler.domain.value import Value
+from tickler.domain.members import Member, Quoted, References
+from tickler.domain.value import Value, well_formed
 
 KINDS = ("message", "callback_query")
 
@@ -28,6 +29,25 @@ _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(?=\s|$)")
 class _TelegramUser(Value):
     id: int
     is_bot: bool = False
+    first_name: str = ""
+    last_name: str = ""
+    username: str | None = None
+
+    @property
+    def member(self) -> Member:
+        return Member.named(_person(self), f"{self.first_name} {self.last_name}", self.username)
+
+
+class _Entity(Value):
+    """A marked stretch of text, in UTF-16 units. A `text_mention` has a user."""
+
+    offset: int
+    length: int
+    user: _TelegramUser | None = None
+
+
+class _Excerpt(Value):
+    text: str = ""
 
 
 class _Chat(Value):
@@ -38,6 +58,13 @@ class _Chat(Value):
 class _Quoted(Value):
     message_id: int
     author: _TelegramUser | None = Field(None, alias="from")
+    text: str = ""
+    caption: str = ""
+    rich_message: JsonValue = None
+
+    @property
+    def words(self) -> str:
+        return self.text or rich.text_of(self.rich_message) or self.caption
 
 
 class _IncomingMessage(_Quoted):
@@ -45,9 +72,8 @@ class _IncomingMessage(_Quoted):
 
     chat: _Chat
     date: Annotated[int, Field(ge=0, lt=10**10)]
-    text: str = ""
-    caption: str = ""
-    rich_message: JsonValue = None
+    entities: tuple[_Entity, ...] = ()
+    quote: _Excerpt | None = None
     is_topic_message: bool = False
     message_thread_id: int | None = None
     reply_to_message: _Quoted | None = None
@@ -67,11 +93,15 @@ class _IncomingMessage(_Quoted):
     def topic(self) -> int | None:
         return self.message_thread_id if self.is_topic_message else None
 
-    def quoted_id(self, bot_id: str) -> str | None:
-        """Of the bot's message that this replies to, if it does."""
+    @property
+    def replied_to(self) -> _Quoted | None:
         quoted = self.reply_to_message
         # Each message in a topic is given as a reply to the topic's start, which is no quote.
-        if quoted is None or quoted.message_id == self.topic:
+        return None if quoted is None or quoted.message_id == self.topic else quoted
+
+    def quoted_id(self, bot_id: str) -> str | None:
+        """Of the bot's message that this replies to, if it does."""
+        if (quoted := self.replied_to) is None:
             return None
         return str(quoted.message_id) if quoted.author and str(quoted.author.id) == bot_id else None
 
@@ -134,13 +164,51 @@ def events_in(update: Update, bot: Bot) -> list[Event]:
         quoted_id=message.quoted_id(bot.id),
         has_media=message.has_media,
         sent_at=datetime.fromtimestamp(message.date, UTC),
+        references=_references(message, bot),
     )
     return [event]
 
 
+def _references(message: _IncomingMessage, bot: Bot) -> References:
+    replied_to = None if message.quoted_id(bot.id) else message.replied_to
+    quoted = _quoted(message, replied_to) if replied_to else None
+    if not message.target.shared:
+        return References(quoted=quoted)
+    people = [*(each.user for each in message.entities), replied_to.author if replied_to else None]
+    return References(
+        author=message.author.member if message.author else None,
+        mentions=tuple(each.member for each in people if each and not each.is_bot),
+        quoted=quoted,
+    )
+
+
+def _quoted(message: _IncomingMessage, replied_to: _Quoted) -> Quoted | None:
+    """The part that the sender picked out, or else all of it. Only a supergroup has links."""
+    text = well_formed(message.quote.text if message.quote else replied_to.words)
+    group = str(message.chat.id).removeprefix("-100")
+    link = (
+        f"https://t.me/c/{group}/{replied_to.message_id}"
+        if message.chat.type == "supergroup"
+        else ""
+    )
+    return Quoted(text=text, link=link) if text or link else None
+
+
+def _with_handles(message: _IncomingMessage) -> str:
+    """Its words, with an @ and a handle for each person who was picked from the list by name."""
+    units = message.words.encode("utf-16-le", "surrogatepass")
+    for entity in sorted(message.entities, key=lambda each: -each.offset):
+        if entity.user and message.target.shared:
+            handle = f"@{entity.user.member.handle}".encode("utf-16-le", "replace")
+            units = (
+                units[: 2 * entity.offset] + handle + units[2 * (entity.offset + entity.length) :]
+            )
+    return units.decode("utf-16-le", "surrogatepass")
+
+
 def _words_for(bot: Bot, message: _IncomingMessage) -> str | None:
     """The text without the bot's name or a command's slash. None if it is meant for others."""
-    text = (message.text or rich.text_of(message.rich_message) or message.caption).strip()
+    text = _with_handles(message).strip()
     if command := _COMMAND.match(text):
         word, addressee = command.groups()
         if addressee and not re.fullmatch(bot.name_pattern, addressee):

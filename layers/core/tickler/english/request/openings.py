@@ -138,6 +138,8 @@ class Opening:
     """It cannot be about a job that exists, as "set the alarm to 5" or "gym reminder 5pm" can."""
     is_bare: bool = False
     """It is a noun with no verb."""
+    recipient: str | None = None
+    """Whom it is for, if not the person who asks."""
 
 
 def find_opening(message: str, *, at_start: bool = False) -> Opening | None:

@@ -42,6 +42,7 @@ class PlainForm:
     label: str = ""
     """What the reminder was called: the "bedtime" of "a daily bedtime alarm"."""
     is_doubt: bool = False
+    recipient: str | None = None
 
     @property
     def is_only_time(self) -> bool:

@@ -41,7 +41,7 @@ def read_request(view: View, opening: Opening, *, is_doubt: bool = False) -> lis
     if len(opening.before + opening.after) > MAX_PROMPT_LENGTH + LONGEST_PHRASE:
         checked_prompt(opening.before + opening.after)
     form = plain_form(_asked_twice(opening) or opening)
-    form = replace(form, is_doubt=form.is_doubt or is_doubt)
+    form = replace(form, is_doubt=form.is_doubt or is_doubt, recipient=opening.recipient)
     if asides.is_called_off(form.request):
         return [Decline()]
     requests, is_plain = _several(view, form.request)
@@ -54,7 +54,8 @@ def read_request(view: View, opening: Opening, *, is_doubt: bool = False) -> lis
     for index, request in enumerate(requests):
         shared, is_sure = _shared_days(requests, times, index)
         is_plain = is_plain and is_sure and not form.is_doubt
-        intents.append(read_one(view, PlainForm(request, form.label), opening.kind, shared))
+        one = PlainForm(request, form.label, recipient=form.recipient)
+        intents.append(read_one(view, one, opening.kind, shared))
     jobs = [each for each in intents if isinstance(each, CreateJob)]
     if is_plain or not jobs:
         return intents
@@ -111,6 +112,7 @@ def read_one(
     times = (*earlier, parts.when, corrected or "", warnings)
     is_own = parts.reading and not (earlier or corrected or form.label or warnings)
     job = CreateJob(text, parts.reading if parts.reading and is_own else "", options=options)
+    job = replace(job, recipient=form.recipient)
     job = replace(partial, prompt=text, when=job.when) if partial else job
     if parts.is_verbatim and parts.reading and is_own:
         return job
@@ -126,7 +128,7 @@ def read_one(
     if text and not any(times):
         is_doubt = is_doubt or bool(leftovers.unused_words(text, repeats=False))
     intent = settle(view, job, times, said_at=said_at, is_doubt=is_doubt, half_day=half_day)
-    if not (text or earlier or partial) and _may_snooze(parts):
+    if not (text or earlier or partial or form.recipient) and _may_snooze(parts):
         return Snooze(None, parts.when, only_after_delivery=True, otherwise=intent)
     return intent
 

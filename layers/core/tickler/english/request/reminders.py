@@ -57,7 +57,8 @@ def settle(
         return Ask(question, blank="when", partial=partial, times=readable, is_doubt=True)
     job = replace(job, when=reading)
     if not job.prompt:
-        question = f"What should I remind {view.whom} about {_say(view, reading)}? {_OR_NO_TEXT}"
+        whom = job.recipient or view.whom
+        question = f"What should I remind {whom} about {_say(view, reading)}? {_OR_NO_TEXT}"
         plain = Choice("Just remind me", (replace(job, prompt="Reminder"),), "nothing anything")
         return Ask(question, (plain,), "what", partial, times, is_doubt)
     unused = leftovers.unused_words(job.prompt, repeats=reading.schedule.repeats)
@@ -74,10 +75,15 @@ def context_of(view: View, said_at: datetime | None, half_day: str | None) -> Ph
 def ask_when(
     view: View, partial: CreateJob, times: Sequence[str] = (), *, is_doubt: bool = False
 ) -> Ask:
+    whom = partial.recipient or view.whom
     if not partial.prompt:
-        return Ask(f"What should I remind {view.whom} about?", blank="what", partial=partial)
+        return Ask(
+            f"What should I remind {whom} about?",
+            blank="what",
+            partial=partial,
+        )
     opening = "At what time" if times else "When"
-    question = f"{opening} should I remind {view.whom}? ({quote(partial.prompt)})"
+    question = f"{opening} should I remind {whom}? ({quote(partial.prompt)})"
     return Ask(question, blank="when", partial=partial, times=tuple(times), is_doubt=is_doubt)
 
 
@@ -98,7 +104,7 @@ def confirm(
 
 def describe(view: View, job: CreateJob) -> str:
     when = _say(view, job.when) if isinstance(job.when, Reading) else job.when
-    return f"{quote(job.prompt)} {when}"
+    return f"{quote(job.prompt)} {f'for {job.recipient} ' if job.recipient else ''}{when}"
 
 
 def has_time_of_day(phrase: str) -> bool:
