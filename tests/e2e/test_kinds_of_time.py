@@ -74,6 +74,18 @@ def test_doing_it_early_starts_the_count_again(phone):
     assert phone.text("watered the plants").endswith("Next: Saturday at 9:00am.")
 
 
+def test_one_that_is_held_does_not_come_after_a_skip_and_a_done(phone):
+    phone.text("remind me to take the drops 6 hours after I last did")
+    phone.text("quiet hours 10am to 4pm")
+    phone.run_until("15:00")
+
+    phone.text("skip the drops")
+    phone.text("drops done")
+    phone.run_until("21:30")
+
+    assert times(phone) == ["Mon 4 21:00"]
+
+
 # Warnings
 
 
@@ -201,6 +213,19 @@ def test_a_dose_snoozed_past_midnight_keeps_its_own_amount(phone):
     phone.run_until("02:00")
 
     assert phone.deliveries() == ["take pred: 2 tablets\n\nDay 1 of 3."] * 2
+
+
+def test_a_dose_keeps_its_own_amount_in_a_zone_where_it_is_tomorrow(phone):
+    phone.text("remind me at 11pm to take pred 2 tablets for 1 day then 1 tablet for 2 days")
+    phone.run_until("23:01")
+    phone.text("snooze 2 hours")
+    phone.text("timezone London")
+    phone.run_until("02:00")
+
+    assert phone.deliveries() == ["take pred: 2 tablets\n\nDay 1 of 3."] * 2
+    assert "2 tablets" in phone.text("today")
+    assert "2 tablets" in phone.text("overdue")
+    assert "2 tablets" in tickler(phone, "jobs", "log", "--user", ALICE).stdout
 
 
 def test_day_one_can_be_put_right(phone):

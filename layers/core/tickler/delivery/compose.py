@@ -20,7 +20,7 @@ _RUNS_READ = 50
 
 
 def message_for(user: User, job: Job, run: Run, now: datetime) -> Outgoing:
-    text, setter = text_at(job, run.occurrence_at), user.contact(job.set_by)
+    text, setter = text_at(job, run.occurrence_at, run.course_day), user.contact(job.set_by)
     if setter and "prompt" not in job.owners_changes:
         text = deliveries.says(setter, text)
     blocks = list(run.result or [Block(text=text, style="verbatim")])

@@ -21,7 +21,7 @@ from tickler.domain.user import QuietHours
 from tickler.domain.value import Instant, Value
 from tickler.domain.watch import Baseline, SourceWait
 from tickler.recurrence.calendar_events import Event
-from tickler.recurrence.instants import as_utc
+from tickler.recurrence.instants import as_utc, to_wall
 from tickler.recurrence.schedule import Schedule
 
 Kind = Literal["reminder", "task"]
@@ -374,6 +374,8 @@ class Job(Undoable):
             opened_at=now,
             next_run_at=due_at,
         )
+        if self.schedule.course:
+            run.course_day = to_wall(due_at, self.schedule.zone).date()
         if not run.by_hand:
             self.latest_run = run.sequence
         if run.asked_for:
@@ -389,6 +391,7 @@ class Job(Undoable):
             run.repeat = earlier.repeat + 1
         if self.next_run_at and self.next_run_at > due_at:
             run.following_at = self.next_run_at
+        run.course_day = earlier.course_day
         return run
 
     def next_repeat(self, run: Run, sent_at: datetime) -> datetime | None:

@@ -140,8 +140,15 @@ def _skipped(job: Job, run: Run) -> Drop | None:
     return Drop(Outcome.SKIPPED_BY_USER, Reason(code="done_early", at=skip.done_at))
 
 
+def _is_counted_past(job: Job, run: Run) -> bool:
+    """Whether a job that counts from completion has since been done with no run to mark."""
+    extras = job.extras if job.schedule.after_done else ()
+    return any(each.said_at >= run.due_at or each.said_at > run.opened_at for each in extras)
+
+
 def _replaced(job: Job, run: Run, now: datetime) -> Drop | None:
-    if job.done_occurrence >= run.occurrence and not run.by_hand:
+    is_done = job.done_occurrence >= run.occurrence or _is_counted_past(job, run)
+    if is_done and not run.by_hand:
         return Drop(Outcome.SKIPPED_BY_USER, Reason(code="done"))
     if run.cause == "snooze" and job.snoozed_run != run.sequence:
         return Drop(Outcome.SKIPPED_BY_USER, Reason(code="snooze_called_off"))

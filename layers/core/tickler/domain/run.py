@@ -1,6 +1,6 @@
 """One occurrence of a job, from its due time to its outcome."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import ClassVar, Literal
 
@@ -75,6 +75,8 @@ class Run(Record):
     opened_at: Instant
     following_at: Instant | None = None
     """The occurrence after this one. No retry, hold or repeat goes past it."""
+    course_day: date | None = None
+    """The date whose step it is, which a later change of time zone must not alter."""
     previous: int | None = None
     """The run of the occurrence before this one."""
     original: int | None = None

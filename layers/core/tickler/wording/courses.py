@@ -15,14 +15,16 @@ from tickler.wording.text import sentences
 _LAST = "This is the last one."
 
 
-def text_at(job: Job, due: datetime) -> str:
-    """A reminder's text, with that day's amount if it has steps."""
+def text_at(job: Job, due: datetime, day: date | None = None) -> str:
+    """A reminder's text, with that day's amount if it has steps. `day` is a run's own."""
     course = job.schedule.course
-    found = course.phase_on(to_wall(due, job.schedule.zone).date()) if course else None
+    found = course.phase_on(day or to_wall(due, job.schedule.zone).date()) if course else None
     return f"{job.prompt}: {found[0].text}" if found and found[0].text else job.prompt
 
 
-def standing(schedule: Schedule, due: datetime, user: User, now: datetime) -> str | None:
+def standing(
+    schedule: Schedule, due: datetime, day: date | None, user: User, now: datetime
+) -> str | None:
     """What a delivery says of its place."""
     if schedule.calendar:
         return None
@@ -31,7 +33,7 @@ def standing(schedule: Schedule, due: datetime, user: User, now: datetime) -> st
         return f"That {'is' if event >= now - ON_TIME or schedule.all_day else 'was'} {said}."
     if schedule.after_done or not schedule.repeats:
         return None
-    following, day = schedule.next_after(due), to_wall(due, schedule.zone).date()
+    following, day = schedule.next_after(due), day or to_wall(due, schedule.zone).date()
     place = None
     if schedule.course:
         place = _day_of(

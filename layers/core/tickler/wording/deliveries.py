@@ -21,7 +21,7 @@ WATCH_ENDED = "This watch has now ended."
 
 
 def footer(user: User, job: Job, run: Run, now: datetime) -> str:
-    place = standing(job.schedule, run.occurrence_at, user, now)
+    place = standing(job.schedule, run.occurrence_at, run.course_day, user, now)
     return sentences(
         place if job.kind == "reminder" and not run.by_hand else None,
         _not_new(user, job, run, now),
@@ -61,7 +61,7 @@ def buttons(job: Job) -> tuple[Button, ...]:
 
 def failure_notice(user: User, job: Job, run: Run) -> str:
     text = (
-        quoted(text_at(job, run.occurrence_at), MAX_PROMPT_LENGTH * 2)
+        quoted(text_at(job, run.occurrence_at, run.course_day), MAX_PROMPT_LENGTH * 2)
         if job.kind == "reminder"
         else name(job)
     )

@@ -10,7 +10,7 @@ from itertools import islice
 from tickler.domain.agenda import agenda_until
 from tickler.domain.job import Job
 from tickler.domain.occurrences import Occurrence, State, last_done, occurrences
-from tickler.domain.run import Done
+from tickler.domain.run import Done, Run
 from tickler.domain.view import View
 from tickler.recurrence.formatting import say_time
 from tickler.wording.calendar import titles
@@ -50,7 +50,7 @@ def overdue(view: View, found: Sequence[Occurrence]) -> str:
     if not found:
         return "Nothing is overdue."
     listed = [
-        f"- {_text(each.job, each.due)}, due {when(view, each.due)} [{each.job.id}]"
+        f"- {_text(each.job, each.due, each.own_run)}, due {when(view, each.due)} [{each.job.id}]"
         for each in found
     ]
     return (
@@ -133,7 +133,7 @@ def _past_lines(view: View, job: Job, past: Sequence[Occurrence]) -> Iterator[tu
         state = "skipped" if each.state is State.NOT_SENT else _state(view, each)
         if events := each.own_run.events:
             state = f"for {titles(events)}, {'skipped' if each.state is State.NOT_SENT else 'sent'}"
-        yield each.due, f"{_clock(view, each.due)} {_text(job, each.due)}: {state}"
+        yield each.due, f"{_clock(view, each.due)} {_text(job, each.due, each.own_run)}: {state}"
 
 
 def _coming_lines(view: View, job: Job, end: datetime) -> Iterator[tuple[datetime, str]]:
@@ -152,8 +152,8 @@ def _coming_lines(view: View, job: Job, end: datetime) -> Iterator[tuple[datetim
         yield each.at, f"{_clock(view, each.at)} {_text(job, each.due)}{note}"
 
 
-def _text(job: Job, due: datetime) -> str:
-    return quoted(job.title or text_at(job, due)) + for_whom(job)
+def _text(job: Job, due: datetime, run: Run | None = None) -> str:
+    return quoted(job.title or text_at(job, due, run.course_day if run else None)) + for_whom(job)
 
 
 def _clock(view: View, moment: datetime) -> str:

@@ -47,7 +47,8 @@ def _rows(view: View, job: Job, since: datetime) -> Iterator[tuple[datetime, Row
         note = run_reason(each.own_run, zone) or (
             "still open" if each.state is State.OPEN else None
         )
-        yield each.due, _row(job, zone, each.due, _STATES[each.state], each.done, note)
+        row = _row(job, zone, each.due, _STATES[each.state], each.done, note)
+        yield each.due, row | {"text": text_at(job, each.due, each.own_run.course_day)}
     for done, due in done_early(job):
         if due > view.now:
             yield due, _row(job, zone, due, "done", done, "done early")
