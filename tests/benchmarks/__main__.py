@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 NAMES = (
-    *("rush", "lateness", "bad_day", "tick", "finished_jobs"),
+    *("rush", "lateness", "bad_day", "tick", "finished_jobs", "record"),
     *("cold_start", "pages", "reading", "schedules", "messages", "tone"),
 )
 
