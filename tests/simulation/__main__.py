@@ -6,9 +6,13 @@ import json
 import secrets
 import sys
 import time
+from datetime import date
 
 from tests.simulation.oracle.wishes import Violation
 from tests.simulation.simulation import Simulation
+
+# Clocks change in America on 14 March, in Europe on the 28th, and in Australia on 4 April.
+START = date(2027, 3, 10)
 
 
 def main():
@@ -18,15 +22,20 @@ def main():
     parser.add_argument("--days", type=int, default=365, help="at least this many")
     parser.add_argument("--due-times", type=int, default=1_000_000, help="at least this many")
     parser.add_argument("--severity", type=int, default=1, choices=range(11), help="of faults")
+    parser.add_argument("--start", type=date.fromisoformat, default=START, metavar="DATE")
+    parser.add_argument("--hourly", type=float, default=0.3, help="the share of series that are")
     options = parser.parse_args()
     again = (
         f"{parser.prog} --seed {options.seed} --people {options.people} "
-        f"--days {options.days} --due-times {options.due_times} --severity {options.severity}"
+        f"--days {options.days} --due-times {options.due_times} --severity {options.severity} "
+        f"--start {options.start} --hourly {options.hourly}"
     )
     print(again, file=sys.stderr)
     # The table holds a great many objects, which the collector would keep walking.
     gc.set_threshold(200_000, 50, 1000)
-    simulation = Simulation(options.seed, options.people, options.severity)
+    simulation = Simulation(
+        options.seed, options.people, options.severity, options.start, options.hourly
+    )
     try:
         days = run(simulation, options.days, options.due_times)
     except Violation as violation:
@@ -36,6 +45,8 @@ def main():
         "seed": options.seed,
         "days": days,
         "due times": oracle.due_times,
+        "kinds": dict(oracle.kinds.most_common()),
+        "near clock changes": dict(oracle.near_clock_changes.most_common()),
         "outcomes": dict(oracle.outcomes.most_common()),
         "seen": dict(oracle.seen.most_common()),
         "faults": dict(simulation.faults.counts.most_common()),

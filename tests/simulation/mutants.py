@@ -1,4 +1,4 @@
-"""python -m tests.simulation.mutants: take out each guard in turn, and see the simulation fail."""
+"""python -m tests.simulation.mutants [FILE...]: take out each guard, and see the oracle notice."""
 
 import shutil
 import subprocess
@@ -12,6 +12,8 @@ import tickler
 
 TESTS = Path(__file__).parents[1]
 OPTIONS = ("--people=20", "--days=30", "--due-times=0", "--severity=10")
+# No hourly series, which would take most of the time, and a clock change on the fourth day.
+CALENDAR = ("--people=14", "--days=7", "--due-times=0", "--severity=1", "--hourly=0")
 # Some guards matter only in a race that few runs meet.
 SEEDS = range(1, 13)
 
@@ -21,6 +23,7 @@ class Mutant(NamedTuple):
     file: str
     code: str
     without: str
+    options: tuple[str, ...] = OPTIONS
 
 
 MUTANTS = (
@@ -60,11 +63,39 @@ MUTANTS = (
         "_PROGRESS.index(progress) <= _PROGRESS.index(self.progress)",
         "progress == self.progress",
     ),
+    Mutant(
+        "a step's amount is that of the local date",
+        "domain/job.py",
+        "run.course_day = to_wall(due_at, self.schedule.zone).date()",
+        "run.course_day = due_at.date()",
+        CALENDAR,
+    ),
+    Mutant(
+        "a cycle keeps to its day 1 in later rounds",
+        "recurrence/course.py",
+        "(day - first).days % self.length",
+        "(day - first).days % self.length * (day - first < timedelta(self.length))",
+        CALENDAR,
+    ),
+    Mutant(
+        "the day before is counted on the calendar, and is not 24 hours",
+        "recurrence/gaps.py",
+        "event = to_instant(datetime.combine(day, self.at or wall.time()), zone)",
+        "event += datetime.combine(day, self.at or wall.time()) - wall",
+        CALENDAR,
+    ),
+    Mutant(
+        "hours from completion elapse, whatever the clocks do",
+        "recurrence/gaps.py",
+        "return event + timedelta(days=self.days, minutes=self.minutes)",
+        "return to_wall(event, zone) + timedelta(days=self.days, minutes=self.minutes)",
+        CALENDAR,
+    ),
 )
 
 
 @cache
-def simulate(seed, mutant=None):
+def simulate(seed, options, mutant=None):
     """Run a copy of the package, less the guard. Returns the oracle's complaint, if any."""
     with tempfile.TemporaryDirectory() as folder:
         package = shutil.copytree(Path(tickler.__file__).parent, Path(folder, "tickler"))
@@ -74,7 +105,7 @@ def simulate(seed, mutant=None):
             assert source.count(mutant.code) == 1, f"{mutant.file} no longer has that guard"
             mutated = source.replace(mutant.code, mutant.without)
             (package / mutant.file).write_text(mutated, encoding="utf-8")
-        command = [sys.executable, "-m", "tests.simulation", f"--seed={seed}", *OPTIONS]
+        command = [sys.executable, "-m", "tests.simulation", f"--seed={seed}", *options]
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     complaints = [line for line in result.stderr.splitlines() if line.startswith("FAILED")]
     assert complaints or result.returncode == 0, result.stderr
@@ -84,16 +115,17 @@ def simulate(seed, mutant=None):
 def notice(mutant):
     """The first complaint, from a seed that is clean with every guard in place."""
     for seed in SEEDS:
-        if complaint := simulate(seed, mutant):
-            if anyway := simulate(seed):
+        if complaint := simulate(seed, mutant.options, mutant):
+            if anyway := simulate(seed, mutant.options):
                 sys.exit(f"With every guard in place, on seed {seed}: {anyway}")
             return f"seed {seed}: {complaint}"
     return None
 
 
-def main():
+def main(files):
+    """With `files`, only the guards in those."""
     missed = 0
-    for mutant in MUTANTS:
+    for mutant in (each for each in MUTANTS if not files or each.file in files):
         complaint = notice(mutant)
         missed += complaint is None
         print(f'Without "{mutant.guard}":\n  {complaint or "NOT NOTICED"}', flush=True)
@@ -101,4 +133,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

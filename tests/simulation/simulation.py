@@ -2,7 +2,8 @@
 
 import logging
 import random
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
+from functools import partial
 
 from tests.fakes.table import MemoryTable
 from tests.simulation import people
@@ -19,11 +20,10 @@ from tickler.logs import log
 from tickler.settings import Settings
 from tickler.storage.table import SYSTEM, Conflict, Put, StorageError
 
-# Clocks change in America on 14 March, in Europe on the 28th, and in Australia on 4 April.
-START = datetime(2027, 3, 10, tzinfo=UTC)
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 HORIZON = timedelta(minutes=2)
 SECONDS_BETWEEN_COMMANDS = 5 * DAY
+SECONDS_BETWEEN_CHORES = 2 * DAY
 SECONDS_BETWEEN_OUTAGES = 6 * DAY
 OUTAGE_ERRORS = (errors.TryLater, errors.OutcomeUnknown, errors.Misconfigured, errors.Throttled)
 
@@ -40,11 +40,12 @@ class Crashes(logging.Handler):
 class Simulation:
     """It draws on `random`, as the product does, and there can be one in a process."""
 
-    def __init__(self, seed, size, severity):
+    def __init__(self, seed, size, severity, first_day, hourly):
         random.seed(seed)
-        self.timeline = timeline = Timeline(START)
+        self.timeline = timeline = Timeline(datetime.combine(first_day, time(), UTC))
         self.faults = faults = Faults(timeline, severity)
         self.oracle = oracle = Oracle(people.population(size), timeline.now)
+        self._habits = people.Habits(hourly, oracle.seen)
         self._table = MemoryTable(timeline)
         self._writing = True
         self._texts = 0
@@ -66,6 +67,7 @@ class Simulation:
         log.propagate = False
         for person in oracle.people.values():
             timeline.after(random.uniform(0, HOUR), self._live, person)
+            timeline.after(random.uniform(HOUR, DAY), self._do_a_chore, person)
         timeline.after(random.uniform(0, MINUTE), self._tick)
         timeline.after(random.uniform(DAY, 3 * DAY), self._outage)
         timeline.after(random.uniform(DAY, 3 * DAY), self._provider_outage)
@@ -143,22 +145,36 @@ class Simulation:
 
     def _live(self, person):
         self._write(person)
-        settling_in = len(person.live()) < people.SERIES_EACH
+        settling_in = len(people.running_series(person, self.timeline.now())) < people.SERIES_EACH
         pause = HOUR if settling_in else SECONDS_BETWEEN_COMMANDS
         self.timeline.after(random.expovariate(1 / pause), self._live, person)
+
+    def _do_a_chore(self, person):
+        self._send(person, self._habits.next_chore)
+        pause = random.expovariate(1 / SECONDS_BETWEEN_CHORES)
+        self.timeline.after(pause, self._do_a_chore, person)
 
     def _race(self, address, keys):
         """While a worker is stuck, its person may well write about the very job that it has."""
         ids = (key.sort.split("#")[1] for key in keys if key.sort.startswith(("job#", "run#")))
         reminder = self.oracle.reminders.get((address, next(ids, None)))
-        if address != SYSTEM and random.random() < 0.5:
+        if address == SYSTEM:
+            return
+        # Each reply that waits out an outage brings more stalls, and so would bring more replies.
+        is_down = self._app.channels[address.partition(":")[0]].down
+        if random.random() < (0.01 if is_down else 0.5):
             self._write(self.oracle.people[address], reminder)
 
     def _write(self, person, about=None):
+        self._send(person, partial(self._habits.next_command, about=about))
+
+    def _send(self, person, choose):
         if person.waiting_for or not self._writing:
             return
         now = self.timeline.now().replace(microsecond=0)
-        command = person.waiting_for = people.next_command(person, now, about)
+        command = person.waiting_for = choose(person, now)
+        if command is None:
+            return
         self._texts += 1
         sender = Address.parse(person.address)
         event = Received(str(self._texts), sender, sender.private_chat, command.text(), sent_at=now)

@@ -25,12 +25,23 @@ def simulate(**options):
 
 
 def test_nothing_is_lost_repeated_or_misdirected_whatever_goes_wrong():
-    report = simulate(seed=1, people=14, days=7, severity=8)
+    report = simulate(seed=1, people=12, days=7, severity=8, hourly=0.1)
 
     assert report["faults"].keys() == {*CHANCES, "outage", "provider outage"}
     kinds = {kind.__name__ for kind in commands.Command.__subclasses__()}
     seen = {kind for kind, count in report["seen"].items() if count}
     assert seen == {*kinds, "Done", "marked repeats"}
+    schedules = {
+        "Once",
+        "OnTheClock",
+        "Weekly",
+        "Taper",
+        "Cycle",
+        "Warned",
+        "DaysAfter",
+        "HoursAfter",
+    }
+    assert report["kinds"].keys() == schedules
     outcomes = report["outcomes"]
     assert outcomes["sent"] + outcomes["delivered"] > 0.75 * sum(outcomes.values())
 

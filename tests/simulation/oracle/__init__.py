@@ -19,6 +19,8 @@ GRACE = timedelta(minutes=45)
 # By then every hold, retry, outage and callback is over.
 SETTLED = timedelta(days=3)
 REPEATS, REPEAT_GAP = 4, timedelta(minutes=15)
+# A snooze is of a recent delivery.
+OCCURRENCES_KEPT = 200
 _WORD = re.compile(r"\bp\d+r\d+[a-z]*")
 _instant = datetime.fromisoformat
 
@@ -32,6 +34,10 @@ class Oracle:
         """None during an outage."""
         self.interruptions = Interruptions()
         self.due_times = 0
+        self.kinds = Counter()
+        """The due times of each kind of schedule."""
+        self.near_clock_changes = Counter()
+        """Those of them that were within a day of one."""
         self.outcomes = Counter()
         self.seen = Counter()
         self._now = now
@@ -73,6 +79,7 @@ class Oracle:
                 stale = copy.at - run.due > ON_TIME + timedelta(minutes=1)
                 begun = LONG in run.reminder.word and len(message.copies) > 1
                 require(not stale or begun or "was due" in copy.text, "lateness was hidden", run)
+                run.check_words(copy)
 
     def taken(self, copy):
         if copy.arrived and len(copy.message.copies) > 1:
@@ -128,6 +135,7 @@ class Oracle:
         run = self._runs[person.address, stored["job_id"], stored["sequence"]] = Run(
             *(person, reminder, stored["sequence"], stored["cause"], stored["original"]),
             *(due, opened_at, following),
+            reminder.occurrences[stored["original"] or stored["sequence"]],
         )
         if run.cause == "snooze":
             reminder.snoozes[run.sequence] = run
@@ -136,19 +144,33 @@ class Oracle:
 
     def _account(self, person, reminder, stored, due, opened_at):
         """Each due time belongs to exactly one run, in order."""
-        times = [reminder.account_for_next() for _ in range(stored["missed"] or 1)]
+        occurrences = [reminder.account_for_next() for _ in range(stored["missed"] or 1)]
+        times = [each and each.due for each in occurrences]
+        reminder.occurrences[stored["sequence"]] = occurrences[0]
+        if len(reminder.occurrences) > OCCURRENCES_KEPT:
+            del reminder.occurrences[min(reminder.occurrences)]
         self.due_times += len(times)
         evidence = times, stored, reminder, person
         require(times[0] == due, "a due time was lost, repeated or invented", *evidence)
         require(times[-1] and times[-1] <= opened_at, "a run was opened early", *evidence)
+        self._count_kind(occurrences)
         if stored["missed"]:
             require(opened_at - times[-1] > ON_TIME, "a punctual run was dropped", *evidence)
             require(not reminder.one_off, "a one-off was dropped for lateness", *evidence)
         if opened_at - due > GRACE:
             self._require_prompt(max(due, person.changed_at), "a series stalled", *evidence)
 
+    def _count_kind(self, occurrences):
+        for each in occurrences:
+            kind, day = type(each.schedule).__name__, timedelta(days=1)
+            offsets = {(each.due + n * day).astimezone(each.zone).utcoffset() for n in (-1, 1)}
+            self.kinds[kind] += 1
+            self.near_clock_changes[kind] += len(offsets) > 1
+
     def _recorded(self, address, stored, together):
         run = self._runs.get((address, stored["job_id"], stored["sequence"]))
+        if run and stored["held"] and stored["stage"] == "decide" and stored["next_run_at"]:
+            run.check_hold(_instant(stored["next_run_at"]), self._now())
         if run is None or run.outcome == stored["outcome"]:
             return
         first_end = run.recorded_at is None

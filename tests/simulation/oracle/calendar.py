@@ -16,6 +16,17 @@ def spoken(clock):
     return f"{clock.hour % 12 or 12}:{clock.minute:02}{'am' if clock.hour < 12 else 'pm'}"
 
 
+def spoken_date(day):
+    return f"{day.day} {day:%B %Y}"
+
+
+def names_of(day, today):
+    """Each true way to name a day."""
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - today).days)
+    weekday = f"{day:%A}" if 0 < (day - today).days < 7 else None
+    return [name for name in (near, weekday, f"{day:%a} {day.day} {day:%b}") if name]
+
+
 def first_showing(day, clock, zone):
     """The first instant at which the zone's clocks show this time or, if they skip it, a later."""
     wall = datetime.combine(day, clock)
@@ -32,8 +43,24 @@ def times_on(day, schedule, zone):
     return times
 
 
+class Schedule:
+    def request(self, word):
+        return f"remind me {self} to {word}"
+
+    def after(self, moment, zone):
+        """The first due time after this moment, if there is one."""
+        raise NotImplementedError
+
+    def words(self, due, zone):
+        """What the message for this time must say."""
+        return ()
+
+    def event(self, due, zone):
+        """What this time is a warning of, if it is one."""
+
+
 @dataclass(frozen=True)
-class Once:
+class Once(Schedule):
     minutes: int
     said_at: datetime
 
@@ -46,7 +73,7 @@ class Once:
 
 
 @dataclass(frozen=True)
-class OnTheClock:
+class OnTheClock(Schedule):
     """Whenever the minute hand passes, but not again in the hour that autumn repeats."""
 
     minutes: int
@@ -65,7 +92,7 @@ class OnTheClock:
 
 
 @dataclass(frozen=True)
-class Weekly:
+class Weekly(Schedule):
     days: str
     times: tuple[time, ...]
 

@@ -16,6 +16,7 @@ from tests.simulation.oracle.wishes import (
 )
 
 SPANS_REMEMBERED = timedelta(days=4)
+SAME_DOSE = timedelta(hours=3)
 
 
 @dataclass
@@ -53,24 +54,38 @@ class Command:
         if self.accepted(answer.text):
             self.apply(answer)
         else:
-            one_off = self.reminder and self.reminder.one_off
-            excused = self.MAY_BE_REFUSED or one_off or answer.text.startswith("Sorry")
+            reminder = self.reminder
+            may_be_over = reminder and (reminder.one_off or reminder.has_ended(answer.at))
+            excused = self.MAY_BE_REFUSED or may_be_over or answer.text.startswith("Sorry")
             require(excused, "a command was refused", self.text(), answer.text)
         changed = person.snapshot() != earlier and not isinstance(self, Undo)
         person.undoable = earlier if changed else None
+        if person.zone != earlier[0] or isinstance(self, Travel):
+            person.travelled_at = answer.at
 
     def apply(self, answer):
         raise NotImplementedError
 
-    def _check_names(self, moment, answer):
+    def _check_names(self, moment, answer, ending=""):
         said = spoken(moment.astimezone(self.person.zone).time())
-        exact = rf"at {said}(?: \({self.person.zone.key}\))?\."
+        exact = rf"at {said}(?: \({self.person.zone.key}\))?{ending}\."
+        exact += rf"|I will remind you (?:(?! at ).)* at {said}"
         require(re.search(exact, answer.text), "a receipt is untrue", said, self, answer.text)
 
     def _check_next_time(self, answer):
         upcoming = self.reminder.next_delivery()
         if upcoming and upcoming > answer.at:
+            self._check_arrival(answer)
+
+    def _check_arrival(self, answer):
+        """A time that quiet hours will hold is given with when it will really come."""
+        upcoming = self.reminder.next_delivery()
+        due, arrives = self.person.next_arrival(self.reminder)
+        if "That is in your quiet hours" in answer.text:
+            require(arrives != upcoming, "a receipt tells of a hold that is not", self, answer.text)
             self._check_names(upcoming, answer)
+        elif due:
+            self._check_names(arrives, answer, ", after your quiet hours" * (arrives > due))
 
 
 class Create(Command):
@@ -78,14 +93,15 @@ class Create(Command):
 
     def text(self):
         nagging = " until I say done" * self.reminder.until_done
-        return f"remind me {self.reminder.terms.schedule} to {self.reminder.word}{nagging}"
+        return self.reminder.terms.schedule.request(self.reminder.word) + nagging
 
     def apply(self, answer):
         person, reminder = self.person, self.reminder
         reminder.terms = Terms(reminder.terms.schedule, person.zone, despite=person.quiet)
         reminder.upcoming = reminder.following(self.said_at)
         person.reminders.append(reminder)
-        self._check_names(reminder.upcoming, answer)
+        require(f'"{reminder.word}"' in answer.text, "a request was misread", self, answer.text)
+        self._check_arrival(answer)
 
 
 class Move(Command):
@@ -197,12 +213,51 @@ class Done(Skip):
 
     def apply(self, answer):
         if answer.text.startswith("Done early"):
-            super().apply(answer)
+            self._early(answer)
             return
         # Which delivery was meant is the product's to say; that it then stops is checked here.
         [job] = answer.jobs or [{"done": self.reminder.terms.done}]
         require(job["done"] >= max(1, self.reminder.terms.done), "nothing was marked done", self)
         self.reminder.change(done=job["done"])
+
+    def _early(self, answer):
+        """It is the event that is done, so none of its warnings is wanted."""
+        terms, due = self.reminder.terms, self.reminder.next_delivery()
+        if event := due and terms.schedule.event(due, terms.zone):
+            every_warning = replace(_just(event, answer.at), start=due)
+            self.reminder.change(skips=(*terms.skips, every_warning))
+            self._check_next_time(answer)
+        else:
+            super().apply(answer)
+
+
+class DoneAndCount(Command):
+    """Of a reminder that counts from completion, as is the next."""
+
+    WORDS, RECEIPT = "done {word}", "^Done|^Already"
+
+    def apply(self, answer):
+        terms = self.reminder.terms
+        if answer.text.startswith("Already"):
+            again = terms.counted_from and self.said_at - terms.counted_from <= SAME_DOSE
+            require(again, "a done was not counted", self, answer.text)
+            return
+        schedule = terms.schedule.done_at(self.said_at, terms.zone)
+        [job] = answer.jobs
+        self.reminder.retime(
+            answer.at, schedule=schedule, counted_from=self.said_at, done=job["done"]
+        )
+        self._check_next_time(answer)
+
+
+class SkipAndCount(Command):
+    WORDS, RECEIPT = "skip the next {word}", "^Updated|^Skipp"
+
+    def apply(self, answer):
+        terms = self.reminder.terms
+        since = max(terms.schedule.due(terms.zone), answer.at)
+        self.reminder.retime(answer.at, schedule=terms.schedule.done_at(since, terms.zone))
+        self._check_next_time(answer)
 
 
 class QuietHours(Command):
@@ -226,8 +281,10 @@ class Travel(Command):
                 self._move(reminder, answer.at)
 
     def _move(self, reminder, now):
-        """A skipped time moves with its reminder."""
+        """A skipped time moves with its reminder. One that would have nothing left stays."""
         former, would_be = reminder.terms, reminder.following(now)
+        if former.status == "active" and not (would_be and former.schedule.after(now, self.value)):
+            return
         reminder.retime(now, zone=self.value)
         if reminder.following(now) != would_be:
             walls = (skip.start.astimezone(former.zone) for skip in after(former.skips, now))

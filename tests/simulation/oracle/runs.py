@@ -1,14 +1,16 @@
 """What really happened to each run and message, to hold against what the engine recorded."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from tests.simulation.oracle.calendar import OnTheClock
-from tests.simulation.oracle.wishes import Person, Reminder, require, within
+from tests.simulation.oracle.calendar import names_of, spoken
+from tests.simulation.oracle.wishes import Occurrence, Person, Reminder, require, within
 
 LONG = "long"
 """A reminder whose word ends in this is sent in three parts."""
 MARK = "Possible repeat"
+LAST = "This is the last one."
 MOST_COPIES = 3
 # With a provider working for this long, a message gets through in spite of the other faults.
 LONG_ENOUGH = timedelta(minutes=14)
@@ -65,6 +67,7 @@ class Run:
     due: datetime
     opened_at: datetime
     following: datetime | None
+    occurrence: Occurrence
     outcome: str = "pending"
     recorded_at: datetime | None = None
     message: Message | None = None
@@ -85,6 +88,8 @@ class Run:
             return "a skipped reminder was sent"
         if terms.done >= (self.original or self.sequence):
             return "a reminder that was done was sent again"
+        if self._was_counted_from():
+            return "a reminder was sent after the done that it counts from"
         if self.cause == "snooze" and terms.snooze != self.sequence:
             return "a snooze that was replaced or undone was sent"
         # Quiet hours are read but not locked, so a change in the same instant may be missed.
@@ -93,6 +98,37 @@ class Run:
         if self._in_quiet_hours(now) and self.person.changed_at < now and not only_just:
             return "a reminder was sent in quiet hours"
         return None
+
+    def _was_counted_from(self):
+        """A snooze takes a done back."""
+        done_at = self.reminder.terms.counted_from
+        snooze = self.reminder.snoozes.get(self.reminder.terms.snooze)
+        taken_back = done_at and snooze and snooze.opened_at >= done_at
+        return done_at and done_at >= self.occurrence.due and not taken_back
+
+    def check_words(self, copy):
+        """It has the amount and the place of its own date, or says when its event is."""
+        occurrence = self.occurrence
+        due, schedule, zone = occurrence.due, occurrence.schedule, occurrence.zone
+        for words in schedule.words(due, zone):
+            require(words in copy.text, f"a message does not say {words!r}", copy, self)
+        # A new time zone moves an event, and may change which time is the last.
+        if self.person.travelled_at >= due:
+            return
+        if event := occurrence.event:
+            local = event.astimezone(self.person.zone)
+            days = (at.astimezone(self.person.zone).date() for at in (self.opened_at, copy.at))
+            names = "|".join(name for today in days for name in names_of(local.date(), today))
+            said = re.search(rf"That (is|was) ({names}) at {spoken(local.time())}\.", copy.text)
+            require(said, "a warning does not say when its event is", event, copy, self)
+        elif not self.reminder.one_off:
+            is_last = schedule.after(due, zone) is None
+            require(is_last == (LAST in copy.text), "the last is not the one called so", copy, self)
+
+    def check_hold(self, until, now):
+        event = self.occurrence.event
+        too_long = event and now < event <= until and self.person.travelled_at < self.due
+        require(not too_long, "a warning was held until its event", event, until, self)
 
     def check_skip(self, outcome, now):
         """Nothing is dropped that the person did not ask to have dropped."""
@@ -108,8 +144,9 @@ class Run:
             overtaken = reminder.counted_to > self.due or (reminder.upcoming or now) <= now
             asked = overtaken and self._could_have_been_held()
         else:
+            was_done = terms.counted_from and terms.counted_from >= self.due
             asked = outcome == "skipped_by_user" and (
-                self.objection(now) or terms.status != "active"
+                self.objection(now) or was_done or terms.status != "active"
             )
         require(asked or person.changed_at >= now, f"a run was {outcome} for no reason", self, now)
 
@@ -142,7 +179,7 @@ class Run:
         upcoming = reminder.upcoming
         while upcoming and upcoming < self.due - TOGETHER:
             upcoming = reminder.following(upcoming)
-        times = filter(None, (reminder.last_due, *reminder.owed, upcoming))
+        times = filter(None, (reminder.last_due, *(each.due for each in reminder.owed), upcoming))
         return any(self.lands_on(t) and not within(terms.mutes + terms.skips, t) for t in times)
 
     def deadline(self):
@@ -161,6 +198,9 @@ class Run:
         else:
             limit = first_try + timedelta(hours=24)
         require(copy.at <= limit + SENDING_TIME, "a dose came after its deadline", self)
+        event = self.occurrence.event
+        if event and event > first_try and self.person.travelled_at < self.occurrence.due:
+            require(copy.at <= event + SENDING_TIME, "a warning was tried after its event", self)
 
     def may_be_cut_short(self, now, held):
         """A change can bring the next time nearer. One in doubt that is dropped is unconfirmed."""
@@ -183,7 +223,10 @@ class Run:
         # A failure that is reported late leaves no time for its retry.
         since = self.recorded_at if lost else message.made_at
         channel = self.person.address.partition(":")[0]
-        clear = interruptions.longest_clear(channel, since, self.deadline())
+        deadline, event = self.deadline(), self.occurrence.event
+        if event and event > (message.first_try or message.made_at):
+            deadline = min(deadline, event)
+        clear = interruptions.longest_clear(channel, since, deadline)
         require(
             clear < LONG_ENOUGH or self.cut_short,
             "a message that could have arrived was lost",
@@ -194,10 +237,7 @@ class Run:
         return self.person.quiet or self.person.changed_at >= self.opened_at
 
     def _in_quiet_hours(self, now):
-        person, terms = self.person, self.reminder.terms
-        if not person.quiet or self.cause != "schedule" or self.reminder.until_done:
-            return False
-        chosen = terms.despite and not isinstance(terms.schedule, OnTheClock)
-        return person.quiet.cover(now, person.zone) and not (
-            chosen and terms.despite.cover(self.due, person.zone)
-        )
+        person = self.person
+        has_moved = self.occurrence.event and person.travelled_at >= self.due
+        is_held = self.cause == "schedule" and person.hold_ends(self.reminder, self.occurrence, now)
+        return is_held and not has_moved

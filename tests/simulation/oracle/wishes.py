@@ -2,10 +2,10 @@
 
 from collections import deque
 from dataclasses import dataclass, field, replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from tests.simulation.oracle.calendar import Once, OnTheClock, Weekly
+from tests.simulation.oracle.calendar import Once, OnTheClock, Schedule, first_showing
 
 
 class Violation(BaseException):
@@ -45,12 +45,16 @@ class Hours:
         """They always run past midnight."""
         return not self.end <= moment.astimezone(zone).time() < self.start
 
+    def end_after(self, moment, zone):
+        local = moment.astimezone(zone)
+        return first_showing(local.date() + timedelta(local.time() >= self.end), self.end, zone)
+
 
 @dataclass(frozen=True)
 class Terms:
     """All that a command can change about a reminder, and so all that undo brings back."""
 
-    schedule: Once | OnTheClock | Weekly
+    schedule: Schedule
     zone: ZoneInfo
     status: str = "active"
     despite: Hours | None = None
@@ -58,10 +62,25 @@ class Terms:
     skips: tuple[Stretch, ...] = ()
     snooze: int | None = None
     done: int = 0
+    counted_from: datetime | None = None
+    """When one that counts from completion was last done."""
 
     @property
     def timing(self):
         return self.schedule, self.zone, self.status
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """A due time, and what held when it came. Its repeats and snoozes mean the same."""
+
+    due: datetime
+    schedule: Schedule
+    zone: ZoneInfo
+
+    @property
+    def event(self):
+        return self.schedule.event(self.due, self.zone)
 
 
 @dataclass(eq=False)
@@ -71,13 +90,15 @@ class Reminder:
     until_done: bool
     upcoming: datetime | None = None
     owed: deque = field(default_factory=deque)
-    """Due times from before a change, for which no run has been stored yet."""
+    """Occurrences from before a change, for which no run has been stored yet."""
     counted_to: datetime | None = None
     last_opened: int = 0
     last_due: datetime | None = None
     """The latest due time that was not missed."""
     snoozes: dict = field(default_factory=dict, repr=False)
     """Their runs, by sequence."""
+    occurrences: dict = field(default_factory=dict, repr=False)
+    """The latest, by the sequence of their runs."""
 
     @property
     def one_off(self):
@@ -86,8 +107,11 @@ class Reminder:
     def following(self, moment):
         return self.terms.schedule.after(moment, self.terms.zone)
 
+    def has_ended(self, now):
+        return self.following(now) is None
+
     def oldest_unaccounted(self):
-        return self.owed[0] if self.owed else self.upcoming
+        return self.owed[0].due if self.owed else self.upcoming
 
     def account_for_next(self):
         if self.owed:
@@ -110,10 +134,10 @@ class Reminder:
 
     def _pass(self):
         self.counted_to, self.upcoming = self.upcoming, self.following(self.upcoming)
-        return self.counted_to
+        return Occurrence(self.counted_to, self.terms.schedule, self.terms.zone)
 
-    def next_delivery(self):
-        due = self.upcoming
+    def next_delivery(self, after=None):
+        due = self.following(after) if after else self.upcoming
         while due and within(self.terms.mutes + self.terms.skips, due):
             due = self.following(due)
         return due
@@ -130,10 +154,33 @@ class Person:
     undoable: tuple | None = field(default=None, repr=False)
     changed_at: datetime | None = None
     """When their last command was committed. A worker that began earlier may not have seen it."""
+    travelled_at: datetime | None = None
+    """When their time zone was last set or changed."""
     said: deque = field(default_factory=lambda: deque(maxlen=6))
 
     def live(self):
         return [each for each in self.reminders if each.terms.status != "deleted"]
+
+    def hold_ends(self, reminder, occurrence, now):
+        """Until when quiet hours keep this back, if they do."""
+        terms, quiet = reminder.terms, self.quiet
+        if not quiet or reminder.until_done or not quiet.cover(now, self.zone):
+            return None
+        chosen = terms.despite and not isinstance(terms.schedule, OnTheClock)
+        if chosen and terms.despite.cover(occurrence.due, self.zone):
+            return None
+        end, event = quiet.end_after(now, self.zone), occurrence.event
+        return None if event and event <= end else end
+
+    def next_arrival(self, reminder):
+        """Its next time to come, and when that will arrive. One that is held may be overtaken."""
+        terms, due = reminder.terms, reminder.next_delivery()
+        while due and (end := self.hold_ends(reminder, Occurrence(due, *terms.timing[:2]), due)):
+            following = reminder.following(due)
+            if not (following and following <= end) and not within(terms.mutes, end):
+                return due, end
+            due = reminder.next_delivery(after=due)
+        return due, due
 
     def snapshot(self):
         return self.zone, self.quiet, {each: each.terms for each in self.reminders}
