@@ -133,7 +133,7 @@ def test_questions_are_answered_from_the_record(three_days, question, words):
         ("took my metformin half an hour ago", "", "06T10:30"),
         ("did it yesterday", "05", ""),
         ("took my metformin yesterday at 10", "05T10:00", ""),
-        ("took yesterday's metformin", "06T11:00", ""),
+        ("took yesterday's metformin", "05", ""),
     ],
 )
 def test_done_can_be_said_late(three_days, said, tuesday, wednesday):

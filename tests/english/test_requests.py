@@ -32,6 +32,12 @@ SET = {
     "have the alarm go off at 6:10am": {"Alarm": "Tue 5 06:10"},
     "set a reminder for me to ring the garage at 4 pm": {"ring the garage": "Mon 4 16:00"},
     "are you able to remind me at 5pm to ring Al": {"ring Al": "Mon 4 17:00"},
+    "remind me about the lecture mon n wed at 11am": {"the lecture": "Mon 4 11:00, Wed 6 11:00"},
+    "essay due fri 11:59pm pls dont let me forget 😭": {"essay due": "Fri 8 23:59"},
+    "remind me to ring Al sat afternoon and buy soap sun morning": {
+        "ring Al": "Sat 9 15:00",
+        "buy soap": "Sun 10 09:00",
+    },
     "remind my of choir at 5pm": {"choir": "Mon 4 17:00"},
     "remind me in an hour and 10 to drain the beans": {"drain the beans": "Mon 4 09:10"},
     "remind me to take my pills every day with food. Thank you": {
@@ -160,6 +166,12 @@ CHANGED = [
     ),
     ([VET], "set the vet reminder to repeat weekly", {"see the vet": "Wed 6 15:00, Wed 13 15:00"}),
     ([BINS], "change the bins to 6pm weekly", {"put the bins out": "Thu 7 18:00, Thu 14 18:00"}),
+    ([VET], "vet moved to friday same time", {"see the vet": "Fri 8 15:00"}),
+    (
+        ["every Monday and Thursday at 7pm about the bins"],
+        "change the bins to only Thursday",
+        {"the bins": "Thu 7 19:00, Thu 14 19:00"},
+    ),
     ([EGGS], "update the eggs reminder to add milk", {"buy eggs and ham, milk": "Fri 8 10:00"}),
     ([EGGS], "take ham off the eggs reminder, we have some", {"buy eggs": "Fri 8 10:00"}),
     ([EGGS], "I don't need a reminder about eggs anymore", {}),

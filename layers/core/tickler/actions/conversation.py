@@ -18,6 +18,8 @@ def show_help(ctx: ActionContext, intent: intents.Help) -> Result:
 @action
 def confirm(ctx: ActionContext, intent: intents.Confirm) -> Result:
     question = ctx.confirming
+    if question is None and intent.yes and reply_target.is_to_a_delivery(ctx):
+        raise NotUnderstood('Nothing changed. If that one is done, say "done".')
     if question is None:
         raise NotUnderstood(f"Nothing is waiting for {'a yes' if intent.yes else 'an answer'}.")
     if not intent.yes:

@@ -1,6 +1,7 @@
 """Recording that a reminder has been done, and taking that back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tickler.actions import job_search, reply_target
@@ -43,6 +44,11 @@ def mark_done(ctx: ActionContext, intent: MarkDone) -> Result:
     ref, past = intent.jobs, read_past(ctx, intent.when) if intent.when else None
     if ref and intent.due:
         return _confirm(ctx, [_with_due(ctx, ref, intent.due)], past)
+    if isinstance(ref, Named) and (each := job_names.several_names(ctx, ref.words)):
+        results = [mark_done(ctx, replace(intent, jobs=Named(name))) for name in each]
+        return Result(
+            [j for r in results for j in r.jobs], lines([r.text for r in results if r.text])
+        )
     if isinstance(ref, Named | WithIds):
         return _done_by_name(ctx, intent, job_search.select_delivered(ctx, ref), past)
     found = _being_answered(ctx, all_of=ref is Scope.ALL)
@@ -53,7 +59,10 @@ def mark_done(ctx: ActionContext, intent: MarkDone) -> Result:
         raise NotUnderstood(
             'Nothing is waiting to be done. For an older or a later one, name it: "done pills".'
         )
-    return _confirm(ctx, found if ref is Scope.ALL else [_only(ctx, found, intent)], past)
+    is_plain = (
+        ref is Scope.ALL and intent.count in (None, len(found)) and _came_together(ctx, found)
+    )
+    return _confirm(ctx, found if is_plain else [_only(ctx, found, intent)], past)
 
 
 @action
@@ -68,6 +77,8 @@ def mark_not_done(ctx: ActionContext, intent: intents.MarkNotDone) -> Result:
     said = [(job, last) for job in jobs if (last := last_done(ctx, job))]
     if not said:
         return Result(jobs, replies.not_marked(jobs))
+    latest = max(last[0].said_at for _, last in said)
+    said = said if ref else [(job, last) for job, last in said if last[0].said_at == latest]
     job = job_search.only([job for job, _ in said], "take back")
     done, due = said[0][1]
     named = [each for each in occurrences(ctx, job) if _is_named(ctx, ref, each)]
@@ -102,14 +113,26 @@ def _being_answered(ctx: ActionContext, *, all_of: bool) -> list[Occurrence]:
     runs = [(job, run) for job in waiting if (run := reply_target.run_of(ctx, job))]
     latest = [occurrence_of(ctx, job, run) for job, run in runs]
     undone = [each for each in latest if not each.done]
-    if ctx.request.quoted_id or (all_of and undone):
+    if ctx.request.quoted_id:
         return undone or latest
     earlier = (job for job in ctx.jobs_of(reply_target.deliveries(ctx)) if job not in waiting)
     own = (job for job in earlier if job.is_answered_by(ctx.user.owner))
     others = [each for job in own if (each := open_occurrence(ctx, job))]
+    if all_of:
+        lately = [each for each in others if ctx.now - each.due < _SHORTEST_DOSE_GAP]
+        return undone + lately or others or latest
     if any(_is_fresh(ctx, each) for each in latest):
         return undone + [each for each in others if undone and _is_fresh(ctx, each)] or latest[:1]
     return undone + others or latest[:1]
+
+
+def _came_together(ctx: ActionContext, found: Sequence[Occurrence]) -> bool:
+    """Whether they arrived as one, or are still repeating, so that "all" can only mean them."""
+    waiting = reply_target.awaiting_answer(ctx)
+    dues = [each.due for each in found]
+    return (
+        all(each.job in waiting for each in found) or max(dues) - min(dues) <= reply_target.TOGETHER
+    )
 
 
 def _is_fresh(ctx: ActionContext, occurrence: Occurrence) -> bool:
@@ -147,13 +170,20 @@ def _done_by_name(
     done = _done(ctx, past, meant.due if meant else ctx.now)
     coming = [(job.next_run_at, job) for job in jobs if job.next_run_at]
     due, soonest = min(coming, key=lambda pair: pair[0], default=(None, jobs[0]))
+    if intent.only_delivered and not (meant and meant.state is not State.LET_GO):
+        raise NotUnderstood
     may_be_next = due and not repeating and _may_mean(ctx, intent.jobs, soonest, due)
     if due and may_be_next and _is_early(soonest, due, done.at, recent[:1]):
         return _done_early(ctx, soonest, due, done, has_run=bool(recent))
     if meant and meant.job.due_until_done not in (None, meant.due) and not meant.done:
         return _extra(ctx, meant.job, done)
     if meant and not (meant.done and _is_another_time(meant, done)):
-        return _confirm(ctx, [meant], past)
+        is_older = (
+            past is None and meant.state is State.LET_GO and meant.due != meant.job.last_run_at
+        )
+        day = to_wall(meant.due, ctx.user.zone).date()
+        # "I took Saturday's", said on Tuesday, does not say that it was taken on Tuesday.
+        return _confirm(ctx, [meant], Past((day, day)) if is_older else past)
     if meant or (soonest.live and not recent and not _narrows(ctx, intent.jobs, soonest)):
         return _extra(ctx, meant.job if meant else soonest, done)
     nothing = f"No such time of {names(jobs)} has come, so nothing changed."
@@ -220,8 +250,10 @@ def _confirm(ctx: ActionContext, found: Sequence[Occurrence], past: Past | None)
             _move_on(ctx, job, done)
         elif _is_very_late(each, done):
             job.recently_done = done
-    again = lines([replies.already_done(ctx, each) for each in found if each.done])
-    return Result([each.job for each in found], if_unchanged=again)
+    again = lines(
+        [replies.already_done(ctx, e) for e in found if e.done and not (past and past.moments)]
+    )
+    return Result([each.job for each in found], again)
 
 
 def mark(ctx: ActionContext, occurrence: Occurrence, done: Done | None) -> None:

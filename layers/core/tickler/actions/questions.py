@@ -64,7 +64,9 @@ def ask_unprompted(unit: UnitOfWork, user: User, chat: Target, asks: Sequence[in
 @action
 def decline(ctx: ActionContext, intent: intents.Decline) -> Result:
     if intent.unset:
-        return Result(text=f"I had no answer about {quoted(intent.unset, 40)}, so that is not set.")
+        return Result(
+            text=f"I had no answer in time about {quoted(intent.unset, 40)}, so it is not set."
+        )
     return Result(if_unchanged="OK, I will leave that.")
 
 

@@ -82,4 +82,6 @@ def _within(
     found = [each for each in own if asked.covers(to_wall(each.due, zone))]
     ahead = (done for done, due in done_early(job) if due > ctx.now)
     extras = [each for each in (*job.extras, *ahead) if asked.covers(to_wall(each.at, zone))]
+    # A warning asks for no answer.
+    found = [each for each in found if each.done or not job.schedule.warnings]
     return (found if found or extras or past else own[:1])[::-1], extras

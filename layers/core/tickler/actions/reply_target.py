@@ -13,7 +13,7 @@ from tickler.domain.view import unfinished_run
 JUST_NOW = timedelta(hours=1)
 _STILL_RECENT = timedelta(hours=24)
 # Of two deliveries this close together, the person may have seen either one last.
-_TOGETHER = timedelta(minutes=5)
+TOGETHER = timedelta(minutes=5)
 _RUNS_SEARCHED = 15
 _QUESTION_MARKS = set("?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}")
 
@@ -141,7 +141,7 @@ def _latest_together(ctx: ActionContext) -> Sequence[Outgoing]:
     if not messages:
         return []
     newest = messages[0].last_sent_at
-    since = newest - _TOGETHER
+    since = newest - TOGETHER
     wrote = next((each.created_at for each in ctx.transcript if each.purpose == "reply"), None)
     if wrote and wrote < newest:
         since = max(since, wrote)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tickler.actions import reply_target
 from tickler.actions.context import ActionContext
-from tickler.actions.questions import drop_question, open_question
+from tickler.actions.questions import drop_question, open_question, stored_question
 from tickler.domain import intents
 from tickler.domain.intents import Ask, CreateJob, Intent, with_id
 from tickler.domain.question import Question
@@ -14,7 +14,7 @@ from tickler.english.job_names import keywords
 from tickler.english.messages import read_message
 from tickler.english.request.quoted import about_quoted
 from tickler.refusal import NotUnderstood, Refusal
-from tickler.wording.questions import question_or_delivery
+from tickler.wording.questions import about_delivery, question_or_delivery
 
 # These leave a question open. Anything else shows that the person has moved on.
 _ASIDES = (
@@ -27,6 +27,7 @@ _ASIDES = (
 def understand(ctx: ActionContext) -> Sequence[Intent]:
     """For an answer, the context is also put back to the request that it completes."""
     text = ctx.request.text
+    last = None if ctx.confirming else stored_question(ctx.unit, ctx.user, ctx.request.chat)
     question = None if ctx.confirming else open_question(ctx)
     if not text:
         return [Ask("What should I remind you about?", blank="what", partial=CreateJob("", ""))]
@@ -40,18 +41,36 @@ def understand(ctx: ActionContext) -> Sequence[Intent]:
     except NotUnderstood as confusion:
         if question and not str(confusion):
             raise NotUnderstood(f"I did not understand that. {question.ask.question}") from None
+        if not str(confusion) and (hint := _hint(ctx)):
+            raise NotUnderstood(hint) from None
         raise
     if ctx.request.references.quoted and not is_for_delivery:
         asked = [about_quoted(ctx, intent) for intent in asked]
+    if last and not question:
+        unset = _left_unset(last, text)
+        return unset if unset and asked == [intents.Confirm(yes=True)] else [*asked, *unset]
     if all(isinstance(intent, _ASIDES) for intent in asked) or (
         question and question.is_unprompted
     ):
         return asked
     drop_question(ctx)
-    left = question.ask.partial if question else None
-    if isinstance(left, CreateJob) and left.prompt and not keywords(left.prompt) & keywords(text):
-        return [*asked, intents.Decline(left.prompt)]
-    return asked
+    return [*asked, *(_left_unset(question, text) if question else ())]
+
+
+def _left_unset(question: Question, text: str) -> list[Intent]:
+    """A skimmed question can pass for a receipt, so they are told, unless they are asking again."""
+    left = question.ask.partial
+    is_unset = (
+        isinstance(left, CreateJob) and left.prompt and not keywords(left.prompt) & keywords(text)
+    )
+    return [intents.Decline(left.prompt)] if is_unset and isinstance(left, CreateJob) else []
+
+
+def _hint(ctx: ActionContext) -> str:
+    """Words that come straight after a reminder are most likely about it."""
+    jobs = [] if ctx.has_model or not reply_target.is_waiting(ctx) else reply_target.jobs(ctx)
+    is_open = jobs and jobs[0].done_occurrence < (jobs[0].latest_occurrence or 0)
+    return about_delivery(jobs[0]) if is_open else ""
 
 
 def _answer(ctx: ActionContext, question: Question, text: str) -> Answer | None:

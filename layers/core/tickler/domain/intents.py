@@ -246,6 +246,8 @@ class MarkDone(Intent):
     """The occurrence, where the front end showed just one."""
     count: int | None = None
     """How many they speak of, as "both" does."""
+    only_delivered: bool = False
+    """The name is just a verb, as in "sent", which is too little to finish something early."""
 
 
 @dataclass(frozen=True)

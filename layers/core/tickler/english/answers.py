@@ -96,7 +96,7 @@ def read_answer(view: View, question: Question, message: str) -> Answer | None:
         options = [Choice("No", ask.if_declined), *ask.choices][int(button["choice"]) :]
         return _chosen(question, options[:1]) if button["question"] == question.id else None
     sentence = Sentence(text)
-    if _NO.is_all_of(sentence) or text.startswith("👎"):
+    if _NO.is_all_of(sentence) or text.startswith("👎") or text.lower() == "n":
         return Answer(ask.if_declined or [Decline()])
     if ask.blank == "name" and ask.partial:
         return _with_name(view, ask.partial, text)

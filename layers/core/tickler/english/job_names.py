@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from tickler.domain.intents import JobRef, Named, Scope
 from tickler.domain.job import Job
@@ -152,6 +153,13 @@ def matching(view: View, jobs: Sequence[Job], name: str) -> list[Job]:
     return timely or ([] if is_relative else _on_topic(jobs, name, in_request=False))
 
 
+def several_names(view: View, words: str) -> list[str]:
+    """The names in "the iron and the insulin", unless together they are the name of one job."""
+    jobs, parts = view.jobs(finished=True), re.split(r",? (?:and|&) |, ", words)
+    are_names = len(parts) > 1 and all(not is_filler(p) and matching(view, jobs, p) for p in parts)
+    return parts if are_names and not matching(view, jobs, words) else []
+
+
 def nearly_matching(view: View, jobs: Sequence[Job], name: str) -> list[Job]:
     """The jobs to ask about when none fits: those with the most of its words."""
     topic, when = take_times(view, name)
@@ -257,7 +265,8 @@ def mentions(text: str, pattern: str) -> bool:
         return any(ord(letter) > 127 for letter in pattern) and pattern in text
     if any(unicodedata.category(sign) == "So" and sign not in text for sign in pattern):
         return False  # An emoji is a word too, and may be a "no".
-    present = set(stems(text))
+    # With each pair run together, so that "pickup" finds "pick up".
+    present = {*stems(text), *(_stem(a + b) for a, b in pairwise(_spelled(text)))}
 
     def appears(word: str) -> bool:
         if word in present or len(word) < _TYPO_LENGTH or not word.isalpha():
@@ -265,4 +274,4 @@ def mentions(text: str, pattern: str) -> bool:
         return any(fuzz.ratio(word, other) >= _TYPO_SIMILARITY for other in present)
 
     telling = set(wanted) - _FILLER or set(wanted) - _GLUE
-    return all(map(appears, telling)) if telling else set(wanted) == present
+    return all(map(appears, telling)) if telling else set(wanted) == set(stems(text))

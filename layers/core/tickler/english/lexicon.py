@@ -124,7 +124,7 @@ the day after tomorrow: overmorrow
 tomorrow: tmrw, tmr, tmw, tmro, tmrow, tmoro, tomo, tomoz, tomoro, tomorow, tommorow, tommorrow
 tomorrow: 2moz, 2mw, 2mr, 2morro, 2mor, tmoz, tmz, tmrrw, tmorrow, tomrrw, tomarrow, tommarow
 tomorrow: 2moro, 2morrow, 2mrw, 2mro, 2morow, tomm, tomorro, tomrw
-tonight: tonigh, tonght, tnight, 2nyt, tonite, 2nite, 2night, tnite, this night
+tonight: tn, tonigh, tonght, tnight, 2nyt, tonite, 2nite, 2night, tnite, this night
 morning: mornig, moring, mrng, morn, mornin
 afternoon: arvo, aft
 evening: eve, evenin
@@ -192,7 +192,7 @@ february 29th: leap day
 end of every month: every month end, each month end
 now: right now
 at: @, at like, at say
-and: &, plus, as well as
+and: &, n, plus, as well as
 on: that falls on, which falls on, falling on, that fall on
 oclock: o clock
 pm: pn, pmm
@@ -268,8 +268,8 @@ snooze: snooz, snoze, snz, zzz
 move: mv, mvoe
 change: chng, chg
 list: lsit, lst
-yes: y, ye, yea, yeh, yeah, yep, yup, yess, yesss, ys, yse, yas, aye, yah
-no: n, nope, nah, naw
+yes: y, ya, ye, yea, yeh, yeah, yep, yup, yess, yesss, ys, yse, yas, aye, yah
+no: nope, nah, naw
 ok: k, kk, okay, okey, oki
 """
 PLAIN_SPELLINGS = {

@@ -12,8 +12,9 @@ from tickler.english.amending import as_time
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
 from tickler.english.contacts import read_about_contact
-from tickler.english.job_names import JOB_NOUN, matching, names_any
+from tickler.english.job_names import JOB_NOUN, matching, names_any, nearly_matching
 from tickler.english.queries import read_query
+from tickler.english.remarks import JOINT, JOINTS_TRIED, safe_commands, time_after_excuse
 from tickler.english.request.asides import without_closing
 from tickler.english.request.calendar import read_calendar_request
 from tickler.english.request.errands import read_errand
@@ -28,12 +29,6 @@ from tickler.english.request.warnings import take_warnings
 from tickler.recurrence.formatting import quote
 from tickler.refusal import NotUnderstood
 
-_JOINT = re.compile(
-    r"(?:\s*[,;.!?]\s+|\s*\n\s*|\s+(?=(?:and|&|then|also|so|please)\s))"
-    r"(?:(?:and|&|then|also|so),?\s+)*",
-    re.I,
-)
-_JOINTS_TRIED = 8
 _MOST_PARTS = 6
 _ADDED_TO_LIST = re.compile(
     r"(?:add|put) (?P<text>.+?) (?:to|on|in|for) (?:my|the) (?:list of )?(?P<label>\w+ )??"
@@ -42,7 +37,7 @@ _ADDED_TO_LIST = re.compile(
 )
 _ABOUT_A_REMINDER = re.compile(
     r"remind me (?:(?:again|later|in a (?:bit|while|few\W*$))(?!\w|.* (?:to|that|about) )"
-    r"|what|which|when did|did i|if i|whether|.* instead\b)",
+    r"|what|which|when did|did i|if i (?:took|had|did)|whether|.* instead\b)",
     re.I,
 )
 _OF_A_JOB = re.compile(
@@ -50,7 +45,6 @@ _OF_A_JOB = re.compile(
     r"|\b(?:to|until|till?) (?:\d|\w*day|tom)",
     re.I,
 )
-_ABOUT_THEM = (intents.SetName, intents.SetPlace, intents.SetZone)
 _NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, intents.Reaction)
 
 
@@ -61,26 +55,19 @@ def read_message(view: View, message: str) -> list[Intent]:
     text = command_form(message)
     if time := as_time(text):
         return [_bare_time(view, text, time)]
+    if time := time_after_excuse(text):
+        return [_bare_time(view, time, time)]
+    if safe := safe_commands(view, message):
+        return safe
+    for _, last in _cuts(message):
+        if command := _command_for_a_job(view, last):
+            return [_confirm(f"Do you mean {quote(command_form(last))}?", command)]
     if errand := read_errand(view, without_courtesy(message)):
         return errand
     for first, last in _cuts(message):
         if _is_set_off(message, first) and (errand := read_errand(view, without_courtesy(last))):
             return errand
-        if command := _command_for_a_job(view, last):
-            return [_confirm(f"Do you mean {quote(command_form(last))}?", command)]
-    if about_them := _introduction(view, message):
-        return about_them
     raise NotUnderstood
-
-
-def _introduction(view: View, message: str) -> list[Intent]:
-    """The name and zone in a first message such as "Hello, I'm new. I live in Leeds"."""
-    found: list[Intent] = []
-    for part in _JOINT.split(message)[:_JOINTS_TRIED] if not view.has_model else ():
-        with suppress(NotUnderstood):
-            command = read_command(view, part)
-            found += [command] if isinstance(command, _ABOUT_THEM) else []
-    return found
 
 
 def stands_alone(view: View, message: str) -> bool:
@@ -149,7 +136,8 @@ def _read_one(view: View, message: str) -> list[Intent] | None:
     if opening and not (command and opening.is_bare):
         return _read_opened(view, opening)
     # With no such job, "cancel the gym on Friday" is something that they have to do.
-    errand = read_errand(view, text) if command and not _OF_A_JOB.search(text) else None
+    is_errand = command and not (_OF_A_JOB.search(text) or _nearly_names_a_job(view, command))
+    errand = read_errand(view, text) if is_errand else None
     return errand or ([command] if command else None)
 
 
@@ -193,6 +181,12 @@ def _names_no_job(view: View, command: Intent) -> bool:
     return not (is_recent or matching(view, view.unanswered(), named.words))
 
 
+def _nearly_names_a_job(view: View, command: Intent) -> bool:
+    named = intents.subject(command)
+    near = nearly_matching(view, view.jobs(), named.words) if isinstance(named, Named) else []
+    return any(job.schedule.repeats for job in near)
+
+
 def _command_for_a_job(view: View, text: str) -> Intent | None:
     """The command that the text is, if it names a job that exists."""
     with suppress(NotUnderstood):
@@ -219,7 +213,7 @@ def _opens_addressed(view: View, text: str) -> bool:
 
 
 def _cuts(message: str) -> Iterator[tuple[str, str]]:
-    for joint in islice(_JOINT.finditer(message), _JOINTS_TRIED):
+    for joint in islice(JOINT.finditer(message), JOINTS_TRIED):
         left, right = message[: joint.start()], message[joint.end() :]
         if left.strip() and right.strip() and ": " not in left:
             yield left, right

@@ -32,7 +32,8 @@ _OF_JOBS = Patterns("""
 _MY_DAY = Patterns("""
     do|have i have|got
     ive|i_have got
-    whats|what_is on|happening|due|left
+    what i have
+    whats|what_is on|happening|due|left|for
     anything|agenda|schedule|plans
 """)
 _NOT_ASKING = Patterns("why|how_do|how_can|how_to|take|took|taken|done|come|arrive")
@@ -59,7 +60,10 @@ def read_query(view: View, text: str) -> FindJobs | None:
     is_heading = has_noun and _is_heading(sentence, text)
     if not (_ASKING.end(sentence) or is_heading):
         return None
-    if _NOT_ASKING.occurs_in(sentence) and not (has_noun and sentence.word(0) != "why"):
+    asks_amount = sentence.words[:2] == ["how", "much"] and "do" in sentence.words
+    if _NOT_ASKING.occurs_in(sentence) and not (
+        asks_amount or (has_noun and sentence.word(0) != "why")
+    ):
         return None
     words, wants_soonest = _subject(text)
     topic, when = take_times(view, words)
@@ -77,11 +81,12 @@ def read_query(view: View, text: str) -> FindJobs | None:
     is_of_jobs = _OF_JOBS.occurs_in(sentence) and is_question
     asks_when = sentence.word(0) in ("when", "whens") or sentence.words[:2] == ["what", "time"]
     loosely = (_MY_DAY.occurs_in(sentence) and is_question) or (asks_when and not is_filler(topic))
+    loosely = loosely or (asks_amount and not is_filler(topic))
     if not (has_noun or (fits and (is_of_jobs or (loosely and not view.has_model)))):
         return None
     if view.has_model and not (fits and (when or not is_heading)):
         return None
-    return FindJobs(words, next_only=wants_soonest)
+    return FindJobs(words, next_only=wants_soonest and not asks_amount)
 
 
 def _is_heading(sentence: Sentence, text: str) -> bool:

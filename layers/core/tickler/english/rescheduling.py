@@ -22,7 +22,7 @@ from tickler.english.rrule.text import is_rrule
 from tickler.english.time_filter import TimeFilter
 from tickler.english.times import cursor_for, parse_duration, read_in_context
 from tickler.english.tokens import words_of
-from tickler.recurrence.days import Days
+from tickler.recurrence.days import WORKDAYS, Days
 from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.formatting import WEEKDAY_NAMES, say_ordinal, say_time
 from tickler.recurrence.gaps import NO_GAP, Gap
@@ -127,6 +127,10 @@ def _read_keeping(former: Schedule, phrase: str, context: PhraseContext) -> Read
     said = _clause_types(phrase) - _NEUTRAL
     if former.calendar or clauses.FromCalendar in said:
         return _read_for_calendar(former, phrase, context)
+    if (longer := phrase.removesuffix(" longer")) != phrase:
+        if former.repeats:
+            return _extended(former, parse_duration(longer))
+        phrase = f"{longer} later"
     if is_only_limits(phrase) and former.repeats:
         return read_amended([former.describe(), phrase], context)
     if said == {clauses.Warnings}:
@@ -185,6 +189,15 @@ def _read_for_calendar(former: Schedule, phrase: str, context: PhraseContext) ->
     return Reading(reading.schedule.model_copy(update=changes), reading.notes)
 
 
+def _extended(former: Schedule, by: timedelta) -> Reading:
+    if former.end is None or former.course:
+        raise ScheduleError(
+            "It has no end that I can move, so nothing changed. "
+            'Give it one, such as "until Friday", or give all of its steps.'
+        )
+    return Reading(former.model_copy(update={"end": former.end + by}))
+
+
 def _with_more_warnings(former: Schedule, phrase: str, context: PhraseContext) -> Reading:
     """A job with none keeps its own time."""
     said = next(each for each in clauses_of(phrase) if isinstance(each, clauses.Warnings))
@@ -228,6 +241,10 @@ def _with_former_days(former: Schedule, phrase: str, context: PhraseContext) -> 
             return f"{phrase} on {its_day[every]}"
         case clauses.Dates(period=(period, _)) as dates if dates.filled() == {"period"}:
             return f"{its_day[period]} {phrase}" if period in its_day else phrase
+        case clauses.Dates(plural=False) as dates if _is_weekly(former) and dates.filled() == {
+            "weekdays"
+        }:
+            return f"every week {phrase}"
         case clauses.Dates(plural=False) as dates if unit and dates.filled() == {_DAY_OF[unit]}:
             return f"every {unit} {phrase}"
     return phrase
@@ -235,6 +252,13 @@ def _with_former_days(former: Schedule, phrase: str, context: PhraseContext) -> 
 
 def comes_once_a_period(schedule: Schedule) -> bool:
     return _unit(schedule) is not None and not schedule.course
+
+
+def _is_weekly(schedule: Schedule) -> bool:
+    """Whether it comes on a few days of each week, which one weekday is then likely to replace."""
+    days = [rule.days for rule in schedule.rules]
+    is_plain = all(each == Days(weekdays=each.weekdays) for each in days)
+    return is_plain and 0 < sum(len(each.weekdays) or 7 for each in days) < len(WORKDAYS)
 
 
 def _unit(schedule: Schedule) -> str | None:

@@ -10,6 +10,7 @@ from tickler.domain.view import View
 from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.formatting import say_duration, say_short_date
 from tickler.wording.calendar import titles
+from tickler.wording.courses import name_at
 from tickler.wording.jobs import name, outlook
 from tickler.wording.text import counted, lines, times, when
 
@@ -38,7 +39,7 @@ def coming_then(view: View, jobs: Sequence[Job], asked: TimeFilter, *, next_only
 def _with_times(view: View, job: Job, dues: Sequence[datetime]) -> list[str]:
     """The job or, if it follows a calendar, each of its events."""
     if job.schedule.calendar is None:
-        return [f"{name(job)}, {times(view, dues)}"]
+        return [f"{name_at(job, dues[0])}, {times(view, dues)}"]
     events = job.schedule.calendar.events or ()
     return [f"{titles([e for e in events if e.start == due])}, {when(view, due)}" for due in dues]
 

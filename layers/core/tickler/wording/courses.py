@@ -10,7 +10,8 @@ from tickler.recurrence.course import Course
 from tickler.recurrence.formatting import say_moment, say_short_date
 from tickler.recurrence.instants import as_utc, to_wall
 from tickler.recurrence.schedule import Schedule
-from tickler.wording.text import sentences
+from tickler.wording.rooms import for_whom
+from tickler.wording.text import quoted, sentences
 
 _LAST = "This is the last one."
 
@@ -20,6 +21,10 @@ def text_at(job: Job, due: datetime, day: date | None = None) -> str:
     course = job.schedule.course
     found = course.phase_on(day or to_wall(due, job.schedule.zone).date()) if course else None
     return f"{job.prompt}: {found[0].text}" if found and found[0].text else job.prompt
+
+
+def name_at(job: Job, due: datetime, day: date | None = None) -> str:
+    return quoted(job.title or text_at(job, due, day)) + for_whom(job)
 
 
 def standing(

@@ -172,8 +172,9 @@ def _rescheduled(view: View, before: Job, after: Job) -> Iterator[str | None]:
             for field in ("skip_days", "skip_dates", "skip_holidays")
         ),
     }
-    if old.repeats and not new.repeats:
-        yield f'It comes only once now: the series ({was}) has ended. "Undo" brings it back.'
+    if old.repeats and (not new.repeats or (old.rules and new.moments and not new.after_done)):
+        often = "then" if new.repeats else "once"
+        yield f'It comes only {often} now: the series ({was}) has ended. "Undo" brings it back.'
     elif lifted := [limit for limit, is_lifted in limits.items() if is_lifted]:
         yield f"It no longer has its {' or '.join(lifted)}: it was {was}."
     elif old.repeats and _pattern(old) != _pattern(new):

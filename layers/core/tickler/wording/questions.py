@@ -57,6 +57,13 @@ def for_good(jobs: JobRef, called: str) -> Ask:
     )
 
 
+def about_delivery(job: Job) -> str:
+    return (
+        f"I did not understand that, so nothing changed. For {name(job)}, "
+        'say "done" or "snooze 20m".'
+    )
+
+
 def which_occurrence(view: View, found: Sequence[Occurrence], intent: intents.MarkDone) -> Ask:
     are_jobs = len({each.job.id for each in found}) == len(found)
     choices, listed = [], []

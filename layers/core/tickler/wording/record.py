@@ -14,11 +14,11 @@ from tickler.domain.run import Done, Run
 from tickler.domain.view import View
 from tickler.recurrence.formatting import say_time
 from tickler.wording.calendar import titles
-from tickler.wording.courses import text_at
-from tickler.wording.jobs import name, next_time
+from tickler.wording.courses import name_at
+from tickler.wording.jobs import name, names, next_time
 from tickler.wording.replies import done_when
-from tickler.wording.rooms import by_whom, for_whom
-from tickler.wording.text import counted, lines, quoted, sentences, times, when
+from tickler.wording.rooms import by_whom
+from tickler.wording.text import counted, lines, sentences, times, when
 
 MAY_HAVE_BEEN_DONE = "It may have been done without telling me."
 _MOST_LISTED = 4
@@ -35,7 +35,7 @@ def today(view: View, past: Sequence[Occurrence], end: datetime, overdue: int) -
         entries += _coming_lines(view, job, end)
     listed = [f"- {line}" for _, line in sorted(entries)]
     more = f"And {len(listed) - _MOST_LINES} more." if len(listed) > _MOST_LINES else None
-    unconfirmed = [each for each in past if each.is_unconfirmed and not each.own_run.events]
+    unconfirmed = [each for each in past if each.is_unconfirmed and not each.job.schedule.warnings]
     closing = sentences(
         more,
         "What is not confirmed may have been done without telling me." if unconfirmed else None,
@@ -50,7 +50,7 @@ def overdue(view: View, found: Sequence[Occurrence]) -> str:
     if not found:
         return "Nothing is overdue."
     listed = [
-        f"- {_text(each.job, each.due, each.own_run)}, due {when(view, each.due)} [{each.job.id}]"
+        f"- {_name(each)}, due {when(view, each.due)} [{each.job.id}]"
         for each in found
     ]
     return (
@@ -81,13 +81,19 @@ def when_last(view: View, job: Job) -> str:
 
 
 def tally(view: View, records: Sequence[tuple[Job, list[Occurrence], list[Done]]]) -> str:
-    """The answer to "how did I do?". One-offs are counted together."""
+    """The answer to "how did I do?". One-offs are named together."""
     series = [each for each in records if each[0].schedule.repeats and (each[1] or each[2])]
     said = [f"- {name(job)}: {_counts(view, found, extras)}" for job, found, extras in series]
     once = [each for job, found, _ in records if not job.schedule.repeats for each in found]
     if once:
-        label = name(once[0].job) if len({each.job.id for each in once}) == 1 else "one-offs"
-        said.append(f"- {label}: {_counts(view, sorted(once, key=lambda each: each.due), [])}")
+        latest = {each.job.id: each for each in once}.values()
+        done, rest = (
+            [e.job for e in latest if e.done],
+            [e.job for e in latest if e.is_unconfirmed],
+        )
+        said += [f"- Done: {names(done)}"] * bool(done) + [
+            f"- Not confirmed: {names(rest)}"
+        ] * bool(rest)
     if not said:
         return "Nothing was due then."
     is_unsure = any(each.is_unconfirmed for _, found, _ in records for each in found)
@@ -101,7 +107,9 @@ def _counts(view: View, found: Sequence[Occurrence], extras: Sequence[Done]) -> 
     not_sent = sum(each.own_run.missed or 1 for each in found if each.state is State.NOT_SENT)
     parts = [
         f"{done} of {done + len(unconfirmed)} confirmed",
-        f"not {times(view, unconfirmed)}" if done and 0 < len(unconfirmed) <= _MOST_LISTED else "",
+        f"unconfirmed: {times(view, unconfirmed)}"
+        if done and 0 < len(unconfirmed) <= _MOST_LISTED
+        else "",
         f"{not_sent} skipped or not sent" if not_sent else "",
         counted(len(extras), "extra time") if extras else "",
     ]
@@ -127,13 +135,14 @@ def _past_lines(view: View, job: Job, past: Sequence[Occurrence]) -> Iterator[tu
     if len(past) > _MOST_LISTED and not job.schedule.calendar:
         first, done = min(each.due for each in past), sum(bool(each.done) for each in past)
         so_far = f"{len(past)} times so far, {done} confirmed"
-        yield first, f"{_clock(view, first)} {_text(job, first)}: {so_far}"
+        yield first, f"{_clock(view, first)} {name_at(job, first)}: {so_far}"
         return
     for each in past:
         state = "skipped" if each.state is State.NOT_SENT else _state(view, each)
+        state = "warning sent" if job.schedule.warnings and each.is_unconfirmed else state
         if events := each.own_run.events:
             state = f"for {titles(events)}, {'skipped' if each.state is State.NOT_SENT else 'sent'}"
-        yield each.due, f"{_clock(view, each.due)} {_text(job, each.due, each.own_run)}: {state}"
+        yield each.due, f"{_clock(view, each.due)} {_name(each)}: {state}"
 
 
 def _coming_lines(view: View, job: Job, end: datetime) -> Iterator[tuple[datetime, str]]:
@@ -149,11 +158,11 @@ def _coming_lines(view: View, job: Job, end: datetime) -> Iterator[tuple[datetim
             f"then {len(coming) - 1} more" if is_summed_up else "",
         ]
         note = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
-        yield each.at, f"{_clock(view, each.at)} {_text(job, each.due)}{note}"
+        yield each.at, f"{_clock(view, each.at)} {name_at(job, each.due)}{note}"
 
 
-def _text(job: Job, due: datetime, run: Run | None = None) -> str:
-    return quoted(job.title or text_at(job, due, run.course_day if run else None)) + for_whom(job)
+def _name(occurrence: Occurrence) -> str:
+    return name_at(occurrence.job, occurrence.due, occurrence.own_run.course_day)
 
 
 def _clock(view: View, moment: datetime) -> str:

@@ -44,6 +44,8 @@ def as_csv(rows: Sequence[Row]) -> str:
 def _rows(view: View, job: Job, since: datetime) -> Iterator[tuple[datetime, Row]]:
     zone = view.user.zone
     for each in occurrences(view, job, since):
+        if job.schedule.warnings and not each.done:
+            continue  # A warning asks for no answer.
         note = run_reason(each.own_run, zone) or (
             "still open" if each.state is State.OPEN else None
         )

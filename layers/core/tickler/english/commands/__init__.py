@@ -4,6 +4,7 @@ from tickler.domain.intents import Intent
 from tickler.domain.view import View
 from tickler.english.commands import (
     changing,
+    done,
     pages,
     personal,
     quieting,
@@ -18,7 +19,7 @@ from tickler.refusal import NotUnderstood
 # The first form that matches wins: "delete my data" must come before "delete" and a topic.
 _FORMS = [
     form
-    for module in (pages, personal, quieting, replying, record, scheduling, changing)
+    for module in (pages, personal, quieting, replying, record, done, scheduling, changing)
     for form in module.commands.forms
 ]
 

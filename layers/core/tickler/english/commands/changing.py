@@ -10,13 +10,14 @@ from tickler.english.amending import as_time, clauses_of
 from tickler.english.commands.forms import Commands
 from tickler.english.cron import is_cron
 from tickler.english.grammar.clauses import At, Dates, PartOfDay
-from tickler.english.job_names import JOB_NOUN, THIS, matching, part_named, reference
+from tickler.english.job_names import JOB_NOUN, THIS, is_filler, matching, part_named, reference
 from tickler.english.meaning.groups import recurs
 from tickler.english.periods import is_length
 from tickler.english.request.asides import SECOND_THOUGHT
 from tickler.english.request.guess import guess
 from tickler.english.rescheduling import comes_once_a_period, is_only_limits
 from tickler.english.rrule.text import is_rrule
+from tickler.english.times import parse_duration
 from tickler.english.word_patterns import Patterns, Sentence
 from tickler.recurrence.formatting import quote
 
@@ -80,6 +81,50 @@ def add_words(view: View, words: str, name: str) -> Intent | None:
     is_job = re.search(rf"\b(?:{JOB_NOUN}|list)\b(?! list)", name, re.I)
     jobs = matching(view, view.jobs(), name) if is_job and not re.search(JOB_NOUN, words) else []
     return intents.EditWords(reference(name), add=words) if jobs else None
+
+
+@commands.reads(
+    r"(?:extend|continue) (?P<name>.+?) (?:by |for )?(?:another )?(?P<length>\w+ (?:more )?\w+)",
+    r"(?P<name>.+?),? (?:for )?(?P<length>\w+ more (?:day|week)s?)",
+)
+def extend(view: View, name: str, length: str) -> Intent | None:
+    is_job = re.fullmatch(THIS, name, re.I) or matching(view, view.jobs(), name)
+    return (
+        EditJob(reference(name), when=f"{length} longer") if is_job and is_length(length) else None
+    )
+
+
+@commands.reads(
+    rf"(?:(?:{_VERB}|extend|continue|keep) )?(?P<name>.+?)"
+    r" (?:(?:to (?:go|run|last) )?(?:until|till?|through)|to end(?: on)?) (?P<end>.+)"
+)
+def end_on(view: View, name: str, end: str) -> Intent | None:
+    """Of a series, "until" gives its end and not its time."""
+    jobs = matching(view, view.jobs(), name) if is_only_limits(f"until {end}") else []
+    is_series = jobs and all(job.schedule.rules for job in jobs) and not is_filler(name)
+    return EditJob(reference(name), when=f"until {end}") if is_series else None
+
+
+@commands.reads(
+    r"(?P<name>.+?) (?:(?:has |have )?(?:been|was|got|is) )?"
+    r"(?:moved|changed|rescheduled|pushed|postponed) (?P<rest>to .+)"
+)
+def has_moved(view: View, name: str, rest: str) -> Intent | None:
+    is_job = matching(view, view.jobs(), name) and not is_filler(name)
+    return move(view, "move", f"{name} {rest}") if is_job else None
+
+
+@commands.reads(
+    r"keep (?:on )?(?:reminding|bugging|nagging|at) me(?: (?:about|of|to))?(?: (?P<name>.+?))??"
+    r"(?: every (?P<gap>.+?))? (?:until|till?) i\b.*",
+    r"if i (?:don'?t|do not) (?:answer|reply(?: to)?|confirm)(?: (?P<name>.+?))??,?"
+    r" (?:remind|nag|text) me(?: again)?(?: every (?P<gap>.+))?",
+)
+def keep_at(view: View, name: str | None, gap: str | None) -> Intent | None:
+    if (name and not matching(view, view.jobs(), name)) or (gap and not is_length(gap)):
+        return None
+    options = intents.Options(until_done=True, repeat_every=parse_duration(gap) if gap else None)
+    return EditJob(reference(name or "it"), options=options)
 
 
 @commands.reads(

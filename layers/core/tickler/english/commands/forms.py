@@ -15,8 +15,8 @@ R = TypeVar("R", bound=CommandReader)
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 # Only friendly emoji are passed over. "Took my pills ❌" does not mean that they did.
 _CLOSING_COURTESY = re.compile(
-    r"(?:[.!?,… ]|\b(?:please|pls|plz|thanks|thank you|thx|ty|cheers)\b"
-    r"|[👍👌🙏🙂😊😀✅✔☑🚃🚊🚋🚆🚇🚌])+",
+    r"(?:[.!?,… ]|\b(?:please|pls|plz|thanks|thank ?you(?: dear| kindly)?|thx|ty|cheers|btw)\b"
+    r"|[👍👌🙏🙂😊🎉💊😀✅✔☑🚃🚊🚋🚆🚇🚌])+",
     re.IGNORECASE,
 )
 _STRETCHED = re.compile(r"^\s*(hi|hey|no|yes|ugh|ok|so|yo)(?<=(\w))\2+\b", re.I)

@@ -1,35 +1,30 @@
-"""Commands that say what was done, and that ask about it."""
+"""Commands that ask what was done."""
 
 import re
 
 from tickler.domain import intents
-from tickler.domain.intents import Intent, JobRef, MarkDone, Named, Scope, WithIds
+from tickler.domain.intents import Intent, JobRef, Named, Scope, WithIds
 from tickler.domain.occurrences import overdue
 from tickler.domain.view import View
 from tickler.english.commands.forms import Commands
-from tickler.english.job_names import JOB_NOUN, JOBS, is_filler, keywords, matching
+from tickler.english.job_names import JOBS, is_filler, keywords, matching
 from tickler.english.past import take_past
+from tickler.english.request.leftovers import may_be_a_dose
 from tickler.english.request.text_start import as_errand
 
 commands = Commands()
 
-ALL = rf"(?:all|both)(?: of them|(?: of)?(?: my| the)? {JOB_NOUN}s?)?"
-_YES = r"(?:(?:yes|yep|yeah|yup|ok|okay|👍|✅|oh|sorry|oops|btw|all done|done)[,.]? )*"
-_I_HAVE = r"(?:i(?: have|'?ve)? )?(?:already |just |finally )?"
-_IT = r"(?:it|that|this|one|that one|mine)"
-_THEM = r"(?:them|'?em|those|these|them all|them both|both|all|all of them|both of them|everything)"
-# Before "done" or "taken", these make it a request or a denial.
-_NOT_A_REPORT = r"(?!.*(?:\b(?:remind|not|no|never|almost|nearly|half|be|get)\b|n'?t\b))"
-_MANNER = re.compile(
-    r"(?: (?:with|after|before|at) (?:my |a |some |the )?(?:breakfast|lunch|dinner|supper|food|tea"
-    r"|coffee|water|bed)| already| early| now| late| too)+$",
-    re.I,
+IT = r"(?:it|that|this|one|that one|mine)"
+THEM = (
+    r"(?:(?:them|'?em|those|these)(?: all| both)?|everything"
+    r"|(?:both|all(?: (?:\d|two|three|four|five|six))?)(?: of (?:them|those))?)"
 )
 _DOING = re.compile(
     r"^(?:take|taken|took|have|had|do|done|did|get done|got done|get"
     r"|finish(?:ed)?|confirm(?:ed)?|remember(?:ed)? to(?: take)?)\b ?",
     re.I,
 )
+_ANY_DOSE = keywords("pills tablets meds medicine dose doses")
 _TELL_ME = r"(?:(?:do you know|tell me|remind me|i can'?t remember|i forgot),? )?"
 
 commands.means(
@@ -42,8 +37,6 @@ commands.means(
     rf"(?:(?:what(?:'?s| is| are)?|is anything|anything|any|show|show me|list)(?: my)? )?"
     rf"(?:still )?(?:overdue|outstanding|unanswered)(?: {JOBS})?",
     r"what(?:'?s| is) (?:still )?not done",
-    r"(?:what|anything|what else) (?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?|not done)",
-    r"(?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?) (?:anything|something)",
     r"what (?:do|haven'?t) i (?:still (?:need|have) to do|done)",
 )
 
@@ -63,20 +56,30 @@ def clear_overdue(view: View) -> Intent:
 )
 def when_last(view: View, rest: str) -> Intent | None:
     topic, days = take_past(view, rest)
-    jobs = _asked_about(view, topic)
+    jobs = asked_about(view, topic)
     return intents.ShowRecord(jobs, days, last_only=not days) if jobs else None
 
 
 @commands.reads(
+    r"(?:what|anything|what else) (?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?)(?P<rest>| .+)",
+    r"(?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?) (?:any|some)(?:thing| \w+)?(?P<rest>| .+)",
+)
+def what_did_i_miss(view: View, rest: str) -> Intent | None:
+    topic, days = take_past(view, rest)
+    return None if topic else intents.ShowRecord(None, days or "the last 7 days")
+
+
+@commands.reads(
     r"how (?:well )?(?:did|have|am) i (?:do|done|doing|been doing)(?: (?:with|on))?(?P<rest>| .+)",
-    r"how (?:many|often)(?: times| doses)? (?:did|have) i (?:miss(?:ed)? )?(?P<rest>.+)",
+    r"how (?:many|often)(?: times| doses)? (?:(?:did|have) i |\w+ (?=took ))(?P<rest>.+)",
     r"(?:show (?:me )?)?(?:my )?(?:record|log|adherence|stats)(?: (?:of|for))?(?P<rest>| .+)",
 )
 def how_did_i_do(view: View, rest: str) -> Intent | None:
     topic, days = take_past(view, rest)
     topic = re.sub(r"^miss(?:ed)?\b|\b(?:with|on|for)$", "", topic).strip()
-    jobs = _asked_about(view, topic) if topic else None
-    return None if topic and not jobs else intents.ShowRecord(jobs, days or "the last 30 days")
+    jobs = asked_about(view, topic) if topic else None
+    is_job = isinstance(jobs, Named) and is_known(view, jobs.words)
+    return None if topic and not is_job else intents.ShowRecord(jobs, days or "the last 30 days")
 
 
 @commands.reads(
@@ -90,90 +93,39 @@ def what_did_i_do(view: View, rest: str) -> Intent | None:
 
 
 @commands.reads(
-    rf"{_TELL_ME}(?:did|have|if|whether) i (?:already |ever )?(?P<rest>.+)",
+    rf"{_TELL_ME}(?:did|have) i (?:already |ever )?(?P<rest>.+)",
+    r"(?:do you know|tell me|remind me|i can'?t remember) (?:if|whether) i (?P<rest>.+)",
     r"(?:is|are|was|were) (?P<rest>.+) (?:done|taken)(?: yet)?",
 )
 def did_i(view: View, rest: str) -> Intent | None:
     topic, days = take_past(view, rest)
-    jobs = _asked_about(view, topic)
+    jobs = asked_about(view, topic)
     return intents.ShowRecord(jobs, days) if jobs else None
 
 
-@commands.reads(
-    r"(?:(?:no|oops|wait|sorry|actually|oh),? )*(?:i )?(?:actually )?"
-    r"(?:didn'?t|did not|haven'?t|have not|never|forgot to) (?:actually |really )?(?P<rest>.+?)"
-    r"(?: after all| actually| yet)?",
-    r"(?:(?:no|oops|wait|sorry|actually),? )*(?:(?:mark )?(?P<rest>.+?) (?:is |are |as |was )?)?"
-    r"not (?:actually )?(?:done|taken)(?: yet| after all)?",
-    statement=True,
-)
-def not_done(view: View, rest: str | None) -> Intent | None:
-    if re.match(r"(?:get|got|receive|set|ask|say|mean|want)\b", rest or "", re.I):
-        return None
-    jobs = _asked_about(view, rest or "it")
-    if jobs is None or (isinstance(jobs, Named) and not _known(view, jobs.words)):
-        return None
-    return intents.MarkNotDone(None if jobs is Scope.THIS else jobs)
-
-
-commands.means(
-    MarkDone(Scope.ALL),
-    rf"done,? (?:with )?{ALL}|{_YES}(?:both|all) (?:done|taken)",
-    statement=True,
-)
-commands.means(
-    MarkDone(None),
-    rf"{_YES}(?:it'?s |that'?s |i'?m )?done(?: it| now)?",
-    rf"{_YES}(?:taken|finished|sorted|completed?)|[✅✔☑]+",
-    statement=True,
-)
-
-
-@commands.reads(
-    r"done:?(?: with)? (?P<rest>.+)",
-    rf"{_YES}{_I_HAVE}(?:took|taken) (?P<rest>.+)",
-    rf"{_YES}{_I_HAVE}(?:did|done|had|finished|gave) (?P<rest>(?:my|the|{_IT}|{_THEM})\b.*)",
-    statement=True,
-)
-def done(view: View, rest: str) -> Intent:
-    topic, when = take_past(view, _MANNER.sub("", rest))
-    topic = _MANNER.sub("", topic)
-    if re.fullmatch(_THEM, topic, re.I):
-        return MarkDone(Scope.ALL, when)
-    return MarkDone(Named(topic) if topic and not re.fullmatch(_IT, topic, re.I) else None, when)
-
-
-@commands.reads(
-    rf"{_YES}{_NOT_A_REPORT}(?P<topic>\S+(?: \S+){{0,2}}?)(?: is| are)?"
-    r" (?:done|taken)(?P<rest>| .+)",
-    statement=True,
-)
-def named_first(view: View, topic: str, rest: str) -> Intent | None:
-    more, when = take_past(view, _MANNER.sub("", rest))
-    return None if more else MarkDone(Named(topic), when)
-
-
-@commands.reads(rf"{_YES}{_I_HAVE}(?P<rest>[a-z]+ .+)", statement=True)
-def reported(view: View, rest: str) -> Intent | None:
-    """As in "watered the plants" and "I paid the rent", if that is what a job says to do."""
-    topic, when = take_past(view, _MANNER.sub("", rest)) if as_errand(rest) else ("", None)
-    errand = as_errand(topic)
-    return MarkDone(Named(errand), when) if errand and _known(view, errand) else None
-
-
-def _asked_about(view: View, words: str) -> JobRef | None:
+def asked_about(view: View, words: str) -> JobRef | None:
     """The job that "take my pills" or "done it" speaks of. None if it may be no job at all."""
     words = as_errand(words) or words
     topic = _DOING.sub("", words).strip()
-    if re.fullmatch(rf"{_IT}|{_THEM}|", topic, re.I):
+    if re.fullmatch(rf"{IT}|{THEM}|", topic, re.I):
         return Scope.THIS
     for name in (words, topic):
-        if not is_filler(name) and _known(view, name):
+        if not is_filler(name) and is_known(view, name):
             return Named(name)
+    if doses := any_dose(view, topic):
+        return doses
     return Named(topic) if keywords(topic) and not view.has_model else None
 
 
-def _known(view: View, name: str) -> bool:
+def any_dose(view: View, name: str) -> WithIds | None:
+    """For "my pills" or "the medicine", which no job is called, all that look like a dose."""
+    if not keywords(name) or keywords(name) - _ANY_DOSE:
+        return None
+    ids = tuple(job.id for job in (*view.jobs(), *view.unanswered()) if may_be_a_dose(job.prompt))
+    return WithIds(ids) if ids else None
+
+
+def is_known(view: View, name: str) -> bool:
     return bool(
         matching(view, view.jobs(finished=True), name) or matching(view, view.unanswered(), name)
     )

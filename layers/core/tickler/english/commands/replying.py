@@ -3,11 +3,12 @@
 import re
 
 from tickler.domain import intents
-from tickler.domain.intents import Intent, Scope
+from tickler.domain.intents import Intent, Named, Scope
 from tickler.domain.view import View
 from tickler.english.amending import as_time
+from tickler.english.commands.done import ALL
 from tickler.english.commands.forms import Commands
-from tickler.english.commands.record import ALL
+from tickler.english.commands.record import is_known
 from tickler.english.commands.topics import if_named, split_topic
 from tickler.english.job_names import JOB_NOUN, THIS, is_filler
 from tickler.english.phrases import read_snooze
@@ -65,6 +66,15 @@ def put_off_until(view: View, until: str) -> Intent | None:
     when = f"in {until} minutes" if until.isdigit() else as_time(until)
     moved = intents.EditJob(Scope.JUST_TIMED, when=until)
     return intents.Snooze(None, when, only_after_delivery=True, otherwise=moved) if when else None
+
+
+@commands.reads(r"(?P<topic>.+?),? (?P<until>(?:\d+|\w+) more (?:min|minute|hour|hr)s?)")
+def put_off_named(view: View, topic: str, until: str) -> Intent | None:
+    return (
+        intents.Snooze(Named(topic), until)
+        if is_known(view, topic) and not is_filler(topic)
+        else None
+    )
 
 
 @commands.reads(r"both(?: of them)?")

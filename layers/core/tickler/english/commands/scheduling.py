@@ -27,6 +27,7 @@ commands.means(
     intents.ListJobs(),
     rf"(?:list|ls|(?:(?:list|show)(?: me)?(?: all)? )?(?:my |the )?{JOBS})",
     rf"what(?:'?s| is) scheduled|what {JOBS} do i have|what are my {JOBS}|list all",
+    r"(?:show|list)(?: me)? (?:everything|all)",
 )
 commands.means(
     intents.ListDeletedJobs(),
@@ -118,6 +119,8 @@ def history(view: View, topic: str | None) -> Intent:
     r"why (?:didn'?t|did not|haven'?t) (?:i (?:get|got|had|receive)|you (?:send|remind me(?: to)?))"
     rf"(?: (?:it|(?:my |the |a )?(?:reminders?|message)|(?P<topic>.+?)))??{_WHEN}",
     rf"why (?:didn'?t|did not) (?:it|my reminder|(?P<topic>.+?)) (?:come|arrive|go off){_WHEN}",
+    rf"why (?:was there |is there )?no (?:{JOB_NOUN}|(?P<topic>.+?)){_WHEN}",
+    r"(?:wait,? )?what happened to (?P<topic>.+)",
 )
 def why(view: View, topic: str | None) -> Intent:
     return intents.ExplainAbsence(Named(topic) if topic else None)

@@ -19,11 +19,12 @@ _ANYWHERE = {
         turn|switch|shut off
     """),
     "change": Patterns("update|edit|modify|adjust|amend|alter|shift|reschedule|resched|rearrange"),
-    "delay": Patterns("postpone|extend|defer|push|bump|put_off|put_back"),
+    "delay": Patterns("postpone|defer|push|bump|put_off|put_back"),
     "rename": Patterns("reword|retitle|relabel"),
     "resume": Patterns(
         "restart|reactivate|turn_back_on|start_reminding_me_about|start_reminding_me_to"
     ),
+    "skip": Patterns("im|i_am? skipping"),
     "pause": Patterns("suspend|freeze|deactivate"),
     "snooze": Patterns("hit|press snooze on?"),
 }

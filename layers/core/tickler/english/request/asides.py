@@ -17,7 +17,7 @@ SECOND_THOUGHT = Patterns("""
 _CALLED_OFF = Patterns("never mind\nnevermind|nvm\nforget it|that\nscratch that\ndont bother")
 _CLOSING = Patterns("""
     please|thanks|ok|lol|x|xx|xxx|haha
-    thank you so_much|very_much?
+    thank you so_much|very_much|kindly|dear?
     many? thanks a_lot|so_much|mate?
     would|will|can|could you
     if you can|could|dont_mind

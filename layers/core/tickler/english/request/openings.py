@@ -16,7 +16,7 @@ _VERBS: dict[Kind, Patterns] = {
         remind my to|of|about
         dont_forget|do_not_forget|remember to remind me
         ping|alert|notify|nudge|buzz|warn|prompt|poke|beep me|us
-        be|get reminded|notified|alerted
+        be|get reminded|notified|alerted|warned
         need|needs reminding
         dont|do_not|never let_me|want_to|wanna forget
         i? cant|cannot|mustnt|must_not|shouldnt|should_not forget
@@ -107,7 +107,7 @@ _RINGS = Patterns("to ring|sound at|in|every|on|tomorrow\ntime|up for|at")
 _POINTS_BACK = Patterns("""
     about|of|on|for? it|this|that|them
     to do it|this|that|so
-    about|of
+    about|of|again
 """)
 _INVERTING = ("did", "didnt", "does", "is", "are", "was", "were", "has")
 _AUXILIARIES = (*_INVERTING, "do", "will", "would", "should", "can", "am")

@@ -67,7 +67,7 @@ def plain_form(opening: Opening) -> PlainForm:
         return PlainForm(_joined(label_time, after), label, is_loose or is_named)
     if time := as_time(before) or (before if clauses_of(before) else None):
         return PlainForm(_joined(time, label_time, after), label)
-    rest = without_closing(after).strip(" .!?")
+    rest = without_closing(after).strip(" .!?") if Sentence(after).words else ""
     if rest and not take_warnings(rest).event.strip():
         return PlainForm(f"{_linked(before)}, {rest}", label)
     if not rest or (time := as_time(rest)):

@@ -247,6 +247,7 @@ def _may_be_a_word(cursor: Cursor, tail: TimePhrase) -> bool:
     """As "sat" is in "ask where Jo sat at 5pm". "Sat" and "sat and sun" can only be days."""
     token, clause = cursor.tokens[tail.start], tail.clauses[0]
     listed = isinstance(clause, Dates) and len(clause.weekdays) > 1
+    listed = listed or isinstance(tail.clauses[1:2] and tail.clauses[1], PartOfDay)
     is_day = listed or cursor.text[token.start : token.end] in ("Sat", "Wed")
     return typed_at(cursor, tail.start) in ALSO_ORDINARY_WORDS and not is_day
 

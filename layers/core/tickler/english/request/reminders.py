@@ -97,9 +97,11 @@ def confirm(
         question = f'I can\'t act on {quote(unused)}. Set {offers} anyway? Say "yes" or "no".'
         return Ask(question, yes, is_doubt=True)
     if len(jobs) > 1:
-        return Ask(f'Set {offers}? Say "yes" or "no".', yes, is_doubt=True)
+        return Ask(f'Shall I set {offers}? Say "yes" or "no".', yes, is_doubt=True)
     partial = replace(jobs[0], when="")
-    return Ask(f"Set {offers}? {_OR_ANOTHER}", yes, "when", partial, tuple(times), is_doubt=True)
+    return Ask(
+        f"Shall I set {offers}? {_OR_ANOTHER}", yes, "when", partial, tuple(times), is_doubt=True
+    )
 
 
 def describe(view: View, job: CreateJob) -> str:

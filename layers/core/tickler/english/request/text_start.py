@@ -62,7 +62,7 @@ def as_errand(report: str) -> str | None:
     verb, _, rest = report.partition(" ")
     is_regular = len(verb) > 3 and verb.lower().endswith("ed") and not verb.lower().endswith("eed")
     present = _IRREGULAR.get(verb.lower(), verb if is_regular else None)
-    return f"{present} {rest}" if present and rest else None
+    return f"{present} {rest}".strip() if present else None
 
 
 def text_starts_here(cursor: Cursor, head: TimePhrase) -> Certainty:

@@ -1,0 +1,53 @@
+"""Finding the one request in a message whose other words are only remarks."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from tickler.domain import intents
+from tickler.domain.intents import Intent
+from tickler.domain.view import View
+from tickler.english.amending import as_time
+from tickler.english.commands import read_command
+from tickler.english.word_patterns import Patterns, Sentence
+from tickler.refusal import NotUnderstood
+
+JOINT = re.compile(
+    r"(?:\s*(?:[,;!?]|(?<!\bdr)(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bst)\.)\s+|\s*\n\s*"
+    r"|\s+(?=(?:and|&|then|also|so|please)\s))(?:(?:and|&|then|also|so),?\s+)*",
+    re.I,
+)
+JOINTS_TRIED = 8
+
+_EXCUSES = Patterns("""
+    no|lol|ugh|sorry|wait|later|busy|driving|eating|working|rn|oops|ok|yes|maybe|um|just
+    im|i_am busy|driving|eating|working|out|not_home|at_work
+    not right|just? now|yet
+    i? cant|cannot right? now?
+    im? in a meeting|class
+    at work|school
+""")
+# Each is safe whatever the words around it were, as it loses no reminder and confirms no dose.
+_SAFE = (
+    *(intents.SetName, intents.SetPlace, intents.SetZone, intents.MarkNotDone),
+    *(intents.ShowRecord, intents.ShowToday, intents.ShowOverdue, intents.ExplainAbsence),
+)
+
+
+def time_after_excuse(text: str) -> str | None:
+    """The time in "driving. 20 min" and "can't now, tomorrow"."""
+    sentence = Sentence(text)
+    end = _EXCUSES.skip(sentence)
+    return as_time(sentence.after(end).strip(" ,.;:!-")) if 0 < end < len(sentence) else None
+
+
+def safe_commands(view: View, message: str) -> list[Intent]:
+    """As in "Hello, I'm new. I live in Leeds" and "I didn't take it. That was a mistake"."""
+    return [] if view.has_model else list(dict.fromkeys(_commands(view, message)))
+
+
+def _commands(view: View, message: str) -> Iterator[Intent]:
+    for part in JOINT.split(message)[:JOINTS_TRIED]:
+        with suppress(NotUnderstood):
+            if isinstance(command := read_command(view, part), _SAFE):
+                yield command
