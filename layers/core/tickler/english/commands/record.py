@@ -11,6 +11,7 @@ from tickler.english.job_names import JOBS, is_filler, keywords, matching
 from tickler.english.past import take_past
 from tickler.english.request.leftovers import may_be_a_dose
 from tickler.english.request.text_start import as_errand
+from tickler.english.time_filter import take_times
 
 commands = Commands()
 
@@ -119,9 +120,13 @@ def asked_about(view: View, words: str) -> JobRef | None:
 
 def any_dose(view: View, name: str) -> WithIds | None:
     """For "my pills" or "the medicine", which no job is called, all that look like a dose."""
-    if not keywords(name) or keywords(name) - _ANY_DOSE:
+    topic, when = take_times(view, name)
+    if not (
+        keywords(topic) and keywords(topic) <= _ANY_DOSE and re.fullmatch(r"[a-zA-Z ']+", topic)
+    ):
         return None
-    ids = tuple(job.id for job in (*view.jobs(), *view.unanswered()) if may_be_a_dose(job.prompt))
+    doses = (job for job in (*view.jobs(), *view.unanswered()) if may_be_a_dose(job.prompt))
+    ids = tuple(job.id for job in doses if when is None or when.covers(job))
     return WithIds(ids) if ids else None
 
 
