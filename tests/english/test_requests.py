@@ -38,6 +38,8 @@ SET = {
         "ring Al": "Sat 9 15:00",
         "buy soap": "Sun 10 09:00",
     },
+    "remind me in 10 mins to ring Al... actually 15": {"ring Al": "Mon 4 08:15"},
+    "would you be so kind as to remind me at 5pm to ring Al": {"ring Al": "Mon 4 17:00"},
     "remind my of choir at 5pm": {"choir": "Mon 4 17:00"},
     "remind me in an hour and 10 to drain the beans": {"drain the beans": "Mon 4 09:10"},
     "remind me to take my pills every day with food. Thank you": {
@@ -223,6 +225,7 @@ def test_a_day_in_a_name_is_a_date_and_not_a_word_of_the_old_request(phone):
         ("when is my next reminder", ["vet"]),
         ("any reminders after 2pm this week?", ["vet"]),
         ("what reminders are there before noon on Friday", ["eggs"]),
+        ("did I set a reminder for the vet on Wednesday", ["vet"]),
         ("anything on Sunday?", []),
     ],
 )

@@ -12,7 +12,7 @@ from tickler.english.amending import as_time
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
 from tickler.english.contacts import read_about_contact
-from tickler.english.job_names import JOB_NOUN, matching, names_any, nearly_matching
+from tickler.english.job_names import JOB_NOUN, keywords, matching, names_any, nearly_matching
 from tickler.english.queries import read_query
 from tickler.english.remarks import JOINT, JOINTS_TRIED, safe_commands, time_after_excuse
 from tickler.english.request.asides import without_closing
@@ -45,6 +45,7 @@ _OF_A_JOB = re.compile(
     r"|\b(?:to|until|till?) (?:\d|\w*day|tom)",
     re.I,
 )
+_CHANGES = re.compile(r"(?:make (?:my|it)|change|move|skip(?:ping)?|extend|reschedule)\b", re.I)
 _NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, intents.Reaction)
 
 
@@ -62,6 +63,11 @@ def read_message(view: View, message: str) -> list[Intent]:
     for _, last in _cuts(message):
         if command := _command_for_a_job(view, last):
             return [_confirm(f"Do you mean {quote(command_form(last))}?", command)]
+    if _CHANGES.match(text) and any(keywords(text) & keywords(job.name) for job in view.jobs()):
+        raise NotUnderstood(
+            "I could not read that change, so nothing changed. "
+            'Try "move pills to 9am" or "skip pills Friday".'
+        )
     if errand := read_errand(view, without_courtesy(message)):
         return errand
     for first, last in _cuts(message):

@@ -17,7 +17,7 @@ _ASKING = Patterns("""
     repeat my|the reminders|reminder_list|list
     bring|pull|look up
     let me see|know|hear
-    i|id|i_would need|want|like|wanna to? know|see|hear|check
+    i|id|i_would need|want|like|wanna to? know|see|hear|check|view|review
     can|could|may i know|see|hear|have|get
     remind me what|whats|which
     next|upcoming|coming_up|agenda|schedule

@@ -7,7 +7,7 @@ from tickler.domain.intents import Intent, JobRef, Named, Scope, WithIds
 from tickler.domain.occurrences import overdue
 from tickler.domain.view import View
 from tickler.english.commands.forms import Commands
-from tickler.english.job_names import JOBS, is_filler, keywords, matching
+from tickler.english.job_names import JOB_NOUN, JOBS, is_filler, keywords, matching
 from tickler.english.past import take_past
 from tickler.english.request.leftovers import may_be_a_dose
 from tickler.english.request.text_start import as_errand
@@ -99,6 +99,8 @@ def what_did_i_do(view: View, rest: str) -> Intent | None:
     r"(?:is|are|was|were) (?P<rest>.+) (?:done|taken)(?: yet)?",
 )
 def did_i(view: View, rest: str) -> Intent | None:
+    if re.search(rf"^(?:set|make|add|ask)\b.*\b(?:{JOB_NOUN}|remind)", rest, re.I):
+        return None
     topic, days = take_past(view, rest)
     jobs = asked_about(view, topic)
     return intents.ShowRecord(jobs, days) if jobs else None

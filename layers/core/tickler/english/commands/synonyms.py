@@ -35,7 +35,8 @@ _OF_A_JOB = {
     "resume": Patterns("turn|switch on"),
 }
 _WISH = Patterns("""
-    i|id|i_would|we want|need|like|wanna to?
+    i|id|i_would|we? want|need|like|wanna to?
+    let me
     can|could|may i|we
     lets
 """)

@@ -6,7 +6,6 @@ from tickler.domain.intents import Intent
 from tickler.domain.view import View
 from tickler.english.amending import clauses_of, read_amended
 from tickler.english.grammar.clauses import PartOfDay, Phases, TimesPer
-from tickler.english.job_names import keywords
 from tickler.english.request.asides import without_obligation
 from tickler.english.request.guess import guess
 from tickler.english.request.leftovers import event_words
@@ -31,7 +30,6 @@ _OPENS_PLAN = Patterns("""
     i|we|ive|weve have|got|have_got a|an|my|the|to?
     im|i_am|were|we_are meeting|seeing|having|flying|leaving|going_to|due|picking
 """)
-_CHANGES = Patterns("make my|it\nchange|move|skip|skipping|extend|reschedule")
 _PAST = Patterns("yesterday|ago|was|went|had|did|took|forgot|missed|last_night|last_week|already")
 _THESE_DAYS = Patterns("today|this_weekend|this_morning")
 _LONGEST = 25
@@ -56,11 +54,6 @@ def read_errand(view: View, text: str) -> list[Intent] | None:
         raise NeedsModel('I can send reminders: "remind me at 7am to check the weather".')
     opening = Sentence(parts.text)
     is_chat = _OPENS_CHAT.end(opening) and not (_OPENS_PLAN.end(opening) or is_duty)
-    if _CHANGES.end(sentence) and any(keywords(text) & keywords(job.name) for job in view.jobs()):
-        raise NotUnderstood(
-            "I could not read that change, so nothing changed. "
-            'Try "move pills to 9am" or "skip pills Friday".'
-        )
     is_chat = is_chat or sentence.word(0) == "that" or (sentence.word(0) == "to" and not parts.when)
     if is_chat or not parts.text:
         return None

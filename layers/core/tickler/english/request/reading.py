@@ -89,6 +89,7 @@ def read_one(
     request, corrected = asides.take_second_thought(request)
     half_day = "am" if kind in ("alarm", "wake") else None
     parts = _parts(request, context_of(view, said_at, half_day), options.repeat_every)
+    corrected = corrected and _in_same_unit(corrected, parts.when)
     warnings = ""
     if not parts.is_verbatim:
         _refuse_unread_steps(parts)
@@ -157,6 +158,15 @@ def _split_or_guess(request: str, context: PhraseContext) -> Parts:
         return guess(request)
 
 
+def _in_same_unit(corrected: str, when: str) -> str:
+    """After "in 10 minutes", "actually 15" is no time of day."""
+    number, length = (
+        re.fullmatch(r"(?:at )?(\d+)", corrected),
+        re.fullmatch(r"in (?:\d+ ?|\w+ )(\D+)", when),
+    )
+    return f"in {number[1]} {length[1]}" if number and length else corrected
+
+
 def _opens(request: str, parts: Parts) -> bool:
     """Whether the time came first, so that a later "10 minutes early" is the text's own."""
     return request.startswith(parts.when)
@@ -200,7 +210,7 @@ def _named(text: str, label: str, kind: Kind, when: str) -> str:
 def _is_errand(request: str, parts: Parts) -> bool:
     """Whether "text me" or "tell me" is followed by something to do, or by nothing."""
     before = request.rpartition(parts.text[:20] or request)[0].split()
-    return bool(parts.when) and (not parts.text or before[-1:] in (["to"], ["2"]))
+    return bool(parts.when) and (not parts.text or before[-1:] in (["to"], ["2"], ["re"]))
 
 
 def _ask_alarm_time(job: CreateJob, kind: Kind) -> Ask:

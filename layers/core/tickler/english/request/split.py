@@ -55,7 +55,7 @@ from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.reading import Reading
 
 # After one of these, a time is likely to be that of something else: "ask if it opens on Sunday".
-_REPORTING = ("that", "if", "whether", "is", "are", "was")
+_REPORTING = ("that", "if", "whether", "is", "are", "was", "has", "starts")
 # After a time in mid-sentence, these begin words that leave it as it is.
 _ASIDES = (
     *("with", "about", "re", "regarding", "because", "so"),
