@@ -86,7 +86,9 @@ def test_her_yes_can_come_hours_later_and_after_other_messages(phone):
     phone.run_until("15:00")
     phone.text("quiet hours 11pm to 6am", BOB)
 
-    assert "Mum has agreed" in heard(phone, ALICE, lambda: phone.text("yes please", BOB))
+    assert "Mum has agreed" in heard(
+        phone, ALICE, lambda: phone.text("Yes, I suppose so, if it stops him worrying.", BOB)
+    )
     assert "Dan hears if it is not confirmed" in phone.text("list", BOB)
     phone.run_until("23:00")
     assert phone.arrivals()[-1].startswith("Mon 4 21:20 Not confirmed")
@@ -106,7 +108,7 @@ def test_she_can_ask_for_it_herself_and_he_may_then_only_look(phone):
     "words", ["mute pills", "skip pills", "pause pills", "delete pills", "STOP"]
 )
 def test_he_is_told_that_she_had_turned_it_off(cared_for, words):
-    cared_for.text(words, BOB)
+    assert ("Dan will be told" in cared_for.text(words, BOB)) == (words != "STOP")
     cared_for.run_until("23:00")
 
     assert alerts(cared_for)[-1].startswith("Mon 4 10:00 Mum had turned off")
@@ -133,7 +135,9 @@ def test_an_alert_ignores_his_quiet_hours(cared_for):
     assert len(alerts(cared_for)) == 1
 
 
-@pytest.mark.parametrize("words", ["stop telling Dan", "remove Dan", "undo"])
+@pytest.mark.parametrize(
+    "words", ["I would prefer that you stop telling Dan about my pills.", "remove Dan", "undo"]
+)
 def test_once_she_withdraws_he_hears_that_and_nothing_more(cared_for, words):
     cared_for.run_until("09:59")
     cared_for.text(words, BOB)

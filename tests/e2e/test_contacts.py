@@ -51,7 +51,7 @@ def test_a_code_links_two_people_and_both_are_told(no_model):
     assert f"https://t.me/tickler_bot?start={code}" in invitation
     assert no_model.twilio.texts(BOB) == []
 
-    welcome = no_model.text(f"Join {code.lower()}.", BOB)
+    welcome = no_model.text(f"Dan asked me to send this: Join {code.lower()}.", BOB)
 
     assert all(words in welcome for words in ("Dan", '"timezone"', '"remove Dan"'))
     assert f"Mum has joined (sms, ending {BOB[-4:]})" in no_model.twilio.texts(ALICE)[-1]
@@ -123,6 +123,15 @@ def test_either_can_end_it_and_her_reminders_stay_hers(pair, who, words, other):
     assert "pills" not in pair.text("list")
     pair.run_until("09:00")
     assert pair.deliveries(BOB)[-1] == "take your pills"
+
+
+def test_his_name_in_a_longer_message_ends_the_link_and_deletes_no_job(pair):
+    pair.text("remind me on Friday to buy Dan a present", BOB)
+
+    pair.text("I can manage on my own, thank you. Please remove Dan.", BOB)
+    pair.text("yes", BOB)
+
+    assert (pair.user(BOB).contacts, pair.job(BOB).live) == ((), True)
 
 
 @pytest.mark.parametrize(("who", "other"), [(ALICE, BOB), (BOB, ALICE)])

@@ -17,6 +17,7 @@ def antibiotic(phone):
     "words",
     [
         *("tookk it", "done w the antibiotic", "yes she took it", "Ada took the antibiotic"),
+        "Taken, thank you. Good night.",
         *("medicine done", "Just took it with my soup. Thankyou", "gave it", "given!!"),
         "Now I have taken the 250 mg of antibiotic, because the doctor said so",
     ],
@@ -30,6 +31,7 @@ def test_ways_to_say_done(antibiotic, words):
     [
         ("driving. 20 min", "Mon 4 09:25"),
         ("nooo not now. in an hr", "Mon 4 10:05"),
+        ("Remind me again in 90 minutes, please, I have company.", "Mon 4 10:35"),
         ("antibiotic 30 more minutes", "Mon 4 09:35"),
         ("Not just yet, remind me again in half an hour please.", "Mon 4 09:35"),
     ],

@@ -79,7 +79,9 @@ def _change(ctx: ActionContext, them: ContactContext, request: Intent) -> Result
     is_only_alert = isinstance(request, intents.EditJob) and request.options.no_alert
     if not (isinstance(request, _CHANGES) and (contact.is_invited or is_only_alert)):
         may = (
-            "list, change, pause or delete the reminders that you set" if contact.is_invited else ""
+            "list, change, delete or pause (with no end) those that you set"
+            if contact.is_invited
+            else ""
         )
         raise Refusal(f"Only {contact.name} can do that.{may and f' You can {may}.'}")
     result = take(them, _as_allowed(them, request))

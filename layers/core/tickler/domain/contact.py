@@ -15,7 +15,7 @@ CODE_LIFE = timedelta(days=7)
 # With no vowels, no word is a code.
 _CODE_LENGTH = 10
 _JOIN = re.compile(
-    rf"\W*join\W+(?P<code>(?:[{ID_ALPHABET}][ -]?){{{_CODE_LENGTH}}})(?:\W+(?:please|thanks))?\W*",
+    rf"\bjoin\W{{1,3}}(?P<code>(?:[ -]?[{ID_ALPHABET}]){{{_CODE_LENGTH}}})\b",
     re.I,
 )
 
@@ -59,6 +59,6 @@ def new_code() -> str:
 
 
 def code_in(message: str) -> str | None:
-    """The fingerprint of the code, if the message is "join" and a code."""
-    found = _JOIN.fullmatch(message[:100])
+    """The fingerprint of the code, if the message has "join" and a code."""
+    found = _JOIN.search(message[:300])
     return fingerprint(re.sub("[ -]", "", found["code"]).upper()) if found else None

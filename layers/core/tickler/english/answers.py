@@ -23,6 +23,7 @@ from tickler.english.commands.forms import command_form, without_courtesy
 from tickler.english.job_names import matching, stems
 from tickler.english.messages import stands_alone
 from tickler.english.request.asides import SECOND_THOUGHT
+from tickler.english.request.guess import guess
 from tickler.english.request.mentions import read_name
 from tickler.english.request.plain_form import PlainForm
 from tickler.english.request.reading import read_one
@@ -50,6 +51,7 @@ _NO = Patterns("""
     sorry|oops|whoops|ignore_that|ignore_it|ignore_me|by_mistake|by_accident
     wrong chat|number|person|photo|picture
 """)
+_QUALIFYING = Patterns("but|only|except|unless|instead|just|not|dont|never|make|change|also|and")
 _ONLY_THANKS = Patterns("thanks|thank_you")
 _ALL = Patterns("both|all|everything of_them|of_those?")
 _BEFORE_A_TIME = Patterns("""
@@ -111,7 +113,18 @@ def read_answer(view: View, question: Question, message: str) -> Answer | None:
         return _with_recipient(view, question, message)
     if ask.blank == "what":
         return _with_text(view, question, message)
-    return _with_time(view, ask, sentence) if ask.blank else None
+    timed = _with_time(view, ask, sentence) if ask.blank else None
+    return timed or _with_remark(view, question, text)
+
+
+def _with_remark(view: View, question: Question, text: str) -> Answer | None:
+    """As in "No, they are quite different". A remark that could qualify a yes leaves it unsaid."""
+    found = re.fullmatch(r"(?P<answer>yes|no)[,.!] (?P<remark>.+)", text, re.I)
+    if found is None or not question.ask.choices or stands_alone(view, found["remark"]):
+        return None
+    if guess(found["remark"]).when or _QUALIFYING.occurs_in(Sentence(found["remark"])):
+        return None
+    return read_answer(view, question, found["answer"])
 
 
 def _chosen(question: Question, choices: Sequence[Choice]) -> Answer | None:

@@ -25,6 +25,7 @@ _NAME = r"(?P<name>(?:my )?[^\W\d_][\w'’.-]*(?: [\w'’.-]+){0,2}?)"
 _AS_CONTACT = r"(?:as|to|from) (?:a |my |your )?(?:new )?(?:contacts?|carers?)(?: list)?"
 _LIST = re.compile(
     r"(?:(?:show|list)(?: me)? |who are )?(?:my )?(?:contacts|carers|people)"
+    r"|what (?:exactly )?(?:can|will|would) (?!i\b|you\b)\w+ (?:see|be told|know)(?: about me)?"
     r"|who (?:can see|hears about|knows about|gets told about) my .+",
     re.I,
 )
@@ -80,7 +81,7 @@ _THEIR = re.compile(
 )
 _OF_ONESELF = {"has": "have", "is": "am"}
 _WHAT_HAS = (
-    r"what (?:reminders )?(?:does {0} have|has {0} got|(?:have|did) i set for {0}"
+    r"what (?:other )?(?:reminders )?(?:does {0} have|has {0} got|(?:have|did) i set for {0}"
     r"|is set for {0})\b.*"
 )
 
@@ -89,13 +90,14 @@ def read_about_contact(view: View, message: str) -> list[Intent] | None:
     if code := code_in(message):
         return [intents.Join(code)]
     text = command_form(message)
-    found = _managing(view, text)
+    found = read_managing(view, text)
     if found is None and not view.in_room:
         found = _alerting(view, text) or _about_their_jobs(view, text)
     return [found] if found else _reminding(view, without_courtesy(message))
 
 
-def _managing(view: View, text: str) -> Intent | None:
+def read_managing(view: View, text: str) -> Intent | None:
+    """Listing, adding or ending contacts."""
     if _LIST.fullmatch(text):
         return intents.ListContacts()
     if adding := next(filter(None, (form.fullmatch(text) for form in _ADD)), None):
@@ -161,6 +163,8 @@ def _about_their_jobs(view: View, text: str) -> Intent | None:
     for contact in view.user.contacts:
         if re.fullmatch(_WHAT_HAS.format(_pattern(contact)), text, re.I):
             return ForContact(contact.id, intents.ListJobs())
+        if re.fullmatch(rf"how(?:'?s| is) {_pattern(contact)}(?: doing)?", text, re.I):
+            return ForContact(contact.id, intents.ShowRecord(None, "the last 7 days"))
         them, name = view.for_contact(contact), _pattern(contact)
         as_own = re.sub(
             rf"^((?:when |how )?)(?:did|has|is) {name} ", _as_own_question, text, flags=re.I

@@ -43,6 +43,7 @@ _SHORT_FORMS = {
     **dict.fromkeys(("appt", "appts", "apt"), "appointment"),
     **dict.fromkeys(("dr", "doc", "docs"), "doctor"),
     **dict.fromkeys(("med", "meds", "medication", "medications"), "medicine"),
+    **dict.fromkeys(("tablet", "tablets"), "pill"),
     "mtg": "meeting",
     "bday": "birthday",
     "mom": "mum",

@@ -11,10 +11,16 @@ from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
-from tickler.english.contacts import read_about_contact
+from tickler.english.contacts import read_about_contact, read_managing
 from tickler.english.job_names import JOB_NOUN, keywords, matching, names_any, nearly_matching
 from tickler.english.queries import read_query
-from tickler.english.remarks import JOINT, JOINTS_TRIED, safe_commands, time_after_excuse
+from tickler.english.remarks import (
+    JOINT,
+    JOINTS_TRIED,
+    safe_commands,
+    time_after_excuse,
+    without_nods,
+)
 from tickler.english.request.asides import without_closing
 from tickler.english.request.calendar import read_calendar_request
 from tickler.english.request.errands import read_errand
@@ -51,6 +57,17 @@ _NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, i
 
 def read_message(view: View, message: str) -> list[Intent]:
     """What the message asks for, or the question that it raises. Otherwise NotUnderstood."""
+    try:
+        return _read_whole(view, message)
+    except NotUnderstood:
+        if (kept := without_nods(view, message)) != message:
+            return _read_whole(view, kept)
+        if safe := safe_commands(view, message):
+            return safe
+        raise
+
+
+def _read_whole(view: View, message: str) -> list[Intent]:
     if found := read_about_contact(view, message) or _read_parts(view, message, _MOST_PARTS):
         return found
     text = command_form(message)
@@ -194,7 +211,9 @@ def _nearly_names_a_job(view: View, command: Intent) -> bool:
 
 
 def _command_for_a_job(view: View, text: str) -> Intent | None:
-    """The command that the text is, if it names a job that exists."""
+    """The command that the text is, if it names a job or a contact that exists."""
+    if isinstance(ending := read_managing(view, command_form(text)), intents.EndContact):
+        return ending
     with suppress(NotUnderstood):
         command = read_command(view, text)
         named = command and intents.subject(command)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from tickler.domain import intents
 from tickler.domain.intents import Intent
 from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands import read_command
+from tickler.english.request.guess import guess
 from tickler.english.word_patterns import Patterns, Sentence
 from tickler.refusal import NotUnderstood
 
@@ -46,8 +48,23 @@ def safe_commands(view: View, message: str) -> list[Intent]:
     return [] if view.has_model else list(dict.fromkeys(_commands(view, message)))
 
 
-def _commands(view: View, message: str) -> Iterator[Intent]:
-    for part in JOINT.split(message)[:JOINTS_TRIED]:
+def without_nods(view: View, message: str) -> str:
+    """The message less any closing "Good night" or "Thank you so much"."""
+    for joint in reversed(list(islice(JOINT.finditer(message), JOINTS_TRIED))):
         with suppress(NotUnderstood):
-            if isinstance(command := read_command(view, part), _SAFE):
+            if isinstance(read_command(view, message[joint.end() :]), intents.Acknowledge):
+                message = message[: joint.start()] + "?" * ("?" in joint[0])
+                continue
+        break
+    return message
+
+
+def _commands(view: View, message: str) -> Iterator[Intent]:
+    parts = JOINT.split(message)[:JOINTS_TRIED]
+    timed = [part for part in parts if guess(part).when]
+    for part in parts:
+        with suppress(NotUnderstood):
+            command = read_command(view, part)
+            is_only_time = isinstance(command, intents.Snooze) and timed == [part]
+            if command and (is_only_time or isinstance(command, _SAFE)):
                 yield command

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from tickler.domain.agenda import next_own_time
 from tickler.domain.contact import CODE_LIFE, Contact
 from tickler.domain.intents import AnswerAlert, Ask, Choice, Intent
 from tickler.domain.job import Job, Status
@@ -172,10 +173,12 @@ def change_notice(view: View, change: JobChange, setter: Contact) -> str:
     if not change.is_new and not change.differs("prompt", "schedule", "status", "until_done"):
         is_asking = job.alert_for(setter.id) is not None
         return "" if is_asking else f"{setter.name} no longer hears of {name(job)}."
+    coming = next_own_time(view, job)
     verb = "set a reminder for you" if change.is_new else "changed your reminder"
     return sentences(
         f"{setter.name} {verb}: {summary(view, job)}",
         course_dates(view, job),
+        f'To have it on time, say "urgent {job.id}".' if coming and coming.is_held else None,
         'When it comes, reply "done".' if change.is_new else None,
     )
 
@@ -218,6 +221,17 @@ def alert_changes(view: View, change: JobChange) -> Iterator[str]:
             yield f"I will tell {carer.name} if {name(change.after)} is not confirmed in {delay}."
         elif was and not rule:
             yield f"{carer.name} will hear nothing of {name(change.after)}."
+        elif rule and rule.agreed_at and _is_turned_off(view, change):
+            yield f"{carer.name} will be told that it was turned off."
+
+
+def _is_turned_off(view: View, change: JobChange) -> bool:
+    before, job = change.before, change.after
+    spans = {*job.mutes, *job.skips} - {*before.mutes, *before.skips}
+    is_silenced = any(span.end > view.now and not span.done_at for span in spans)
+    return is_silenced or (
+        change.differs("status") and job.status in (Status.PAUSED, Status.DELETED)
+    )
 
 
 def news_for_carer(them: View, change: JobChange, contact: Contact) -> str | None:

@@ -25,11 +25,11 @@ def receipt(view: View, change: NetChange) -> list[str]:
             for each in others
             if edits.is_edited(each) and not replies.is_marked(each)
         ),
-        lines([line for each in kept for line in contacts.alert_changes(view, each)]),
         *_status_changes(view, [each for each in jobs if each.differs("status")]),
         *silences.mutes(view, kept),
         *silences.skips(view, [each for each in kept if not each.differs("schedule")]),
         replies.answered(view, kept),
+        lines([line for each in jobs for line in contacts.alert_changes(view, each)]),
         lines([_cleared(each) for each in older if each.differs("memory")]),
         f"Sending what was held: {names(change.released)}." if change.released else "",
     ]

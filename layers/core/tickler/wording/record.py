@@ -10,7 +10,7 @@ from itertools import islice
 from tickler.domain.agenda import agenda_until
 from tickler.domain.job import Job
 from tickler.domain.occurrences import Occurrence, State, last_done, occurrences
-from tickler.domain.run import Done, Run
+from tickler.domain.run import Done
 from tickler.domain.view import View
 from tickler.recurrence.formatting import say_time
 from tickler.wording.calendar import titles
@@ -49,10 +49,7 @@ def today(view: View, past: Sequence[Occurrence], end: datetime, overdue: int) -
 def overdue(view: View, found: Sequence[Occurrence]) -> str:
     if not found:
         return "Nothing is overdue."
-    listed = [
-        f"- {_name(each)}, due {when(view, each.due)} [{each.job.id}]"
-        for each in found
-    ]
+    listed = [f"- {_name(each)}, due {when(view, each.due)} [{each.job.id}]" for each in found]
     return (
         f"Not confirmed, though it may have been done without telling me:\n{lines(listed)}\n"
         'Say "done", "move" or "delete" and a name.'

@@ -25,7 +25,7 @@ _REASON = re.compile(
 )
 _MANNER = re.compile(
     r"(?: with (?:my|a|an|some|the|food|water|breakfast|lunch|dinner)\b[^\d]*?"
-    r"| (?:after|before|at) (?:my )?(?:breakfast|lunch|dinner|supper|bed)"
+    r"| (?:after|before|at) (?:my )?(?:breakfast|lunch|dinner|supper|(?:i went to )?bed)"
     r"| already| early| now| late| too)+$",
     re.I,
 )
@@ -55,7 +55,7 @@ commands.means(
     MarkDone(Scope.ALL), rf"done,? (?:with )?all(?: of)?(?: my| the)? {JOB_NOUN}s", statement=True
 )
 commands.means(MarkDone(Scope.ALL), rf"{_YES}all (?:done|taken)", statement=True)
-commands.means(MarkDone(Scope.ALL, count=2), rf"{_YES}both (?:done|taken)", statement=True)
+commands.means(MarkDone(Scope.ALL, count=2), rf"{_YES}both (?:are )?(?:done|taken)", statement=True)
 commands.means(
     MarkDone(None),
     rf"{_YES}(?:it'?s |that'?s |i'?m )?done+(?: it| now)?",

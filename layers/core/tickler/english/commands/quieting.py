@@ -45,6 +45,10 @@ def set_quiet_hours(view: View, hours: str) -> Intent:
     return intents.SetQuietHours(hours)
 
 
+@commands.reads(
+    r"(?:(?:i )?(?:don'?t|do not) (?:(?:want|wish) to be )?(?:disturb|text|message|bother|wake)\w*"
+    rf"(?: me)?) (?P<limits>{_LIMITS}?){_NIGHTLY}"
+)
 @commands.reads(rf"{_NOTHING} (?P<limits>{_LIMITS}?){_NIGHTLY}", statement=True)
 def nothing_within(view: View, limits: str) -> Intent:
     """Standing quiet hours if it gives two clock times, and otherwise one mute."""

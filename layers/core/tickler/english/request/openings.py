@@ -83,6 +83,7 @@ COURTESY = Patterns("""
     why dont you
     you need|have to
     are you able to
+    id|i_would prefer|rather that|it_if? you
     be so? kind|good as|enough to
     is it possible to|for_you_to
     any chance you can|could
