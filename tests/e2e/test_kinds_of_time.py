@@ -74,6 +74,21 @@ def test_doing_it_early_starts_the_count_again(phone):
     assert phone.text("watered the plants").endswith("Next: Saturday at 9:00am.")
 
 
+def test_asking_again_stops_at_a_done_that_is_read_before_the_timer_runs(phone):
+    phone.text(PLANTS)
+    phone.run_until("09:05")
+    phone.clock.set(phone.moment("2027-01-05T09:01"))
+
+    assert phone.text("plants done").startswith("Done")
+    phone.run_until("2027-01-08T08:00")
+
+    assert times(phone) == ["Mon 4 09:00"]
+    assert "1 of 1 confirmed" in phone.text("how did I do this month")
+    assert "Tue 5 Jan at 9:01am" in phone.text("when did I last water the plants")
+    phone.text("I haven't watered the plants")
+    assert "0 of 1 confirmed" in phone.text("how did I do this month")
+
+
 def test_one_that_is_held_does_not_come_after_a_skip_and_a_done(phone):
     phone.text("remind me to take the drops 6 hours after I last did")
     phone.text("quiet hours 10am to 4pm")

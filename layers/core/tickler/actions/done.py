@@ -248,6 +248,8 @@ def _confirm(ctx: ActionContext, found: Sequence[Occurrence], past: Past | None)
         job.done_occurrence = max(job.done_occurrence, *(run.occurrence for run in each.runs))
         if job.ends_when_done or each.due == job.due_until_done:
             _move_on(ctx, job, done)
+            # Moving on opens any asking again that has fallen due, which is of this same time.
+            job.done_occurrence = max(job.done_occurrence, job.latest_occurrence or 0)
         elif _is_very_late(each, done):
             job.recently_done = done
     again = lines(
