@@ -146,6 +146,10 @@ def test_warnings_move_and_go_with_their_event(phone, words, expected):
             "remind me at 3pm to join the call, and 10 minutes before",
             ["Mon 4 14:50", "Mon 4 15:00"],
         ),
+        (
+            "remind me on Friday at 3pm, the day before and an hour before to pack",
+            ["Thu 7 15:00", "Fri 8 14:00"],
+        ),
         ("remind me to buy flowers 2 days before 8 January", ["Wed 6 09:00"]),
     ],
 )
@@ -241,6 +245,19 @@ def test_a_dose_keeps_its_own_amount_in_a_zone_where_it_is_tomorrow(phone):
     assert "2 tablets" in phone.text("today")
     assert "2 tablets" in phone.text("overdue")
     assert "2 tablets" in tickler(phone, "jobs", "log", "--user", ALICE).stdout
+
+
+def test_new_steps_count_from_the_next_time(phone):
+    phone.text(TAPER)
+    phone.run_until("2027-01-07T10:00")
+
+    assert "20mg Fri 8 Jan to Tue 12 Jan" in phone.text(
+        "change prednisone to 20mg for 5 days then 10mg for 2 days"
+    )
+
+
+def test_a_course_may_have_begun(phone):
+    assert "40mg Sun 3 Jan to Tue 5 Jan;" in phone.text(f"{TAPER} starting 3 January")
 
 
 def test_day_one_can_be_put_right(phone):

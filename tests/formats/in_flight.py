@@ -1,9 +1,10 @@
 """Writes this code's sample of work in flight: `python -m tests.formats.in_flight FOLDER`.
 
 Each person has one kind of work, so that what they get afterwards can be told apart. Every
-sample must tell the same story, as the same tests finish them all.
+sample must tell the same story, as far as its format can, as the same tests finish them all.
 """
 
+import re
 import sqlite3
 import sys
 from contextlib import closing
@@ -34,6 +35,8 @@ PEOPLE = (
     DELETED_PAUSED,
     WITH_HISTORY,
 ) = [f"+141555501{number}" for number in range(10, 27)]
+# These have work that format 1 could not hold.
+SINCE_FORMAT_2 = CARER, CARED_FOR, ASKED, TAPERING = [f"+141555501{n}" for n in range(30, 34)]
 TWO_PARTS = " ".join(f"word{number}" for number in range(230))
 STOPPED_AT = "2027-01-05T08:06"
 
@@ -43,7 +46,7 @@ def sample_name(format_number):
 
 
 def let_everyone_in(world):
-    world.configure(TICKLER_ALLOW=",".join(PEOPLE))
+    world.configure(TICKLER_ALLOW=",".join(PEOPLE + SINCE_FORMAT_2))
 
 
 def skip_for_every_reason(world):
@@ -103,6 +106,19 @@ def change_jobs(world):
     world.text("resume practise", RESUMED)
 
 
+def start_newer_work(world):
+    """An alert that is armed, a taper, a trip to come and an open question."""
+    world.text("my name is Dan", CARER)
+    world.text(re.search(r"join \w+", world.text("add Mum", CARER))[0], CARED_FOR)
+    world.text("remind Mum daily at 7:58am to eat, and tell me if she doesn't", CARER)
+    world.text("yes", CARED_FOR)
+    world.text("remind me at 7:57am to take pred 40mg for 1 day then 30mg for 1 day", TAPERING)
+    world.text("I'll be in Chicago from Wednesday to Friday", TAPERING)
+    world.text("remind me to call the plumber", ASKED)
+    world.run_until("07:59")
+    world.text("took it at 7:58", TAPERING)
+
+
 def interrupt_sends(world):
     twilio = world.twilio
 
@@ -134,6 +150,7 @@ def write_sample(folder):
         let_everyone_in(world)
         skip_for_every_reason(world)
         change_jobs(world)
+        start_newer_work(world)
         interrupt_sends(world)
         tickler_json(world, "export", export)
         with closing(sqlite3.connect(world.host.env["TICKLER_DB"])) as connection:

@@ -266,3 +266,16 @@ def test_the_reasons_for_old_skips_are_still_given(restored):
     ] == SKIPS
     # The rest are older than the ten runs that it shows.
     assert [reason for *_, reason in SKIPS[:5] if reason not in history] == []
+
+
+def test_alerts_courses_trips_and_questions_go_on(restored, source):
+    if source[0].stem == story.sample_name(1):
+        pytest.skip("format 1 had none of these")
+
+    restored.text("5pm", story.ASKED)
+    assert "done at 7:58am" in restored.text("did I take my pred", story.TAPERING)
+    restored.run_until("2027-01-06T08:57")
+
+    assert restored.arrivals(story.CARER)[0].startswith("Tue 5 08:58 Not confirmed")
+    assert restored.arrivals(story.ASKED) == ["Tue 5 17:00 call the plumber"]
+    assert restored.arrivals(story.TAPERING)[-1].startswith("Wed 6 08:57 take pred: 30mg")

@@ -20,12 +20,12 @@ from tickler.domain.spans import skips_on_schedule
 from tickler.domain.user import CONFIRMATION_LIFE, Confirmation
 from tickler.domain.value import well_formed
 from tickler.english import job_names
+from tickler.english.partial_schedules import time_of_day
 from tickler.english.phrases import read_schedule
 from tickler.english.rescheduling import (
     read_new_part,
     read_new_schedule,
     read_one_time,
-    time_of_day,
 )
 from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.reading import Reading

@@ -2,8 +2,8 @@
 
 from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
-from tickler.actions.done import mark
 from tickler.actions.limits import require_under_job_limit
+from tickler.actions.marks import mark
 from tickler.actions.registry import Result, action, take
 from tickler.domain import intents
 from tickler.domain.intents import Named, Scope, WithIds

@@ -12,10 +12,10 @@ from tickler.english.cron import is_cron
 from tickler.english.grammar.clauses import At, Dates, PartOfDay
 from tickler.english.job_names import JOB_NOUN, THIS, is_filler, matching, part_named, reference
 from tickler.english.meaning.groups import recurs
+from tickler.english.partial_schedules import comes_once_a_period, is_only_limits
 from tickler.english.periods import is_length
 from tickler.english.request.asides import SECOND_THOUGHT
 from tickler.english.request.guess import guess
-from tickler.english.rescheduling import comes_once_a_period, is_only_limits
 from tickler.english.rrule.text import is_rrule
 from tickler.english.times import parse_duration
 from tickler.english.word_patterns import Patterns, Sentence

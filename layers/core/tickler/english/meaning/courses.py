@@ -8,6 +8,7 @@ from tickler.english.grammar.clauses import (
     Every,
     EveryNth,
     Joint,
+    Length,
     Phases,
     Point,
     Start,
@@ -23,6 +24,8 @@ from tickler.recurrence.errors import CourseError, ScheduleError
 from tickler.recurrence.formatting import quote, say_date
 from tickler.recurrence.instants import to_wall
 from tickler.recurrence.schedule import Schedule
+
+_FURTHEST_START = 270
 
 
 def find_course(said: Phases, clauses: list[Clause], context: PhraseContext) -> Schedule:
@@ -70,4 +73,11 @@ def _take_day_one(
     # The later is an answer or a correction.
     if len(days) > 2:
         raise conflicting("starts")
-    return find_span(days[-1], context)[0] if days else None, rest
+    return _day_one(days[-1], context) if days else None, rest
+
+
+def _day_one(dates: Dates, context: PhraseContext) -> date:
+    """A course may have begun already, so "3 January", said on the 4th, is not next year's."""
+    day = find_span(dates, context)[0]
+    is_far = (day - context.today).days > _FURTHEST_START and not (dates.year or dates.shift)
+    return context.shift(day, Length(months=-12)) if is_far and not dates.period else day

@@ -95,7 +95,9 @@ def read_one(
         _refuse_unread_steps(parts)
         warned = take_warnings(request)
         is_text = parts.reading and has_time_of_day(parts.when) and _opens(request, parts)
-        if warned.phrase and (warned.is_added or not is_text or "," in parts.text):
+        if warned.phrase and (
+            warned.is_added or not is_text or "," in parts.text or take_warnings(parts.text).opens
+        ):
             parts, warnings = (
                 _event(warned, request, context_of(view, said_at, None)),
                 warned.phrase,

@@ -22,6 +22,8 @@ class Warned(NamedTuple):
     """They follow an "and", so the event's own time is wanted too."""
     is_inside: bool = False
     """They are part of a sentence: "leave an hour before the 3pm train"."""
+    opens: bool = False
+    """Nothing comes before them."""
 
 
 def take_warnings(request: str) -> Warned:
@@ -49,4 +51,6 @@ def _cut(cursor: Cursor, start: int) -> Warned:
     event = (
         cursor.text[: cursor.tokens[first].start].rstrip(" ") + cursor.text[cursor.peek(-1).end :]
     )
-    return Warned(event, f"warning {typed}{' and at the time' * is_added}", is_added, is_inside)
+    return Warned(
+        event, f"warning {typed}{' and at the time' * is_added}", is_added, is_inside, first == 0
+    )
