@@ -321,6 +321,12 @@ def play(case, front_end):
     return Outcome(told, job.model_dump(exclude={"id", "changed_by"}), sent)
 
 
+def as_on_the_page(receipt):
+    """The page has buttons where chat has words to say."""
+    without_undo = receipt.replace(' Say "undo" if that was a mistake.', "")
+    return without_undo.replace('you say "resume"', "you resume")
+
+
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_every_front_end_that_can_ask_gets_the_same(case, new_world):
     requests = {step.request for step in case.steps if isinstance(step, Ask)}
@@ -333,4 +339,7 @@ def test_every_front_end_that_can_ask_gets_the_same(case, new_world):
     first, *others = outcomes.values()
     assert others, "a case is for two front ends or more"
     assert first.sent == case.sent
-    assert outcomes == dict.fromkeys(outcomes, first)
+    expected = dict.fromkeys(outcomes, first)
+    if "WebPage" in expected:
+        expected["WebPage"] = first._replace(told=[as_on_the_page(each) for each in first.told])
+    assert outcomes == expected

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from werkzeug import Response
@@ -9,6 +10,7 @@ from werkzeug import Response
 from tests.fakes.server import FakeServer
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+AXE = Path(__file__).parents[2] / ".venv/axe/node_modules/axe-core/axe.min.js"
 _QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
@@ -41,3 +43,8 @@ class ServedSite(FakeServer):
         self.requests.append(request)
         host = self._world.host
         return Response.from_app(host.app.site(tick=host.tick), request.environ)
+
+
+def double_text_size(page):
+    """As a browser's own setting does, which leaves the width as it is."""
+    page.evaluate("document.documentElement.style.fontSize = '200%'")

@@ -1,5 +1,7 @@
 """The page's buttons do what the same words do in chat."""
 
+import re
+
 import pytest
 
 from tests.web.crowd import add_reminders
@@ -134,6 +136,7 @@ def test_a_mute_that_cannot_be_read_is_refused_beside_its_job(laptop, page):
     refused = page.press("Mute", until="until the cows come home")
 
     assert refused.status == 422 and refused.soup.select(".job[open] #notice.refused")
+    assert refused.soup.select_one("[name=until]")["value"] == "until the cows come home"
     assert laptop.job().mutes == ()
 
 
@@ -168,3 +171,74 @@ def test_a_get_never_acts_and_a_broken_form_is_a_bad_request(laptop, page):
         assert visit(laptop, page.url, "POST", form).status == 400
     assert visit(laptop, page.url, "PUT").status == 405
     assert stored(laptop) == before
+
+
+def test_a_receipt_goes_once_something_else_has_changed(laptop, page):
+    paused = page.press("Pause")
+    assert paused.reload().notice == paused.notice
+
+    laptop.text("resume pills")
+
+    assert not paused.reload().soup.select("#notice")
+    assert "old page" in page.press("Pause").notice
+    assert laptop.job().status == "active"
+
+
+def test_a_receipt_goes_once_it_is_old(laptop, page):
+    skipped = page.press("Skip next")
+
+    laptop.jump_to("08:11")
+
+    assert not skipped.reload().soup.select("#notice")
+
+
+def test_no_receipt_asks_for_words_and_each_has_an_undo_button(laptop):
+    laptop.text("remind me daily at 9am to take my pills until I say done")
+    laptop.run_until("09:00")
+    added = ["water the plants 3 days after I last did", "nag me about tax daily until I say done"]
+    steps = [
+        *(lambda page, b=b: page.press(b) for b in ("Snooze 10 min", "Done", "Mark not done")),
+        *(lambda page, b=b: page.press(b) for b in ("Skip next", "Unskip", "Mute", "Unmute")),
+        *(lambda page, b=b: page.press(b) for b in ("Pause", "Resume", "Delete", "Restore")),
+        lambda page: page.click("Edit").press("Save", schedule="daily at 9:30am and 11pm"),
+        *(lambda page, t=t: page.press("Preview", text=t).press("Save") for t in added * 2),
+        lambda page: page.click("Settings").press("Set hours", hours="8am to 11am"),
+        lambda page: page.click("Settings").press("Change zone", zone="GMT"),
+    ]
+
+    for step in steps:
+        shown = step(week_of(laptop))
+        assert not re.search(r'(?i)\b(say|saying|reply|text) "', shown.notice), shown.notice
+        assert shown.texts("#notice button") == ["Undo"], shown.notice
+
+
+def test_an_edit_of_a_job_that_was_deleted_meanwhile_is_kept_and_can_be_saved(laptop, page):
+    editor = page.click("Edit")
+    laptop.text("delete pills")
+
+    refused = editor.press("Save", prompt="take both pills")
+
+    assert "has been deleted" in refused.notice
+    refused.press("Restore and save")
+    laptop.run_until("09:00")
+    assert laptop.deliveries() == ["take both pills"]
+
+
+def test_zone_and_quiet_hours_can_be_changed(laptop, page):
+    settings = page.click("Settings").press("Change zone", zone="Chicago")
+    quiet = settings.press("Set hours", hours="8am to 11am")
+    assert "Held until they end" in quiet.notice
+
+    laptop.run_until("2027-01-04T13:00")
+    quiet.reload().press("Turn off")
+    laptop.run_until("2027-01-05T13:00")
+
+    assert [each[:11] for each in laptop.arrivals()] == ["Mon 4 12:00", "Tue 5 10:00"]
+
+
+@pytest.mark.parametrize(("button", "field"), [("Change zone", "zone"), ("Set hours", "hours")])
+def test_a_refused_setting_keeps_what_was_typed(laptop, page, button, field):
+    refused = page.click("Settings").press(button, **{field: "Xqzzy"})
+
+    assert refused.status == 422 and "Xqzzy" in refused.notice
+    assert refused.soup.select_one(f"#{field}")["value"] == "Xqzzy"

@@ -1,6 +1,7 @@
 """Pages that the model writes."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.fakes.anthropic import all_text, calls, says, tool_results
 from tests.fakes.site import FakeSite
@@ -23,7 +24,8 @@ def test_a_generated_page_is_served_whole_in_a_sandbox_for_a_week(world):
     assert page.soup.iframe["srcdoc"].endswith(CHECKLIST)
     assert page.texts("h1") == ["<i>Packing</i>"]
     policy = set(page.headers["Content-Security-Policy"].split("; "))
-    assert {"sandbox allow-scripts", "default-src 'none'", "form-action 'none'"} <= policy
+    assert {"default-src 'none'", "form-action 'none'"} <= policy
+    assert page.soup.iframe["sandbox"] == ["allow-scripts"]
     assert link not in all_text(world.model.requests[-1])
     world.jump_to("2027-01-11T07:59")
     assert page.reload().status == 200
@@ -80,3 +82,33 @@ def test_a_scheduled_run_can_make_no_page_and_no_link(laptop):
 
     chat, _, run = ({tool["name"] for tool in each["tools"]} for each in laptop.model.requests)
     assert {"generate_ui", "send_week_link"} <= chat - run
+
+
+def keep(world, link, state, revision, headers=None):
+    return visit(world, link, "PUT", {"state": state, "revision": revision}, headers)
+
+
+def kept(world, link):
+    frame = BeautifulSoup(visit(world, link).soup.iframe["srcdoc"], "html.parser")
+    return frame.script["data-state"]
+
+
+@pytest.mark.both_hosts
+def test_a_page_keeps_its_own_state_as_text(world):
+    first, second = link_in(generate(world)), link_in(generate(world))
+    state = '{"value": "\\"></script><b>&amp; é"}'
+
+    assert keep(world, first, state, 0).html == "1"
+
+    assert (kept(world, first), kept(world, second)) == (state, "")
+
+
+def test_state_is_refused_if_too_large_out_of_date_or_from_elsewhere(laptop):
+    link = link_in(generate(laptop))
+    assert keep(laptop, link, "é" * 8000, 0).status == 200
+
+    assert keep(laptop, link, "é" * 8001, 1).status == 413
+    assert keep(laptop, link, "older", 0).status == 409
+    assert keep(laptop, link, "other", 1, {"Sec-Fetch-Site": "cross-site"}).status == 403
+    assert keep(laptop, link[:-8], "other", 1).status == 404
+    assert kept(laptop, link) == "é" * 8000

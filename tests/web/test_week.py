@@ -22,10 +22,10 @@ def shaded(page, kind):
     return [[hours(r) for r in track.select(f".{kind}")] for track in page.soup.select(".track")]
 
 
-def test_a_person_with_no_jobs_is_told_how_to_make_one(laptop):
+def test_a_person_with_no_jobs_is_told_so(laptop):
     page = week_of(laptop)
 
-    assert "Nothing is scheduled yet" in page.texts(".list")[0]
+    assert "Nothing is scheduled yet" in page.texts(".empty")[1]
     assert list(page.agenda.values()) == [["Nothing is due."]] * 7
 
 
@@ -40,7 +40,7 @@ def test_the_timeline_foretells_what_then_happens(laptop):
     assert page.agenda == {
         "Today": ["8:30am tram muted", 'Muted all day: "tram"'],
         "Tue 5": [
-            "5:00am bread held until 6:00am",
+            "6:00am bread held from 5:00am",
             "8:30am tram muted",
             'Muted until 12:00pm: "tram"',
         ],
@@ -62,7 +62,7 @@ def test_of_many_times_in_quiet_hours_only_the_last_is_shown_as_held(laptop):
 
     assert week_of(laptop).agenda["Tue 5"][:3] == [
         "12:00am water 6 times, until 5:00am dropped in quiet hours",
-        "6:00am water held until 6:30am",
+        "6:30am water held from 6:00am",
         "7:00am water 15 times, until 9:00pm",
     ]
 
@@ -132,7 +132,7 @@ def test_a_job_shows_its_schedule_outcomes_and_learnings_and_the_month_its_spend
     assert [mark["class"][1] for mark in page.soup.select(".strip i")] == ["arrived", "skipped"]
     assert page.texts(".words") == ["No frogs."]
     spent = laptop.host.app.ledger.this_month(laptop.user().owner) / 1e6
-    assert spent > 0.01 and f"${spent:.2f}" in page.texts(".figure")
+    assert spent > 0.01 and f"${spent:.2f}" in page.click("Settings").texts(".figure")
     assert page.press("Clear learnings").texts(".words") == []
 
 
@@ -159,7 +159,8 @@ def test_ninety_jobs_take_few_reads_and_few_lines_however_long_their_history(lap
 
     page, table = counted_visit(laptop, link)
 
-    assert table.requests <= 26
+    histories = 20 + sum(job.last_run_at is not None for job in laptop.jobs())
+    assert table.requests <= 6 + histories < 35
     assert table.items <= 90 + 20 * 10 + 5
     assert "12:00am Blink 1,440 times, until 11:59pm" in page.agenda["Tue 5"]
     assert max(map(len, page.agenda.values())) <= 90

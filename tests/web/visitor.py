@@ -79,6 +79,10 @@ class Page:
             for day in self.soup.select(".day")
         }
 
+    def items(self, section):
+        """The occurrences under one of today's headings."""
+        return self.texts(f"#{section} .what")
+
     def reload(self):
         return visit(self._world, self.url)
 
@@ -89,11 +93,11 @@ class Page:
     def press(self, label, headers=None, follow=True, within="body", **typed):
         [button] = (each for each in self.soup.select(f"{within} button") if _words(each) == label)
         form = button.find_parent("form")
-        fields = {each["name"]: each.get("value", "") for each in form.select("input")}
-        fields |= {each["name"]: each.text for each in form.select("textarea")}
-        assert typed.keys() <= fields.keys(), "the form has no such field"
-        fields |= typed | {button["name"]: button["value"]}
-        fields = {name: re.sub(r"\r?\n", "\r\n", value) for name, value in fields.items()}
+        fields = [[e["name"], e.get("value", e.text)] for e in form.select("input, textarea")]
+        for name, value in typed.items():
+            [field for field in fields if field[0] == name][-1][1] = value
+        fields.append([button["name"], button["value"]])
+        fields = [(name, re.sub(r"\r?\n", "\r\n", value)) for name, value in fields]
         headers = headers or {"Sec-Fetch-Site": "same-origin", "Origin": "null"}
         url = urljoin(self.url, form["action"])
         return visit(self._world, url, "POST", fields, headers, follow)

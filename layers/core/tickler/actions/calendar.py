@@ -33,7 +33,7 @@ def follow_calendar(ctx: ActionContext, change: JobChange) -> None:
     if change.is_new:
         twin = next((each for each in others if _says_the_same(each, job)), None)
         notes = change.notes["edit"]
-        if twin and (warning := edits.already_set(twin)) not in notes:
+        if twin and (warning := edits.already_set(ctx, twin)) not in notes:
             change.notes["edit"] = [*notes, warning]
 
 
@@ -49,7 +49,7 @@ def _require_possible(ctx: ActionContext, job: Job) -> None:
     if job.kind != "reminder":
         raise Refusal(calendar.ONLY_REMINDERS)
     if not calendars_of(ctx.user):
-        raise Refusal(calendar.NOT_CONNECTED)
+        raise Refusal(calendar.not_connected(ctx))
 
 
 def _says_the_same(one: Job, other: Job) -> bool:

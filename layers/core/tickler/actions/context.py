@@ -24,6 +24,7 @@ from tickler.domain.user import Confirmation, JobIndex, LastChange, Membership, 
 from tickler.refusal import Refusal
 from tickler.storage.people import owner_of
 from tickler.storage.store import UnitOfWork, Unreadable
+from tickler.wording.text import hint
 
 _RECENT_MESSAGES = 30
 
@@ -41,6 +42,7 @@ class Request:
     """A picture, file or voice note came with it, which nothing here can read."""
     contact_only: bool = False
     references: References = NO_REFERENCES
+    on_page: bool = False
 
 
 class Installation(Protocol):
@@ -103,6 +105,7 @@ class ActionContext:
         self.now = unit.now
         self.said_at = request.said_at
         self.in_room = request.chat.shared
+        self.on_page = request.on_page
         self.has_model = installation.has_model and not request.contact_only
         self.confirming: Confirmation | None = None
         """What a "yes" in this request would confirm."""
@@ -186,7 +189,8 @@ class ActionContext:
                 raise Refusal(f"Job {job_id} is damaged in storage and cannot be read.") from None
             if job and (deleted or job.status != Status.DELETED) and self._in_sight(job):
                 return job
-        raise Refusal(f'Job {job_id[:40]} was not found. Say "list" to see your jobs.')
+        see = hint(self, 'Say "list" to see your jobs.', "It may have been deleted.")
+        raise Refusal(f"Job {job_id[:40]} was not found. {see}")
 
     def require_owner(self, job: Job) -> None:
         if job.owner != self.user.owner:
@@ -353,7 +357,7 @@ class ContactContext(ActionContext):
             last_change=LastChange(id="", jobs=()),
             job_index=self.person.job_index,
         )
-        self.has_model, self.transcript = asker.has_model, []
+        self.has_model, self.on_page, self.transcript = asker.has_model, asker.on_page, []
         self.unit.guard(self.person)
 
     def run(self, job: Job, sequence: int | None) -> Run | None:

@@ -23,7 +23,7 @@ from tickler.actions.occurrence_search import (
 from tickler.actions.registry import Result, action
 from tickler.actions.skip import skip_next
 from tickler.domain import intents
-from tickler.domain.intents import MarkDone, Named, Scope, WithIds
+from tickler.domain.intents import JobRef, MarkDone, Named, Scope, WithIds
 from tickler.domain.job import Job
 from tickler.domain.occurrences import (
     Occurrence,
@@ -36,7 +36,7 @@ from tickler.english import job_names
 from tickler.english.past import Past, read_past
 from tickler.recurrence.instants import day_start, to_wall
 from tickler.refusal import NotUnderstood, Refusal
-from tickler.wording import replies
+from tickler.wording import replies, silences
 from tickler.wording.jobs import name, names, next_time
 from tickler.wording.text import lines, sentences
 
@@ -46,7 +46,7 @@ def mark_done(ctx: ActionContext, intent: MarkDone) -> Result:
     """With no name, only what has been delivered can be done. With one, so can the next time."""
     ref, past = intent.jobs, read_past(ctx, intent.when) if intent.when else None
     if ref and intent.due:
-        return confirm(ctx, [with_due(ctx, ref, intent.due)], past)
+        return _done_as_shown(ctx, ref, intent.due, past)
     if isinstance(ref, Named) and (each := job_names.several_names(ctx, ref.words)):
         results = [mark_done(ctx, replace(intent, jobs=Named(name))) for name in each]
         return Result(
@@ -104,6 +104,18 @@ def count_as_next(ctx: ActionContext, intent: intents.CountAsNext) -> Result:
     skip_next(ctx, [job], done_at=job.extras[-1].at)
     job.extras, job.recently_done = job.extras[:-1], None
     return Result([job])
+
+
+def _done_as_shown(ctx: ActionContext, ref: JobRef, due: datetime, past: Past | None) -> Result:
+    if due > ctx.now:
+        job = job_search.select_one(ctx, ref, "mark")
+        if job.next_delivery() != due:
+            raise Refusal(silences.no_longer_next(ctx, job, due))
+        return record_early(ctx, job, due, done_then(ctx, past, due), has_run=False)
+    shown, day = with_due(ctx, ref, due), to_wall(due, ctx.user.zone).date()
+    # An older dose was not taken just now, and must not read as if today's had been.
+    its_day = Past((day, day)) if shown.state is State.LET_GO else None
+    return confirm(ctx, [shown], past or its_day)
 
 
 def _done_by_name(

@@ -245,7 +245,7 @@ def twin_warning(ctx: ActionContext, job: Job) -> str | None:
         )
         due, theirs = job.next_run_at, other.next_run_at
         if other is not job and alike and due and theirs and abs(due - theirs) < _SAME_TIME:
-            return edits.already_set(other)
+            return edits.already_set(ctx, other)
     return None
 
 

@@ -19,6 +19,7 @@ LIFE: dict[LinkPurpose, timedelta] = {"week": timedelta(hours=24), "page": timed
 MAX_LINKS = 20
 MAX_PAGE_LENGTH = 30_000
 MAX_TITLE_LENGTH = 80
+MAX_STATE_BYTES = 16_000
 
 _NO_ADDRESS = (
     "There is no web address to link to. Start `tickler serve` and ask again for a link that opens "
@@ -88,7 +89,7 @@ def _send(
         page=page,
     )
     ctx.unit.add(link)
-    url = f"{site}/{purpose}/{token}{'#connections' if to_connect else ''}"
+    url = f"{site}/{purpose}/{token}{'?view=settings#connections' if to_connect else ''}"
     return Result(text=account.link_given(ctx, link, url, to_connect=to_connect), confidential=True)
 
 

@@ -67,7 +67,7 @@ def lift_mutes(ctx: ActionContext, jobs: Sequence[Job]) -> Result:
     for job in muted:
         ctx.edit(job)
         job.mutes = spans_before(job.mutes, ctx.said_at)
-    return Result(muted or jobs, if_unchanged=silences.nothing_muted(jobs))
+    return Result(muted or jobs, if_unchanged=silences.nothing_muted(ctx, jobs))
 
 
 def _everything(ctx: ActionContext, span: Span) -> tuple[list[Job], list[str | None]]:

@@ -110,6 +110,7 @@ def likeliest(
 
 def with_due(ctx: ActionContext, ref: intents.JobRef, due: datetime) -> Occurrence:
     job = job_search.select_one(ctx, ref, "mark")
+    job.open_due(ctx.now)
     found = [each for each in occurrences(ctx, job, due) if each.due == due]
     if not found:
         raise Refusal(f"{name(job)} was not due {when(ctx, due)}, so nothing changed.")

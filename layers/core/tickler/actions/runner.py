@@ -99,4 +99,7 @@ class ActionRunner:
 
     def _request(self, person: Address) -> Request:
         now = self.store.clock.now()
-        return Request(person, person.private_chat, now, by_operator=self._by_operator)
+        by_operator = self._by_operator
+        return Request(
+            person, person.private_chat, now, by_operator=by_operator, on_page=not by_operator
+        )

@@ -29,6 +29,8 @@ def skip(ctx: ActionContext, intent: intents.Skip) -> Result:
     if not intent.days and (parts := _parts_named(ctx, intent.jobs)):
         return Result([skip_named(ctx, job, part) for job, part in parts])
     jobs = job_search.select_or_infer(ctx, intent.jobs, "skip")
+    if intent.due and all(job.next_delivery() != intent.due for job in jobs):
+        raise Refusal(silences.no_longer_next(ctx, jobs[0], intent.due))
     if len(jobs) == 1 and (due := jobs[0].due_until_done) and not intent.days:
         ctx.require_owner(jobs[0])
         ctx.edit(jobs[0])

@@ -1,18 +1,24 @@
 """Sending a delivery once more, later."""
 
+from datetime import datetime, timedelta
+
 from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
+from tickler.actions.jobs import reschedule
 from tickler.actions.limits import require_under_job_limit
 from tickler.actions.marks import mark
+from tickler.actions.occurrence_search import with_due
 from tickler.actions.registry import Result, action, take
 from tickler.domain import intents
-from tickler.domain.intents import Named, Scope, WithIds
+from tickler.domain.intents import JobRef, Named, Scope, WithIds
 from tickler.domain.job import Job
-from tickler.domain.occurrences import occurrence_of
+from tickler.domain.occurrences import State, occurrence_of
 from tickler.domain.run import Run
 from tickler.english.phrases import read_snooze
+from tickler.english.rescheduling import read_new_schedule, read_one_time
 from tickler.recurrence.reading import Reading
-from tickler.refusal import NotUnderstood
+from tickler.refusal import NotUnderstood, Refusal
+from tickler.wording import replies, silences
 
 _DEFAULT_SNOOZE = "in 10 minutes"
 
@@ -26,6 +32,8 @@ def snooze(ctx: ActionContext, intent: intents.Snooze) -> Result:
         if not reply_target.is_to_a_delivery(ctx):
             raise NotUnderstood
     reading = read_snooze(ctx, until or _DEFAULT_SNOOZE)
+    if ref and intent.due:
+        return _snooze_shown(ctx, ref, intent.due, reading)
     if isinstance(ref, Named | WithIds):
         jobs = job_search.select_delivered(ctx, ref)
     else:
@@ -39,6 +47,39 @@ def snooze(ctx: ActionContext, intent: intents.Snooze) -> Result:
     for job, run in delivered:
         _snooze(ctx, job, run, reading)
     return Result(jobs)
+
+
+def can_put_off(job: Job) -> bool:
+    """Whether its next time can move alone. A warning would take its event with it."""
+    return not (job.schedule.warnings or job.schedule.after_done or job.schedule.is_interval)
+
+
+def _snooze_shown(ctx: ActionContext, ref: JobRef, due: datetime, reading: Reading) -> Result:
+    """The page may be old, and must not bring back a dose that is done or overtaken."""
+    if due > ctx.now:
+        return _put_off(ctx, job_search.select_one(ctx, ref, "snooze"), due, reading)
+    shown = with_due(ctx, ref, due)
+    if shown.state is not State.OPEN:
+        raise Refusal(replies.not_snoozed(ctx, shown))
+    _snooze(ctx, shown.job, shown.own_run, reading)
+    return Result([shown.job])
+
+
+def _put_off(ctx: ActionContext, job: Job, due: datetime, reading: Reading) -> Result:
+    """Move a time that has yet to come, by the length of the snooze."""
+    ctx.require_owner(job)
+    if job.next_delivery() != due:
+        raise Refusal(silences.no_longer_next(ctx, job, due))
+    if not can_put_off(job):
+        raise Refusal("That can be snoozed only once it has come.")
+    later = f"{round((reading.moment - ctx.said_at) / timedelta(minutes=1))} minutes later"
+    known = ctx.edit(job).before.known_quiet_hours
+    if job.schedule.repeats:
+        reschedule(ctx, job, read_one_time(ctx, job, due, later))
+    else:
+        reschedule(ctx, job, read_new_schedule(ctx, job, later))
+    job.known_quiet_hours = known
+    return Result([job])
 
 
 def _snooze(ctx: ActionContext, job: Job, earlier: Run, reading: Reading) -> None:

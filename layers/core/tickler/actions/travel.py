@@ -33,7 +33,8 @@ def set_zone(ctx: ActionContext, intent: intents.SetZone) -> Result:
         ctx.edit_user("timezone", *notes, *_move(ctx, zone, correcting=False))
         return Result()
     correcting, user.trip, user.zone_is_guess = user.zone_is_guess and not trip, None, False
-    gmt = settings.GMT_WARNING if zone.key == "UTC" and "gmt" in words_of(intent.zone) else None
+    is_gmt = zone.key == "UTC" and "gmt" in words_of(intent.zone)
+    gmt = settings.gmt_warning(ctx) if is_gmt else None
     ctx.edit_user("timezone", gmt, *_move(ctx, zone, correcting=correcting))
     return Result()
 

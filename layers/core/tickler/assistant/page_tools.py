@@ -21,7 +21,7 @@ class PageTools:
         return [Tool.of(self.send_week_link), Tool.of(self.generate_ui)]
 
     def send_week_link(self, connections: bool = False) -> str:
-        """Send a private link to the page that shows their coming week, jobs, history and spend.
+        """Send a private link to the page that shows today, the week, jobs, record and people.
 
         connections: open it where they connect or disconnect a calendar, Google or GitHub.
         """
@@ -32,8 +32,10 @@ class PageTools:
 
         html: one self-contained document for a phone, in light and dark, of at most 30,000
         characters. Put CSS and JavaScript inline. It runs in a sandbox: requests, outside images
-        and fonts, links, forms, dialogs, eval, cookies and localStorage all fail, so nothing that
-        they enter is kept. It cannot read or change their jobs.
+        and fonts, links, forms, dialogs, eval, cookies and localStorage all fail. Checkboxes and
+        other fields are kept for you, across reloads and devices. If the page adds or removes
+        fields, keep its state yourself: `tickler.save(value)` stores JSON of up to 16 kB, and
+        `tickler.state` is that value at the next load, or null. It cannot reach their jobs.
         """
         # A browser's sandbox has gaps, such as WebRTC, that a stranger's script could use.
         exposed = self._staging.vet_instruction(title)

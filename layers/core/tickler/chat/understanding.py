@@ -32,7 +32,7 @@ def understand(ctx: ActionContext) -> Sequence[Intent]:
     if not text:
         return [Ask("What should I remind you about?", blank="what", partial=CreateJob("", ""))]
     is_for_delivery = reply_target.quoted_delivery(ctx) and not is_button(text)
-    if question and not is_for_delivery and (answer := _answer(ctx, question, text)):
+    if question and not is_for_delivery and (answer := answer_to(ctx, question, text)):
         return _answered(ctx, question, answer)
     if is_button(text):
         raise Refusal("That question has closed, so nothing changed.")
@@ -73,7 +73,7 @@ def _hint(ctx: ActionContext) -> str:
     return about_delivery(jobs[0]) if is_open else ""
 
 
-def _answer(ctx: ActionContext, question: Question, text: str) -> Answer | None:
+def answer_to(ctx: ActionContext, question: Question, text: str) -> Answer | None:
     contact = ctx.user.contact(question.ask.contact)
     answer = read_answer(ctx.for_contact(contact) if contact else ctx, question, text)
     if not (answer and contact):

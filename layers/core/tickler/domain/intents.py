@@ -220,6 +220,8 @@ class Skip(Intent):
     """This many of the times to come."""
     only_current: bool = False
     """They said "skip it", which never means the next occurrence."""
+    due: datetime | None = None
+    """The time that the front end showed as the next. If it no longer is, nothing is skipped."""
 
 
 @dataclass(frozen=True)
@@ -235,6 +237,8 @@ class Snooze(Intent):
     """The words, such as "later", are a snooze only if a delivery is waiting for an answer."""
     otherwise: StoredIntent | None = None
     """What they mean if none is."""
+    due: datetime | None = None
+    """The occurrence, where the front end showed just one. One that is to come is put off."""
 
 
 @dataclass(frozen=True)

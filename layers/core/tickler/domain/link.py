@@ -34,6 +34,9 @@ class FormResult(Value):
     refused: bool = False
     change: str | None = None
     """The id of the request that made the change, for `undo`."""
+    at: Instant | None = None
+    last_change: str | None = None
+    """The person's last change once this was done. After another, it is out of date."""
 
 
 class Link(Record):
@@ -42,6 +45,10 @@ class Link(Record):
     person: Address
     expires_at: Instant
     page: GeneratedPage | None = None
+    state: str = ""
+    """What a generated page has asked to keep. Only that page reads it."""
+    revision: int = 0
+    """How often `state` has been written, so that an old tab cannot write over a newer one."""
     notice: FormResult | None = None
     sign_in: str | None = None
     """The fingerprint of the `state` of a Google sign-in that is under way."""

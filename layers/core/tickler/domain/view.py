@@ -33,6 +33,10 @@ class View(Protocol):
         """Whether others will read the answer."""
 
     @property
+    def on_page(self) -> bool:
+        """Whether the answer is read on the page, where there are buttons and no replies."""
+
+    @property
     def has_model(self) -> bool: ...
 
     @property

@@ -1,31 +1,31 @@
-"""The routes behind private links: a person's week, its forms, and generated pages."""
+"""The routes behind private links: a person's own page, its forms, and generated pages."""
 
-import secrets
 from urllib.parse import urlsplit
 from wsgiref.types import WSGIEnvironment
 
+from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Request, Response
 
-from tickler.actions.runner import ActionRunner, perform
-from tickler.domain.link import FormResult, fingerprint
+from tickler.actions.runner import ActionRunner
+from tickler.domain.link import fingerprint
+from tickler.domain.question import QUESTION_LIFE
 from tickler.integrations.errors import IntegrationError
 from tickler.integrations.sources import Sources
 from tickler.refusal import Refusal
-from tickler.storage.ledger import MICRODOLLARS, Ledger
-from tickler.web import cards, connections, forms, rendering
-from tickler.web.forms import EditForm, Form
-from tickler.web.timeline import Timeline
-from tickler.web.visit import DeadLink, Visit, live_link
-from tickler.wording.edits import consequences
-from tickler.wording.jobs import schedule_words
-from tickler.wording.text import when
+from tickler.storage.ledger import Ledger
+from tickler.web import connections, forms, generated, rendering
+from tickler.web.adding import Draft
+from tickler.web.forms import EditForm
+from tickler.web.views import Views
+from tickler.web.visit import DeadLink, Visit
 
 _DEAD_LINK = (
     'It may have expired or been revoked. Text "show my week" to Tickler for a new one. '
     "If this was a page made for you, ask for it again."
 )
 _FOREIGN_FORM = "That form was sent from another site. Open your link and try again there."
+_OLD_PREVIEW = "That preview was old, so nothing is set yet. Check these times, and save again."
 
 
 class Pages:
@@ -48,14 +48,15 @@ class Pages:
         section, _, token = request.path.removeprefix("/").partition("/")
         match request.method, section:
             case "GET" | "HEAD", "week":
-                return self._show(Visit(self._runner, token), request)
-            case "POST", "week" if self._from_another_site(request):
+                return self._views(Visit(self._runner, token)).asked_for(request.args)
+            case ("POST", "week") | ("PUT", "page") if self._from_another_site(request):
                 return rendering.message(403, "Nothing was changed", _FOREIGN_FORM)
             case "POST", "week":
                 return self._submit(Visit(self._runner, token), request.form)
             case "GET" | "HEAD", "page":
-                link = live_link(self._runner.store.begin(), "page", token)
-                return rendering.sandboxed("generated.html", page=link.page)
+                return generated.show(self._runner.store, token)
+            case "PUT", "page":
+                return generated.keep_state(self._runner.store, token, request)
             case "GET", "google" if request.path == connections.CALLBACK:
                 visit = Visit(self._runner, request.cookies.get(connections.COOKIE, ""))
                 return self._connections.finish_sign_in(visit, request)
@@ -72,23 +73,20 @@ class Pages:
         ours = request.host, urlsplit(self._runner.installation.public_url or "").netloc
         return origin != "null" and origin.partition("://")[2] not in ours
 
-    def _show(self, visit: Visit, request: Request) -> Response:
-        asked, notice = request.args, visit.link.notice
-        if job_id := asked.get("edit"):
-            return self._editor(visit, job_id)
-        if notice and notice.id == asked.get("done"):
-            return self._week(visit, notice.place, notice)
-        return self._week(visit, asked.get("job", ""), sheet=asked.get("sheet", 1, type=int))
+    def _views(self, visit: Visit) -> Views:
+        return Views(visit, self._ledger, self._connections.google_site)
 
-    def _submit(self, visit: Visit, form: Form) -> Response:
+    def _submit(self, visit: Visit, form: MultiDict[str, str]) -> Response:
         # Each showing of a page gives its forms a new `showing`, so only a repeat has the same id.
-        form_id = fingerprint(repr([visit.token, *sorted(form.items())]))
+        form_id = fingerprint(repr([visit.token, *sorted(form.items(multi=True))]))
         about_connections = form["do"] in ("google", "connect", "disconnect")
-        place = connections.PLACE if about_connections else form.get("job", "")
+        place = connections.PLACE if about_connections else form.get("place", form.get("job", ""))
         try:
             match form["do"]:
                 case "preview":
-                    return self._editor(visit, place, EditForm.sent(form))
+                    return self._views(visit).editor(place, EditForm.sent(form))
+                case "draft" | "add":
+                    return self._add(visit, form, form_id)
                 case "google":
                     return self._connections.begin_sign_in(visit)
                 case "connect":
@@ -96,70 +94,23 @@ class Pages:
                 case "disconnect":
                     shown_at = self._connections.remove(visit, form, form_id)
                 case _:
-                    shown_at = visit.submit(form_id, place, forms.intent_of(form))
+                    shown_at = visit.submit(form_id, place, *forms.intents_of(form))
         except (Refusal, IntegrationError) as refusal:
-            if form["do"] == "save":
-                return self._editor(visit, place, EditForm.sent(form), str(refusal))
-            return self._week(
-                visit, place, FormResult(text=str(refusal), place=place, refused=True)
-            )
+            if form["do"] in ("save", "restore_and_save"):
+                return self._views(visit).editor(place, EditForm.sent(form), str(refusal))
+            return self._views(visit).refused(place, str(refusal), form)
         return rendering.see_other(shown_at)
 
-    def _week(
-        self, visit: Visit, opened: str, notice: FormResult | None = None, sheet: int = 1
-    ) -> Response:
-        ctx = visit.view()
-        jobs = ctx.jobs()
-        damaged = len(ctx.unit.unreadable)
-        return rendering.page(
-            "week.html",
-            422 if notice and notice.refused else 200,
-            self._connections.google_site,
-            token=visit.token,
-            showing=secrets.token_hex(8),
-            user=ctx.user,
-            now=ctx.now,
-            job_count=len(jobs),
-            damaged=damaged,
-            timeline=Timeline(ctx),
-            sheet=cards.sheet(ctx, sheet, opened),
-            deleted=ctx.deleted_jobs()[: cards.JOBS_PER_SHEET],
-            opened=opened,
-            notice=notice,
-            dollars=self._ledger.this_month(ctx.user.owner) / MICRODOLLARS,
-            has_google=bool(self._connections.google_site),
-            expires_at=visit.link.expires_at,
-            schedule_words=lambda job: schedule_words(ctx, job),
-            when=lambda moment: when(ctx, moment),
-        )
-
-    def _editor(
-        self, visit: Visit, job_id: str, draft: EditForm | None = None, problem: str | None = None
-    ) -> Response:
-        """The preview is the real edit, made in a context that is never committed."""
-        ctx = visit.view()
-        try:
-            job = ctx.job(job_id)
-        except Refusal as refusal:
-            return self._week(visit, "", FormResult(text=str(refusal), refused=True))
-        notes: list[str] = []
-        if draft and not problem:
-            try:
-                perform(ctx, draft.intent(job_id))
-                notes = consequences(ctx, ctx.edit(job))
-            except Refusal as refusal:
-                problem = str(refusal)
-        return rendering.page(
-            "edit.html",
-            422 if problem else 200,
-            token=visit.token,
-            showing=secrets.token_hex(8),
-            user=ctx.user,
-            job=job,
-            draft=draft or EditForm.of(ctx, job),
-            previewed=draft is not None,
-            problem=problem,
-            schedule=schedule_words(ctx, job),
-            times=forms.next_times(ctx, job),
-            notes=notes,
-        )
+    def _add(self, visit: Visit, form: MultiDict[str, str], form_id: str) -> Response:
+        """What is saved is what was previewed, with its times counted from then."""
+        now, is_saving = self._runner.store.clock.now(), form["do"] == "add"
+        said_at = forms.moment(form["said_at"]) if is_saving else now
+        is_old = not now - QUESTION_LIFE <= said_at <= now
+        draft = Draft(form["text"].replace("\r\n", "\n").strip(), now if is_old else said_at)
+        if not (is_saving and visit.has_sent(form_id)):
+            draft.read(visit.view, form.getlist("answer"))
+            if is_old and draft.previews:
+                draft.problem = _OLD_PREVIEW
+            if not is_saving or draft.problem or draft.question:
+                return self._views(visit).adding(draft)
+        return rendering.see_other(visit.submit_with(form_id, "", draft.save))

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from werkzeug.wrappers import Response
 
 from tickler.recurrence.formatting import say_time
+from tickler.web.forms import SNOOZE_MINUTES
 from tickler.wording.jobs import names
 from tickler.wording.text import counted
 
@@ -16,10 +17,11 @@ _STYLE = (files("tickler.web") / "templates" / "style.css").read_text(encoding="
 _STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
 _LOCKED = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 # No policy stops a page from navigating itself away, with whatever it knows in the address. So a
-# generated page is framed: it inherits this policy, which lets the frame go nowhere.
+# generated page is framed: it inherits this policy, which lets the frame go nowhere. The
+# frame has no origin, and a policy of its own takes away the requests that its parent may make.
 _SANDBOX = (
-    f"sandbox allow-scripts; {_LOCKED}; form-action 'none'; script-src 'unsafe-inline'; "
-    "style-src 'unsafe-inline'; img-src data:; font-src data:"
+    f"sandbox allow-scripts allow-same-origin; {_LOCKED}; form-action 'none'; connect-src 'self'; "
+    "script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 )
 _PRIVATE = {
     "Cache-Control": "no-store",
@@ -37,7 +39,9 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(style=Markup(_STYLE), counted=counted, names=names)
+_templates.globals.update(
+    style=Markup(_STYLE), counted=counted, names=names, snooze_minutes=SNOOZE_MINUTES
+)
 _templates.filters.update(
     clock=say_time,
     sentence=lambda text: text[:1].upper() + text[1:],
@@ -60,6 +64,15 @@ def sandboxed(template: str, **values: object) -> Response:
 
 def message(status: int, heading: str, text: str) -> Response:
     return page("message.html", status, heading=heading, text=text)
+
+
+def text(body: str) -> Response:
+    return Response(body, headers=_PRIVATE)
+
+
+def csv(body: str, filename: str) -> Response:
+    attachment = {"Content-Disposition": f'attachment; filename="{filename}"'}
+    return Response(body, headers=_PRIVATE | attachment, mimetype="text/csv")
 
 
 def see_other(location: str) -> Response:

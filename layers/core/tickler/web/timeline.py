@@ -43,6 +43,7 @@ class Band(NamedTuple):
 
 class Forecast(NamedTuple):
     at: datetime
+    """On the clock that the person will be on by then."""
     fate: Fate
     note: str = ""
 
@@ -101,19 +102,14 @@ class Timeline:
         """Jobs with too many times to work out to the end of the week."""
         jobs = ctx.jobs()
         for job, arrivals in self._arrivals(jobs):
-            self._enter(job, (self._fate(each) for each in arrivals if each.cause != "repeat"))
+            self._enter(job, (self._fate(each) for each in arrivals if _is_drawn(each)))
         for day in self.days:
-            day.entries.sort(key=lambda entry: entry.first.at)
+            day.entries.sort(key=lambda entry: entry.first.at.timestamp())
             self._shade_mutes(day, jobs)
 
     @property
     def fates(self) -> set[Fate]:
         return {entry.first.fate for day in self.days for entry in day.entries}
-
-    @property
-    def next_up(self) -> Entry | None:
-        entries = (entry for day in self.days for entry in day.entries)
-        return next((entry for entry in entries if entry.first.fate != "dropped"), None)
 
     def _day(self, day: date) -> Day:
         midnight = datetime.combine(day, time())
@@ -144,16 +140,20 @@ class Timeline:
             yield job, first + more
 
     def _fate(self, arrival: Arrival) -> Forecast:
+        at, due = arrival.at.astimezone(arrival.zone), arrival.due.astimezone(arrival.zone)
+        abroad = f"({arrival.zone.key})" if arrival.zone != self._zone else None
         if arrival.dropped:
-            return Forecast(arrival.due, "dropped", _SKIP_WORDS.get(arrival.dropped, "skipped"))
+            why = _SKIP_WORDS.get(arrival.dropped, "skipped")
+            return Forecast(due, "dropped", sentences(why, abroad))
         if arrival.is_held:
-            return Forecast(arrival.due, "held", f"held until {self._clock(arrival.at)}")
-        return Forecast(arrival.due, "comes", "snoozed" if arrival.cause == "snooze" else "")
+            return Forecast(at, "held", sentences(f"held from {_clock(due)}", abroad))
+        snoozed = "snoozed" if arrival.cause == "snooze" else None
+        return Forecast(at, "comes", sentences(snoozed, abroad))
 
     def _enter(self, job: Job, dues: Iterable[Forecast]) -> None:
         by_date = defaultdict(list)
         for due in dues:
-            by_date[due.at.astimezone(self._zone).date()].append(due)
+            by_date[due.at.date()].append(due)
         for day in self.days:
             for _, group in groupby(by_date[day.date], key=lambda due: (due.fate, due.note)):
                 alike = list(group)
@@ -162,8 +162,8 @@ class Timeline:
 
     def _entry(self, day: Day, job: Job, dues: Sequence[Forecast]) -> Entry:
         first, last = dues[0].at, dues[-1].at
-        ends = sorted([self._position(first), self._position(last)])
-        times = self._clock(first, day), self._clock(last, day)
+        ends = sorted([_per_cent(first.time()), _per_cent(last.time())])
+        times = _clock(first, day), _clock(last, day)
         return Entry(job, dues[0], len(dues), *times, Band(*ends))
 
     def _shade_mutes(self, day: Day, jobs: Sequence[Job]) -> None:
@@ -181,19 +181,23 @@ class Timeline:
                 band = Band(earlier.start, max(earlier.end, band.end))
             day.muted.append(band)
             limits = sentences(
-                f"from {self._clock(start, day)}" if start > since else None,
-                f"until {self._clock(end, day)}" if end < day.end else None,
+                f"from {_clock(start.astimezone(self._zone), day)}" if start > since else None,
+                f"until {_clock(end.astimezone(self._zone), day)}" if end < day.end else None,
             )
             day.mute_notes.append(f"Muted {limits or 'all day'}: {names(those)}")
 
-    def _clock(self, moment: datetime, day: Day | None = None) -> str:
-        """On the day that clocks change, a time alone could mean two."""
-        local = moment.astimezone(self._zone)
-        zone = local.tzname() if day and day.clock_change else None
-        return sentences(say_time(local.time()), zone)
-
     def _position(self, moment: datetime) -> float:
         return _per_cent(moment.astimezone(self._zone).time())
+
+
+def _is_drawn(arrival: Arrival) -> bool:
+    """Repeats are shown with today's occurrence, and a snooze that is called off is no news."""
+    return arrival.cause == "schedule" or (arrival.cause != "repeat" and not arrival.dropped)
+
+
+def _clock(local: datetime, day: Day | None = None) -> str:
+    """On the day that clocks change, a time alone could mean two."""
+    return sentences(say_time(local.time()), local.tzname() if day and day.clock_change else None)
 
 
 def _per_cent(wall: time) -> float:

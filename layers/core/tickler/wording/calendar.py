@@ -5,17 +5,22 @@ from datetime import datetime
 
 from tickler.domain.job import ON_TIME
 from tickler.domain.user import User
+from tickler.domain.view import View
 from tickler.recurrence.calendar_events import CalendarEvents, Event
 from tickler.recurrence.formatting import say_moment
-from tickler.wording.text import counted, lines, quoted, some
+from tickler.wording.text import counted, hint, lines, quoted, some
 
 _CONNECT = 'Text "connect" for a private link'
-NOT_CONNECTED = f"Your calendar is not connected, so nothing was set. {_CONNECT}, then ask again."
 DISCONNECTED = f"No calendar is connected now, so its reminders cannot come. {_CONNECT}."
 PRIVATE = "Your calendar is private, so nothing was set. Ask for a new one in a direct message."
 NOT_FOR_CONTACTS = "A calendar is private, so its reminders cannot involve anyone else."
 ONLY_REMINDERS = "Only a reminder can follow your calendar, not a task."
 _LONGEST_TITLE = 100
+
+
+def not_connected(view: View) -> str:
+    how = hint(view, _CONNECT, "Connect it in Settings")
+    return f"Your calendar is not connected, so nothing was set. {how}, then ask again."
 
 
 def too_many(limit: int) -> str:

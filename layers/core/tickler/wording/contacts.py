@@ -134,7 +134,7 @@ def parties(user: User, job: Job) -> Iterator[str]:
 
 def their_jobs(them: View, contact: Contact) -> str:
     """`them` is the asker's view of the contact."""
-    listed = [f"- {_as_it_stands(them, job, contact)}" for job in them.jobs()]
+    listed = [f"- {as_it_stands(them, job, contact)}" for job in them.jobs()]
     return f"For {contact.name}, on their clock:\n{lines(listed)}" if listed else ""
 
 
@@ -145,14 +145,14 @@ def setters_receipt(them: View, change: JobChange, contact: Contact) -> str:
     opening = "Reminder set" if change.is_new else "Updated"
     return sentences(
         f"{opening} for {contact.name}, on their clock:",
-        _as_it_stands(them, job, contact),
+        as_it_stands(them, job, contact),
         course_dates(them, job),
         *change.notes.get("edit", ()),
         f"{contact.name} has been told.",
     )
 
 
-def _as_it_stands(them: View, job: Job, contact: Contact) -> str:
+def as_it_stands(them: View, job: Job, contact: Contact) -> str:
     rule = job.alert_for(contact.id)
     # Its mutes and skips are the owner's own business.
     plain = job.model_copy(update={"mutes": (), "skips": ()})
@@ -246,13 +246,13 @@ def news_for_carer(them: View, change: JobChange, contact: Contact) -> str | Non
         return f"{contact.name} {choice} you to hear of {name(change.before)}, so you will not."
     if rule and rule.agreed_at and rule != was:
         agreed = f"{contact.name} has agreed that you hear of"
-        return sentences(agreed, _as_it_stands(them, job, contact), NOT_FOR_EMERGENCIES)
+        return sentences(agreed, as_it_stands(them, job, contact), NOT_FOR_EMERGENCIES)
     old, new = change.before.schedule, job.schedule
     is_own_doing = old.timezone != new.timezone or (
         old.after_done and old.after_done == new.after_done
     )
     if rule and rule.agreed_at and old != new and not is_own_doing:
-        return f"{contact.name} changed a reminder: {_as_it_stands(them, job, contact)}"
+        return f"{contact.name} changed a reminder: {as_it_stands(them, job, contact)}"
     return None
 
 

@@ -27,7 +27,7 @@ from tickler.wording.jobs import (
     summary,
     zone_guess,
 )
-from tickler.wording.text import counted, lines, quoted, sentences, times, when
+from tickler.wording.text import counted, hint, lines, quoted, sentences, times, when
 
 SHARE_QUESTION = (
     'It reads your private data. To post that in the channel for all to see, reply "yes".'
@@ -95,10 +95,10 @@ def several_times_then(view: View, job: Job, coming: Sequence[datetime]) -> str:
     )
 
 
-def already_set(twin: Job) -> str:
-    return (
-        f"You already have the same one [{twin.id}], so it will come twice. "
-        'Say "undo" to remove the new one.'
+def already_set(view: View, twin: Job) -> str:
+    return sentences(
+        f"You already have the same one [{twin.id}], so it will come twice.",
+        hint(view, 'Say "undo" to remove the new one.'),
     )
 
 
@@ -144,13 +144,15 @@ def _how_it_stands(view: View, job: Job) -> Iterator[str | None]:
         first, second = [*islice(job.due_times(view.now), 2), None, None][:2]
         overlaps = first and second and second - first <= until_done.gap * until_done.repeats
         ending = " or its next time comes" if overlaps else ""
-        yield f'It repeats every {gap}, up to {most}, until you say "done"{ending}.'
+        done = hint(view, 'you say "done"', "it is marked done")
+        yield f"It repeats every {gap}, up to {most}, until {done}{ending}."
         if job.schedule.repeats and not (job.ends_when_done or overlaps):
             yield "It then comes again at its next time."
     if job.ends_when_done:
-        yield 'Saying "done" ends it for good.'
+        yield hint(view, 'Saying "done" ends it for good.', "Marking it done ends it for good.")
     if job.schedule.after_done:
-        yield 'Say "done" each time, or I will ask again the next day.'
+        answer = hint(view, 'Say "done"', "Mark it done")
+        yield f"{answer} each time, or I will ask again the next day."
     if job.urgent:
         yield "It is urgent, so it comes even in quiet hours."
     if job.late_limit:
@@ -188,7 +190,7 @@ def _rescheduled(view: View, before: Job, after: Job) -> Iterator[str | None]:
         yield "It no longer has warnings."
     yield dropped_today(view, before, after)
     if after.last_run_at and not (new.warnings or new.after_done):
-        yield changed_gap(after, before.next_delivery())
+        yield changed_gap(view, after, before.next_delivery())
     if kept := [skip.start for skip in after.skips_ahead(view.now) if skip.is_one_time]:
         yield f"Still skipping {times(view, kept)}."
     skipped = (skip.start for skip in before.skips_ahead(view.now) if skip.is_one_time)
@@ -231,7 +233,7 @@ def _later_holds(view: View, job: Job) -> str | None:
     due = first_in_quiet_hours(view.user, job, upcoming)
     if due is None or ignores_quiet_hours(view.user, job, due):
         return None
-    return (
-        f"Its times in your quiet hours, such as {when(view, due)}, are held until those "
-        f'end. To let them through, say "urgent {job.id}".'
+    return sentences(
+        f"Its times in your quiet hours, such as {when(view, due)}, are held until those end.",
+        hint(view, f'To let them through, say "urgent {job.id}".'),
     )

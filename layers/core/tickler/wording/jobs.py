@@ -15,7 +15,7 @@ from tickler.recurrence.reading import Reading
 from tickler.wording.calendar import nothing_coming
 from tickler.wording.courses import say_event
 from tickler.wording.rooms import for_whom
-from tickler.wording.text import quoted, sentences, some, times, when, when_and_zone
+from tickler.wording.text import hint, quoted, sentences, some, times, when, when_and_zone
 
 # A job that ran this recently may be a dose, whose changed gap has to be announced.
 _RECENTLY = timedelta(days=4)
@@ -116,7 +116,7 @@ def pending_noun(run: Run) -> str:
     return {"snooze": "snooze", "repeat": "repeats"}.get(run.cause, "waiting message")
 
 
-def changed_gap(job: Job, was_due: datetime | None) -> str | None:
+def changed_gap(view: View, job: Job, was_due: datetime | None) -> str | None:
     """What a change of zone or schedule does to the wait for a series' next time."""
     upcoming, last = job.next_delivery(), job.last_run_at
     if not (upcoming and was_due and job.schedule.repeats) or upcoming == was_due:
@@ -128,7 +128,8 @@ def changed_gap(job: Job, was_due: datetime | None) -> str | None:
         return f"That is {say_duration(upcoming - was_due)} {way} than it would have been."
     gap = f"That is {say_duration(upcoming - last)} after the last one."
     doubled = upcoming - last < (was_due - last) / 2
-    return f'{gap} If that is too soon, say "skip the next {job.id}".' if doubled else gap
+    skip = hint(view, f'say "skip the next {job.id}"', "skip the next one")
+    return f"{gap} If that is too soon, {skip}." if doubled else gap
 
 
 def dropped_today(view: View, before: Job, after: Job) -> str | None:
@@ -145,7 +146,8 @@ def dropped_today(view: View, before: Job, after: Job) -> str | None:
 def zone_guess(view: View) -> str | None:
     if view.user.trip or not view.user.zone_is_guess:
         return None
-    return 'That zone is a guess: say "timezone" and your city.'
+    change = hint(view, 'say "timezone" and your city', "you can change it in Settings")
+    return f"That zone is a guess: {change}."
 
 
 def _due_and_hold(view: View, job: Job, arrival: Arrival) -> str:

@@ -7,7 +7,7 @@ from tickler.domain.net_change import JobChange, NetChange
 from tickler.domain.view import View
 from tickler.wording import contacts, edits, replies, settings, silences
 from tickler.wording.jobs import name, names, outlook
-from tickler.wording.text import lines, sentences
+from tickler.wording.text import hint, lines, sentences
 
 
 def receipt(view: View, change: NetChange) -> list[str]:
@@ -56,16 +56,22 @@ def _status_changes(view: View, changes: Sequence[JobChange]) -> list[str]:
             paused.append(job)
         elif was is Status.PAUSED:
             restarted.append(f"Resumed: {outlook(view, job)}")
+    until = hint(view, 'Nothing comes until you say "resume".', "Nothing comes until you resume.")
+    mistake = hint(view, 'Say "undo" if that was a mistake.')
     return [
-        f'Paused {names(paused)}. Nothing comes until you say "resume".' if paused else "",
+        sentences(f"Paused {names(paused)}.", until) if paused else "",
         lines(restarted),
-        f'Deleted {names(deleted)}. Say "undo" if that was a mistake.' if deleted else "",
+        sentences(f"Deleted {names(deleted)}.", mistake) if deleted else "",
     ]
 
 
 def _restored(view: View, change: JobChange) -> str:
     job, notes = change.after, change.notes.get("status", ())
-    over = f'To use it again, say "move {job.id} to" and a time.'
+    over = hint(
+        view,
+        f'To use it again, say "move {job.id} to" and a time.',
+        "To use it again, edit its time.",
+    )
     return sentences(f"Restored: {outlook(view, job)}", None if job.live else over, *notes)
 
 

@@ -58,7 +58,7 @@ def overdue(view: View, found: Sequence[Occurrence]) -> str:
 
 def whether_done(view: View, job: Job, found: Sequence[Occurrence], extras: Sequence[Done]) -> str:
     """The answer to "did I?", of a few times. `found` is oldest first."""
-    said = [f"Due {when(view, each.due)}: {_state(view, each)}." for each in found]
+    said = [f"Due {when(view, each.due)}: {state_words(view, each)}." for each in found]
     said += [f"Done {done_when(view, each)}." for each in extras]
     is_unsure = not said or any(not each.done for each in found)
     return sentences(
@@ -118,7 +118,7 @@ def _last_confirmed(view: View, job: Job) -> str:
     return f"Last confirmed {done_when(view, last[0])}." if last else "None is confirmed on record."
 
 
-def _state(view: View, occurrence: Occurrence) -> str:
+def state_words(view: View, occurrence: Occurrence) -> str:
     if done := occurrence.done:
         said, word = done_when(view, done), f"done{by_whom(occurrence.job, done)}"
         is_same_day = said.partition(" at ")[0] == when(view, occurrence.due).partition(" at ")[0]
@@ -135,7 +135,7 @@ def _past_lines(view: View, job: Job, past: Sequence[Occurrence]) -> Iterator[tu
         yield first, f"{_clock(view, first)} {name_at(job, first)}: {so_far}"
         return
     for each in past:
-        state = "skipped" if each.state is State.NOT_SENT else _state(view, each)
+        state = "skipped" if each.state is State.NOT_SENT else state_words(view, each)
         state = "warning sent" if job.schedule.warnings and each.is_unconfirmed else state
         if events := each.own_run.events:
             state = f"for {titles(events)}, {'skipped' if each.state is State.NOT_SENT else 'sent'}"

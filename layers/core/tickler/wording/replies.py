@@ -11,7 +11,7 @@ from tickler.domain.run import Done, Run
 from tickler.domain.view import View
 from tickler.wording.jobs import name, names, next_time
 from tickler.wording.rooms import by_whom
-from tickler.wording.text import lines, sentences, when, when_and_zone
+from tickler.wording.text import hint, lines, sentences, when, when_and_zone
 
 
 def answered(view: View, changes: Sequence[JobChange]) -> str:
@@ -23,7 +23,8 @@ def answered(view: View, changes: Sequence[JobChange]) -> str:
             said.append(sentences(_snoozed(view, job, snoozed), *change.notes.get("snooze", ())))
         elif marked := sentences(*_marks(view, change), *_extras(view, change)):
             has_ended = job.ends_when_done and not job.live
-            ending = 'That ends it for good, unless you say "undo".' if has_ended else None
+            unless = hint(view, 'say "undo"', "undo it")
+            ending = f"That ends it for good, unless you {unless}." if has_ended else None
             asks_about_next = "done" in change.notes
             coming = None if asks_about_next else next_time(view, [job])
             said.append(sentences(marked, *change.notes.get("done", ()), ending or coming))
@@ -42,6 +43,14 @@ def done_when(view: View, done: Done) -> str:
 def already_done(view: View, occurrence: Occurrence) -> str:
     due = f"Already done: {name(occurrence.job)}, due {when(view, occurrence.due)}."
     return sentences(due, next_time(view, [occurrence.job]))
+
+
+def not_snoozed(view: View, occurrence: Occurrence) -> str:
+    if occurrence.done:
+        return sentences("Nothing was snoozed.", already_done(view, occurrence))
+    job, state = occurrence.job, "has not been sent" if occurrence.is_waiting else "is over"
+    due = f"{name(job)}, due {when(view, occurrence.due)}, {state}."
+    return sentences("Nothing was snoozed.", due, next_time(view, [job]))
 
 
 def already_recorded(view: View, job: Job, done: Done) -> str:

@@ -14,10 +14,9 @@ from tickler.recurrence.formatting import say_duration, say_moment, say_time
 from tickler.recurrence.regions import say_region
 from tickler.wording.jobs import arrives, changed_gap, name, names, summary, zone_guess
 from tickler.wording.silences import still_coming
-from tickler.wording.text import quoted, sentences, some, when
+from tickler.wording.text import hint, quoted, sentences, some, when
 
 _FIRST_DAYS = timedelta(days=3)
-GMT_WARNING = 'GMT has no summer time. For the UK, say "timezone London".'
 _FIELDS: dict[Setting, tuple[str, ...]] = {
     "timezone": ("timezone", "trip", "planned_trip", "zone_is_guess")
 }
@@ -56,7 +55,9 @@ def moved(view: View, change: JobChange) -> str | None:
     before, after = change.before, change.after
     if before.schedule.next_after(view.now) == after.schedule.next_after(view.now):
         return None
-    return sentences(f"Moved: {summary(view, after)}", changed_gap(after, before.next_delivery()))
+    return sentences(
+        f"Moved: {summary(view, after)}", changed_gap(view, after, before.next_delivery())
+    )
 
 
 def passed_there(view: View, job: Job) -> str:
@@ -66,6 +67,11 @@ def passed_there(view: View, job: Job) -> str:
 
 def not_moved(jobs: Sequence[Job]) -> str | None:
     return f"Not moved: {names(jobs)}." if jobs else None
+
+
+def gmt_warning(view: View) -> str:
+    london = hint(view, 'say "timezone London"', "choose London")
+    return f"GMT has no summer time. For the UK, {london}."
 
 
 def new_zone(user: User) -> str:
@@ -92,7 +98,7 @@ def quiet_hours(view: View) -> str:
     return sentences(
         f"Quiet hours are {say_time(hours.start)} to {say_time(hours.end)} ({user.timezone}).",
         f"Held until they end: {names(held)}." if held else None,
-        'To let one through, say "urgent" and its name.' if held else None,
+        hint(view, 'To let one through, say "urgent" and its name.') if held else None,
         still_coming(coming),
         "Anything that you set from now on for a time in them will still come.",
     )

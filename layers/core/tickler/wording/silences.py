@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from itertools import islice
 
 from tickler.domain.intents import Named, Scope
@@ -11,7 +12,7 @@ from tickler.domain.spans import Span
 from tickler.domain.view import View, pending_run
 from tickler.english import job_names
 from tickler.wording.jobs import name, names, next_time, noun_for, outlook, pending_noun
-from tickler.wording.text import counted, lines, sentences, some, times, when, when_and_zone
+from tickler.wording.text import counted, hint, lines, sentences, some, times, when, when_and_zone
 
 NOTHING_SKIPPED = "Nothing there is being skipped."
 MAYBE_THE_EARLIER = 'If you meant the earlier one, say "undo".'
@@ -46,8 +47,12 @@ def skips(view: View, changes: Sequence[JobChange]) -> list[str]:
     return [lines(lifted), _skipping(view, gains) if gains else ""]
 
 
-def nothing_muted(jobs: Sequence[Job]) -> str:
-    return sentences("Nothing there is muted.", _still_paused(jobs))
+def nothing_muted(view: View, jobs: Sequence[Job]) -> str:
+    return sentences("Nothing there is muted.", _still_paused(view, jobs))
+
+
+def no_longer_next(view: View, job: Job, due: datetime) -> str:
+    return f"The next time is no longer {when(view, due)}, so nothing changed: {outlook(view, job)}"
 
 
 def muted_for_longer(jobs: Sequence[Job]) -> str | None:
@@ -58,9 +63,10 @@ def still_coming(jobs: Sequence[Job]) -> str | None:
     return f"Still coming: {names(jobs)}." if jobs else None
 
 
-def _still_paused(jobs: Sequence[Job]) -> str | None:
+def _still_paused(view: View, jobs: Sequence[Job]) -> str | None:
     paused = [job for job in jobs if job.status is Status.PAUSED]
-    return f'Paused until you say "resume": {names(paused)}.' if paused else None
+    opening = hint(view, 'Paused until you say "resume"', "Still paused")
+    return f"{opening}: {names(paused)}." if paused else None
 
 
 def _gained(view: View, before: Sequence[Span], after: Sequence[Span]) -> list[Span]:
@@ -85,7 +91,7 @@ def _muted(view: View, changes: Sequence[JobChange], span: Span) -> str:
         f"Muted {what}{start} until {when_and_zone(view, span.end)}.",
         None if topic or named_as is Scope.ALL else f"That is {names(jobs)}.",
         _losses(view, gains, naming=False) or "Nothing is due in that time.",
-        _still_paused(jobs),
+        _still_paused(view, jobs),
         *_notes(changes, "mute"),
     )
 

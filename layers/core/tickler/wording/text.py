@@ -38,6 +38,11 @@ def sentences(*parts: str | None) -> str:
     return " ".join(part for part in parts if part)
 
 
+def hint(view: View, in_chat: str, on_page: str | None = None) -> str | None:
+    """Advice on what to say next. The page has nowhere to say it."""
+    return on_page if view.on_page else in_chat
+
+
 def when(view: View, moment: datetime) -> str:
     return say_moment(moment, view.user.zone, view.now)
 

@@ -43,5 +43,5 @@ def _job_line(view: View, change: JobChange) -> str:
         "It is not marked done." if is_unmarked else None,
         f"It already came {when(view, came)}." if came else None,
         dropped_today(view, before, job) if moved else None,
-        changed_gap(job, before.next_delivery()) if moved else None,
+        changed_gap(view, job, before.next_delivery()) if moved else None,
     )

@@ -75,7 +75,7 @@ def _spans(dates: Dates, context: PhraseContext) -> list[DateRange]:
     if dates.months and dates.month_days and not (dates.year or dates.weekdays or dates.in_week):
         day = spans[0][0]
         yearly = f"every {day.day} {MONTH_NAMES[day.month - 1]}"
-        context.note(f'I will skip {say_date(day)} only. Say "except {yearly}" for each year.')
+        context.note(f'I will skip {say_date(day)} only. For each year, use "except {yearly}".')
     return spans
 
 
