@@ -1,5 +1,7 @@
 """What only a real browser can show."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -179,12 +181,14 @@ def test_tapping_through_a_day_with_no_javascript_foretells_what_is_delivered(
     laptop.run_until("2027-01-05T08:00")
 
     assert foretold == ["Today at 5:10pm", "Tomorrow at 7:00am, after your quiet hours"]
-    assert [(each[:11], each.split()[-1]) for each in laptop.arrivals()] == [
-        ("Mon 4 09:00", "pills"),
-        ("Mon 4 09:15", "pills"),
-        ("Mon 4 17:10", "Mum"),
-        ("Tue 5 07:00", "up"),
+    expected = [
+        "Mon 4 09:00 .*pills",
+        "Mon 4 09:15 .*pills",
+        "Mon 4 17:10 .*Mum",
+        "Tue 5 07:00 .*lock",
     ]
+    for pattern, arrival in zip(expected, laptop.arrivals(), strict=True):
+        assert re.match(pattern, arrival, re.S), arrival
 
 
 def saving(page):

@@ -41,6 +41,7 @@ def test_a_repeating_reminder_waits_with_its_repeats_and_done_ends_them(world):
     assert page.items("waiting") == [
         "take my pills Due today at 9:00am Comes again today at 9:30am, 9:45am and 10:00am."
     ]
+    assert page.items("next") == ["take my pills Tomorrow at 9:00am"]
     done = page.press("Done")
     world.run_until("12:00")
 

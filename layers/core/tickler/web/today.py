@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice, takewhile
 
 from tickler.actions.snooze import can_put_off
-from tickler.domain.agenda import Arrival, agenda, next_arrival
+from tickler.domain.agenda import Arrival, agenda, next_arrival, next_own_time
 from tickler.domain.job import Job
 from tickler.domain.occurrences import Occurrence, State, all_open, occurrences, overdue
 from tickler.domain.view import View, pending_run
@@ -94,14 +94,13 @@ class Today:
 
     def _after_today(self) -> list[tuple[datetime, Item]]:
         """With nothing more today, the first thing after it."""
-        jobs = (
-            job
-            for job in self._view.jobs()
-            if not pending_run(self._view, job) or job.id not in self._open
-        )
-        found = [(each, job) for job in jobs if (each := next_arrival(self._view, job))]
+        found = [(each, job) for job in self._view.jobs() if (each := self._first(job))]
         soonest = min((each.at for each, _ in found), default=None)
         return [(each.at, self._next(job, each)) for each, job in found if each.at == soonest]
+
+    def _first(self, job: Job) -> Arrival | None:
+        """What is left of an open occurrence is shown with that."""
+        return (next_own_time if job.id in self._open else next_arrival)(self._view, job)
 
     def _next(
         self, job: Job, arrival: Arrival, repeats: Sequence[Arrival] = (), is_frequent: bool = False
