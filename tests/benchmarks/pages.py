@@ -29,7 +29,7 @@ def ninety_every_minute(world):
 
 
 CROWDS = {
-    **{f"20 daily jobs, {days} days of history": twenty_for(days) for days in (1, 30, 90)},
+    **{f"20 daily jobs, to day {days}": twenty_for(days) for days in (1, 30, 90)},
     "90 jobs, one every minute": add_ninety,
     "90 jobs, all every minute": ninety_every_minute,
 }

@@ -11,7 +11,7 @@ from tests.world.hosts import Laptop
 
 A4 = {"width": 720, "height": 1040}
 DEVICES = {
-    "desktop": (1180, 1040, "light"),
+    "desktop": (1180, 1210, "light"),
     "phone": (390, 844, "light"),
     "large-text": (320, 640, "dark"),
 }

@@ -167,6 +167,20 @@ def test_tomorrows_dose_has_no_button_and_todays_can_be_taken_back(laptop):
     assert done.press("Mark not done").items("waiting") == ["take my pills Due today at 9:00am"]
 
 
+def test_what_was_done_early_or_as_an_extra_is_shown_today(laptop):
+    add_reminders(laptop, {"methotrexate": "every Monday at 9am"})
+    laptop.run_until("09:00")
+    laptop.text("done")
+    laptop.run_until("2027-01-07T08:00")
+    add_reminders(laptop, {"iron": "daily at 9am"})
+    laptop.text("took my methotrexate")
+
+    assert week_of(laptop).press("Done early").items("earlier") == [
+        "methotrexate Today at 8:00am: done when none was due",
+        "iron Today at 9:00am: done early",
+    ]
+
+
 def test_a_warning_names_its_event_and_a_trip_its_clock(laptop):
     laptop.text("dentist today 2:30pm, remind me an hour before")
     laptop.text(PILLS)

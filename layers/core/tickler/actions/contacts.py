@@ -115,7 +115,7 @@ def find_contact(ctx: ActionContext, name: str, again: Callable[[str], Intent]) 
         raise Refusal(f"{waiting.name} has not joined yet, so nothing changed.")
     if near := contact_names.nearly_named(ctx.user.contacts, name):
         raise NeedsAnswer(contacts.which_contact([(each, again(each.id)) for each in near]))
-    raise Refusal(contacts.unknown(ctx.user, name))
+    raise Refusal(contacts.unknown(ctx, name))
 
 
 def end_all_contacts(ctx: ActionContext) -> None:

@@ -68,7 +68,9 @@ def perform(ctx: ActionContext, *intents: Intent) -> Result:
 
 
 class ActionRunner:
-    """Takes actions for someone outside a conversation, as the command line and the page do."""
+    """Takes actions for someone outside a conversation: the operator at the command line, or
+    the person on their page.
+    """
 
     def __init__(self, store: Store, installation: Installation, *, by_operator: bool) -> None:
         self.store = store

@@ -1,14 +1,16 @@
 """One mark for each time that a job was due: its shape, and the same in words."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from tickler.domain.job import Job
-from tickler.domain.occurrences import Occurrence, State, occurrences
+from tickler.domain.occurrences import Occurrence, State, done_early, occurrences
 from tickler.domain.run import Outcome, Run
 from tickler.domain.view import View
 from tickler.wording.history import history_line, latest_runs, run_line
 from tickler.wording.record import state_words
+from tickler.wording.replies import done_when
 from tickler.wording.text import when
 
 MARKS_SHOWN = 10
@@ -45,6 +47,18 @@ def dose_mark(view: View, dose: Occurrence) -> Mark:
     if view.whom != "you":
         return Mark("skipped", f"{due}: not delivered, and not confirmed")
     return Mark(_run_shape(run), run_line(view, dose.job, run))
+
+
+def unprompted_marks(view: View, job: Job, since: datetime) -> list[tuple[datetime, Mark]]:
+    """What was done with no message to answer: ahead of its time, or when none was due."""
+    early = (due for done, due in done_early(job) if due > view.now and done.at >= since)
+    extras = (each for each in job.extras if each.at >= since)
+    is_errand = job.schedule.after_done or job.ends_when_done
+    words = "done" if is_errand else "done when none was due"
+    return [
+        *((due, Mark("done", f"{when(view, due)}: done early")) for due in early),
+        *((e.at, Mark("extra", f"{done_when(view, e)}: {words}")) for e in extras),
+    ]
 
 
 def _run_shape(run: Run) -> Shape:

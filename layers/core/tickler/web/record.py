@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from tickler.domain.job import Job
-from tickler.domain.occurrences import RECORD_KEPT, done_early, occurrences
+from tickler.domain.occurrences import RECORD_KEPT, occurrences
 from tickler.domain.view import View
 from tickler.recurrence.instants import to_wall
 from tickler.recurrence.rules import ONE_DAY
-from tickler.web.marks import Mark, dose_mark
+from tickler.web.marks import Mark, dose_mark, unprompted_marks
 from tickler.web.today import Item, past_buttons
-from tickler.wording.replies import done_when
-from tickler.wording.text import when
 
 _LATEST_LISTED = 7
 # A day with more has no room for a mark each, and gives a count.
@@ -50,14 +48,8 @@ class Calendar:
             Item(job, dose.due, mark.words, "", past_buttons(dose), mark)
             for dose, (_, mark) in zip(doses[:_LATEST_LISTED], marks, strict=False)
         ]
-        early = [due for _, due in done_early(job) if due > view.now]
-        marks += [(due, Mark("done", f"{when(view, due)}: done early")) for due in early]
-        marks += [
-            (each.at, Mark("extra", f"{done_when(view, each)}: done when none was due"))
-            for each in job.extras
-            if each.at >= since
-        ]
-        self.done = sum(bool(each.done) for each in doses) + len(early)
+        marks += unprompted_marks(view, job, since)
+        self.done = sum(mark.shape == "done" for _, mark in marks)
         unconfirmed = 0 if job.schedule.warnings else sum(each.is_unconfirmed for each in doses)
         self.asked = self.done + unconfirmed
         self.shapes = {mark.shape for _, mark in marks}

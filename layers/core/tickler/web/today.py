@@ -12,7 +12,7 @@ from tickler.domain.occurrences import Occurrence, State, all_open, occurrences,
 from tickler.domain.view import View, pending_run
 from tickler.recurrence.instants import day_start, to_wall
 from tickler.recurrence.rules import ONE_DAY
-from tickler.web.marks import Mark, dose_mark
+from tickler.web.marks import Mark, dose_mark, unprompted_marks
 from tickler.wording.courses import say_event, text_at
 from tickler.wording.jobs import arrives
 from tickler.wording.text import sentences, times, when
@@ -137,10 +137,8 @@ class Today:
             if dose.due >= self._start and not is_listed:
                 mark = dose_mark(view, dose)
                 yield Item(job, dose.due, mark.words, "", past_buttons(dose), mark)
-        for skip in job.skips_ahead(view.now):
-            if skip.done_at and skip.done_at >= self._start:
-                mark = Mark("done", f"{when(view, skip.start)}: done early")
-                yield Item(job, skip.start, mark.words, mark=mark)
+        for moment, mark in unprompted_marks(view, job, self._start):
+            yield Item(job, moment, mark.words, mark=mark)
 
 
 def past_buttons(dose: Occurrence) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from tickler.recurrence.formatting import say_duration, say_time
 from tickler.wording.courses import course_dates
 from tickler.wording.jobs import name, schedule_words, summary
 from tickler.wording.replies import done_when
-from tickler.wording.text import lines, quoted, sentences, some, when
+from tickler.wording.text import hint, lines, quoted, sentences, some, when
 
 NOT_FOR_EMERGENCIES = "This is not an emergency service."
 CODE_DEAD = (
@@ -74,14 +74,15 @@ def _what_stays(contact: Contact) -> str:
     return "Your reminders stay yours, and they will hear nothing more of them."
 
 
-def unknown(user: User, said: str) -> str:
+def unknown(view: View, said: str) -> str:
+    user = view.user
     known = (
         f"Your contacts: {some([each.name for each in user.contacts])}." if user.contacts else None
     )
     return sentences(
         f"I don't know who {quoted(said, 40)} is, so nothing changed.",
         known,
-        'To add someone, say "add" and their name.',
+        hint(view, 'To add someone, say "add" and their name.', "To add someone, see People."),
     )
 
 
