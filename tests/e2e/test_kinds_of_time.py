@@ -89,6 +89,17 @@ def test_asking_again_stops_at_a_done_that_is_read_before_the_timer_runs(phone):
     assert "0 of 1 confirmed" in phone.text("how did I do this month")
 
 
+def test_a_new_gap_counts_from_when_it_was_last_done(phone):
+    phone.text(PLANTS)
+    phone.text("watered the plants")
+    phone.run_until("2027-01-05T12:00")
+
+    phone.text("change plants to 5 days after I last did")
+    phone.run_until("2027-01-09T12:00")
+
+    assert times(phone) == ["Sat 9 09:00"]
+
+
 def test_one_that_is_held_does_not_come_after_a_skip_and_a_done(phone):
     phone.text("remind me to take the drops 6 hours after I last did")
     phone.text("quiet hours 10am to 4pm")

@@ -142,6 +142,19 @@ def test_done_can_be_said_late(three_days, said, tuesday, wednesday):
     assert [row[2] for row in record(three_days)] == ["04T09:10", tuesday, wednesday]
 
 
+@pytest.mark.parametrize("clock", ["25", "7:75", "14pm"])
+def test_a_time_that_no_clock_shows_is_refused(three_days, clock):
+    assert "no such time" in three_days.text(f"took my metformin at {clock}")
+    assert record(three_days)[-1][1] == "not confirmed"
+
+
+def test_today_has_a_time_that_was_done_early(phone):
+    phone.text(METFORMIN)
+    phone.text("took my metformin")
+
+    assert phone.text("today") == 'Today:\n- 9:00am "take metformin": done early'
+
+
 def test_a_time_to_come_is_refused(three_days):
     assert "still to come" in three_days.text("took it today at 5pm")
     assert record(three_days)[-1][1] == "not confirmed"

@@ -9,6 +9,7 @@ from tickler.english.amending import clauses_of
 from tickler.english.grammar.clauses import At, Dates, Lasting, Length, Offset, PartOfDay
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import DateRange, find_span
+from tickler.english.meaning.time_of_day import check_clock
 from tickler.english.time_filter import HOURS_OF, clock_times
 from tickler.recurrence.errors import NoSchedule, ScheduleError
 from tickler.recurrence.formatting import quote
@@ -58,6 +59,7 @@ def read_past(view: View, words: str) -> Past:
             case Lasting(length) if length.on_calendar:
                 days = context.shift(context.today, -length) + ONE_DAY, context.today
             case At([clock]):
+                check_clock(clock)
                 clocks, hours = clock_times(clock), HOURS_OF.get(clock.part or "", hours)
             case PartOfDay(part):
                 hours = HOURS_OF[part]

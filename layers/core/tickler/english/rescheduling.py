@@ -5,6 +5,7 @@ from datetime import datetime, time, timedelta
 from itertools import islice
 
 from tickler.domain.job import Job
+from tickler.domain.occurrences import last_done
 from tickler.domain.spans import INSTANT
 from tickler.domain.view import View
 from tickler.english.amending import clauses_of, read_amended
@@ -47,6 +48,9 @@ def read_new_schedule(view: View, job: Job, phrase: str) -> Reading:
     zone = former.zone if keeps_zone else view.user.zone
     context = PhraseContext(zone, view.said_at, view.user.holiday_region)
     reading = _read_keeping(former.without_moves(), phrase, context)
+    said = clause_types(phrase) - NEUTRAL
+    if clauses.AfterDone in said and said <= {clauses.AfterDone, *CLOCK}:
+        reading = _counted_from_last_done(view, job, reading)
     if reading.schedule.pinned or not keeps_zone:
         return reading
     schedule, notes = reading.schedule.model_copy(update={"pinned": former.pinned}), reading.notes
@@ -90,6 +94,15 @@ def read_one_time(view: View, job: Job, due: datetime, phrase: str) -> Reading:
     if former.course and to_wall(new, zone).date() != alone.moments[0].date():
         raise ScheduleError("Each time of a course belongs to its day, so nothing changed.")
     return Reading(former.with_move(due, new, view.now), reading.notes)
+
+
+def _counted_from_last_done(view: View, job: Job, reading: Reading) -> Reading:
+    """As read, if the job was never done or the new gap is already over."""
+    last = last_done(view, job)
+    counted = last and reading.schedule.done_at(last[0].at)
+    if counted and counted.model_copy(update={"after_done": None}).next_after(view.now):
+        return Reading(counted, reading.notes)
+    return reading
 
 
 def _read_keeping(former: Schedule, phrase: str, context: PhraseContext) -> Reading:

@@ -9,7 +9,7 @@ from itertools import islice
 
 from tickler.domain.agenda import agenda_until
 from tickler.domain.job import Job
-from tickler.domain.occurrences import Occurrence, State, last_done, occurrences
+from tickler.domain.occurrences import Occurrence, State, done_early, last_done, occurrences
 from tickler.domain.run import Done
 from tickler.domain.view import View
 from tickler.recurrence.formatting import say_time
@@ -33,6 +33,8 @@ def today(view: View, past: Sequence[Occurrence], end: datetime, overdue: int) -
         entries += _past_lines(view, job, [each for each in past if each.job is job])
     for job in view.jobs():
         entries += _coming_lines(view, job, end)
+        ahead = (due for _, due in done_early(job) if view.now < due < end)
+        entries += ((due, f"{_clock(view, due)} {name_at(job, due)}: done early") for due in ahead)
     listed = [f"- {line}" for _, line in sorted(entries)]
     more = f"And {len(listed) - _MOST_LINES} more." if len(listed) > _MOST_LINES else None
     unconfirmed = [each for each in past if each.is_unconfirmed and not each.job.schedule.warnings]

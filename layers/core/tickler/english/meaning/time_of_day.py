@@ -138,7 +138,7 @@ def window_ends(window: Window, *, nightly: bool = False) -> tuple[int, int]:
 
 def _certain(clock: ClockTime, part: str | None, is_24h: bool) -> int | None:
     """The time, if something says which half of the day it is in."""
-    _check(clock)
+    check_clock(clock)
     part, dial = clock.part or part, _on_12h_clock(clock)
     if clock.clue == "midnight":
         return DAY_SECONDS + dial
@@ -157,7 +157,7 @@ def _certain(clock: ClockTime, part: str | None, is_24h: bool) -> int | None:
     return seconds
 
 
-def _check(clock: ClockTime) -> None:
+def check_clock(clock: ClockTime) -> None:
     # "17:30pm" says the same thing twice, but "14pm" is more likely a slip.
     latest = {"am": 12, "pm": 23 if ":" in clock.typed else 12}.get(clock.clue or "", 24)
     late = clock.hour > latest or (clock.hour == 24 and clock.minute > 0)
