@@ -7,6 +7,7 @@ import pytest
 
 from tests.e2e.test_contacts import PILLS, heard, link
 from tests.world import ALICE, BOB
+from tickler.domain.lane import Lane
 
 ASK = f"{PILLS}, and tell me if she doesn't"
 NOT_CONFIRMED = 'Not confirmed: Mum\'s "take your pills", due today at 9:00am their time.'
@@ -54,10 +55,23 @@ def test_nor_does_one_whose_confirmation_is_still_to_be_read(cared_for):
     cared_for.jump_to("10:00")
     cared_for.host.tick()
 
-    cared_for.work(lanes=["work"])
+    cared_for.work(lanes=[Lane.WORK])
     cared_for.run_until("23:00")
 
     assert alerts(cared_for) == []
+
+
+def test_a_done_that_an_outage_held_up_is_not_taken_for_the_next_dose(phone):
+    agreed(phone, ASK.replace("9am", "9am and 1pm")).run_until("09:30")
+    phone.post(phone.twilio.text(BOB, "done pills"))
+    phone.jump_to("13:01")
+    phone.host.tick()
+
+    phone.work(lanes=[Lane.WORK])
+    phone.run_until("23:00")
+
+    [told] = alerts(phone)
+    assert told.startswith("Mon 4 14:00 Not confirmed") and "1:00pm" in told
 
 
 @pytest.mark.parametrize("words", ["not done", "undo"])
@@ -145,6 +159,37 @@ def test_once_she_withdraws_he_hears_that_and_nothing_more(cared_for, words):
 
     [told] = alerts(cared_for)
     assert "no longer" in told
+
+
+def test_a_new_consent_does_not_cover_a_time_from_before_it(cared_for):
+    cared_for.run_until("09:10")
+    cared_for.text("stop telling Dan about my pills", BOB)
+    cared_for.text("tell Dan if I miss my pills", BOB)
+
+    assert heard(cared_for, ALICE, lambda: cared_for.run_until("23:00")) == ""
+
+
+def test_a_longer_delay_holds_for_a_time_that_is_already_due(cared_for):
+    cared_for.run_until("09:10")
+    cared_for.text("tell Dan if I miss my pills within 2 hours", BOB)
+    cared_for.run_until("23:00")
+
+    assert alerts(cared_for)[-1].startswith(f"Mon 4 11:00 {NOT_CONFIRMED}")
+
+
+def test_a_delay_after_a_comma_is_not_a_second_reminder(phone):
+    agreed(phone, f"{ASK} within 20 minutes").run_until("23:00")
+
+    [told] = alerts(phone)
+    assert told.startswith(f"Mon 4 09:20 {NOT_CONFIRMED}")
+
+
+def test_one_that_his_phone_did_not_get_is_tried_again_within_minutes(cared_for):
+    cared_for.run_until("10:00")
+    twilio = cared_for.twilio
+    cared_for.receive(twilio.status(twilio.sent[-1], "undelivered", 30003))
+
+    assert NOT_CONFIRMED in heard(cared_for, ALICE, lambda: cared_for.run_until("10:05"))
 
 
 def test_one_that_could_not_reach_him_is_refused(phone):

@@ -71,7 +71,7 @@ def follow_owners_changes(ctx: ActionContext, changes: Iterable[JobChange]) -> N
         _note_owners_changes(change)
         if job.status in (Status.PAUSED, Status.DELETED) and (due := before.next_delivery()):
             arm_alerts(ctx.unit, job, due)
-        marks = {*before.last_marks, *job.last_marks} if change.differs("last_marks") else ()
+        marks = (*before.last_marks, *job.last_marks) if change.differs("last_marks") else ()
         for run in filter(None, (ctx.run(job, mark.run) for mark in marks)):
             arm_alerts(ctx.unit, job, run.occurrence_at)
         for carer in (

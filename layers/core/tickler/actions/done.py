@@ -128,6 +128,7 @@ def _done_by_name(
     since = day_start(past.days[0], ctx.user.zone) if past and past.days else None
     recent = [each for job in jobs for each in recent_occurrences(ctx, job, since)]
     recent.sort(key=lambda each: each.due, reverse=True)
+    recent = [each for each in recent if not _came_too_long_after(ctx.said_at, each, recent)]
     named = [each for each in recent if is_named(ctx, intent.jobs, each)]
     if past and past.days and not past.moments:
         if that_day := [each for each in named if past.covers(to_wall(each.due, ctx.user.zone))]:
@@ -166,6 +167,15 @@ def _is_early(job: Job, due: datetime, at: datetime, last: Sequence[Occurrence])
         return following is None or due - at <= (following - due) / 2
     is_same_errand = job.ends_when_done or job.schedule.after_done
     return not is_same_errand and due - at < (at - last[0].due) / 3
+
+
+def _came_too_long_after(said_at: datetime, one: Occurrence, recent: Sequence[Occurrence]) -> bool:
+    """A "done" that an outage held up is for the time that it would have been for at once."""
+    job = one.job
+    if one.due <= said_at or job.ends_when_done or job.schedule.after_done:
+        return False
+    last = [each for each in recent if each.job is job and each.due <= said_at][:1]
+    return bool(last) and not _is_early(job, one.due, said_at, last)
 
 
 def _is_another_time(occurrence: Occurrence, done: Done) -> bool:

@@ -170,7 +170,8 @@ class SendContext:
             return None
         if attempt.provider_id or isinstance(error, errors.Undelivered):
             message.losses += 1
-            pause = _AFTER_A_LOST_NOTICE if message.purpose == "notice" else _AFTER_A_LOSS
+            can_wait = message.purpose == "notice" and not message.urgent
+            pause = _AFTER_A_LOST_NOTICE if can_wait else _AFTER_A_LOSS
             return now + min(pause, (self.deadline - now) / 2) if message.losses == 1 else None
         if isinstance(error, errors.Moved):
             message.failures += 1

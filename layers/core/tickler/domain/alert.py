@@ -18,6 +18,9 @@ class AlertRule(Value):
     agreed_at: Instant | None = None
     """When the job's owner said yes. Until then the contact hears nothing."""
 
+    def covers(self, due: datetime) -> bool:
+        return self.agreed_at is not None and self.agreed_at <= due
+
 
 class Alert(Record):
     """One due time that a carer may have to hear of. It is in the partition of the job."""

@@ -24,11 +24,14 @@ def check_alert(installation: Installation, waiting: Alert, unit: UnitOfWork) ->
     user, job = unit.get(User, alert.owner), unit.get(Job, alert.owner, alert.job_id)
     carer = user.contact(alert.contact) if user else None
     rule = job.alert_for(alert.contact) if job else None
-    if not (user and job and carer and rule and rule.agreed_at):
+    if not (user and job and carer and rule and rule.covers(alert.due_at)):
         unit.delete(alert)
         return
     unit.guard(user)
     unit.guard(job)
+    if not alert.is_raised and unit.now < alert.due_at + rule.after:
+        alert.next_run_at = alert.due_at + rule.after  # The delay has been made longer.
+        return
     if unit.find(Incoming, user.owner, limit=1) and alert.pauses * _PAUSE < _LONGEST_PAUSE:
         alert.next_run_at, alert.pauses = unit.now + _PAUSE, alert.pauses + 1
         return

@@ -10,7 +10,7 @@ from tickler.storage.store import UnitOfWork
 def arm_alerts(unit: UnitOfWork, job: Job, due: datetime) -> None:
     """Have each of the job's carers' alerts for this time looked at, once its delay is over."""
     for rule in job.alerts:
-        if rule.agreed_at and rule.agreed_at <= due:
+        if rule.covers(due):
             alert_id, at = Alert.id_of(job.id, rule.contact, due), max(due + rule.after, unit.now)
             alert = unit.get_if_readable(Alert, job.owner, alert_id) or unit.add(
                 Alert(

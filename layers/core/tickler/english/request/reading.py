@@ -15,7 +15,7 @@ from tickler.english.meaning.context import PhraseContext
 from tickler.english.request import asides, leftovers
 from tickler.english.request.guess import guess, without_link
 from tickler.english.request.openings import Kind, Opening, find_opening, points_back
-from tickler.english.request.options import take_options
+from tickler.english.request.options import take_alert, take_options
 from tickler.english.request.plain_form import PlainForm, plain_form
 from tickler.english.request.reminders import ask_when, confirm, context_of, has_time_of_day, settle
 from tickler.english.request.runs import cursor_over, time_runs
@@ -44,9 +44,12 @@ def read_request(view: View, opening: Opening, *, is_doubt: bool = False) -> lis
     form = replace(form, is_doubt=form.is_doubt or is_doubt, recipient=opening.recipient)
     if asides.is_called_off(form.request):
         return [Decline()]
-    requests, is_plain = _several(view, form.request)
+    # An alert's delay is not the time of another reminder.
+    asked = alert.rest if (alert := take_alert(form.request)) else form.request
+    requests, is_plain = _several(view, asked)
     if len(requests) == 1:
         return [read_one(view, form, opening.kind)]
+    requests = [*requests[:-1], requests[-1] + form.request.removeprefix(asked)]
     if any(leftovers.is_only_amount(guess(each).text) for each in requests):
         _refuse_unread_steps(Parts(form.request))
     times = [guess(each).when for each in requests]
