@@ -1,4 +1,4 @@
-"""python -m tests.simulation: by default 100 people, for a year and a million due times."""
+"""python -m tests.simulation: by default 100 people and 10 pairs of contacts, for a year."""
 
 import argparse
 import gc
@@ -18,7 +18,15 @@ START = date(2027, 3, 10)
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=__doc__)
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
-    parser.add_argument("--people", type=int, default=100, choices=range(1, 1001), metavar="N")
+    parser.add_argument("--people", type=int, default=100, choices=range(801), metavar="N")
+    parser.add_argument(
+        "--pairs",
+        type=int,
+        default=10,
+        choices=range(101),
+        metavar="N",
+        help="of contacts, as well",
+    )
     parser.add_argument("--days", type=int, default=365, help="at least this many")
     parser.add_argument("--due-times", type=int, default=1_000_000, help="at least this many")
     parser.add_argument("--severity", type=int, default=1, choices=range(11), help="of faults")
@@ -28,13 +36,13 @@ def main():
     again = (
         f"{parser.prog} --seed {options.seed} --people {options.people} "
         f"--days {options.days} --due-times {options.due_times} --severity {options.severity} "
-        f"--start {options.start} --hourly {options.hourly}"
+        f"--start {options.start} --hourly {options.hourly} --pairs {options.pairs}"
     )
     print(again, file=sys.stderr)
     # The table holds a great many objects, which the collector would keep walking.
     gc.set_threshold(200_000, 50, 1000)
     simulation = Simulation(
-        options.seed, options.people, options.severity, options.start, options.hourly
+        options.seed, options.people, options.severity, options.start, options.hourly, options.pairs
     )
     try:
         days = run(simulation, options.days, options.due_times)

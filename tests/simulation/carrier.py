@@ -19,12 +19,12 @@ RETRY_AFTER = (None, timedelta(seconds=1), timedelta(seconds=20))
 class Carrier(ChannelDefaults):
     """With `reports_status` it calls back and can be asked what it took, as Twilio can."""
 
-    def __init__(self, name, faults, oracle, webhook, *, reports_status):
+    def __init__(self, name, faults, oracle, webhook, phone, *, reports_status):
         self.name, self.reports_status = name, reports_status
         self.down = None
         """During an outage, the kind of error that every request gets."""
         self._faults, self._timeline = faults, faults.timeline
-        self._oracle, self._webhook = oracle, webhook
+        self._oracle, self._webhook, self._phone = oracle, webhook, phone
         self._serials = itertools.count()
         self._taken = defaultdict(lambda: deque(maxlen=50))
 
@@ -85,11 +85,14 @@ class Carrier(ChannelDefaults):
             self._call_back(StatusReport(reference, provider_id, not error, error), copy)
         copy.taken, copy.arrived = True, not error
         self._oracle.taken(copy)
+        if copy.arrived:
+            self._phone(copy.message)
         return provider_id
 
     def _call_back(self, report, copy):
         def heard():
-            copy.failure_reported |= report.error is not None
+            if report.error and not copy.failure_reported:
+                copy.failure_reported = self._timeline.now()
 
         faults = self._faults
         if faults.strikes("lost callback", copy.to):

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import tickler
 
 TESTS = Path(__file__).parents[1]
-OPTIONS = ("--people=20", "--days=30", "--due-times=0", "--severity=10")
+OPTIONS = ("--people=20", "--days=30", "--due-times=0", "--severity=10", "--pairs=0")
 # No hourly series, which would take most of the time, and a clock change on the fourth day.
-CALENDAR = ("--people=14", "--days=7", "--due-times=0", "--severity=1", "--hourly=0")
+CALENDAR = ("--people=14", "--days=7", "--due-times=0", "--severity=1", "--hourly=0", "--pairs=0")
+CONTACTS = ("--people=0", "--days=8", "--due-times=0", "--severity=10", "--pairs=3")
 # Some guards matter only in a race that few runs meet.
 SEEDS = range(1, 13)
 
@@ -90,6 +91,27 @@ MUTANTS = (
         "return event + timedelta(days=self.days, minutes=self.minutes)",
         "return to_wall(event, zone) + timedelta(days=self.days, minutes=self.minutes)",
         CALENDAR,
+    ),
+    Mutant(
+        'an alert waits for a "done" that is still unread',
+        "engine/alerts.py",
+        "unit.find(Incoming, user.owner, limit=1)",
+        "False",
+        CONTACTS,
+    ),
+    Mutant(
+        "an alert that was waiting when consent was withdrawn is not revived by a new consent",
+        "engine/alerts.py",
+        "rule.covers(alert.due_at)",
+        "rule.agreed_at",
+        CONTACTS,
+    ),
+    Mutant(
+        'a late "done" has the alert looked at again',
+        "actions/alerts.py",
+        "arm_alerts(ctx.unit, job, run.occurrence_at)",
+        "pass",
+        CONTACTS,
     ),
 )
 

@@ -141,7 +141,11 @@ def _times():
     return tuple(sorted(random.sample(TIMES, random.choice((1, 1, 2)))))
 
 
+def new_word(person):
+    return f"p{person.address[-3:]}r{next(_numbers)}"
+
+
 def _create(person, now, schedule):
-    word = f"p{person.address[-3:]}r{next(_numbers)}{LONG * (random.random() < 0.05)}"
+    word = new_word(person) + LONG * (random.random() < 0.05)
     until_done = isinstance(schedule, Once | Weekly | Taper | Cycle) and random.random() < 0.15
     return commands.Create(person, now, Reminder(word, Terms(schedule, person.zone), until_done))

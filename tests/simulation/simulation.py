@@ -2,11 +2,12 @@
 
 import logging
 import random
+import secrets
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
 
 from tests.fakes.table import MemoryTable
-from tests.simulation import people
+from tests.simulation import pairs, people
 from tests.simulation.carrier import Carrier
 from tests.simulation.faults import Death, Faults, FaultyQueue, FaultyTable
 from tests.simulation.oracle import SETTLED, Oracle
@@ -18,7 +19,7 @@ from tickler.channels.events import Received
 from tickler.domain.address import Address
 from tickler.logs import log
 from tickler.settings import Settings
-from tickler.storage.table import SYSTEM, Conflict, Put, StorageError
+from tickler.storage.table import Conflict, Put, StorageError
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 HORIZON = timedelta(minutes=2)
@@ -40,11 +41,15 @@ class Crashes(logging.Handler):
 class Simulation:
     """It draws on `random`, as the product does, and there can be one in a process."""
 
-    def __init__(self, seed, size, severity, first_day, hourly):
+    def __init__(self, seed, size, severity, first_day, hourly, pair_count):
         random.seed(seed)
+        # A contact's id decides the order of alerts that are due together.
+        tokens = random.Random(seed)
+        secrets.token_hex = lambda size: tokens.randbytes(size).hex()
         self.timeline = timeline = Timeline(datetime.combine(first_day, time(), UTC))
         self.faults = faults = Faults(timeline, severity)
-        self.oracle = oracle = Oracle(people.population(size), timeline.now)
+        singles, paired = people.population(size), pairs.population(pair_count)
+        self.oracle = oracle = Oracle(singles + paired, timeline.now)
         self._habits = people.Habits(hourly, oracle.seen)
         self._table = MemoryTable(timeline)
         self._writing = True
@@ -59,15 +64,19 @@ class Simulation:
             horizon=HORIZON,
         )
         self._app.channels = {
-            name: Carrier(name, faults, oracle, self._webhook, reports_status=name == "sms")
+            name: Carrier(
+                name, faults, oracle, self._webhook, self._read, reports_status=name == "sms"
+            )
             for name in ("sms", "telegram")
         }
         log.addHandler(Crashes())
         log.setLevel(logging.ERROR)
         log.propagate = False
-        for person in oracle.people.values():
+        for person in singles:
             timeline.after(random.uniform(0, HOUR), self._live, person)
             timeline.after(random.uniform(HOUR, DAY), self._do_a_chore, person)
+        for person in paired:
+            timeline.after(random.uniform(0, HOUR), self._keep_in_touch, person)
         timeline.after(random.uniform(0, MINUTE), self._tick)
         timeline.after(random.uniform(DAY, 3 * DAY), self._outage)
         timeline.after(random.uniform(DAY, 3 * DAY), self._provider_outage)
@@ -114,9 +123,9 @@ class Simulation:
 
     def _witness(self, writes):
         puts = [write for write in writes if isinstance(write, Put)]
-        if puts and puts[0].item.key.partition != SYSTEM:
-            written = [(put.item.key.sort, put.item.body, put.replaces is None) for put in puts]
-            self.oracle.committed(puts[0].item.key.partition, written)
+        self.oracle.committed(
+            [(put.item.key.sort, put.item.body, put.replaces is None) for put in puts]
+        )
 
     def _outage(self):
         if self.faults.active:
@@ -154,11 +163,23 @@ class Simulation:
         pause = random.expovariate(1 / SECONDS_BETWEEN_CHORES)
         self.timeline.after(pause, self._do_a_chore, person)
 
+    def _keep_in_touch(self, person):
+        is_restless = random.random() < 0.02
+        self._send(person, pairs.next_change if is_restless else pairs.next_step)
+        self.timeline.after(random.expovariate(1 / HOUR), self._keep_in_touch, person)
+
+    def _read(self, message):
+        if message.run and message.person.pair:
+            for moment, choose in pairs.answers_to(message.run):
+                self.timeline.at(moment, self._send, message.person, choose)
+
     def _race(self, address, keys):
         """While a worker is stuck, its person may well write about the very job that it has."""
+        # An alert is written in the carer's records, and is about a job in another's.
+        address = next((key.partition for key in keys if key.sort.startswith("job#")), address)
         ids = (key.sort.split("#")[1] for key in keys if key.sort.startswith(("job#", "run#")))
         reminder = self.oracle.reminders.get((address, next(ids, None)))
-        if address == SYSTEM:
+        if address not in self.oracle.people:
             return
         # Each reply that waits out an outage brings more stalls, and so would bring more replies.
         is_down = self._app.channels[address.partition(":")[0]].down
@@ -166,7 +187,8 @@ class Simulation:
             self._write(self.oracle.people[address], reminder)
 
     def _write(self, person, about=None):
-        self._send(person, partial(self._habits.next_command, about=about))
+        choose = pairs.next_change if person.pair else self._habits.next_command
+        self._send(person, partial(choose, about=about))
 
     def _send(self, person, choose):
         if person.waiting_for or not self._writing:
@@ -181,5 +203,5 @@ class Simulation:
         self.timeline.at(now, self._webhook, event)
         if self.faults.strikes("repeated webhook"):
             self.timeline.after(random.choice((0, 15, HOUR)), self._webhook, event)
-        if random.random() < 0.25:
+        if not person.pair and random.random() < 0.25:
             self.timeline.after(random.uniform(5, HOUR), self._write, person, command.reminder)

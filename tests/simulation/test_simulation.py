@@ -25,10 +25,10 @@ def simulate(**options):
 
 
 def test_nothing_is_lost_repeated_or_misdirected_whatever_goes_wrong():
-    report = simulate(seed=1, people=12, days=7, severity=8, hourly=0.1)
+    report = simulate(seed=1, people=12, pairs=0, days=7, severity=8, hourly=0.1)
 
     assert report["faults"].keys() == {*CHANCES, "outage", "provider outage"}
-    kinds = {kind.__name__ for kind in commands.Command.__subclasses__()}
+    kinds = {kind.__name__ for kind in commands.Command.__subclasses__()} - {"ContactCommand"}
     seen = {kind for kind, count in report["seen"].items() if count}
     assert seen == {*kinds, "Done", "marked repeats"}
     schedules = {
@@ -46,9 +46,16 @@ def test_nothing_is_lost_repeated_or_misdirected_whatever_goes_wrong():
     assert outcomes["sent"] + outcomes["delivered"] > 0.75 * sum(outcomes.values())
 
 
+def test_a_carer_hears_all_that_was_agreed_and_no_more_whatever_goes_wrong():
+    seen = simulate(seed=1, people=0, pairs=2, days=3, severity=8)["seen"]
+
+    said = ("Join", "SetForOther", "Agree", "Share", "Confirm", "StopTelling", "Remove")
+    assert all(seen.get(kind) for kind in (*said, "alerts", "follow-ups", "marked repeats"))
+
+
 @pytest.mark.slow
 def test_a_seed_gives_the_same_run_again():
-    options = {"people": 2, "days": 1, "severity": 10}
+    options = {"people": 2, "pairs": 1, "days": 1, "severity": 10}
     assert simulate(seed=2, **options) == simulate(seed=2, **options)
 
 

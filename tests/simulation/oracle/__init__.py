@@ -4,13 +4,14 @@ It sees what people say, the JSON of each commit, and each request to a provider
 """
 
 import json
-import re
 from collections import Counter
 from datetime import datetime, timedelta
 
+from tests.simulation.oracle.alerts import check_arrival
 from tests.simulation.oracle.commands import Answer, Create
+from tests.simulation.oracle.contact_commands import SetForOther
 from tests.simulation.oracle.interruptions import Interruptions
-from tests.simulation.oracle.runs import LONG, Message, Run
+from tests.simulation.oracle.runs import LONG, WORD, Message, Run
 from tests.simulation.oracle.wishes import require
 
 ON_TIME = timedelta(minutes=5)
@@ -21,7 +22,6 @@ SETTLED = timedelta(days=3)
 REPEATS, REPEAT_GAP = 4, timedelta(minutes=15)
 # A snooze is of a recent delivery.
 OCCURRENCES_KEPT = 200
-_WORD = re.compile(r"\bp\d+r\d+[a-z]*")
 _instant = datetime.fromisoformat
 
 
@@ -43,23 +43,32 @@ class Oracle:
         self._now = now
         self._runs = {}
         self._messages = {}
+        self._for_carers = []
 
-    def committed(self, address, written):
+    def committed(self, written):
         """`written` holds the sort key, the JSON and whether it is new, of each record."""
-        person = self.people[address]
-        runs = [(json.loads(body), new) for key, body, new in written if key.startswith("run#")]
-        messages = [(json.loads(body), new) for key, body, new in written if key.startswith("out#")]
+
+        def records(kind):
+            return [(json.loads(body), new) for key, body, new in written if key.startswith(kind)]
+
+        runs, messages, command = records("run#"), records("out#"), None
+        for stored, new in records("inbox#"):
+            waiting = self.people[stored["owner"]].waiting_for
+            if new and waiting:
+                waiting.taken_in(self._now())
         for stored, new in messages:
             if new and stored["purpose"] == "reply":
-                jobs = [json.loads(body) for key, body, _ in written if key.startswith("job#")]
-                self._answered(person, stored, [run for run, _ in runs], jobs)
+                jobs = [job for job, _ in records("job#")]
+                command = self._answered(stored, [run for run, _ in runs], jobs)
         for stored, new in runs:
             if new:
-                self._opened(person, stored)
+                self._opened(self.people[stored["owner"]], stored)
         for stored, _ in runs:
-            self._recorded(address, stored, runs)
+            self._recorded(stored["owner"], stored, runs)
         for stored, new in messages:
-            self._claimed(person, stored, new)
+            self._claimed(self.people[stored["owner"]], stored, new)
+            if new and self.people[stored["owner"]].pair:
+                self._written_to_contact(stored, command)
 
     def offered(self, message_id, attempt, copy):
         message = copy.message = self._messages.get(message_id)
@@ -67,8 +76,8 @@ class Oracle:
         require(attempt in message.objections, "a send was made before it was stored", copy)
         message.copies.append(copy)
         person, run = message.person, message.run
-        words = _WORD.findall(copy.text)
-        theirs = all(word.startswith(f"p{copy.to[-3:]}r") for word in words)
+        words = WORD.findall(copy.text)
+        theirs = set(_others_words(copy.text, person)) <= set(message.may_name)
         require(theirs and copy.to == person.address, "a message went astray", copy, person)
         if run:
             require(copy.at >= run.due, "a reminder was early", run)
@@ -92,6 +101,7 @@ class Oracle:
         for person in self.people.values():
             if command := person.waiting_for:
                 self._require_prompt(command.said_at, "a command was never answered", command)
+            self._audit_alerts(person)
             for reminder in person.reminders:
                 if due := reminder.oldest_unaccounted():
                     since = max(due, person.changed_at)
@@ -101,6 +111,8 @@ class Oracle:
             run.check_outcome(now)
             run.check_tried_enough(self.interruptions)
             self.outcomes[run.outcome] += 1
+        while self._for_carers and now - self._for_carers[0].made_at > SETTLED:
+            check_arrival(self._for_carers.pop(0), self.interruptions, now, GRACE)
         self._messages = {
             key: each for key, each in self._messages.items() if now - each.made_at <= SETTLED
         }
@@ -109,17 +121,36 @@ class Oracle:
         in_time = not self.up_since or self._now() - max(since, self.up_since) <= GRACE
         require(in_time, complaint, *evidence)
 
-    def _answered(self, person, reply, runs, jobs):
+    def _audit_alerts(self, person):
+        for dose, since in person.pair.owed() if person.pair else ():
+            self._require_prompt(since, "a carer was never told", dose, person)
+
+    def _written_to_contact(self, stored, command):
+        message, text = self._messages[stored["id"]], _text(stored)
+        if not (words := _others_words(text, message.person)):
+            return
+        if stored["purpose"] == "reply":
+            message.may_name = [command.reminder.word] if command.reminder else []
+            return
+        kind, message.may_name = message.person.pair.hear(message, text, command), words
+        self.seen[kind] += 1
+        if kind != "news of consent":
+            self._for_carers.append(message)
+
+    def _answered(self, reply, runs, jobs):
+        person, text = self.people[reply["owner"]], _text(reply)
         command, person.waiting_for = person.waiting_for, None
-        text = "\n".join(block["text"] for block in reply["content"]["blocks"])
         require(command and command.text() == reply["answers"], "a text was answered twice", reply)
         person.said.append((f"{self._now():%F %T}", reply["answers"], text))
+        # What is owed by now must not be excused by a withdrawal or a late "done".
+        self._audit_alerts(person)
         command.answered(Answer(text, _instant(reply["created_at"]), runs, jobs))
         person.changed_at = self._now()
-        if isinstance(command, Create) and command.reminder in person.reminders:
+        if isinstance(command, Create | SetForOther) and command.accepted(text):
             require(len(jobs) == 1, "a reminder was confirmed and not stored", command)
-            self.reminders[person.address, jobs[0]["id"]] = command.reminder
+            self.reminders[jobs[0]["owner"], jobs[0]["id"]] = command.reminder
         self.seen[type(command).__name__] += command.accepted(text)
+        return command
 
     def _opened(self, person, stored):
         reminder = self.reminders.get((person.address, stored["job_id"]))
@@ -154,6 +185,9 @@ class Oracle:
         require(times[0] == due, "a due time was lost, repeated or invented", *evidence)
         require(times[-1] and times[-1] <= opened_at, "a run was opened early", *evidence)
         self._count_kind(occurrences)
+        if person.pair:
+            # Times that were missed together are reported once, at the first.
+            person.pair.dose(reminder, due)
         if stored["missed"]:
             require(opened_at - times[-1] > ON_TIME, "a punctual run was dropped", *evidence)
             require(not reminder.one_off, "a one-off was dropped for lateness", *evidence)
@@ -219,3 +253,11 @@ class Oracle:
         # A stalled worker may settle a doubt after the message has been given up for it.
         doubts = sum(each["progress"] == "unknown" for each in stored["attempts"])
         message.doubts = max(message.doubts, doubts)
+
+
+def _text(message):
+    return "\n".join(block["text"] for block in message["content"]["blocks"])
+
+
+def _others_words(text, person):
+    return [word for word in WORD.findall(text) if not word.startswith(f"p{person.address[-3:]}r")]

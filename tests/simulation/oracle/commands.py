@@ -54,9 +54,7 @@ class Command:
         if self.accepted(answer.text):
             self.apply(answer)
         else:
-            reminder = self.reminder
-            may_be_over = reminder and (reminder.one_off or reminder.has_ended(answer.at))
-            excused = self.MAY_BE_REFUSED or may_be_over or answer.text.startswith("Sorry")
+            excused = self.may_be_refused(answer) or answer.text.startswith("Sorry")
             require(excused, "a command was refused", self.text(), answer.text)
         changed = person.snapshot() != earlier and not isinstance(self, Undo)
         person.undoable = earlier if changed else None
@@ -65,6 +63,24 @@ class Command:
 
     def apply(self, answer):
         raise NotImplementedError
+
+    def may_be_refused(self, answer):
+        reminder = self.reminder
+        may_be_over = reminder and (reminder.one_off or reminder.has_ended(answer.at))
+        return self.MAY_BE_REFUSED or may_be_over
+
+    def taken_in(self, now):
+        """It has been stored, to be read."""
+
+    def tells_carer_of(self, reminder):
+        return False
+
+    def _stop(self, answer, status):
+        """A carer must hear of the first time that this drops."""
+        pair, reminder = self.person.pair, self.reminder
+        if pair and (due := reminder.next_delivery()):
+            pair.dose(reminder, due)
+        reminder.retime(answer.at, status=status)
 
     def _check_names(self, moment, answer, ending=""):
         said = spoken(moment.astimezone(self.person.zone).time())
@@ -141,7 +157,7 @@ class Pause(Command):
     WORDS, RECEIPT = "pause {word}", "^Paused"
 
     def apply(self, answer):
-        self.reminder.retime(answer.at, status="paused")
+        self._stop(answer, "paused")
 
 
 class Resume(Command):
@@ -156,7 +172,7 @@ class Delete(Command):
     WORDS, RECEIPT = "delete {word}", "^Deleted"
 
     def apply(self, answer):
-        self.reminder.retime(answer.at, status="deleted")
+        self._stop(answer, "deleted")
 
 
 class Mute(Command):
@@ -266,6 +282,10 @@ class QuietHours(Command):
     def text(self):
         hours = self.value
         return f"quiet hours {f'{spoken(hours.start)} to {spoken(hours.end)}' if hours else 'off'}"
+
+    def may_be_refused(self, answer):
+        """The same hours again change nothing, but may let go of a run whose hold is over."""
+        return self.value == self.person.quiet and answer.text.startswith("Sending what was held")
 
     def apply(self, answer):
         self.person.quiet = self.value

@@ -9,6 +9,7 @@ from tests.simulation.oracle.wishes import Occurrence, Person, Reminder, require
 
 LONG = "long"
 """A reminder whose word ends in this is sent in three parts."""
+WORD = re.compile(r"\bp\d+r\d+[a-z]*")
 MARK = "Possible repeat"
 LAST = "This is the last one."
 MOST_COPIES = 3
@@ -28,7 +29,7 @@ class Copy:
     taken: bool = False
     arrived: bool = False
     rejected: bool = False
-    failure_reported: bool = False
+    failure_reported: datetime | None = None
     message: "Message | None" = field(default=None, repr=False)
 
     @property
@@ -49,6 +50,8 @@ class Message:
     objections: dict = field(default_factory=dict)
     """For each attempt that was claimed, why it should not have been, if there is a reason."""
     copies: list[Copy] = field(default_factory=list)
+    may_name: list[str] = field(default_factory=list)
+    """Another person's reminders that it has been found to have the right to speak of."""
 
     def check_marked(self, copy):
         """What the person has already had may come again only with a warning."""
@@ -222,11 +225,10 @@ class Run:
             return
         # A failure that is reported late leaves no time for its retry.
         since = self.recorded_at if lost else message.made_at
-        channel = self.person.address.partition(":")[0]
         deadline, event = self.deadline(), self.occurrence.event
         if event and event > (message.first_try or message.made_at):
             deadline = min(deadline, event)
-        clear = interruptions.longest_clear(channel, since, deadline)
+        clear = interruptions.longest_clear(self.person.channel, since, deadline)
         require(
             clear < LONG_ENOUGH or self.cut_short,
             "a message that could have arrived was lost",

@@ -157,6 +157,13 @@ class Person:
     travelled_at: datetime | None = None
     """When their time zone was last set or changed."""
     said: deque = field(default_factory=lambda: deque(maxlen=6))
+    pair: object = field(default=None, repr=False)
+    """What they have agreed with another, if they are one of those who have a contact."""
+    is_named: bool = False
+
+    @property
+    def channel(self):
+        return self.address.partition(":")[0]
 
     def live(self):
         return [each for each in self.reminders if each.terms.status != "deleted"]
