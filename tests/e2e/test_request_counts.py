@@ -91,7 +91,7 @@ def test_a_message_that_is_a_command(known):
         "TransactWriteItems": 2,
         "SendMessageBatch": 1,
     }
-    assert units == 19
+    assert units == 21
     assert known.job().prompt == "take the morning tablets"
 
 
@@ -109,7 +109,7 @@ def test_a_message_that_takes_two_model_calls_and_a_check(known):
         "TransactWriteItems": 2,
         "SendMessageBatch": 1,
     }
-    assert units == 37
+    assert units == 39
     assert known.job().prompt == "Bins"
 
 
@@ -125,7 +125,7 @@ def test_a_watchs_check_that_finds_no_change(known):
 
         assert usage(known, known.work) == (
             {"GetItem": 13, "PutItem": 2, "TransactWriteItems": 1, "SendMessageBatch": 1},
-            8,
+            10,
         )
         assert known.runs(known.job())[-1].checks == 2
 

@@ -1,7 +1,7 @@
 """Commits that share a flush to disk each succeed or fail on their own."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from datetime import timedelta
 
@@ -111,5 +111,6 @@ def test_work_that_fails_is_raised_in_its_own_thread_and_the_rest_share_flushes(
 
         assert [type(each.exception()) for each in results[::5]] == [ZeroDivisionError] * 4
         assert [each.result() for each in results[1:5]] == [100, 50, 33, 25]
+        wait(results)
         assert set(stored(table)) == {f"seen#{n}" for n in range(20) if n % 5}
     assert len(table.groups) < sum(table.groups) == 16
