@@ -216,3 +216,22 @@ def test_a_crash_at_any_step_never_loses_it(cared_for, step):
 
     assert [NOT_CONFIRMED in each for each in alerts(cared_for)] in ([True], [True, True])
     assert all("Possible repeat" in each for each in alerts(cared_for)[1:])
+
+
+@pytest.mark.parametrize("question", ["did Mum take her pills", "when did Mum last take her pills"])
+def test_what_she_did_before_she_agreed_stays_hers(phone, question):
+    link(phone).text("remind Mum daily at 9am to take her pills")
+    phone.run_until("09:05")
+    phone.text("done", BOB)
+    phone.run_until("14:17")
+    phone.text("took an extra pill", BOB)
+    phone.text("yes", BOB)
+    assert "2:17pm" in phone.text("did I take my pills", BOB)
+    phone.run_until("15:00")
+    phone.text("tell me if Mum misses her pills")
+    phone.text("yes", BOB)
+
+    told = phone.text(question)
+
+    assert told.startswith("For Mum")
+    assert not re.search("2:17|9:05", told)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.e2e.test_replies import arrivals
 from tests.fakes.anthropic import calls, says
+from tickler.actions.context import ActionContext
 
 TWICE_A_DAY = "remind me every day at 9am and 8pm to take my pills"
 
@@ -116,3 +117,15 @@ def test_the_model_cannot_mute_a_whole_job_by_one_of_its_times(laptop):
 
     assert "only part of" in laptop.text("the 8pm is too much for me")
     assert not laptop.job().mutes
+
+
+@pytest.mark.parametrize("job_id", ["x2stvq", "6x949q", "ct5p4d", "n87h5w"])
+def test_an_id_is_never_read_as_a_time(phone, monkeypatch, job_id):
+    monkeypatch.setattr(ActionContext, "new_job_id", lambda _: job_id)
+    phone.text("remind me daily at 8:30am and 8pm to swallow the tablets")
+
+    phone.text(f"delete {job_id} 8:30am")
+    phone.text(f"move {job_id} to 7pm")
+    phone.run_until("23:00")
+
+    assert [each[:11] for each in phone.arrivals()] == ["Mon 4 19:00"]

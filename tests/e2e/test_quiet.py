@@ -364,3 +364,28 @@ def test_ninety_jobs_change_in_one_message_while_all_are_due(laptop):
     assert "Muted 90 reminders" in replies
     assert len(laptop.jobs()) == 90
     assert sorted(laptop.deliveries()) == sorted(f"dose {number}" for number in range(90))
+
+
+@pytest.mark.parametrize(
+    ("change", "morning"),
+    [
+        ("move today's 6pm pills to 7pm", "07:00"),
+        ("move the 6pm pills to 7pm", "07:00"),
+        ("move the 6am pills to 6:30am", "06:30"),
+    ],
+)
+def test_moving_one_time_does_not_let_another_through_quiet_hours(phone, change, morning):
+    phone.text("remind me daily at 6am and 6pm to take pills")
+    phone.text("quiet hours 10pm to 7am")
+    phone.text(change)
+    phone.run_until("20:00")
+    phone.run_until("07:30")
+
+    assert phone.arrivals()[-1].startswith(f"Tue 5 {morning}")
+
+
+def test_a_time_that_is_merely_late_is_not_said_to_be_held(phone):
+    phone.text("remind me daily at 9am to take pills")
+    phone.jump_to("09:20")
+
+    assert "quiet" not in phone.text("list")

@@ -21,6 +21,7 @@ from tickler.domain.outgoing import Outgoing
 from tickler.domain.question import Question
 from tickler.domain.run import Run
 from tickler.domain.user import Confirmation, JobIndex, LastChange, Membership, User
+from tickler.english.tokens import tokenize
 from tickler.refusal import Refusal
 from tickler.storage.people import owner_of
 from tickler.storage.store import UnitOfWork, Unreadable
@@ -125,6 +126,9 @@ class ActionContext:
     @property
     def made(self) -> list[Job]:
         return [each.after for each in self.change.jobs.values() if each.is_new]
+
+    def may_know(self, job: Job, moment: datetime) -> bool:
+        return True
 
     def for_contact(self, contact: Contact) -> "ContactContext":
         self.require_privacy()
@@ -250,8 +254,10 @@ class ActionContext:
         while True:
             digest = hashlib.sha256(digest).digest()
             job_id = "".join(ID_ALPHABET[byte % len(ID_ALPHABET)] for byte in digest[:ID_LENGTH])
-            is_old = self.user.job_index and self.unit.exists(Job, self.user.owner, job_id)
-            if job_id not in taken and not is_old:
+            # One such as "2pmxkq" would be read as a time and a word.
+            if job_id in taken or len(tokenize(job_id)) > 1:
+                continue
+            if not (self.user.job_index and self.unit.exists(Job, self.user.owner, job_id)):
                 return job_id
 
     def add_job(self, job: Job) -> JobChange:

@@ -15,8 +15,9 @@ from tickler.domain import intents
 from tickler.domain.intents import Named, Options, Scope
 from tickler.domain.job import DeliveryMode, Job, Status, UntilDone
 from tickler.domain.job_text import checked_prompt, checked_title
+from tickler.domain.policy import quiet_until
 from tickler.domain.run import Memory
-from tickler.domain.spans import skips_on_schedule
+from tickler.domain.spans import INSTANT, skips_on_schedule
 from tickler.domain.user import CONFIRMATION_LIFE, Confirmation
 from tickler.domain.value import well_formed
 from tickler.english import job_names
@@ -29,12 +30,15 @@ from tickler.english.rescheduling import (
 )
 from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.reading import Reading
+from tickler.recurrence.schedule import Schedule
 from tickler.refusal import NO_MODEL, NotUnderstood, Refusal
 from tickler.wording import edits
 from tickler.wording.costs import model_cost
 from tickler.wording.jobs import name
 from tickler.wording.rooms import STAYS_IN_ROOM
 from tickler.wording.text import quoted
+
+_TIMES_COMPARED = 50
 
 MAX_REPEATS = 12
 _MAX_REQUEST_LENGTH = 500
@@ -225,15 +229,24 @@ def reschedule(ctx: ActionContext, job: Job, reading: Reading) -> None:
         job.activate(ctx.now)
     if not job.schedule.repeats:
         job.snoozed_run = None
+    if not _only_keeps_quiet_times(ctx, job.schedule, reading.schedule):
+        job.known_quiet_hours = ctx.user.quiet_hours
     if reading.schedule != job.schedule:
         job.skips = skips_on_schedule(job.skips, job.schedule, reading.schedule, ctx.now)
         job.schedule, job.request_outdated, job.rescheduled_at = reading.schedule, True, ctx.now
-    job.known_quiet_hours = ctx.user.quiet_hours
     if job.status is Status.ACTIVE:
         job.start_after(ctx.now if job.schedule.repeats else ctx.said_at)
         if job.next_run_at is None and not job.schedule.calendar:
             raise Refusal("That time has passed.")
     require_slow_enough(ctx, job)
+
+
+def _only_keeps_quiet_times(ctx: ActionContext, former: Schedule, new: Schedule) -> bool:
+    """Whether a change is to other times, so that those in quiet hours were not chosen again."""
+    coming = islice(new.events(ctx.now), _TIMES_COMPARED)
+    quiet = [due for due in coming if quiet_until(ctx.user, due)]
+    are_former = all(next(former.events(due - INSTANT), None) == due for due in quiet)
+    return new != former and bool(quiet) and are_former
 
 
 def twin_warning(ctx: ActionContext, job: Job) -> str | None:

@@ -9,6 +9,7 @@ from tickler.domain.job import Job
 from tickler.domain.occurrences import (
     Occurrence,
     done_early,
+    extra_times,
     occurrences,
     of_today,
     overdue,
@@ -80,8 +81,9 @@ def _within(
     recent = occurrences(ctx, job, since if past else None)
     own = [each for each in recent if named is None or named.describes(job, each.due)]
     found = [each for each in own if asked.covers(to_wall(each.due, zone))]
-    ahead = (done for done, due in done_early(job) if due > ctx.now)
-    extras = [each for each in (*job.extras, *ahead) if asked.covers(to_wall(each.at, zone))]
+    ahead = (done for done, due in done_early(ctx, job) if due > ctx.now)
+    unprompted = (*extra_times(ctx, job), *ahead)
+    extras = [each for each in unprompted if asked.covers(to_wall(each.at, zone))]
     # A warning asks for no answer.
     found = [each for each in found if each.done or not job.schedule.warnings]
     return (found if found or extras or past else own[:1])[::-1], extras

@@ -32,10 +32,8 @@ class Arrival(NamedTuple):
     zone: ZoneInfo
     """The person's clock by then."""
     dropped: Outcome | None = None
-
-    @property
-    def is_held(self) -> bool:
-        return self.at > self.due and self.cause == "schedule"
+    is_held: bool = False
+    """It is one of the schedule's own times, and has waited for quiet hours to end."""
 
 
 def agenda(view: View, job: Job, *, silenced: bool = False) -> Iterator[Arrival]:
@@ -126,7 +124,8 @@ class _Forecast:
         is_latest = job.status is Status.ACTIVE and job.latest_run == run.sequence
         if is_latest and (again := job.next_repeat(run, moment)):
             self._wait(job.run_again(run, "repeat", again, moment), again)
-        return Arrival(moment, run.due_at, run.cause, zone)
+        is_held = run.held and run.cause == "schedule"
+        return Arrival(moment, run.due_at, run.cause, zone, is_held=is_held)
 
     def _wait(self, run: Run, until: datetime) -> None:
         heapq.heappush(self._waiting, (until, run.sequence, run))

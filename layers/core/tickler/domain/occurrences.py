@@ -120,18 +120,25 @@ def is_unanswered(job: Job, now: datetime) -> bool:
 
 def last_done(view: View, job: Job) -> tuple[Done, datetime | None] | None:
     """The latest "done", with the time that it was for unless it was an extra one."""
-    said: list[tuple[Done, datetime | None]] = [(each, None) for each in job.extras[-1:]]
-    said += done_early(job)
+    said: list[tuple[Done, datetime | None]] = [
+        (each, None) for each in extra_times(view, job)[-1:]
+    ]
+    said += done_early(view, job)
     if run := view.run(job, job.done_occurrence or None):
         done = done_of(job, run) or occurrence_of(view, job, run).done
         said += [(done, run.occurrence_at)] if done else []
     return max(said, key=lambda each: each[0].at, default=None)
 
 
-def done_early(job: Job) -> Iterator[tuple[Done, datetime]]:
+def extra_times(view: View, job: Job) -> list[Done]:
+    """Each time that it was done when none was due, oldest first."""
+    return [each for each in job.extras if view.may_know(job, each.at)]
+
+
+def done_early(view: View, job: Job) -> Iterator[tuple[Done, datetime]]:
     """Each time that was done before it was due, and is skipped for that."""
     for skip in job.skips:
-        if skip.done_at:
+        if skip.done_at and view.may_know(job, skip.end - INSTANT):
             yield Done(at=skip.done_at, said_at=skip.done_at), skip.end - INSTANT
 
 

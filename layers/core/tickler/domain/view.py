@@ -43,6 +43,9 @@ class View(Protocol):
     def whom(self) -> str:
         """Who its reminders are for: "you", or a contact's name."""
 
+    def may_know(self, job: Job, moment: datetime) -> bool:
+        """Whether what was due or done then may be seen."""
+
     def for_contact(self, contact: Contact) -> "View":
         """What the person may see of a contact, on that contact's clock."""
 

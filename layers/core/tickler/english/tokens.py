@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from tickler.domain.job_text import ID_ALPHABET, ID_LENGTH
 from tickler.english.lexicon import (
     NUMBERS,
     ORDINALS,
@@ -41,9 +42,12 @@ _LOOKALIKES = str.maketrans(
 _AREAS = (
     "africa|america|antarctica|arctic|asia|atlantic|australia|europe|indian|pacific|etc|us|canada"
 )
+# A job's id is one word, or "x2stvq" would say "twice". "q24hrs" and "2x25mg" only look like ids.
+_JOB_ID = rf"\b(?!q?\d+[a-z]*\b|\w+mc?g\b)[{ID_ALPHABET}]{{{ID_LENGTH}}}\b"
 _TOKEN = re.compile(
     rf"""
-      (?P<instant>\d{{4}}-\d\d-\d\d
+      (?P<id>(?=[a-z]*\d){_JOB_ID})
+    | (?P<instant>\d{{4}}-\d\d-\d\d
         (?:t\d\d(?::\d\d(?::\d\d(?:\.\d+)?)?)?(?![\d:])(?:z|[+-]\d\d(?::?\d\d)?)?
         |[ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z\b|[+-]\d\d:?\d\d))
         | \d{{8}}t\d{{4}}(?:\d\d)?z?)
@@ -121,7 +125,9 @@ def _scan(text: str) -> list[Token]:
             word in _DECORATION or unicodedata.category(word[0]) in ("So", "Sk")
         ):
             continue
-        if kind in _PLAIN_MARKS and not word.isalnum():
+        if kind == "id":
+            kind = "word"
+        elif kind in _PLAIN_MARKS and not word.isalnum():
             word = word.translate(_PLAIN_MARKS[kind])
         tokens.append(_token(kind, word, *match.span()))
     return tokens

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from tickler.domain.job import Job
-from tickler.domain.occurrences import Occurrence, State, done_early, occurrences
+from tickler.domain.occurrences import Occurrence, State, done_early, extra_times, occurrences
 from tickler.domain.run import Outcome, Run
 from tickler.domain.view import View
 from tickler.wording.history import history_line, latest_runs, run_line
@@ -51,8 +51,8 @@ def dose_mark(view: View, dose: Occurrence) -> Mark:
 
 def unprompted_marks(view: View, job: Job, since: datetime) -> list[tuple[datetime, Mark]]:
     """What was done with no message to answer: ahead of its time, or when none was due."""
-    early = (due for done, due in done_early(job) if due > view.now and done.at >= since)
-    extras = (each for each in job.extras if each.at >= since)
+    early = (due for done, due in done_early(view, job) if due > view.now and done.at >= since)
+    extras = (each for each in extra_times(view, job) if each.at >= since)
     is_errand = job.schedule.after_done or job.ends_when_done
     words = "done" if is_errand else "done when none was due"
     return [

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from itertools import islice
 
 from tickler.domain.job import Job, Status, Stop
-from tickler.domain.occurrences import done_of, occurrences
+from tickler.domain.occurrences import done_of, extra_times, occurrences
 from tickler.domain.reason import Reason
 from tickler.domain.run import Outcome, Run
 from tickler.domain.spans import INSTANT
@@ -55,7 +55,9 @@ def history(view: View, job: Job) -> str:
         silence = "; not confirmed" if run.id in unconfirmed else ""
         events.append((run.due_at, history_line(view, job, run) + again + silence))
     events += [
-        (e.at, f"{done_when(view, e)}: done as an extra") for e in job.extras if e.at > since
+        (e.at, f"{done_when(view, e)}: done as an extra")
+        for e in extra_times(view, job)
+        if e.at > since
     ]
     events.sort(key=lambda event: event[0], reverse=True)
     listed = [f"- {line}" for _, line in events]

@@ -33,7 +33,7 @@ def today(view: View, past: Sequence[Occurrence], end: datetime, overdue: int) -
         entries += _past_lines(view, job, [each for each in past if each.job is job])
     for job in view.jobs():
         entries += _coming_lines(view, job, end)
-        ahead = (due for _, due in done_early(job) if view.now < due < end)
+        ahead = (due for _, due in done_early(view, job) if view.now < due < end)
         entries += ((due, f"{_clock(view, due)} {name_at(job, due)}: done early") for due in ahead)
     listed = [f"- {line}" for _, line in sorted(entries)]
     more = f"And {len(listed) - _MOST_LINES} more." if len(listed) > _MOST_LINES else None

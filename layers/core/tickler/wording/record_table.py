@@ -7,7 +7,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from tickler.domain.job import Job
-from tickler.domain.occurrences import State, done_early, occurrences
+from tickler.domain.occurrences import State, done_early, extra_times, occurrences
 from tickler.domain.run import Done
 from tickler.domain.view import View
 from tickler.wording.courses import text_at
@@ -51,10 +51,10 @@ def _rows(view: View, job: Job, since: datetime) -> Iterator[tuple[datetime, Row
         )
         row = _row(job, zone, each.due, _STATES[each.state], each.done, note)
         yield each.due, row | {"text": text_at(job, each.due, each.own_run.course_day)}
-    for done, due in done_early(job):
+    for done, due in done_early(view, job):
         if due > view.now:
             yield due, _row(job, zone, due, "done", done, "done early")
-    for done in (each for each in job.extras if each.at >= since):
+    for done in (each for each in extra_times(view, job) if each.at >= since):
         yield done.at, _row(job, zone, None, "done", done, "none was due then")
 
 

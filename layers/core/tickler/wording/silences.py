@@ -126,7 +126,8 @@ def _losses(view: View, gains: Sequence[_Gain], *, naming: bool) -> str:
     ]
     if dropped:
         said.append(f"{'Skipping' if naming and not dues else 'That drops'} {some(dropped)}.")
-    if lost := [job for job in hit if not job.next_delivery()]:
+    is_done = any(span.done_at for _, span in gains)
+    if not is_done and (lost := [job for job in hit if not job.next_delivery()]):
         said.append(f"{names(lost)} will now never arrive.")
     return " ".join(said)
 
