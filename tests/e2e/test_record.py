@@ -170,6 +170,12 @@ def test_done_can_be_taken_back(three_days, words):
     assert "Last confirmed Mon 4 Jan" in three_days.text("when did I last take metformin")
 
 
+def test_what_time_was_asked_for_is_not_a_question_about_the_record(phone):
+    phone.text("remind me at 5pm to call Mum")
+
+    assert phone.text("what time did I say for Mum?") == '"call Mum", today at 5:00pm.'
+
+
 def test_saying_that_todays_is_not_done_leaves_an_earlier_one_done(three_days):
     assert "stays not confirmed" in three_days.text("I haven't taken my metformin")
     assert record(three_days)[0][1] == "done"

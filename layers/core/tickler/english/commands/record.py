@@ -25,6 +25,8 @@ _DOING = re.compile(
     r"|finish(?:ed)?|confirm(?:ed)?|remember(?:ed)? to(?: take)?)\b ?",
     re.I,
 )
+# "What time did I say for the bins?" asks what is set, and not what was done.
+_ABOUT_THE_REQUEST = re.compile(r"(?:say|said|set|ask(?:ed)?|(?:tell|told|give|given) you)\b", re.I)
 _ANY_DOSE = keywords("pills tablets meds medicine dose doses")
 _TELL_ME = r"(?:(?:do you know|tell me|remind me|i can'?t remember|i forgot),? )?"
 
@@ -56,6 +58,8 @@ def clear_overdue(view: View) -> Intent:
     r"how long (?:ago did|since|has it been since) i (?:last )?(?P<rest>.+)",
 )
 def when_last(view: View, rest: str) -> Intent | None:
+    if _ABOUT_THE_REQUEST.match(rest):
+        return None
     topic, days = take_past(view, rest)
     jobs = asked_about(view, topic)
     return intents.ShowRecord(jobs, days, last_only=not days) if jobs else None

@@ -45,7 +45,7 @@ def find_course(said: Phases, clauses: list[Clause], context: PhraseContext) -> 
     if first is None:
         first = to_wall(schedule.next_after(context.now) or context.now, context.zone).date()
         if first != context.today:
-            context.note('If day 1 is today, say "no, starting today".')
+            context.note('If day 1 is today, change it to "starting today".')
     course = Course(first=first, phases=said.phases, repeats=said.repeats)
     schedule = schedule.model_copy(update={"course": course})
     if schedule.next_after(context.now) is None:
