@@ -32,6 +32,15 @@ def test_the_operator_sets_the_limit(laptop):
     assert "1,441" in laptop.text("remind me at 5pm to stretch")
 
 
+def test_adding_words_cannot_pass_the_limit(phone):
+    phone.text("remind me every 10 minutes to drink water")
+
+    reply = phone.text(f"add {'a tall cold glass, ' * 9}slowly to my water reminder")
+
+    assert "288 paid" in reply
+    assert phone.job().prompt == "drink water"
+
+
 def test_the_model_is_refused_too_and_the_person_hears_the_figure(laptop):
     laptop.model.script(creates("drink water", "every minute", "reminder"), says(""))
 

@@ -18,6 +18,7 @@ from tickler.wording import account, deliveries
 _LIMITED = (
     intents.CreateJob,
     intents.EditJob,
+    intents.EditWords,
     intents.ResumeJobs,
     intents.RestoreJobs,
     intents.SetPrefix,
