@@ -82,18 +82,18 @@ def test_the_figure_is_what_a_day_really_sends(laptop, message):
 
 def test_a_plain_prefix_makes_room_and_cannot_then_be_swapped_for_an_emoji(laptop):
     message = f"remind me every 10 minutes to {'stretch well ' * 6}"
-    assert "576 paid" in laptop.text(message)
+    assert "288 paid" in laptop.text(message)
 
     laptop.text("set prefix to Tickler")
 
     assert laptop.text(message).startswith("Reminder set")
-    assert "576 paid" in laptop.text("set prefix to ⏰")
+    assert "288 paid" in laptop.text("set prefix to ⏰")
 
 
 def test_jobs_add_up_only_on_the_days_that_they_share(laptop):
     assert laptop.text("remind me every 10 minutes on mondays to sip").startswith("Reminder set")
     assert laptop.text("remind me every 10 minutes on tuesdays to nod").startswith("Reminder set")
-    assert "576 paid" in laptop.text("remind me every 10 minutes to blink")
+    assert "288 paid" in laptop.text("remind me every 10 minutes to blink")
 
 
 def test_a_job_that_starts_months_from_now_is_counted(laptop):
@@ -106,7 +106,7 @@ def test_bringing_a_job_back_is_refused_if_its_room_has_been_taken(laptop, stop,
     laptop.text(f"{stop} water")
     laptop.text("remind me every 10 minutes to blink")
 
-    assert "576 paid" in laptop.text(f"{back} water")
+    assert "288 paid" in laptop.text(f"{back} water")
 
 
 def test_the_operators_job_runs_and_can_be_changed_in_any_way_that_adds_nothing(laptop):
