@@ -235,3 +235,55 @@ def test_what_she_did_before_she_agreed_stays_hers(phone, question):
 
     assert told.startswith("For Mum")
     assert not re.search("2:17|9:05", told)
+
+
+def test_consent_can_be_given_withdrawn_and_given_again_among_remarks(phone):
+    link(phone).text(ASK)
+
+    for day, texts, is_told in (
+        (4, ["Yes that's fine dear, he does worry so. Thank you"], True),
+        (5, ["It makes me feel like a child. Please stop telling him", "yes"], False),
+        (6, ["I've had a think and you can start telling Dan again", "yes"], True),
+    ):
+        for text in texts:
+            phone.text(text, BOB)
+        phone.start = len(phone.arrivals())
+        phone.run_until(f"2027-01-0{day}T10:30")
+        assert bool(alerts(phone)) == is_told
+
+
+def test_one_yes_can_be_for_both_the_question_and_the_dose(phone):
+    link(phone).text(ASK)
+    phone.run_until("09:05")
+    phone.text("yes", BOB)
+
+    told = phone.text("both", BOB)
+
+    assert "Done:" in told and "I will tell Dan" in told
+    assert "only since they agreed, today at 9:05am" in phone.text("did Mum take her pills")
+
+
+def test_asking_again_repeats_a_question_only_if_it_has_lapsed(phone):
+    link(phone).text(ASK)
+
+    def asked_again():
+        return heard(phone, BOB, lambda: phone.text("tell me if Mum misses her pills"))
+
+    assert not asked_again()
+    phone.run_until("2027-01-08T08:00")
+    assert "May I tell Dan" in str(asked_again())
+    assert "I will tell Dan" in phone.text("yes", BOB)
+
+
+def test_the_carer_is_told_which_time_was_moved(cared_for):
+    cared_for.text("move today's pills to 11am", BOB)
+
+    assert "from today at 9:00am to today at 11:00am" in cared_for.twilio.texts(ALICE)[-1]
+
+
+def test_a_change_that_names_no_job_of_his_own_is_asked_about_for_her(cared_for):
+    assert "for Mum?" in cared_for.text("move the 9am to 11am")
+    cared_for.text("yes")
+    cared_for.run_until("11:01")
+
+    assert cared_for.arrivals(BOB)[-1].startswith("Mon 4 11:00")

@@ -19,7 +19,7 @@ def keyless(laptop):
     "command",
     [
         *("pause the 8pm pills", "mute the 8pm until Friday"),
-        *("skip the 9am tomorrow", "move the 8pm to every day at 10pm"),
+        *("skip the 9am tomorrow", "move the 8pm to weekdays at 10pm"),
     ],
 )
 def test_a_command_that_would_touch_the_other_time_is_refused(keyless, command):
@@ -37,6 +37,15 @@ def test_a_command_that_would_touch_the_other_time_is_refused(keyless, command):
         (["delete the 8pm"], ["04 09:00", "05 09:00"]),
         (["delete morning pills"], ["04 20:00", "05 20:00"]),
         (["move the 8pm to 10"], ["04 09:00", "04 22:00", "05 09:00", "05 22:00"]),
+        (["move the 8pm to every day at 10pm"], ["04 09:00", "04 22:00", "05 09:00", "05 22:00"]),
+        (
+            ["make the evening pills 10 from now on"],
+            ["04 09:00", "04 22:00", "05 09:00", "05 22:00"],
+        ),
+        (
+            ["going out, make tonights pills 10pm just for today", "yes"],
+            ["04 09:00", "04 22:00", "05 09:00", "05 20:00"],
+        ),
         (["skip the 8pm"], ["04 09:00", "05 09:00", "05 20:00"]),
         (["delete tomorrow's pills"], ["04 09:00", "04 20:00"]),
         (["I don't need the 8pm"], ["04 09:00", "05 09:00", "05 20:00"]),

@@ -102,7 +102,7 @@ def test_an_offer_that_was_never_answered_is_said_not_to_be_set(phone, then):
     phone.text("laundry in 45 min")
     phone.run_until("08:40")
 
-    assert phone.text(then).endswith('about "laundry", so it is not set.')
+    assert phone.text(then).endswith('about "laundry" had no answer, so it is not set.')
 
 
 def test_a_change_that_cannot_be_read_is_not_offered_as_a_new_reminder(phone):

@@ -14,6 +14,7 @@ from tickler.actions.occurrence_search import (
     is_named,
     likeliest,
     may_mean,
+    names_a_day,
     narrows,
     only_one,
     quoted_occurrence,
@@ -62,7 +63,12 @@ def mark_done(ctx: ActionContext, intent: MarkDone) -> Result:
         raise NotUnderstood(
             'Nothing is waiting to be done. For an older or a later one, name it: "done pills".'
         )
-    is_plain = ref is Scope.ALL and intent.count in (None, len(found)) and came_together(ctx, found)
+    # "Both" of exactly two that are recent leaves no doubt.
+    are_counted = intent.count == len(found) and all(
+        ctx.said_at - each.due <= reply_target.JUST_NOW for each in found
+    )
+    is_whole = intent.count in (None, len(found)) and came_together(ctx, found)
+    is_plain = ref is Scope.ALL and (are_counted or is_whole)
     return confirm(ctx, found if is_plain else [only_one(ctx, found, intent)], past)
 
 
@@ -130,6 +136,9 @@ def _done_by_name(
     recent.sort(key=lambda each: each.due, reverse=True)
     recent = [each for each in recent if not _came_too_long_after(ctx.said_at, each, recent)]
     named = [each for each in recent if is_named(ctx, intent.jobs, each)]
+    if past and past.clocks and not past.days and (latest := _of_day_named(ctx, intent, named)):
+        # "Friday's pills at 12:30" were taken on Friday, whenever that is said.
+        named, past = latest, past.near(latest[0].due, ctx.said_at, ctx.user.zone)
     if past and past.days and not past.moments:
         if that_day := [each for each in named if past.covers(to_wall(each.due, ctx.user.zone))]:
             undone = [each for each in that_day if not each.done]
@@ -158,6 +167,20 @@ def _done_by_name(
         return record_extra(ctx, meant.job if meant else soonest, done)
     nothing = f"No such time of {names(jobs)} has come, so nothing changed."
     raise Refusal(sentences(nothing, next_time(ctx, jobs)))
+
+
+def _of_day_named(
+    ctx: ActionContext, intent: MarkDone, named: Sequence[Occurrence]
+) -> list[Occurrence]:
+    """Those of the latest day that the name gives, unless it may mean one still to come today."""
+    if not (named and names_a_day(ctx, intent.jobs, named[0].job)):
+        return []
+    job, day = named[0].job, to_wall(named[0].due, ctx.user.zone).date()
+    today, coming = to_wall(ctx.said_at, ctx.user.zone).date(), job.next_run_at
+    is_today = coming and to_wall(coming, ctx.user.zone).date() == today != day
+    if coming and is_today and may_mean(ctx, intent.jobs, job, coming):
+        return []
+    return [each for each in named if to_wall(each.due, ctx.user.zone).date() == day]
 
 
 def _is_early(job: Job, due: datetime, at: datetime, last: Sequence[Occurrence]) -> bool:

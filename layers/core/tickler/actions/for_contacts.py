@@ -14,7 +14,7 @@ from tickler.actions.calendar import require_unshared
 from tickler.actions.contacts import find_contact
 from tickler.actions.context import ActionContext, ContactContext, Request
 from tickler.actions.limits import MAX_LIVE_JOBS
-from tickler.actions.questions import ask_unprompted
+from tickler.actions.questions import ask_unprompted, stored_question
 from tickler.actions.registry import Result, action, take
 from tickler.actions.segments import require_contacts_under_limit
 from tickler.domain import intents
@@ -23,7 +23,9 @@ from tickler.domain.intents import Ask, ForContact, Intent, Named, with_id
 from tickler.domain.job import Job
 from tickler.domain.net_change import JobChange
 from tickler.domain.question import NeedsAnswer
+from tickler.english.past import read_past
 from tickler.recurrence.formatting import say_time
+from tickler.recurrence.instants import day_start, to_wall
 from tickler.refusal import Refusal
 from tickler.storage.people import notify_contact
 from tickler.wording import contacts
@@ -69,7 +71,13 @@ def _from_the_record(them: ContactContext, request: Intent) -> str:
             f'To ask, say "tell me if {them.whom} misses" and its name.'
         )
     answer = take(them, replace(asked, jobs=intents.WithIds(tuple(job.id for job in found)))).text
-    return f"For {them.whom}, on their clock:\n{answer}"
+    days = (read_past(them, asked.days).days if asked.days else None) or (
+        to_wall(them.now, them.user.zone).date(),
+    )
+    rules = filter(None, (job.alert_for(them.contact.id) for job in found))
+    agreed_at = max(rule.agreed_at or them.now for rule in rules)
+    is_cut = asked.last_only or agreed_at > day_start(days[0], them.user.zone)
+    return f"{contacts.record_heading(them, agreed_at if is_cut else None)}\n{answer}"
 
 
 def _change(ctx: ActionContext, them: ContactContext, request: Intent) -> Result:
@@ -107,7 +115,20 @@ def _change(ctx: ActionContext, them: ContactContext, request: Intent) -> Result
     # The owner has been told, so this stands, and "undo" must not reverse something older.
     ctx.user.last_change = None
     said = [contacts.setters_receipt(them, each, contact) for each in changes]
+    if not changes and isinstance(request, intents.EditJob) and request.options.alert:
+        said = [_ask_again(own, them, job) for job in result.jobs]
     return Result(result.jobs, "\n".join(said) or "Nothing changed.")
+
+
+def _ask_again(own: ActionContext, them: ContactContext, job: Job) -> str:
+    """Repeat a request for consent whose question has lapsed, and say how it stands."""
+    rule, chat = job.alert_for(them.contact.id), own.request.chat
+    waiting = stored_question(own.unit, own.user, chat)
+    is_waiting = waiting and waiting.is_unprompted and own.now - waiting.asked_at <= waiting.life
+    if them.setter and rule and not (rule.agreed_at or is_waiting):
+        question = ask_unprompted(own.unit, own.user, chat, [contacts.consent(job, them.setter)])
+        notify_contact(own.unit, them.contact, lambda _: question)
+    return contacts.as_it_stands(them, job, them.contact)
 
 
 def _as_allowed(them: ContactContext, request: Intent) -> Intent:

@@ -10,6 +10,7 @@ from tickler.actions.alerts import set_alert
 from tickler.actions.context import ActionContext
 from tickler.actions.held_runs import release_held
 from tickler.actions.limits import require_slow_enough, require_under_job_limit
+from tickler.actions.occurrence_search import names_a_day
 from tickler.actions.registry import Result, WhichJob, action
 from tickler.domain import intents
 from tickler.domain.intents import Named, Options, Scope
@@ -183,7 +184,9 @@ def _job_to_edit(ctx: ActionContext, intent: intents.EditJob) -> Job:
 
 def _read_new_time(ctx: ActionContext, job: Job, intent: intents.EditJob, phrase: str) -> Reading:
     named_as = intent.job
-    words = f"{named_as.words if isinstance(named_as, Named) else ''} {intent.only or ''}"
+    words = named_as.words if isinstance(named_as, Named) else ""
+    if not names_a_day(ctx, named_as, job):
+        words = f"{words} {intent.only or ''}"
     part = (
         job_names.narrowing(ctx, job, words)
         if intent.only

@@ -116,7 +116,7 @@ def record_extra(ctx: ActionContext, job: Job, done: Done) -> Result:
     ]
     if job.ends_when_done or job.schedule.after_done:
         _move_on(ctx, job, done)
-    elif due := job.next_delivery():
+    elif (due := job.next_delivery()) and done.at >= (job.last_run_at or done.at):
         job.recently_done = done
         change.notes["done"] = [replies.before_that(ctx, last[0]) if last else None]
         ask(ctx, questions.replaces_next(ctx, with_id(job.id), due))

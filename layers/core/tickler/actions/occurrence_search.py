@@ -121,6 +121,11 @@ def narrows(ctx: ActionContext, ref: intents.JobRef | None, job: Job) -> bool:
     return isinstance(ref, Named) and job_names.narrowing(ctx, job, ref.words) is not None
 
 
+def names_a_day(ctx: ActionContext, ref: intents.JobRef | None, job: Job) -> bool:
+    named = job_names.narrowing(ctx, job, ref.words) if isinstance(ref, Named) else None
+    return named is not None and bool(named.days or named.weekdays)
+
+
 def is_named(ctx: ActionContext, ref: intents.JobRef | None, occurrence: Occurrence) -> bool:
     return may_mean(ctx, ref, occurrence.job, occurrence.due)
 

@@ -65,7 +65,7 @@ def ask_unprompted(unit: UnitOfWork, user: User, chat: Target, asks: Sequence[in
 def decline(ctx: ActionContext, intent: intents.Decline) -> Result:
     if intent.unset:
         return Result(
-            text=f"I had no answer in time about {quoted(intent.unset, 40)}, so it is not set."
+            text=f"My question about {quoted(intent.unset, 40)} had no answer, so it is not set."
         )
     return Result(if_unchanged="OK, I will leave that.")
 

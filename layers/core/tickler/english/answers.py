@@ -38,7 +38,9 @@ _YES = Patterns("""
     that one
     please do
 """)
-_NOD = Patterns("ok|sure|fine|good|great|perfect|alright|sounds_good|thats_fine|why_not|anyway")
+_NOD = Patterns(
+    "ok|sure|fine|good|great|perfect|alright|sounds_good|thats_fine|why_not|anyway|dear|of_course"
+)
 _NO = Patterns("""
     no|nevermind|nvm|neither|none|wrong|nothing_else
     never mind
@@ -119,7 +121,7 @@ def read_answer(view: View, question: Question, message: str) -> Answer | None:
 
 def _with_remark(view: View, question: Question, text: str) -> Answer | None:
     """As in "No, they are quite different". A remark that could qualify a yes leaves it unsaid."""
-    found = re.fullmatch(r"(?P<answer>yes|no)[,.!] (?P<remark>.+)", text, re.I)
+    found = re.fullmatch(r"(?P<answer>(?:yes|no)\b[^,.!]*)[,.!] (?P<remark>.+)", text, re.I)
     if found is None or not question.ask.choices or stands_alone(view, found["remark"]):
         return None
     if guess(found["remark"]).when or _QUALIFYING.occurs_in(Sentence(found["remark"])):

@@ -38,8 +38,10 @@ _ADD = (
 )
 _ADD_BARE = re.compile(rf"add {_NAME}", re.I)
 _END = re.compile(
+    r"(?:i(?:'?d| would)? (?:like|want) to )?"
     r"(?:remove|delete|block|unlink|disconnect|drop|forget|end|stop sharing|get rid of)"
-    rf"(?: me)?(?: (?:my )?(?:contact|link))?(?: from| with)? {_NAME}(?: {_AS_CONTACT})?",
+    rf"(?: me)?(?: (?:my |the )?(?:contact|link))?(?: from| with| to)? {_NAME}"
+    rf"(?: {_AS_CONTACT})?(?: now)?",
     re.I,
 )
 _NO_MORE = re.compile(
@@ -52,6 +54,12 @@ _STOP_TELLING = re.compile(
     rf" {_NAME}(?: any ?more)?(?: (?:about|of|if|when) (?P<job>.+))?",
     re.I,
 )
+_START_TELLING = re.compile(
+    r"(?:you (?:can|may) (?:start telling|tell)|(?:start|go back to|resume) telling)"
+    rf" {_NAME}(?: again)?(?: about (?P<job>.+?))?(?: again)?",
+    re.I,
+)
+_PRONOUNS = ("her", "him", "them")
 _ASKS_FOR = re.compile(
     r"(?<!\bto )\b(?P<verb>remind|text|tell|message|ping|nag|wake|(?:a )?reminders? for)"
     r" (?=[^\W\d_])",
@@ -82,7 +90,7 @@ _THEIR = re.compile(
 _OF_ONESELF = {"has": "have", "is": "am"}
 _WHAT_HAS = (
     r"what (?:other )?(?:reminders )?(?:does {0} have|has {0} got|(?:have|did) i set for {0}"
-    r"|is set for {0})\b.*"
+    r"|is set for {0})\b.*|does {0} have any (?:other )?reminders.*"
 )
 
 
@@ -92,7 +100,7 @@ def read_about_contact(view: View, message: str) -> list[Intent] | None:
     text = command_form(message)
     found = read_managing(view, text)
     if found is None and not view.in_room:
-        found = _alerting(view, text) or _about_their_jobs(view, text)
+        found = read_alerting(view, text) or _about_their_jobs(view, text)
     return [found] if found else _reminding(view, without_courtesy(message))
 
 
@@ -121,13 +129,16 @@ def _is_person(name: str) -> bool:
     return is_named and len(words) <= 2 and not any(time_runs(cursor_over(name)))
 
 
-def _alerting(view: View, text: str) -> Intent | None:
+def read_alerting(view: View, text: str) -> Intent | None:
     """As in "text Dan if I don't take my pills" and "stop telling me about Mum's pills"."""
     contacts = view.user.contacts
     if (stop := _STOP_TELLING.fullmatch(text)) and stop["name"].lower() != "me":
-        if contact := contact_names.named(contacts, stop["name"]):
-            return _no_alert(view, contact, stop["job"])
-        return None
+        contact = _named_or_only(view, stop["name"])
+        return _no_alert(view, contact, stop["job"]) if contact else None
+    if (start := _START_TELLING.fullmatch(text)) and (
+        contact := _named_or_only(view, start["name"])
+    ):
+        return _alert_again(view, contact, start["job"])
     for contact, rest in _without_name(view, stop["job"] or "") if stop else ():
         return ForContact(contact.id, _no_alert(view.for_contact(contact), contact, rest))
     asked = take_alert(f", {text}", with_job=True)
@@ -147,6 +158,25 @@ def _alerting(view: View, text: str) -> Intent | None:
         if is_person
         else None
     )
+
+
+def _named_or_only(view: View, name: str) -> Contact | None:
+    contacts = view.user.contacts
+    is_only = name.lower() in _PRONOUNS and len(contacts) == 1
+    return contacts[0] if is_only else contact_names.named(contacts, name)
+
+
+def _alert_again(view: View, contact: Contact, words: str | None) -> Intent:
+    """With no name, it is for what that contact set."""
+    options = Options(alert=contact.id)
+    if words and not is_filler(words):
+        return EditJob(Named(words), options=options)
+    theirs = [job for job in view.jobs() if job.set_by == contact.id and job.schedule.repeats]
+    each = tuple(EditJob(intents.with_id(job.id), options=options) for job in theirs)
+    question = f"Shall I tell {contact.name} of each repeating reminder that they set?"
+    if len(each) > 1:
+        return intents.Ask(f'{question} Say "yes" or "no".', (intents.Choice("Yes", each),))
+    return each[0] if each else EditJob(Named("reminders"), options=options)
 
 
 def _no_alert(view: View, contact: Contact, words: str | None) -> Intent:
@@ -243,7 +273,11 @@ def _read_for(view: View, name: str, request: str) -> list[Intent]:
     contacts = view.user.contacts
     contact = contact_names.named(contacts, name)
     opening = find_opening(request)
-    meant = [contact] if contact else contact_names.nearly_named(contacts, name)
+    if name.lower() in _PRONOUNS:
+        spoken_of = [each for each, _ in _without_name(view, request)]
+        contact = spoken_of[0] if len(spoken_of) == 1 else None
+    near = contact_names.nearly_named(contacts, name)
+    meant = [contact] if contact else list(contacts) if name.lower() in _PRONOUNS else near
     if not (meant and opening):
         # Its action says that the name is not known.
         return [ForContact(name, intents.CreateJob("", ""))]

@@ -35,6 +35,7 @@ _MAX_PATTERN_LENGTH = 200
 # One slip in a long word is a typo. In a short one it is another word: pill, bill.
 _TYPO_SIMILARITY = 88
 _TYPO_LENGTH = 6
+_SHORTEST_START = 4
 _CLOCK = re.compile(r"\b(\d\d?)(?::(\d\d))? ?([ap]m)\b")
 _ENDING = re.compile(r"(?<=\w{3})(?:(?<=[sxh])es|(?<![su])s)$|(?<=\w{3})(?:ings?|ed)$")
 # So that "shopping" finds "shop", "baking" finds "bake" and "groceries" finds "grocery".
@@ -43,7 +44,7 @@ _SHORT_FORMS = {
     **dict.fromkeys(("appt", "appts", "apt"), "appointment"),
     **dict.fromkeys(("dr", "doc", "docs"), "doctor"),
     **dict.fromkeys(("med", "meds", "medication", "medications"), "medicine"),
-    **dict.fromkeys(("tablet", "tablets"), "pill"),
+    **dict.fromkeys(("tablet", "tablets", "pil", "pils"), "pill"),
     "mtg": "meeting",
     "bday": "birthday",
     "mom": "mum",
@@ -171,8 +172,14 @@ def nearly_matching(view: View, jobs: Sequence[Job], name: str) -> list[Job]:
     if is_filler(topic):
         return [] if when else list(jobs)
     wanted = keywords(topic)
-    scores = [len(wanted & keywords(f"{job.name} {job.prompt}")) for job in jobs]
+    scores = [_words_shared(wanted, keywords(f"{job.name} {job.prompt}")) for job in jobs]
     return [job for job, score in zip(jobs, scores, strict=True) if 0 < score == max(scores)]
+
+
+def _words_shared(wanted: set[str], present: set[str]) -> int:
+    """A word counts if it begins a much longer one, as "pred" does "prednisone"."""
+    starts = {word[:n] for word in present for n in range(_SHORTEST_START, len(word) - 3)}
+    return len(wanted & (present | starts))
 
 
 def narrowing(view: View, job: Job, name: str) -> TimeFilter | None:

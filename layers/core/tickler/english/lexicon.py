@@ -268,6 +268,8 @@ snooze: snooz, snoze, snz, zzz
 move: mv, mvoe
 change: chng, chg
 list: lsit, lst
+done: dun, dome, dne, doen, donr
+took: tok, tuk, tooke
 yes: y, ya, ye, yea, yeh, yeah, yep, yup, yess, yesss, ys, yse, yas, aye, yah
 no: nope, nah, naw
 ok: k, kk, okay, okey, oki

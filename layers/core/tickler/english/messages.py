@@ -11,12 +11,20 @@ from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
-from tickler.english.contacts import read_about_contact, read_managing
-from tickler.english.job_names import JOB_NOUN, keywords, matching, names_any, nearly_matching
+from tickler.english.contacts import read_about_contact, read_alerting, read_managing
+from tickler.english.job_names import (
+    JOB_NOUN,
+    keywords,
+    matching,
+    names_any,
+    nearly_matching,
+    several_names,
+)
 from tickler.english.queries import read_query
 from tickler.english.remarks import (
     JOINT,
     JOINTS_TRIED,
+    among_remarks,
     safe_commands,
     time_after_excuse,
     without_nods,
@@ -68,18 +76,20 @@ def read_message(view: View, message: str) -> list[Intent]:
 
 
 def _read_whole(view: View, message: str) -> list[Intent]:
-    if found := read_about_contact(view, message) or _read_parts(view, message, _MOST_PARTS):
-        return found
     text = command_form(message)
+    excused = time_after_excuse(text)
+    if found := read_about_contact(view, message) or _read_parts(view, message, _MOST_PARTS):
+        if excused and isinstance(found[0], CreateJob):
+            return [intents.Snooze(None, excused, only_after_delivery=True, otherwise=found[0])]
+        if len(found) == 1 and _names_no_job(view, found[0]) and not _names_several(view, found[0]):
+            return _one_clause(view, message) or _of_a_contact(view, text, found[0]) or found
+        return found
     if time := as_time(text):
         return [_bare_time(view, text, time)]
-    if time := time_after_excuse(text):
-        return [_bare_time(view, time, time)]
-    if safe := safe_commands(view, message):
-        return safe
-    for _, last in _cuts(message):
-        if command := _command_for_a_job(view, last):
-            return [_confirm(f"Do you mean {quote(command_form(last))}?", command)]
+    if excused:
+        return [_bare_time(view, excused, excused)]
+    if found := safe_commands(view, message) or _one_clause(view, message):
+        return found
     if _CHANGES.match(text) and any(keywords(text) & keywords(job.name) for job in view.jobs()):
         raise NotUnderstood(
             "I could not read that change, so nothing changed. "
@@ -91,6 +101,43 @@ def _read_whole(view: View, message: str) -> list[Intent]:
         if _is_set_off(message, first) and (errand := read_errand(view, without_courtesy(last))):
             return errand
     raise NotUnderstood
+
+
+def _one_clause(view: View, message: str) -> list[Intent] | None:
+    """The command that some of its clauses are. It is asked about, but for a plain "done"."""
+    for words, is_rest_idle in among_remarks(view, message):
+        command = _command_for_a_job(view, words)
+        if not (command or view.has_model):
+            command = _plain_clause(view, words, message)
+        if isinstance(command, intents.MarkDone) and is_rest_idle and not view.has_model:
+            return [command]
+        if command:
+            return [_confirm(f"Do you mean {quote(command_form(words))}?", command)]
+    return None
+
+
+def _plain_clause(view: View, words: str, message: str) -> Intent | None:
+    """A nameless "done", a change to the "it" that another clause names, or to who is told."""
+    with suppress(NotUnderstood):
+        command = read_command(view, words)
+        if isinstance(command, intents.MarkDone) and not _names_no_job(view, command):
+            return command
+        if isinstance(command, intents.EditJob) and command.job is Scope.THIS:
+            named = [job for job in view.jobs() if keywords(job.name) & keywords(message)]
+            return intents.about(command, intents.with_id(named[0].id)) if len(named) == 1 else None
+        return read_alerting(view, command_form(words))
+    return None
+
+
+def _of_a_contact(view: View, text: str, command: Intent) -> list[Intent] | None:
+    """A change that names no job of their own may be to one that they set for someone."""
+    for contact in view.user.contacts if not view.in_room else ():
+        if isinstance(command, intents.EditJob) and not _names_no_job(
+            view.for_contact(contact), command
+        ):
+            theirs = intents.for_contact(contact.id, command)
+            return [_confirm(f"Do you mean {quote(text)} for {contact.name}?", theirs)]
+    return None
 
 
 def stands_alone(view: View, message: str) -> bool:
@@ -202,6 +249,11 @@ def _names_no_job(view: View, command: Intent) -> bool:
         return False
     is_recent = matching(view, view.jobs(finished=True), named.words)
     return not (is_recent or matching(view, view.unanswered(), named.words))
+
+
+def _names_several(view: View, command: Intent) -> bool:
+    named = intents.subject(command)
+    return isinstance(named, Named) and bool(several_names(view, named.words))
 
 
 def _nearly_names_a_job(view: View, command: Intent) -> bool:

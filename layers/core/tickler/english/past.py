@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime, time
+from zoneinfo import ZoneInfo
 
 from tickler.domain.view import View
 from tickler.english.amending import clauses_of
@@ -32,6 +33,17 @@ class Past:
     """Each instant that a clock time may mean, latest first."""
     hours: tuple[int, ...] = ()
     """Those of a part of the day."""
+    clocks: tuple[time, ...] = ()
+
+    def near(self, due: datetime, now: datetime, zone: ZoneInfo) -> "Past":
+        """With a clock that had no day put on the day of this due time, or on the next."""
+        day = to_wall(due, zone).date()
+        walls = (
+            datetime.combine(day + n * ONE_DAY, clock) for n in (0, 1) for clock in self.clocks
+        )
+        gone = [at for wall in walls if (at := to_instant(wall, zone)) <= now]
+        is_loose = gone and not self.days
+        return replace(self, moments=tuple(sorted(gone, reverse=True))) if is_loose else self
 
     def covers(self, wall: datetime) -> bool:
         is_night = 0 in self.hours and wall.hour < _NIGHT_ENDS
@@ -75,7 +87,7 @@ def read_past(view: View, words: str) -> Past:
     moments = sorted((each for each in gone if days or context.now - each < ONE_DAY), reverse=True)
     if (clocks and not moments) or (days and days[0] > to_wall(context.now, zone).date()):
         raise ScheduleError(f"{quote(words)} is still to come, so nothing changed.")
-    return replace(past, moments=tuple(moments))
+    return replace(past, moments=tuple(moments), clocks=tuple(clocks))
 
 
 def take_past(view: View, text: str) -> tuple[str, str | None]:

@@ -65,7 +65,7 @@ def read_query(view: View, text: str) -> FindJobs | None:
         asks_amount or (has_noun and sentence.word(0) != "why")
     ):
         return None
-    words, wants_soonest = _subject(text)
+    words, wants_soonest = _subject(re.sub(r"(?i)\btake\b", "", text) if asks_amount else text)
     topic, when = take_times(view, words)
     fits = is_filler(topic) or bool(matching(view, view.jobs(), topic))
     is_question = sentence.word(0) not in (

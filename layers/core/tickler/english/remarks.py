@@ -10,6 +10,7 @@ from tickler.domain.intents import Intent
 from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands import read_command
+from tickler.english.job_names import keywords
 from tickler.english.request.guess import guess
 from tickler.english.word_patterns import Patterns, Sentence
 from tickler.refusal import NotUnderstood
@@ -28,6 +29,13 @@ _EXCUSES = Patterns("""
     i? cant|cannot right? now?
     im? in a meeting|class
     at work|school
+    im|i_am? not home|back|there|up yet?
+    im|i_am? still? out|at_work|in_bed|in_the_car|in_the_shower|on_the_bus|on_the_train|on_the_phone
+    remind me again?
+""")
+_QUALIFYING = Patterns("""
+    but|only|except|unless|instead|if|not|no|never|half|almost|nearly|maybe|think|thought|wish
+    dont|didnt|havent|wont|cant|wrong|mistake|kidding|joking|he|she|remind
 """)
 # Each is safe whatever the words around it were, as it loses no reminder and confirms no dose.
 _SAFE = (
@@ -41,6 +49,22 @@ def time_after_excuse(text: str) -> str | None:
     sentence = Sentence(text)
     end = _EXCUSES.skip(sentence)
     return as_time(sentence.after(end).strip(" ,.;:!-")) if 0 < end < len(sentence) else None
+
+
+def among_remarks(view: View, message: str) -> Iterator[tuple[str, bool]]:
+    """Each run of its clauses, longest first, and whether the others could not change its sense."""
+    joints = list(islice(JOINT.finditer(message), JOINTS_TRIED))
+    starts, ends = [0, *(j.end() for j in joints)], [*(j.start() for j in joints), len(message)]
+    spans = [(a, b) for a in starts for b in ends if a < b and (a, b) != (0, len(message))]
+    for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
+        rest = f"{message[:start]} {message[end:]}"
+        is_idle = not (
+            "?" in message
+            or _QUALIFYING.occurs_in(Sentence(rest))
+            or any(keywords(rest) & keywords(job.name) for job in view.jobs())
+            or guess(rest).when
+        )
+        yield message[start:end] + "?" * message[end:].startswith("?"), is_idle
 
 
 def safe_commands(view: View, message: str) -> list[Intent]:

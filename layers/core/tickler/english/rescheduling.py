@@ -1,5 +1,6 @@
 """A job's new schedule, which keeps its zone, warnings and steps unless told otherwise."""
 
+import re
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 from itertools import islice
@@ -35,6 +36,7 @@ from tickler.recurrence.reading import Reading
 from tickler.recurrence.schedule import Schedule
 from tickler.recurrence.zones import say_zone
 
+_EVERY_DAY = re.compile(r"^(?:every ?day|daily) | (?:every ?day|daily)$", re.I)
 _FOLLOWS_CALENDAR = (
     "That reminder follows your calendar, so nothing changed. Move the event there, or give a new "
     'warning, such as "15 minutes before".'
@@ -64,7 +66,8 @@ def read_new_part(view: View, job: Job, part: TimeFilter, phrase: str | None) ->
 
     None unless the part is some of the times of day, and the phrase gives only others.
     """
-    former, clock = job.schedule.without_moves(), phrase and time_of_day(phrase)
+    former = job.schedule.without_moves()
+    clock = phrase and time_of_day(_EVERY_DAY.sub("", phrase))
     old = times_of_day(former)
     named = {due.astimezone(former.zone).time() for due in islice(part.times(job), len(old))}
     if part.days or part.weekdays or not (named and old) or (phrase and not clock):

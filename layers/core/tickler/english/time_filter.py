@@ -43,6 +43,12 @@ HOURS_OF = {
 _THE_PERIOD = re.compile(r"\b(?<!rest of )the (week|month|year)\b(?! (?:of|after|before))", re.I)
 _THE_DAY = re.compile(r"\b(?<!rest )(?:for|of) the day\b(?! (?:after|before))", re.I)
 _NEXT_FEW = re.compile(r"\b(?:in|over|within) (?=the next\b)", re.I)
+_LAST_NIGHT = re.compile(r"\blast night(?:'?s)?\b", re.I)
+_DAYS_PART = re.compile(r"(?<=day )(morning|afternoon|evening|night)'?s\b", re.I)
+# "The evening pills" are those that come in the evening.
+_PART_AS_ADJECTIVE = re.compile(
+    r"(?:^|(?<=^my )|(?<=^the ))(morning|afternoon|evening|night)(?: ?time)?(?= [a-z])", re.I
+)
 _CLOCK = r"(\d\d?(?::\d\d)? ?[ap]m|noon)\b"
 _AFTER = re.compile(rf"\bafter {_CLOCK}", re.I)
 _BEFORE = re.compile(rf"\bbefore {_CLOCK}", re.I)
@@ -114,6 +120,8 @@ def _born(job: Job) -> date:
 def take_times(view: View, name: str) -> tuple[str, TimeFilter | None]:
     """The name less its words of time, and what those pick out."""
     plain = _NEXT_FEW.sub("for ", _THE_DAY.sub("today", _THE_PERIOD.sub(r"this \1", name)))
+    plain = _DAYS_PART.sub(r"\1", _LAST_NIGHT.sub("yesterday evening", plain))
+    plain = _PART_AS_ADJECTIVE.sub(r"in the \1", plain).replace("in the night", "at night")
     plain = _BEFORE.sub(r"between 12am and \1", _AFTER.sub(r"between \1 and 11:59pm", plain))
     cursor = cursor_over(plain)
     phrases = [run.whole for run in time_runs(cursor)]

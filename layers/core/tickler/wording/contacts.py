@@ -13,6 +13,7 @@ from tickler.domain.run import Outcome
 from tickler.domain.user import User
 from tickler.domain.view import View
 from tickler.recurrence.formatting import say_duration, say_time
+from tickler.recurrence.instants import as_utc
 from tickler.wording.courses import course_dates
 from tickler.wording.jobs import name, schedule_words, summary
 from tickler.wording.replies import done_when
@@ -165,6 +166,12 @@ def as_it_stands(them: View, job: Job, contact: Contact) -> str:
     return sentences(summary(them, plain), alert)
 
 
+def record_heading(them: View, agreed_at: datetime | None) -> str:
+    """`agreed_at` is given if the question reaches back before it, where nothing may be told."""
+    since = f", and only since they agreed, {when(them, agreed_at)}" if agreed_at else ""
+    return f"For {them.whom}, on their clock{since}:"
+
+
 def change_notice(view: View, change: JobChange, setter: Contact) -> str:
     job = change.after
     if job.status is Status.DELETED:
@@ -253,6 +260,13 @@ def news_for_carer(them: View, change: JobChange, contact: Contact) -> str | Non
         old.after_done and old.after_done == new.after_done
     )
     if rule and rule.agreed_at and old != new and not is_own_doing:
+        if old.without_moves() == new.without_moves() and (
+            moves := set(new.moves) - set(old.moves)
+        ):
+            was_due, due = (when(them, as_utc(wall, new.zone)) for wall in max(moves))
+            return (
+                f"{contact.name} moved {name(job)} from {was_due} to {due} their time, this once."
+            )
         return f"{contact.name} changed a reminder: {as_it_stands(them, job, contact)}"
     return None
 

@@ -15,6 +15,7 @@ You can say:
 - why didn't I get my reminder?
 - timezone Berlin, I'm in Tokyo until Sunday
 - add Mum, remind Mum at 8 to take her pills
+- tell me if Mum misses her pills, don't tell Dan, remove Dan
 - show my week, delete my data"""
 _WITH_MODEL = 'Or ask in your own words: "every morning at 7, send me the weather".'
 

@@ -74,7 +74,8 @@ def summary(view: View, job: Job) -> str:
             return f"{name(job)}, {coming}"
         event = say_event(schedule, Reading(schedule).moment, view.user, view.now)
         own = [each.at for each in agenda(view, job) if each.cause == "schedule"]
-        return f"{name(job)}, {event}. I will remind you {times(view, own or [upcoming.at])}."
+        warned = times(view, own or [upcoming.at])
+        return f"{name(job)}, {event}. I will remind {view.whom} {warned}."
     opening = f"{name(job)}, {schedule_words(view, job)}"
     if schedule.has_steps:
         opening = f"{name(job)}, {schedule.model_copy(update={'course': None}).describe()}"

@@ -96,11 +96,13 @@ def question_or_delivery(
     effect = "is done" if isinstance(reply, intents.MarkDone) else "should come again then"
     return Ask(
         f"Nothing changed yet. Which is {quoted(said, 30)} for?\n"
-        f"1. My question before\n2. {name(job)} {effect}",
+        f"1. My question before\n2. {name(job)} {effect}\n3. Both",
         (
             Choice("1. The question", tuple(answer), "your"),
             Choice("2. The reminder", (reply, asked), f"{job.name} snooze done"),
+            Choice("3. Both", (*answer, reply)),
         ),
+        needs_yes=asked.needs_yes,
     )
 
 

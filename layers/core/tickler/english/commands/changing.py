@@ -10,7 +10,15 @@ from tickler.english.amending import as_time, clauses_of
 from tickler.english.commands.forms import Commands
 from tickler.english.cron import is_cron
 from tickler.english.grammar.clauses import At, Dates, PartOfDay
-from tickler.english.job_names import JOB_NOUN, THIS, is_filler, matching, part_named, reference
+from tickler.english.job_names import (
+    JOB_NOUN,
+    THIS,
+    is_filler,
+    matching,
+    mentions,
+    part_named,
+    reference,
+)
 from tickler.english.meaning.groups import recurs
 from tickler.english.partial_schedules import comes_once_a_period, is_only_limits
 from tickler.english.periods import is_length
@@ -165,6 +173,15 @@ def move(view: View, verb: str, rest: str) -> Intent | None:
     return _without_time(view, verb, sentence)
 
 
+@commands.reads(r"make (?P<rest>(?:the |my |to(?:day|night|morrow)'?s ).+)")
+def make_it(view: View, rest: str) -> Intent | None:
+    """As in "make the evening pills 6:30", of a job that is set. "Make the beds at 9" is not."""
+    moved = None if re.search(r" (?:at|on|by|every) ", rest, re.I) else move(view, "make", rest)
+    named = moved.job if isinstance(moved, EditJob) and moved.when else None
+    jobs = matching(view, view.jobs(), named.words) if isinstance(named, Named) else []
+    return moved if jobs and not any(mentions(job.name, "make") for job in jobs) else None
+
+
 @commands.reads(r"remind me (?:about|of|to) (?P<rest>.+ instead(?: of (?P<old>.+))?)")
 def move_instead(view: View, rest: str, old: str | None) -> Intent | None:
     moved = move(view, "move", rest) if old is None or as_time(old) else None
@@ -180,7 +197,10 @@ def correct_time(view: View, words: str) -> Intent | None:
         sentence = Sentence(words[: instead.start()])
     is_marked = start or instead or "*" in words
     when = _new_time(sentence.after(_CORRECTING.skip(sentence, start))) if is_marked else None
-    return EditJob(Scope.JUST_TIMED, when=when) if when else None
+    moved = EditJob(Scope.JUST_TIMED, when=when)
+    if when and instead and not start:
+        return intents.Snooze(None, when, only_after_delivery=True, otherwise=moved)
+    return moved if when else None
 
 
 def _once_or_always(view: View, moved: EditJob, said: str) -> Intent:

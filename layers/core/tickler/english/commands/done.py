@@ -21,10 +21,12 @@ _SECOND_THOUGHT = r"(?:(?:no|oops|wait|sorry|actually|oh),? )*"
 # Before "done" or "taken", these make it a request or a denial.
 _NOT_A_REPORT = r"(?!.*(?:\b(?:remind|not|no|never|almost|nearly|half|be|get)\b|n'?t\b))"
 _REASON = re.compile(
-    r",? (?:because|since|cos|cuz|as i)\b.*|,? a (?:day|bit|little) (?:early|late)", re.I
+    r",? (?:because|since|cos|cuz|as i)\b.*|,? a (?:day|bit|little) (?:early|late)"
+    r"|,? (?:but |and |just |i )*forgot to (?:tell|say|text|reply|answer)\b.*",
+    re.I,
 )
 _MANNER = re.compile(
-    r"(?: with (?:my|a|an|some|the|food|water|breakfast|lunch|dinner)\b[^\d]*?"
+    r"(?: with (?:my|a|an|some|the|food|water|breakfast|lunch|dinner|supper|tea|coffee)\b[^\d]*?"
     r"| (?:after|before|at) (?:my )?(?:breakfast|lunch|dinner|supper|(?:i went to )?bed)"
     r"| already| early| now| late| too)+$",
     re.I,
@@ -54,11 +56,12 @@ def not_done(view: View, rest: str | None) -> Intent | None:
 commands.means(
     MarkDone(Scope.ALL), rf"done,? (?:with )?all(?: of)?(?: my| the)? {JOB_NOUN}s", statement=True
 )
-commands.means(MarkDone(Scope.ALL), rf"{_YES}all (?:done|taken)", statement=True)
+commands.means(MarkDone(Scope.ALL), rf"{_YES}all (?:done|taken)(?: now)?", statement=True)
 commands.means(MarkDone(Scope.ALL, count=2), rf"{_YES}both (?:are )?(?:done|taken)", statement=True)
 commands.means(
     MarkDone(None),
     rf"{_YES}(?:it'?s |that'?s |i'?m )?done+(?: it| now)?",
+    rf"{_YES}(?:i )?got {IT} done",
     rf"{_YES}(?:taken|finished|sorted|completed?)|[✅✔☑]+",
     statement=True,
 )
@@ -66,7 +69,8 @@ commands.means(
 
 @commands.reads(
     r"done[:,]?(?: with| w/?)? (?P<rest>.+)",
-    rf"{_YES}{_I_HAVE}(?:too+k+|taken) (?P<rest>.+)",
+    rf"{_YES}{_I_HAVE}(?:too+k+|taken|did take) (?P<rest>.+)",
+    rf"{_YES}(?:i'?m )?taking (?P<rest>.+) now",
     rf"{_YES}{_I_HAVE}(?:did|done|had|finished|gave) (?P<rest>(?:my|the|{IT}|{THEM})\b.*)",
     statement=True,
 )

@@ -15,7 +15,7 @@ R = TypeVar("R", bound=CommandReader)
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 # Only friendly emoji are passed over. "Took my pills ❌" does not mean that they did.
 _CLOSING_COURTESY = re.compile(
-    r"(?:[.!?,… ]|\b(?:please|pls|plz|thanks|thank ?you(?: dear| kindly)?|thx|ty|cheers|btw)\b"
+    r"(?:[.!?,… ]|\b(?:please|pls|plz|thanks|thank ?you(?: dear| kindly)?|thx|ty|cheers|btw|dear)\b"
     r"|[👍👌🙏🙂😊🎉💊😀✅✔☑🚃🚊🚋🚆🚇🚌])+",
     re.IGNORECASE,
 )

@@ -106,6 +106,8 @@ def did_i(view: View, rest: str) -> Intent | None:
     if re.search(rf"^(?:set|make|add|ask)\b.*\b(?:{JOB_NOUN}|remind)", rest, re.I):
         return None
     topic, days = take_past(view, rest)
+    if re.fullmatch(r"everything|them all", _DOING.sub("", topic), re.I):
+        return intents.ShowRecord(None, days or "today")
     jobs = asked_about(view, topic)
     return intents.ShowRecord(jobs, days) if jobs else None
 
