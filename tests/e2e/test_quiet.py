@@ -371,7 +371,9 @@ def test_ninety_jobs_change_in_one_message_while_all_are_due(laptop):
     [
         ("move today's 6pm pills to 7pm", "07:00"),
         ("move the 6pm pills to 7pm", "07:00"),
+        ("delete the 6pm pills", "07:00"),
         ("move the 6am pills to 6:30am", "06:30"),
+        ("move pills to every day at 6am", "06:00"),
     ],
 )
 def test_moving_one_time_does_not_let_another_through_quiet_hours(phone, change, morning):

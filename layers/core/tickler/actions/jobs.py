@@ -10,7 +10,7 @@ from tickler.actions.alerts import set_alert
 from tickler.actions.context import ActionContext
 from tickler.actions.held_runs import release_held
 from tickler.actions.limits import require_slow_enough, require_under_job_limit
-from tickler.actions.occurrence_search import names_a_day
+from tickler.actions.occurrence_search import names_a_day, narrows
 from tickler.actions.registry import Result, WhichJob, action
 from tickler.domain import intents
 from tickler.domain.intents import Named, Options, Scope
@@ -119,7 +119,7 @@ def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
     if intent.title is not None and job.kind == "task":
         job.title = checked_title(intent.title)
     if reading:
-        reschedule(ctx, job, reading)
+        reschedule(ctx, job, reading, in_part=bool(intent.only) or narrows(ctx, intent.job, job))
     was_shared = job.target.shared
     question = _set_options(ctx, job, intent.options)
     set_alert(ctx, job, intent.options, lambda options: replace(intent, options=options))
@@ -226,13 +226,14 @@ def _one_time(ctx: ActionContext, job: Job, part: TimeFilter | None, day: str | 
     return coming[0]
 
 
-def reschedule(ctx: ActionContext, job: Job, reading: Reading) -> None:
+def reschedule(ctx: ActionContext, job: Job, reading: Reading, *, in_part: bool = False) -> None:
+    """`in_part` says that only some of its times were chosen anew."""
     if not job.live:
         require_under_job_limit(ctx)
         job.activate(ctx.now)
     if not job.schedule.repeats:
         job.snoozed_run = None
-    if not _only_keeps_quiet_times(ctx, job.schedule, reading.schedule):
+    if not (in_part and _only_keeps_quiet_times(ctx, job.schedule, reading.schedule)):
         job.known_quiet_hours = ctx.user.quiet_hours
     if reading.schedule != job.schedule:
         job.skips = skips_on_schedule(job.skips, job.schedule, reading.schedule, ctx.now)
@@ -249,7 +250,7 @@ def _only_keeps_quiet_times(ctx: ActionContext, former: Schedule, new: Schedule)
     coming = islice(new.events(ctx.now), _TIMES_COMPARED)
     quiet = [due for due in coming if quiet_until(ctx.user, due)]
     are_former = all(next(former.events(due - INSTANT), None) == due for due in quiet)
-    return new != former and bool(quiet) and are_former
+    return new != former and are_former
 
 
 def twin_warning(ctx: ActionContext, job: Job) -> str | None:

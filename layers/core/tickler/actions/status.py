@@ -74,7 +74,7 @@ def delete_jobs(ctx: ActionContext, intent: intents.DeleteJobs) -> Result:
             job.delete(ctx.now)
         elif rest := read_new_part(ctx, job, part, None):
             job.open_due(ctx.now)
-            reschedule(ctx, job, rest)
+            reschedule(ctx, job, rest, in_part=True)
         else:
             raise job_search.only_part(ctx, job)
     return Result(jobs)
