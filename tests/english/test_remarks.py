@@ -89,6 +89,17 @@ def test_an_extra_before_the_last_dose_does_not_stand_for_the_next(phone):
     assert phone.deliveries()[-1] == "take lisinopril"
 
 
+@pytest.mark.parametrize(("answer", "count"), [("every day", 4), ("daily", 4), ("just once", 2)])
+def test_a_dose_morning_and_night_is_not_taken_to_be_for_one_day(phone, answer, count):
+    assert "every day, or just once?" in phone.text(
+        "remind me to take my tablets morning and night"
+    )
+    phone.text(answer)
+    phone.run_until("2027-01-05T23:00")
+
+    assert len(phone.deliveries()) == count
+
+
 def test_how_much_is_answered_from_the_step(phone):
     phone.text("remind me at 9am prednisone 40mg for 1 day then 20mg for 3 days")
 

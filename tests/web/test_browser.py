@@ -46,6 +46,25 @@ def test_muting_by_keyboard_alone_skips_the_next_delivery(laptop, site, phone):
     assert not any("Referer" in request.headers for request in site.requests)
 
 
+def test_a_second_tap_that_lands_on_the_new_page_marks_no_other_dose(laptop, site, phone):
+    for medicine in ("iron", "zinc"):
+        laptop.text(f"remind me daily at 9am to take {medicine}")
+    laptop.run_until("09:01")
+    phone.goto(link_in(laptop.text("show my week")))
+    done = phone.get_by_role("button", name=re.compile("^Done(?! early)"))
+
+    done.first.click()
+    phone.locator("#notice").wait_for()
+    phone.evaluate("document.getAnimations().forEach(a => { a.pause(); a.currentTime = 500 })")
+    done.first.click(force=True)
+    phone.wait_for_load_state()
+
+    assert sum(request.method == "POST" for request in site.requests) == 1
+    phone.evaluate("document.getAnimations().forEach(a => a.finish())")
+    done.first.click()
+    expect(done).to_have_count(0)
+
+
 def test_markup_in_a_prompt_is_shown_as_text(laptop, site, phone):
     markup = "<b id=bold>pills</b><script>document.title = 'ran'</script>"
     laptop.text(f"remind me daily at 9am to {markup}")

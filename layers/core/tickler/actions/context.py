@@ -193,8 +193,8 @@ class ActionContext:
                 raise Refusal(f"Job {job_id} is damaged in storage and cannot be read.") from None
             if job and (deleted or job.status != Status.DELETED) and self._in_sight(job):
                 return job
-        see = hint(self, 'Say "list" to see your jobs.', "It may have been deleted.")
-        raise Refusal(f"Job {job_id[:40]} was not found. {see}")
+        in_chat = f'Job {job_id[:40]} was not found. Say "list" to see your jobs.'
+        raise Refusal(hint(self, in_chat, "That job was not found. It may have been deleted."))
 
     def require_owner(self, job: Job) -> None:
         if job.owner != self.user.owner:

@@ -204,7 +204,7 @@ def usual_half_day(schedule: Schedule) -> str | None:
 def _needs_whole_schedule(former: Schedule) -> ScheduleError:
     return ScheduleError(
         f"That job has more than one time of day ({former.describe()}), so nothing changed. "
-        'Name the one to move, as in "move the 9pm to 10pm", or give its whole new schedule.'
+        'Give all of its times, as in "9am and 10pm".'
     )
 
 

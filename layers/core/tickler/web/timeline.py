@@ -102,7 +102,7 @@ class Timeline:
         """Jobs with too many times to work out to the end of the week."""
         jobs = ctx.jobs()
         for job, arrivals in self._arrivals(jobs):
-            self._enter(job, (self._fate(each) for each in arrivals if _is_drawn(each)))
+            self._enter(job, (self._fate(job, each) for each in arrivals if _is_drawn(each)))
         for day in self.days:
             day.entries.sort(key=lambda entry: entry.first.at.timestamp())
             self._shade_mutes(day, jobs)
@@ -139,11 +139,12 @@ class Timeline:
                 self.cut_short.append(job)
             yield job, first + more
 
-    def _fate(self, arrival: Arrival) -> Forecast:
+    def _fate(self, job: Job, arrival: Arrival) -> Forecast:
         at, due = arrival.at.astimezone(arrival.zone), arrival.due.astimezone(arrival.zone)
         abroad = f"({arrival.zone.key})" if arrival.zone != self._zone else None
         if arrival.dropped:
-            why = _SKIP_WORDS.get(arrival.dropped, "skipped")
+            is_done = any(skip.done_at and arrival.due in skip for skip in job.skips)
+            why = _SKIP_WORDS.get(arrival.dropped, "done early" if is_done else "skipped")
             return Forecast(due, "dropped", sentences(why, abroad))
         if arrival.is_held:
             return Forecast(at, "held", sentences(f"held from {_clock(due)}", abroad))

@@ -11,6 +11,7 @@ from tickler.actions.runner import perform
 from tickler.domain.job import Job, Status
 from tickler.domain.link import FormResult
 from tickler.domain.occurrences import RECORD_KEPT
+from tickler.recurrence.formatting import say_time
 from tickler.refusal import Refusal
 from tickler.storage.ledger import MICRODOLLARS, Ledger
 from tickler.web import cards, connections, rendering
@@ -116,6 +117,7 @@ class Views:
             sheet=sheet,
             cards=[cards.card(ctx, job) for job in sheet.jobs],
             today=Today(ctx),
+            as_of=say_time(ctx.now.astimezone(ctx.user.zone).time().replace(second=0)),
             timeline=Timeline(ctx),
             deleted=ctx.deleted_jobs(recent=True)[:_DELETED_SHOWN],
             opened=opened,

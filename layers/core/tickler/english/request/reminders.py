@@ -8,7 +8,7 @@ from datetime import datetime
 from tickler.domain.intents import Ask, Choice, CreateJob, Intent
 from tickler.domain.view import View
 from tickler.english.amending import clauses_of, read_amended
-from tickler.english.grammar.clauses import At, Offset, PartOfDay, Step, Timestamp
+from tickler.english.grammar.clauses import At, Joint, Offset, PartOfDay, Step, Timestamp
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.relative import PastWarning
 from tickler.english.request import leftovers
@@ -62,9 +62,31 @@ def settle(
         plain = Choice("Just remind me", (replace(job, prompt="Reminder"),), "nothing anything")
         return Ask(question, (plain,), "what", partial, times, is_doubt)
     unused = leftovers.unused_words(job.prompt, repeats=reading.schedule.repeats)
+    if not unused and (how_often := _ask_how_often(view, job, times, context)):
+        return replace(how_often, is_doubt=is_doubt)
     if unused or is_doubt:
         return confirm(view, [job], unused=unused, times=times)
     return _ask_half_day(view, job, times) or job
+
+
+def _ask_how_often(
+    view: View, job: CreateJob, times: Sequence[str], context: PhraseContext
+) -> Ask | None:
+    """A dose at several times and on no day, as "morning and night" is, is most likely daily."""
+    clauses = [clause for phrase in times for clause in clauses_of(phrase)]
+    is_dayless = all(isinstance(clause, At | PartOfDay | Joint) for clause in clauses)
+    is_several = isinstance(job.when, Reading) and len(job.when.schedule.moments) > 1
+    if not (clauses and is_dayless and is_several and leftovers.may_be_a_dose(job.prompt)):
+        return None
+    with suppress(ScheduleError):
+        reading = read_amended([*times, "every day"], with_clues(context, job.prompt, clauses))
+        daily = replace(job, when=reading)
+        choices = (
+            Choice("Every day", (daily,), "daily always each everyday"),
+            Choice("Just once", (job,), "only today this"),
+        )
+        return Ask(f"Is {quote(job.prompt)} for every day, or just once?", choices)
+    return None
 
 
 def context_of(view: View, said_at: datetime | None, half_day: str | None) -> PhraseContext:
