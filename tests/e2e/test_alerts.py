@@ -287,3 +287,42 @@ def test_a_change_that_names_no_job_of_his_own_is_asked_about_for_her(cared_for)
     cared_for.run_until("11:01")
 
     assert cared_for.arrivals(BOB)[-1].startswith("Mon 4 11:00")
+
+
+def test_an_alert_is_for_each_reminder_of_the_message(phone):
+    link(phone).text(
+        "Remind Mum to take her morning tablets at 8:30am and her evening tablets at 7pm "
+        "every day, and tell me if she doesn't"
+    )
+    phone.text("yes")
+    for _ in range(2):
+        phone.text("yes", BOB)
+    phone.start = len(phone.arrivals())
+    phone.run_until("21:00")
+
+    assert len(alerts(phone)) == 2
+    for question in ("Did Mum take her tablets?", "Show me all of Mum's reminders"):
+        answer = phone.text(question)
+        assert "morning" in answer and "evening" in answer
+
+
+@pytest.mark.parametrize(
+    ("who", "text"),
+    [
+        (BOB, "Please wait 2 hours before you tell Dan"),
+        (ALICE, "Give Mum 2 hours before you alert me"),
+    ],
+)
+def test_either_can_lengthen_the_wait(cared_for, who, text):
+    cared_for.text(text, who)
+    cared_for.start = len(cared_for.arrivals())
+    cared_for.run_until("11:30")
+
+    assert [each[:11] for each in alerts(cared_for)] == ["Mon 4 11:00"]
+
+
+def test_she_is_told_that_a_long_snooze_does_not_put_off_the_alert(cared_for):
+    cared_for.run_until("09:05")
+
+    assert "still be told" not in cared_for.text("snooze 10m", BOB)
+    assert "Dan will still be told today at 10:00am" in cared_for.text("snooze until noon", BOB)

@@ -47,7 +47,7 @@ def test_a_series_with_one_time_of_day_takes_a_new_one(keyless, schedule):
 def test_a_series_with_two_times_of_day_does_not_lose_one(keyless):
     keyless.text("remind me daily at 9am and 9pm to take my pills")
 
-    assert "give its whole new schedule" in keyless.text("move pills to 10am")
+    assert "Give all of its times" in keyless.text("move pills to 10am")
 
 
 def test_cancel_that_deletes_a_job_just_made(keyless):

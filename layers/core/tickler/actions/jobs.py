@@ -1,9 +1,10 @@
 """Making, editing and running jobs."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import islice
+from itertools import islice, permutations
 
 from tickler.actions import job_search, mentions, reply_target
 from tickler.actions.alerts import set_alert
@@ -99,6 +100,7 @@ def create_job(ctx: ActionContext, intent: intents.CreateJob) -> Result:
         _cost_note(ctx, job),
         mentions.unheard_note(ctx, assignment),
     ]
+    _separate_requests(ctx.made)
     return Result([job], question)
 
 
@@ -130,6 +132,14 @@ def edit_job(ctx: ActionContext, intent: intents.EditJob) -> Result:
     cost = _cost_note(ctx, job) if reading else None
     change.notes["edit"] = [*(reading.notes if reading else ()), *warnings, cost]
     return Result([job], question)
+
+
+def _separate_requests(made: Sequence[Job]) -> None:
+    """A request for two medicines must not be a name for either, once the other is gone."""
+    for job, other in permutations(made, 2):
+        others_words = job_names.keywords(other.prompt) - job_names.keywords(job.prompt)
+        if others_words & job_names.keywords(job.user_request):
+            job.request_outdated = True
 
 
 def _cost_note(ctx: ActionContext, job: Job) -> str | None:

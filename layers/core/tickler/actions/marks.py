@@ -26,6 +26,7 @@ from tickler.wording import questions, replies, silences
 from tickler.wording.text import lines
 
 _MOST_EXTRAS = 100
+_ABOUT = timedelta(hours=1)
 _DAY = timedelta(days=1)
 
 
@@ -116,11 +117,19 @@ def record_extra(ctx: ActionContext, job: Job, done: Done) -> Result:
     ]
     if job.ends_when_done or job.schedule.after_done:
         _move_on(ctx, job, done)
-    elif (due := job.next_delivery()) and done.at >= (job.last_run_at or done.at):
+    elif (due := job.next_delivery()) and _may_stand_for(job, due, done):
         job.recently_done = done
         change.notes["done"] = [replies.before_that(ctx, last[0]) if last else None]
         ask(ctx, questions.replaces_next(ctx, with_id(job.id), due))
     return Result([job])
+
+
+def _may_stand_for(job: Job, due: datetime, done: Done) -> bool:
+    """Not if a dose has come since, or it was about a whole gap before, as on a first day."""
+    following = job.schedule.next_after(due)
+    gap = following - due if following else timedelta.max
+    is_far = gap >= SHORTEST_DOSE_GAP and due - done.at >= gap - _ABOUT
+    return done.at >= (job.last_run_at or done.at) and not (is_far and job.last_run_at is None)
 
 
 def record_early(

@@ -48,7 +48,10 @@ def show_record(ctx: ActionContext, intent: intents.ShowRecord) -> Result:
     records = [(job, *_within(ctx, intent.jobs, job, past)) for job in jobs]
     is_long = past and past.days and past.days[0] < past.days[1]
     if not jobs or is_long or any(len(found) > _MOST_TIMES_SPELLED for _, found, _ in records):
-        return Result(jobs, record.tally(ctx, records))
+        return Result(
+            jobs,
+            record.tally(ctx, records, past.days[0] if is_long and past and past.days else None),
+        )
     # "Refill the pills", which was not due, is no answer to "did I take my pills?".
     telling = [each for each in records if each[1] or each[2]] or records
     return Result(jobs, lines([record.whether_done(ctx, *each) for each in telling]))

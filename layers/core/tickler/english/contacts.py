@@ -15,10 +15,13 @@ from tickler.english import contact_names
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
 from tickler.english.job_names import JOB_NOUN, is_filler, matching
+from tickler.english.periods import is_length
+from tickler.english.queries import read_query
 from tickler.english.request.openings import find_opening
 from tickler.english.request.options import FAILS_TO, take_alert
 from tickler.english.request.reading import read_request
 from tickler.english.request.runs import cursor_over, time_runs
+from tickler.english.times import parse_duration
 from tickler.refusal import NotUnderstood
 
 _NAME = r"(?P<name>(?:my )?[^\W\d_][\w'’.-]*(?: [\w'’.-]+){0,2}?)"
@@ -57,6 +60,11 @@ _STOP_TELLING = re.compile(
 _START_TELLING = re.compile(
     r"(?:you (?:can|may) (?:start telling|tell)|(?:start|go back to|resume) telling)"
     rf" {_NAME}(?: again)?(?: about (?P<job>.+?))?(?: again)?",
+    re.I,
+)
+_WAIT_BEFORE = re.compile(
+    r"(?:wait|give \w+) (?P<length>.+?) before (?:you )?(?:tell|alert|text|notify)(?:ing)?"
+    rf" {_NAME}",
     re.I,
 )
 _PRONOUNS = ("her", "him", "them")
@@ -135,6 +143,8 @@ def read_alerting(view: View, text: str) -> Intent | None:
     if (stop := _STOP_TELLING.fullmatch(text)) and stop["name"].lower() != "me":
         contact = _named_or_only(view, stop["name"])
         return _no_alert(view, contact, stop["job"]) if contact else None
+    if waiting := _WAIT_BEFORE.fullmatch(text):
+        return _with_delay(view, waiting["name"], waiting["length"])
     if (start := _START_TELLING.fullmatch(text)) and (
         contact := _named_or_only(view, start["name"])
     ):
@@ -179,6 +189,23 @@ def _alert_again(view: View, contact: Contact, words: str | None) -> Intent:
     return each[0] if each else EditJob(Named("reminders"), options=options)
 
 
+def _with_delay(view: View, name: str, length: str) -> Intent | None:
+    """For each job that they hear of or, with "me", that the asker hears of."""
+    is_carer = name.lower() == "me"
+    contact = _named_or_only(view, "them" if is_carer else name)
+    if not (contact and is_length(length)):
+        return None
+    owner = view.for_contact(contact) if is_carer else view
+    options = Options(alert="me" if is_carer else contact.id, alert_after=parse_duration(length))
+    heard_of = [job for job in owner.jobs() if job.alert_for(contact.id)]
+    each: list[Intent] = [EditJob(intents.with_id(job.id), options=options) for job in heard_of]
+    each = [ForContact(contact.id, edit) for edit in each] if is_carer else each
+    if not each:
+        raise NotUnderstood("No alert is set, so nothing changed.")
+    question = f'Wait {length} before each of the {len(each)} alerts? Say "yes" or "no".'
+    return intents.Ask(question, (intents.Choice("Yes", tuple(each)),)) if each[1:] else each[0]
+
+
 def _no_alert(view: View, contact: Contact, words: str | None) -> Intent:
     heard_of = tuple(job.id for job in view.jobs() if job.alert_for(contact.id))
     name = re.sub(rf"^(?:i )?{FAILS_TO}", "", words or "", flags=re.I).strip()
@@ -205,6 +232,7 @@ def _about_their_jobs(view: View, text: str) -> Intent | None:
             continue
         as_own = _THEIR.sub("my", as_own).removesuffix(" my")
         command = read_command(them, "delete all" if as_own == "delete" else as_own)
+        command = command or read_query(them, as_own)
         named = command and intents.subject(command)
         # "Move Mum's birthday to Friday" is about a job of their own.
         if command and not (isinstance(named, Named) and _is_own(view, them, contact, named.words)):

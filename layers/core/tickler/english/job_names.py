@@ -44,7 +44,7 @@ _SHORT_FORMS = {
     **dict.fromkeys(("appt", "appts", "apt"), "appointment"),
     **dict.fromkeys(("dr", "doc", "docs"), "doctor"),
     **dict.fromkeys(("med", "meds", "medication", "medications"), "medicine"),
-    **dict.fromkeys(("tablet", "tablets", "pil", "pils"), "pill"),
+    **dict.fromkeys(("tablet", "tablets", "tablit", "tablits", "pil", "pils"), "pill"),
     "mtg": "meeting",
     "bday": "birthday",
     "mom": "mum",
@@ -159,7 +159,7 @@ def several_names(view: View, words: str) -> list[str]:
     """The names in "the iron and the insulin", unless together they are the name of one job."""
     jobs, parts = view.jobs(finished=True), re.split(r",? (?:and|&) |, ", words)
     are_names = len(parts) > 1 and all(not is_filler(p) and matching(view, jobs, p) for p in parts)
-    return parts if are_names and not matching(view, jobs, words) else []
+    return parts if are_names and not any(mentions(job.name, words) for job in jobs) else []
 
 
 def nearly_matching(view: View, jobs: Sequence[Job], name: str) -> list[Job]:
@@ -203,12 +203,12 @@ def _on_topic(jobs: Sequence[Job], topic: str, *, in_request: bool = True) -> li
         return _of_kind(jobs, topic)
     by_prompt = {job.id for job in jobs if mentions(_known_by(job), topic)}
     # One request can make several jobs. "Tram at 8, pills at 9" does not make the pills a tram.
-    explained = {job.listed_text for job in jobs if job.id in by_prompt}
+    explained = {job.user_request for job in jobs if job.id in by_prompt}
     return [
         job
         for job in jobs
         if job.id in by_prompt
-        or (in_request and job.listed_text not in explained and mentions(job.listed_text, topic))
+        or (in_request and job.user_request not in explained and mentions(job.listed_text, topic))
     ]
 
 

@@ -60,6 +60,7 @@ _OF_A_JOB = re.compile(
     re.I,
 )
 _CHANGES = re.compile(r"(?:make (?:my|it)|change|move|skip(?:ping)?|extend|reschedule)\b", re.I)
+_SETTERS_CHANGES = (intents.EditJob, intents.DeleteJobs, intents.PauseJobs, intents.ResumeJobs)
 _NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, intents.Reaction)
 
 
@@ -132,7 +133,7 @@ def _plain_clause(view: View, words: str, message: str) -> Intent | None:
 def _of_a_contact(view: View, text: str, command: Intent) -> list[Intent] | None:
     """A change that names no job of their own may be to one that they set for someone."""
     for contact in view.user.contacts if not view.in_room else ():
-        if isinstance(command, intents.EditJob) and not _names_no_job(
+        if isinstance(command, _SETTERS_CHANGES) and not _names_no_job(
             view.for_contact(contact), command
         ):
             theirs = intents.for_contact(contact.id, command)

@@ -24,6 +24,7 @@ JOINTS_TRIED = 8
 
 _EXCUSES = Patterns("""
     no|lol|ugh|sorry|wait|later|busy|driving|eating|working|rn|oops|ok|yes|maybe|um|just
+    im|i_am? still busy|driving|eating|working|asleep
     im|i_am busy|driving|eating|working|out|not_home|at_work
     not right|just? now|yet
     i? cant|cannot right? now?

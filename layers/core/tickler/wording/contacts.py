@@ -231,6 +231,11 @@ def alert_changes(view: View, change: JobChange) -> Iterator[str]:
             yield f"{carer.name} will hear nothing of {name(change.after)}."
         elif rule and rule.agreed_at and _is_turned_off(view, change):
             yield f"{carer.name} will be told that it was turned off."
+        elif rule and change.differs("snoozed_run"):
+            run = view.run(change.after, change.after.snoozed_run)
+            told_at = run.occurrence_at + rule.after if run else view.now
+            if run and rule.covers(run.occurrence_at) and view.now < told_at <= run.due_at:
+                yield f"{carer.name} will still be told {when(view, told_at)} if it is not done."
 
 
 def _is_turned_off(view: View, change: JobChange) -> bool:

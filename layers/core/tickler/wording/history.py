@@ -112,6 +112,8 @@ def last_time(view: View, job: Job) -> str:
         return "not run yet"
     outcome = _outcome_and_reason(view, run) if run.outcome.went_wrong else _brief_outcome(run)
     done = ", done" if job.done_occurrence >= run.occurrence else ""
+    if run.outcome.skipped and done_of(job, run):
+        outcome, done = "done early", ""
     return f"last run {when(view, run.due_at)} ({outcome}{done})"
 
 

@@ -102,7 +102,6 @@ def question_or_delivery(
             Choice("2. The reminder", (reply, asked), f"{job.name} snooze done"),
             Choice("3. Both", (*answer, reply)),
         ),
-        needs_yes=asked.needs_yes,
     )
 
 

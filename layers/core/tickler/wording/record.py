@@ -4,7 +4,7 @@ Tickler knows only what it was told, so what is not confirmed is never called mi
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 
 from tickler.domain.agenda import agenda_until
@@ -79,7 +79,9 @@ def when_last(view: View, job: Job) -> str:
     return sentences(f"{name(job)}.", _last_confirmed(view, job), since, next_time(view, [job]))
 
 
-def tally(view: View, records: Sequence[tuple[Job, list[Occurrence], list[Done]]]) -> str:
+def tally(
+    view: View, records: Sequence[tuple[Job, list[Occurrence], list[Done]]], since: date | None
+) -> str:
     """The answer to "how did I do?". One-offs are named together."""
     series = [each for each in records if each[0].schedule.repeats and (each[1] or each[2])]
     said = [f"- {name(job)}: {_counts(view, found, extras)}" for job, found, extras in series]
@@ -97,7 +99,8 @@ def tally(view: View, records: Sequence[tuple[Job, list[Occurrence], list[Done]]
         return "Nothing was due then."
     is_unsure = any(each.is_unconfirmed for _, found, _ in records for each in found)
     closing = "What is not confirmed may have been done without telling me." if is_unsure else ""
-    return f"{lines(said)}\n{closing}".strip()
+    opening = f"From {since.day} {since:%B}:" if since else ""
+    return f"{opening}\n{lines(said)}\n{closing}".strip()
 
 
 def _counts(view: View, found: Sequence[Occurrence], extras: Sequence[Done]) -> str:

@@ -39,8 +39,15 @@ _ITS_TIME = re.compile(
 )
 _INSTEAD = re.compile(r",? (?:instead(?: of (?P<old>.+))?|(?:rather than|not) (?P<was>.+))$", re.I)
 _THIS_ONCE = re.compile(
-    r",? (?:(?:just|only) (?:for )?(?:this (?:once|time|one)|(?P<day>today|tomorrow|this week))"
+    r",? (?:(?:just|only) (?:for )?"
+    r"(?:this (?:once|time|one)|(?P<day>today|tonight|tomorrow|this week))"
+    r"|(?P<alone>today|tonight|tomorrow) only"
     r"|(?:for )?this (?:once|time)(?: only)?)$",
+    re.I,
+)
+_LATER_TODAY = re.compile(
+    r"^(?!.*\b(?:every|each|daily|from|start\w*|until|once)\b)"
+    r".*\b(?:today|tonight|this (?:even|aftern))",
     re.I,
 )
 _NEXT_ONE = re.compile(r"(?:just |only )?(?:the |my )?next (?!week|month|\w+day)", re.I)
@@ -143,7 +150,7 @@ def move(view: View, verb: str, rest: str) -> Intent | None:
         moved = move(view, verb, f"{rest[: once.start()]} {rest[once.end() :]}".strip())
         is_move = isinstance(moved, EditJob) and moved.when
         return (
-            replace(moved, only=once.groupdict().get("day") or "next")
+            replace(moved, only=next(filter(None, once.groupdict().values()), "next"))
             if isinstance(moved, EditJob) and is_move
             else None
         )
@@ -171,6 +178,12 @@ def move(view: View, verb: str, rest: str) -> Intent | None:
             if start < end or "to" not in sentence.words[:start] or re.search(JOB_NOUN, name):
                 return _once_or_always(view, EditJob(_named(name, old), when=when), sentence.text)
     return _without_time(view, verb, sentence)
+
+
+@commands.reads(r"do (?P<name>(?:my|the) .+?) at (?P<rest>.+ (?:instead|just|only)\b.*)")
+def do_at(view: View, name: str, rest: str) -> Intent | None:
+    """As in "can you do my pills at 10 instead, just for today"."""
+    return move(view, "move", f"{name} to {rest}") if matching(view, view.jobs(), name) else None
 
 
 @commands.reads(r"make (?P<rest>(?:the |my |to(?:day|night|morrow)'?s ).+)")
@@ -212,14 +225,13 @@ def _once_or_always(view: View, moved: EditJob, said: str) -> Intent:
         and not recurs(days[0])
         and days[0].filled() in ({"weekdays"}, {"month_days"})
     )
-    jobs = (
-        matching(view, view.jobs(), moved.job.words)
-        if is_bare_day and isinstance(moved.job, Named)
-        else []
-    )
-    if len(jobs) != 1 or not comes_once_a_period(jobs[0].schedule) or _FOR_GOOD.search(said):
+    words = moved.job.words if isinstance(moved.job, Named) else ""
+    jobs = matching(view, view.jobs(), words) if words else []
+    if len(jobs) != 1 or _FOR_GOOD.search(said) or part_named(view, jobs[0], words):
         return moved
-    if isinstance(moved.job, Named) and part_named(view, jobs[0], moved.job.words):
+    if jobs[0].schedule.rules and _LATER_TODAY.search(moved.when or ""):
+        return replace(moved, only="next")  # Nobody ends a series with "move it to 9 tonight".
+    if not (is_bare_day and comes_once_a_period(jobs[0].schedule)):
         return moved
     once = Choice("This once", (replace(moved, only="next"),), "just only one time week month")
     always = Choice("For good", (moved,), "always every each forever permanently from now on")

@@ -15,7 +15,10 @@ from tickler.english.request.text_start import as_errand
 commands = Commands()
 
 ALL = rf"(?:all|both)(?: of them|(?: of)?(?: my| the)? {JOB_NOUN}s?)?"
-_YES = r"(?:(?:yes|yep|yeah|yup|ya|ok|okay|👍|✅|oh|sorry|oops|btw|all done|done|now)[,.]? )*"
+_YES = (
+    r"(?:(?:yes|yep|yeah|yup|ya|ok|okay|👍|✅|oh|sorry|oops|btw|all done|done|now"
+    r"|(?:i )?(?:forgot to (?:tell you|say)|told you))[,.]? )*"
+)
 _I_HAVE = r"(?:(?:i|we)(?: have|'?ve)? )?(?:already |just |finally |now )?"
 _SECOND_THOUGHT = r"(?:(?:no|oops|wait|sorry|actually|oh),? )*"
 # Before "done" or "taken", these make it a request or a denial.
@@ -97,7 +100,7 @@ def done_by_another(view: View, who: str, rest: str) -> Intent | None:
 
 
 @commands.reads(
-    rf"{_YES}{_NOT_A_REPORT}(?P<topic>\S+(?: \S+){{0,2}}?)(?: is| are)?"
+    rf"{_YES}{_NOT_A_REPORT}(?P<topic>\S+(?: \S+){{0,3}}?)(?: is| are| was| were)?"
     r" (?:done|taken)(?P<rest>| .+)",
     statement=True,
 )

@@ -4,21 +4,23 @@ import re
 
 from tickler.domain import intents
 from tickler.domain.intents import Intent, JobRef, Named, Scope, WithIds
-from tickler.domain.occurrences import overdue
+from tickler.domain.job import Job
+from tickler.domain.occurrences import open_occurrence, overdue
 from tickler.domain.view import View
 from tickler.english.commands.forms import Commands
 from tickler.english.job_names import JOB_NOUN, JOBS, is_filler, keywords, matching
 from tickler.english.past import take_past
 from tickler.english.request.leftovers import may_be_a_dose
 from tickler.english.request.text_start import as_errand
-from tickler.english.time_filter import take_times
+from tickler.english.time_filter import TimeFilter, take_times
 
 commands = Commands()
 
-IT = r"(?:it|that|this|one|that one|mine)"
+IT = r"(?:it|that|this|one|that one|(?:the )?last one|mine)"
 THEM = (
     r"(?:(?:them|'?em|those|these)(?: all| both)?|everything"
-    r"|(?:both|all(?: (?:\d|two|three|four|five|six))?)(?: of (?:them|those))?)"
+    r"|(?:both|all(?: (?:\d|two|three|four|five|six))?)(?: of (?:them|those))?"
+    r"|both(?: of)?(?: my| the)? (?:pills|tablets|meds|medicines))"
 )
 _DOING = re.compile(
     r"^(?:take|taken|took|have|had|do|done|did|get done|got done|get"
@@ -118,7 +120,7 @@ def asked_about(view: View, words: str) -> JobRef | None:
     topic = _DOING.sub("", words).strip()
     if re.fullmatch(rf"{IT}|{THEM}|", topic, re.I):
         return Scope.THIS
-    for name in (words, topic):
+    for name in (topic, words):
         if not is_filler(name) and is_known(view, name):
             return Named(name)
     if doses := any_dose(view, topic):
@@ -134,8 +136,14 @@ def any_dose(view: View, name: str) -> WithIds | None:
     ):
         return None
     doses = (job for job in (*view.jobs(), *view.unanswered()) if may_be_a_dose(job.prompt))
-    ids = tuple(job.id for job in doses if when is None or when.covers(job))
+    ids = tuple(job.id for job in doses if when is None or _is_then(view, job, when))
     return WithIds(ids) if ids else None
+
+
+def _is_then(view: View, job: Job, when: TimeFilter) -> bool:
+    """Whether the words fit all of its times, or the one that is waiting for an answer."""
+    waiting = open_occurrence(view, job)
+    return when.covers(job) or (waiting is not None and when.describes(job, waiting.due))
 
 
 def is_known(view: View, name: str) -> bool:

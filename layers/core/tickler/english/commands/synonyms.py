@@ -46,6 +46,7 @@ _MOVES = re.compile(
     r"\b(?:instead|back|forward|ahead|later|earlier|from .* to|to (?:\d|\w*day\b|tom))", re.I
 )
 _PARTED = re.compile(r"(?P<verb>turn|switch|shut) (?P<name>.+) (?P<state>off|back on)", re.I)
+_KISSES = re.compile(r"[ .!]+x+$", re.I)
 _LONGEST_PLAIN = 4
 
 
@@ -57,7 +58,7 @@ def reworded(text: str) -> list[str]:
     start = (_WISH.end(sentence) or 0) if is_of_job else 0
     if start >= len(sentence):
         return []
-    said = [sentence.word(start) + sentence.after(start + 1)]
+    said = [sentence.word(start) + sentence.after(start + 1), _KISSES.sub("", text)]
     for table in (_ANYWHERE, _OF_A_JOB) if is_of_job else (_ANYWHERE,):
         for verb, patterns in table.items():
             if end := patterns.end(sentence, start):

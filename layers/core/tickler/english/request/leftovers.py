@@ -61,6 +61,12 @@ _DOSES = Patterns("""
     insulin|inhaler|injection|drops|vitamin|vitamins|antibiotic|antibiotics
 """)
 _AMOUNT = re.compile(r"\b\d+(?:\.\d+)? ?(?:mc?g|ml|units?|tab(?:let)?s?|pills?|drops?)\b", re.I)
+# Generic drug names end in a stem for their class.
+_DRUG = re.compile(
+    r"\w{2}(?:formin|pril|statin|olol|sartan|prazole|sone|olone|cillin|mycin|dipine|thyroxine"
+    r"|farin|xaban|oxetine|pram|semide|thiazide|pentin|profen|spirin|cetamol|dronate)\b",
+    re.I,
+)
 _ENQUIRY_REACH = 4
 
 
@@ -129,7 +135,7 @@ def is_only_amount(text: str) -> bool:
 
 def may_be_a_dose(text: str) -> bool:
     """Whether it is needed every time, so that one "done" must not end its series."""
-    return _DOSES.occurs_in(Sentence(text)) or _AMOUNT.search(text) is not None
+    return _DOSES.occurs_in(Sentence(text)) or bool(_AMOUNT.search(text) or _DRUG.search(text))
 
 
 def asks_for_facts(text: str) -> bool:

@@ -59,10 +59,20 @@ def read_request(view: View, opening: Opening, *, is_doubt: bool = False) -> lis
         is_plain = is_plain and is_sure and not form.is_doubt
         one = PlainForm(request, form.label, recipient=form.recipient)
         intents.append(read_one(view, one, opening.kind, shared))
+    if alert and isinstance(last := intents[-1], CreateJob):
+        intents = [_with_alert_of(last, each) for each in intents]
     jobs = [each for each in intents if isinstance(each, CreateJob)]
     if is_plain or not jobs:
         return intents
     return [confirm(view, jobs), *(each for each in intents if not isinstance(each, CreateJob))]
+
+
+def _with_alert_of(last: CreateJob, intent: Intent) -> Intent:
+    """A closing "and tell me if she doesn't" is for every reminder of the message."""
+    if not isinstance(intent, CreateJob):
+        return intent
+    alert, after = last.options.alert, last.options.alert_after
+    return replace(intent, options=replace(intent.options, alert=alert, alert_after=after))
 
 
 def _asked_twice(opening: Opening) -> Opening | None:
