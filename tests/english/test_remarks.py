@@ -104,3 +104,13 @@ def test_how_much_is_answered_from_the_step(phone):
     phone.text("remind me at 9am prednisone 40mg for 1 day then 20mg for 3 days")
 
     assert "20mg" in phone.text("how much prednisone do i take tomorrow")
+
+
+def test_a_timer_is_a_reminder_that_was_set_for_soon(phone):
+    phone.text("remind me in 20 minutes to check the oven")
+    phone.text("remind me on Friday at 3pm to call the vet")
+
+    assert "8:20am" in phone.text("when does my timer go off")
+    phone.text("cancel the timer")
+
+    assert [job.prompt for job in phone.jobs() if job.live] == ["call the vet"]

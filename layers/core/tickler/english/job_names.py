@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import lru_cache
 from itertools import pairwise
 
@@ -31,6 +32,7 @@ _REASON = re.compile(
 )
 _EXCLUDING = {"not", "but", "except", "and", "if", "unless"}
 _ALARM_WORDS = ("alarm", "wake")
+_LONGEST_TIMER = timedelta(hours=3)
 _MAX_PATTERN_LENGTH = 200
 # One slip in a long word is a typo. In a short one it is another word: pill, bill.
 _TYPO_SIMILARITY = 88
@@ -113,7 +115,7 @@ _FILLER = _GLUE | frozenset(
     stems(
         "alarm alert job message notification reminder remind schedule task thing everything "
         "current now recurring repeating upcoming called named saying active currently existing "
-        "ongoing pending programmed"
+        "ongoing pending programmed remaining setup timer"
     )
 )
 # These say nothing of what a reminder is about.
@@ -222,9 +224,17 @@ def _of_kind(jobs: Sequence[Job], filler: str) -> list[Job]:
     said = set(stems(filler))
     if named := [job for job in jobs if said and mentions(job.name, filler)]:
         return named if said.isdisjoint(stems("reminder")) else list(jobs)
+    if "timer" in said:
+        return [job for job in jobs if _is_timer(job)]
     if "alarm" not in said:
         return list(jobs)
     return [j for j in jobs if any(mentions(f"{j.name} {j.user_request}", w) for w in _ALARM_WORDS)]
+
+
+def _is_timer(job: Job) -> bool:
+    """Whether it comes once, soon after it was set."""
+    due = None if job.schedule.repeats else job.schedule.next_after(job.created_at)
+    return due is not None and due - job.created_at <= _LONGEST_TIMER
 
 
 def label(pattern: str, job: Job) -> str | None:

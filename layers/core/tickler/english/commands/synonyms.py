@@ -26,7 +26,7 @@ _ANYWHERE = {
     ),
     "skip": Patterns("im|i_am? skipping"),
     "pause": Patterns("suspend|freeze|deactivate"),
-    "snooze": Patterns("hit|press snooze on?"),
+    "snooze": Patterns("hit|press|let_me snooze on?"),
 }
 # These begin errands too, as in "drop the kids at school", so the message must speak of a job.
 _OF_A_JOB = {
