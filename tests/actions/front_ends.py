@@ -28,7 +28,8 @@ class Chat(FrontEnd):
         world.configure(ANTHROPIC_API_KEY="")
 
     def reschedule(self, when):
-        return self.world.text(f"move {NAME} to {when}")
+        reply = self.world.text(f"move {NAME} to {when}")
+        return self.world.text("end the series") if "or end the series?" in reply else reply
 
     def make_urgent(self):
         return self.world.text(f"urgent {NAME}")

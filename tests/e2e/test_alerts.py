@@ -326,3 +326,12 @@ def test_she_is_told_that_a_long_snooze_does_not_put_off_the_alert(cared_for):
 
     assert "still be told" not in cared_for.text("snooze 10m", BOB)
     assert "Dan will still be told today at 10:00am" in cared_for.text("snooze until noon", BOB)
+
+
+def test_a_consent_given_in_other_words_is_not_asked_for_again(phone):
+    link(phone).text(ASK)
+    phone.text("tell Dan if I miss my pills", BOB)
+    phone.text("remind Mum daily at 3pm to walk, and tell me if she doesn't")
+
+    assert "pills" not in phone.twilio.texts(BOB)[-1]
+    assert phone.text("no", BOB) == 'Dan will hear nothing of "walk".'

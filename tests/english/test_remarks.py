@@ -19,7 +19,12 @@ def reminded(phone):
     [
         *("had it with supper", "took it, feeling better", "got it done", "tok it", "dun"),
         *("All done now dear", "They were still in the box. I have taken them now"),
-        *("took that forgot to tell you", "oh shoot. taking the pills now", "took my pils too"),
+        *(
+            "took that forgot to tell you",
+            "oh shoot. taking the pills now",
+            "took my pils too",
+            "last one done!",
+        ),
     ],
 )
 def test_a_dose_is_confirmed_among_remarks(reminded, words):
@@ -41,7 +46,16 @@ def test_a_remark_that_could_change_the_sense_confirms_nothing(reminded, words):
     assert record(reminded) == [("04T09:00", "not confirmed", "")]
 
 
-@pytest.mark.parametrize("words", ["not home yet remind me in 45 min", "remind me at 9:50 instead"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "not home yet remind me in 45 min",
+        "remind me at 9:50 instead",
+        "eating late, remind me in 45 min",
+        "Im at Joans, remind me at 9.50 when I get home",
+        "remind me about the pills at 9:50",
+    ],
+)
 def test_an_excuse_is_not_the_text_of_a_new_reminder(reminded, words):
     reminded.text(words)
     reminded.run_until("10:00")
@@ -64,6 +78,9 @@ def test_it_is_the_job_that_another_clause_names(reminded):
         ("took last nights metformin", "05T19:00", "05"),
         ("i took monday nights metformin at 6:15", "04T19:00", "04T18:15"),
         ("took tuesday mornings metformin at 9", "05T09:00", "05T09:00"),
+        ("had last nights metformin at 7:15", "05T19:00", "05T19:15"),
+        ("i took yesterdays metformin at 9", "05T09:00", "05T09:00"),
+        ("yesterday i took the metformin at 8:45am", "05T09:00", "05T08:45"),
         ("took my evening metformin early", "06T19:00", "06T18:30"),
         ("took last night's metformin at 7am", "05T19:00", "06T07:00"),
     ],
@@ -75,6 +92,17 @@ def test_a_dose_named_by_its_day_is_timed_on_that_day(phone, words, due, done_at
     phone.text(words)
 
     assert [row for row in record(phone) if row[1] == "done"] == [(due, "done", done_at)]
+
+
+@pytest.mark.parametrize(("verb", "is_noted"), [("took", False), ("just took", True)])
+def test_last_nights_dose_was_had_this_morning_only_if_they_say_so(phone, verb, is_noted):
+    phone.text(TWICE)
+    phone.run_until("2027-01-05T07:50")
+
+    phone.text(f"{verb} last nights metformin")
+    phone.run_until("09:01")
+
+    assert ("you recorded this as done" in phone.twilio.sent[-1].text) == is_noted
 
 
 def test_an_extra_before_the_last_dose_does_not_stand_for_the_next(phone):

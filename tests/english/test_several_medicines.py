@@ -32,6 +32,8 @@ def three(phone):
         ["took the lisinopril and the metformin"],
         ["took both pills"],
         ["All taken x"],
+        ["done", "all 2"],
+        ["opening the shop so took my lisinopril and metformin just now"],
         ["took my morning pills", "both"],
         ["forgot to tell you i took my metformin", "lisinopril was taken too"],
     ],
@@ -82,6 +84,16 @@ def test_moving_it_tonight_keeps_the_series(phone, words):
     phone.run_until("2027-01-05T23:00")
 
     assert [each[:11] for each in phone.arrivals()] == ["Mon 4 21:30", "Tue 5 18:30"]
+
+
+def test_moving_a_series_to_tomorrow_asks_before_it_ends_it(phone):
+    phone.text("remind me every Monday at 6pm to take methotrexate")
+
+    phone.text("move methotrexate to tomorrow at 6pm")
+    phone.text("just this once")
+    phone.run_until("2027-01-11T23:00")
+
+    assert [each.split()[:2] for each in phone.arrivals()] == [["Tue", "5"], ["Mon", "11"]]
 
 
 def test_a_tally_says_from_when_it_counts(three):

@@ -89,7 +89,7 @@ def mark_not_done(ctx: ActionContext, intent: intents.MarkNotDone) -> Result:
     job = job_search.only([job for job, _ in said], "take back")
     done, due = said[0][1]
     named = [each for each in occurrences(ctx, job) if is_named(ctx, ref, each)]
-    if named and not named[0].done and named[0].due > done.at:
+    if named and not named[0].done and (named[0].due > done.at or narrows(ctx, ref, job)):
         return Result([job], replies.still_unconfirmed(ctx, named[0]))
     if named and named[0].done and (due == named[0].due or narrows(ctx, ref, job)):
         return take_back(ctx, named[0])
@@ -157,10 +157,11 @@ def _done_by_name(
     if meant and meant.job.due_until_done not in (None, meant.due) and not meant.done:
         return record_extra(ctx, meant.job, done)
     if meant and not (meant.done and _is_another_time(meant, done)):
-        is_older = (
-            past is None and meant.state is State.LET_GO and meant.due != meant.job.last_run_at
+        day, today = (to_wall(at, ctx.user.zone).date() for at in (meant.due, ctx.said_at))
+        is_overtaken = meant.state is State.LET_GO and meant.due != meant.job.last_run_at
+        is_older = past is None and (
+            is_overtaken or (day < today and names_a_day(ctx, intent.jobs, meant.job))
         )
-        day = to_wall(meant.due, ctx.user.zone).date()
         # "I took Saturday's", said on Tuesday, does not say that it was taken on Tuesday.
         return confirm(ctx, [meant], Past((day, day)) if is_older else past)
     if meant or (soonest.live and not recent and not narrows(ctx, intent.jobs, soonest)):

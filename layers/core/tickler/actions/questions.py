@@ -7,6 +7,7 @@ from tickler.actions.context import ActionContext
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
 from tickler.domain.address import Target
+from tickler.domain.job import Job
 from tickler.domain.question import Question
 from tickler.domain.user import User
 from tickler.storage.store import UnitOfWork
@@ -87,4 +88,22 @@ def drop_question(ctx: ActionContext) -> None:
 
 def stored_question(unit: UnitOfWork, user: User, chat: Target | str) -> Question | None:
     question_id = user.questions.get(str(chat))
-    return unit.get_if_readable(Question, user.owner, question_id) if question_id else None
+    question = unit.get_if_readable(Question, user.owner, question_id) if question_id else None
+    if question is None:
+        return None
+    asks = [each for each in (question.ask, *question.later) if not _is_settled(unit, user, each)]
+    if not asks:
+        unit.delete(question)
+        return None
+    question.ask, question.later = asks[0], tuple(asks[1:])
+    return question
+
+
+def _is_settled(unit: UnitOfWork, user: User, ask: intents.Ask) -> bool:
+    """Whether it asks for a consent that has since been given or refused in other words."""
+    match [intent for choice in ask.choices for intent in choice.intents]:
+        case [intents.AnswerAlert(job_id=job_id, contact=contact)]:
+            job = unit.get_if_readable(Job, user.owner, job_id)
+            rule = job.alert_for(contact) if job else None
+            return rule is None or rule.agreed_at is not None
+    return False

@@ -156,7 +156,8 @@ def _picked(view: View, ask: Ask, sentence: Sentence) -> list[Choice]:
     """The choices that are named by their number, their words or their job."""
     choices = ask.choices
     are_jobs = any(choice.job_id for choice in choices)
-    if are_jobs and _ALL.is_all_of(sentence):
+    is_counted = sentence.words[:1] == ["all"] and sentence.tokens[-1].value == len(choices)
+    if are_jobs and (_ALL.is_all_of(sentence) or (is_counted and len(sentence) == 2)):
         return list(choices)
     if (
         len(choices) > 1

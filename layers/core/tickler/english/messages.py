@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from itertools import islice
 
 from tickler.domain import intents
 from tickler.domain.intents import Ask, Choice, CreateJob, Intent, Named, Scope
+from tickler.domain.occurrences import open_occurrence
 from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands import read_command
@@ -41,9 +43,11 @@ from tickler.english.request.reading import read_request
 from tickler.english.request.reminders import describe
 from tickler.english.request.warnings import take_warnings
 from tickler.recurrence.formatting import quote
+from tickler.recurrence.reading import Reading
 from tickler.refusal import NotUnderstood
 
 _MOST_PARTS = 6
+_JUST_CAME = timedelta(hours=1)
 _ADDED_TO_LIST = re.compile(
     r"(?:add|put) (?P<text>.+?) (?:to|on|in|for) (?:my|the) (?:list of )?(?P<label>\w+ )??"
     r"(?:reminders|reminder list|to-? ?do list)(?: list)?(?P<rest>.*)",
@@ -80,8 +84,11 @@ def _read_whole(view: View, message: str) -> list[Intent]:
     text = command_form(message)
     excused = time_after_excuse(text)
     if found := read_about_contact(view, message) or _read_parts(view, message, _MOST_PARTS):
-        if excused and isinstance(found[0], CreateJob):
+        has_text = isinstance(found[0], Ask) and found[0].blank != "what"
+        if excused and (has_text or isinstance(found[0], CreateJob)):
             return [intents.Snooze(None, excused, only_after_delivery=True, otherwise=found[0])]
+        if len(found) == 1 and (snooze := _put_off(view, text, found[0])):
+            return [snooze]
         if len(found) == 1 and _names_no_job(view, found[0]) and not _names_several(view, found[0]):
             return _one_clause(view, message) or _of_a_contact(view, text, found[0]) or found
         return found
@@ -102,6 +109,19 @@ def _read_whole(view: View, message: str) -> list[Intent]:
         if _is_set_off(message, first) and (errand := read_errand(view, without_courtesy(last))):
             return errand
     raise NotUnderstood
+
+
+def _put_off(view: View, text: str, asked: Intent) -> Intent | None:
+    """A snooze, for "remind me about the pills at noon" when they have just come."""
+    if not (isinstance(asked, CreateJob) and re.match(r"(?i)(?:the|my) ", asked.prompt)):
+        return None
+    is_once = isinstance(asked.when, Reading) and not asked.when.schedule.repeats
+    jobs = matching(view, view.jobs(), asked.prompt) if is_once and not asked.recipient else []
+    waiting = open_occurrence(view, jobs[0]) if len(jobs) == 1 else None
+    if waiting is None or view.said_at - waiting.due > _JUST_CAME:
+        return None
+    job = intents.with_id(waiting.job.id)
+    return intents.Snooze(job, guess(text).when, only_after_delivery=True, otherwise=asked)
 
 
 def _one_clause(view: View, message: str) -> list[Intent] | None:
@@ -247,6 +267,8 @@ def _names_no_job(view: View, command: Intent) -> bool:
     if not isinstance(named, Named) or isinstance(command, intents.RestoreJobs):
         return False
     if isinstance(command, intents.ShowRecord):
+        return False
+    if isinstance(command, intents.MarkDone) and _names_several(view, command):
         return False
     is_recent = matching(view, view.jobs(finished=True), named.words)
     return not (is_recent or matching(view, view.unanswered(), named.words))

@@ -42,8 +42,8 @@ class Past:
             datetime.combine(day + n * ONE_DAY, clock) for n in (0, 1) for clock in self.clocks
         )
         gone = [at for wall in walls if (at := to_instant(wall, zone)) <= now]
-        is_loose = gone and not self.days
-        return replace(self, moments=tuple(sorted(gone, reverse=True))) if is_loose else self
+        moments = tuple(sorted(gone, reverse=True))
+        return replace(self, days=(day, day + ONE_DAY), moments=moments) if gone else self
 
     def covers(self, wall: datetime) -> bool:
         is_night = 0 in self.hours and wall.hour < _NIGHT_ENDS

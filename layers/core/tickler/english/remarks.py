@@ -34,6 +34,11 @@ _EXCUSES = Patterns("""
     im|i_am? still? out|at_work|in_bed|in_the_car|in_the_shower|on_the_bus|on_the_train|on_the_phone
     remind me again?
 """)
+_BUSY = re.compile(
+    r"(?P<doing>(?:i'?m |i am |still )*(?:(?:at|in|on|not) |\w+ing\b).{0,30}?)[,.]? remind me"
+    r"(?: again)? (?!.*(?:every|daily))(?P<time>.+?)(?: when i\b.*)?",
+    re.I,
+)
 _QUALIFYING = Patterns("""
     but|only|except|unless|instead|if|not|no|never|half|almost|nearly|maybe|think|thought|wish
     dont|didnt|havent|wont|cant|wrong|mistake|kidding|joking|he|she|remind
@@ -47,6 +52,8 @@ _SAFE = (
 
 def time_after_excuse(text: str) -> str | None:
     """The time in "driving. 20 min" and "can't now, tomorrow"."""
+    if (busy := _BUSY.fullmatch(text)) and not guess(busy["doing"]).when:
+        return as_time(busy["time"])
     sentence = Sentence(text)
     end = _EXCUSES.skip(sentence)
     return as_time(sentence.after(end).strip(" ,.;:!-")) if 0 < end < len(sentence) else None

@@ -44,7 +44,7 @@ _THE_PERIOD = re.compile(r"\b(?<!rest of )the (week|month|year)\b(?! (?:of|after
 _THE_DAY = re.compile(r"\b(?<!rest )(?:for|of) the day\b(?! (?:after|before))", re.I)
 _NEXT_FEW = re.compile(r"\b(?:in|over|within) (?=the next\b)", re.I)
 _LAST_NIGHT = re.compile(r"\blast night(?:'?s)?\b", re.I)
-_DAYS_PART = re.compile(r"(?<=day )(morning|afternoon|evening|night)'?s\b", re.I)
+_DAYS_PART = re.compile(r"((?<=day )(?:morning|afternoon|evening|night)|\byesterday)'?s\b", re.I)
 # "The evening pills" are those that come in the evening.
 _PART_AS_ADJECTIVE = re.compile(
     r"(?:^|(?<=^my )|(?<=^the ))(morning|afternoon|evening|night)(?: ?time)?(?= [a-z])", re.I

@@ -231,9 +231,13 @@ def _once_or_always(view: View, moved: EditJob, said: str) -> Intent:
         return moved
     if jobs[0].schedule.rules and _LATER_TODAY.search(moved.when or ""):
         return replace(moved, only="next")  # Nobody ends a series with "move it to 9 tonight".
+    once = Choice("This once", (replace(moved, only="next"),), "just only one time week month")
+    is_one_day = len(days) == 1 and isinstance(days[0], Dates) and not recurs(days[0])
+    if jobs[0].schedule.rules and is_one_day and not is_bare_day:
+        ending = Choice("End the series", (moved,), "stop for good")
+        return Ask("Just this once, or end the series?", (once, ending))
     if not (is_bare_day and comes_once_a_period(jobs[0].schedule)):
         return moved
-    once = Choice("This once", (replace(moved, only="next"),), "just only one time week month")
     always = Choice("For good", (moved,), "always every each forever permanently from now on")
     return Ask("Just this once, or for good?", (once, always))
 

@@ -1,6 +1,7 @@
 """Commands that say that something was done, or that it was not."""
 
 import re
+from dataclasses import replace
 
 from tickler.domain import intents
 from tickler.domain.intents import Intent, MarkDone, Named, Scope
@@ -11,6 +12,8 @@ from tickler.english.job_names import JOB_NOUN
 from tickler.english.lexicon import NUMBERS
 from tickler.english.past import take_past
 from tickler.english.request.text_start import as_errand
+from tickler.english.time_filter import take_times
+from tickler.recurrence.instants import to_wall
 
 commands = Commands()
 
@@ -31,7 +34,7 @@ _REASON = re.compile(
 _MANNER = re.compile(
     r"(?: with (?:my|a|an|some|the|food|water|breakfast|lunch|dinner|supper|tea|coffee)\b[^\d]*?"
     r"| (?:after|before|at) (?:my )?(?:breakfast|lunch|dinner|supper|(?:i went to )?bed)"
-    r"| already| early| now| late| too)+$",
+    r"| already| early| just now| now| late| too)+$",
     re.I,
 )
 _AMOUNT = re.compile(r"\b\d[\d.]* ?(?:mc?g|ml|units?)\b(?: of)? ?", re.I)
@@ -71,10 +74,32 @@ commands.means(
 
 
 @commands.reads(
+    rf"{_YES}(?:i(?:'?ve| have)? )?just (?:took|taken|had) (?P<rest>.+)", statement=True
+)
+def done_just_now(view: View, rest: str) -> MarkDone | None:
+    """An earlier day's dose counts as had on that day, unless they say this."""
+    marked = done(view, rest)
+    named = take_times(view, rest)[1] if isinstance(marked.jobs, Named) else None
+    today = to_wall(view.said_at, view.user.zone).date()
+    is_earlier = named and any(last < today for _, last in named.days)
+    return replace(marked, when=marked.when or "1 second ago") if is_earlier else None
+
+
+@commands.reads(
+    rf"{_YES}(?P<day>yesterday|last night|this morning|earlier),? "
+    rf"{_I_HAVE}(?:took|had) (?P<rest>.+)",
+    statement=True,
+)
+def day_first(view: View, day: str, rest: str) -> MarkDone:
+    return done(view, f"{rest} {day}")
+
+
+@commands.reads(
     r"done[:,]?(?: with| w/?)? (?P<rest>.+)",
     rf"{_YES}{_I_HAVE}(?:too+k+|taken|did take) (?P<rest>.+)",
     rf"{_YES}(?:i'?m )?taking (?P<rest>.+) now",
-    rf"{_YES}{_I_HAVE}(?:did|done|had|finished|gave) (?P<rest>(?:my|the|{IT}|{THEM})\b.*)",
+    rf"{_YES}{_I_HAVE}(?:did|done|had|finished|gave) "
+    rf"(?P<rest>(?:my|the|last|yesterday'?s|{IT}|{THEM})\b.*)",
     statement=True,
 )
 def done(view: View, rest: str) -> MarkDone:
@@ -106,6 +131,8 @@ def done_by_another(view: View, who: str, rest: str) -> Intent | None:
 )
 def named_first(view: View, topic: str, rest: str) -> Intent | None:
     more, when = take_past(view, _MANNER.sub("", rest))
+    if not more and re.fullmatch(IT, topic, re.I):
+        return MarkDone(None, when)
     doses = None if is_known(view, topic) else any_dose(view, topic)
     return None if more else MarkDone(doses or Named(topic), when)
 

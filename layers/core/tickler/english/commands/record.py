@@ -19,7 +19,7 @@ commands = Commands()
 IT = r"(?:it|that|this|one|that one|(?:the )?last one|mine)"
 THEM = (
     r"(?:(?:them|'?em|those|these)(?: all| both)?|everything"
-    r"|(?:both|all(?: (?:\d|two|three|four|five|six))?)(?: of (?:them|those))?"
+    r"|(?:both|all(?: (?:\d|two|three|four|five|six))?)(?: of (?:them|'?em|those))?"
     r"|both(?: of)?(?: my| the)? (?:pills|tablets|meds|medicines))"
 )
 _DOING = re.compile(
