@@ -307,9 +307,15 @@ class Travel(Command):
             return
         reminder.retime(now, zone=self.value)
         if reminder.following(now) != would_be:
-            walls = (skip.start.astimezone(former.zone) for skip in after(former.skips, now))
-            moved = (first_showing(wall.date(), wall.time(), self.value) for wall in walls)
-            reminder.change(skips=(*before(former.skips, now), *(_just(at, now) for at in moved)))
+            moved = (self._moved(skip, former.zone, now) for skip in after(former.skips, now))
+            reminder.change(skips=(*before(former.skips, now), *moved))
+
+    def _moved(self, skip, former_zone, now):
+        """One for an event that was done early runs from its first warning to the event."""
+        last = skip.end - timedelta(microseconds=1)
+        walls = (each.astimezone(former_zone) for each in (skip.start, last))
+        first, last = (first_showing(wall.date(), wall.time(), self.value) for wall in walls)
+        return replace(_just(last, now), start=first)
 
 
 class Undo(Command):
