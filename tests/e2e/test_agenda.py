@@ -28,6 +28,7 @@ CHANGES = (
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_what_the_agenda_shows_is_what_is_then_sent(phone, seed):
     chance = random.Random(seed)
     phone.jump_to("2027-03-12T08:00")  # New York's clocks go forward on Sunday.

@@ -331,6 +331,7 @@ ATTEMPTS = {
 
 @pytest.mark.parametrize("attempt", ATTEMPTS)
 @pytest.mark.parametrize("asker", ["setter", "recipient"])
+@pytest.mark.slow
 def test_neither_reads_or_changes_more_than_was_agreed(laptop, attempt, asker):
     """Alice tries everything on Bob, whom she calls Mum, whichever of them asked."""
     if asker == "setter":

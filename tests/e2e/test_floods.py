@@ -69,6 +69,7 @@ def test_a_flood_stops_neither_commands_nor_other_people_and_is_over_in_a_minute
         ("snoozes", 41),
     ],
 )
+@pytest.mark.slow
 def test_an_auto_responder_cannot_keep_a_loop_going(laptop, responder, most, seconds):
     laptop.model.always(lambda _: says(f"That is answer number {len(laptop.model.requests)}."))
 
@@ -79,6 +80,7 @@ def test_an_auto_responder_cannot_keep_a_loop_going(laptop, responder, most, sec
 
 
 @pytest.mark.parametrize("model", ["missing", "failing"])
+@pytest.mark.slow
 def test_apologies_do_not_feed_a_loop_either(laptop, model):
     laptop.model.always(fails(401, "invalid x-api-key"))
     if model == "missing":

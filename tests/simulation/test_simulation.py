@@ -24,6 +24,7 @@ def simulate(**options):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_nothing_is_lost_repeated_or_misdirected_whatever_goes_wrong():
     report = simulate(seed=1, people=12, pairs=0, days=7, severity=8, hourly=0.1)
 

@@ -1,8 +1,10 @@
 """Finding the contact whom a few words mean."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from tickler.domain.contact import Contact
+from tickler.domain.view import View
 from tickler.english.tokens import words_of
 
 _SAME_PERSON = (
@@ -17,6 +19,8 @@ RELATIONS = {
     *("carer", "caregiver", "neighbour", "neighbor", "friend", "niece", "nephew"),
     *("grandson", "granddaughter"),
 }
+NAME = r"(?P<name>(?:my )?[^\W\d_][\w'’.-]*(?: [\w'’.-]+){0,2}?)"
+PRONOUNS = ("her", "him", "them")
 _NEAR = 75
 
 
@@ -45,3 +49,14 @@ def nearly_named(contacts: Sequence[Contact], name: str) -> list[Contact]:
 def plain(name: str) -> str:
     words = words_of(name)
     return " ".join(words[words[:1] == ["my"] :])
+
+
+def without_name(view: View, text: str) -> Iterator[tuple[Contact, str]]:
+    for contact in view.user.contacts:
+        rest, count = re.subn(rf"\b{name_pattern(contact)}(?:['’]?s)?\b", "", text, flags=re.I)
+        if count:
+            yield contact, rest.strip()
+
+
+def name_pattern(contact: Contact) -> str:
+    return rf"(?:my )?{re.escape(contact.name)}"

@@ -4,27 +4,23 @@ Most are put as the person would say them of their own jobs, and read on the con
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from tickler.domain import intents
 from tickler.domain.contact import Contact, code_in
-from tickler.domain.intents import EditJob, ForContact, Intent, Named, Options, Scope, for_contact
+from tickler.domain.intents import ForContact, Intent, Named, for_contact
 from tickler.domain.view import View
 from tickler.english import contact_names
+from tickler.english.alerts import read_alerting
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
+from tickler.english.contact_names import NAME, PRONOUNS, name_pattern, without_name
 from tickler.english.job_names import JOB_NOUN, is_filler, matching
-from tickler.english.periods import is_length
 from tickler.english.queries import read_query
 from tickler.english.request.openings import find_opening
-from tickler.english.request.options import FAILS_TO, take_alert
 from tickler.english.request.reading import read_request
 from tickler.english.request.runs import cursor_over, time_runs
-from tickler.english.times import parse_duration
-from tickler.refusal import NotUnderstood
 
-_NAME = r"(?P<name>(?:my )?[^\W\d_][\w'’.-]*(?: [\w'’.-]+){0,2}?)"
 _AS_CONTACT = r"(?:as|to|from) (?:a |my |your )?(?:new )?(?:contacts?|carers?)(?: list)?"
 _LIST = re.compile(
     r"(?:(?:show|list)(?: me)? |who are )?(?:my )?(?:contacts|carers|people)"
@@ -33,41 +29,25 @@ _LIST = re.compile(
     re.I,
 )
 _ADD = (
-    re.compile(rf"(?:add|invite|link|connect)(?: with)? {_NAME} {_AS_CONTACT}", re.I),
+    re.compile(rf"(?:add|invite|link|connect)(?: with)? {NAME} {_AS_CONTACT}", re.I),
     re.compile(
-        rf"(?:add (?:a )?(?:new )?contact:?(?: called)?|invite|link (?:me )?(?:with|to)) {_NAME}",
+        rf"(?:add (?:a )?(?:new )?contact:?(?: called)?|invite|link (?:me )?(?:with|to)) {NAME}",
         re.I,
     ),
 )
-_ADD_BARE = re.compile(rf"add {_NAME}", re.I)
+_ADD_BARE = re.compile(rf"add {NAME}", re.I)
 _END = re.compile(
     r"(?:i(?:'?d| would)? (?:like|want) to )?"
     r"(?:remove|delete|block|unlink|disconnect|drop|forget|end|stop sharing|get rid of)"
-    rf"(?: me)?(?: (?:my |the )?(?:contact|link))?(?: from| with| to)? {_NAME}"
+    rf"(?: me)?(?: (?:my |the )?(?:contact|link))?(?: from| with| to)? {NAME}"
     rf"(?: {_AS_CONTACT})?(?: now)?",
     re.I,
 )
 _NO_MORE = re.compile(
-    rf"(?:i (?:don'?t|do not|no longer) want|don'?t let|stop) {_NAME}"
+    rf"(?:i (?:don'?t|do not|no longer) want|don'?t let|stop) {NAME}"
     r" (?:as (?:a|my) \w+|(?:to |from )?(?:set|send|see|remind)\w*\b.*)",
     re.I,
 )
-_STOP_TELLING = re.compile(
-    r"(?:stop (?:telling|texting|alerting|notifying)|(?:don'?t|do not) (?:tell|text|alert|notify))"
-    rf" {_NAME}(?: any ?more)?(?: (?:about|of|if|when) (?P<job>.+))?",
-    re.I,
-)
-_START_TELLING = re.compile(
-    r"(?:you (?:can|may) (?:start telling|tell)|(?:start|go back to|resume) telling)"
-    rf" {_NAME}(?: again)?(?: about (?P<job>.+?))?(?: again)?",
-    re.I,
-)
-_WAIT_BEFORE = re.compile(
-    r"(?:wait|give \w+) (?P<length>.+?) before (?:you )?(?:tell|alert|text|notify)(?:ing)?"
-    rf" {_NAME}",
-    re.I,
-)
-_PRONOUNS = ("her", "him", "them")
 _ASKS_FOR = re.compile(
     r"(?<!\bto )\b(?P<verb>remind|text|tell|message|ping|nag|wake|(?:a )?reminders? for)"
     r" (?=[^\W\d_])",
@@ -137,92 +117,14 @@ def _is_person(name: str) -> bool:
     return is_named and len(words) <= 2 and not any(time_runs(cursor_over(name)))
 
 
-def read_alerting(view: View, text: str) -> Intent | None:
-    """As in "text Dan if I don't take my pills" and "stop telling me about Mum's pills"."""
-    contacts = view.user.contacts
-    if (stop := _STOP_TELLING.fullmatch(text)) and stop["name"].lower() != "me":
-        contact = _named_or_only(view, stop["name"])
-        return _no_alert(view, contact, stop["job"]) if contact else None
-    if waiting := _WAIT_BEFORE.fullmatch(text):
-        return _with_delay(view, waiting["name"], waiting["length"])
-    if (start := _START_TELLING.fullmatch(text)) and (
-        contact := _named_or_only(view, start["name"])
-    ):
-        return _alert_again(view, contact, start["job"])
-    for contact, rest in _without_name(view, stop["job"] or "") if stop else ():
-        return ForContact(contact.id, _no_alert(view.for_contact(contact), contact, rest))
-    asked = take_alert(f", {text}", with_job=True)
-    if asked is None or asked.rest:
-        return None
-    options = Options(alert=asked.who, alert_after=asked.after)
-    job = Named(asked.job) if asked.job and not is_filler(asked.job) else None
-    if asked.who.lower() != "me":
-        return EditJob(job or Scope.THIS, options=options) if asked.subject.lower() == "i" else None
-    known = contact_names.named(contacts, asked.subject)
-    invited = [each for each in contacts if each.is_invited]
-    if asked.subject.lower() in ("she", "he", "they") and len(invited) == 1:
-        return ForContact(invited[0].id, EditJob(job or Scope.NEWEST, options=options))
-    is_person = known or (contacts and contact_names.nearly_named(contacts, asked.subject))
-    return (
-        ForContact(asked.subject, EditJob(job or Named("reminder"), options=options))
-        if is_person
-        else None
-    )
-
-
-def _named_or_only(view: View, name: str) -> Contact | None:
-    contacts = view.user.contacts
-    is_only = name.lower() in _PRONOUNS and len(contacts) == 1
-    return contacts[0] if is_only else contact_names.named(contacts, name)
-
-
-def _alert_again(view: View, contact: Contact, words: str | None) -> Intent:
-    """With no name, it is for what that contact set."""
-    options = Options(alert=contact.id)
-    if words and not is_filler(words):
-        return EditJob(Named(words), options=options)
-    theirs = [job for job in view.jobs() if job.set_by == contact.id and job.schedule.repeats]
-    each = tuple(EditJob(intents.with_id(job.id), options=options) for job in theirs)
-    question = f"Shall I tell {contact.name} of each repeating reminder that they set?"
-    if len(each) > 1:
-        return intents.Ask(f'{question} Say "yes" or "no".', (intents.Choice("Yes", each),))
-    return each[0] if each else EditJob(Named("reminders"), options=options)
-
-
-def _with_delay(view: View, name: str, length: str) -> Intent | None:
-    """For each job that they hear of or, with "me", that the asker hears of."""
-    is_carer = name.lower() == "me"
-    contact = _named_or_only(view, "them" if is_carer else name)
-    if not (contact and is_length(length)):
-        return None
-    owner = view.for_contact(contact) if is_carer else view
-    options = Options(alert="me" if is_carer else contact.id, alert_after=parse_duration(length))
-    heard_of = [job for job in owner.jobs() if job.alert_for(contact.id)]
-    each: list[Intent] = [EditJob(intents.with_id(job.id), options=options) for job in heard_of]
-    each = [ForContact(contact.id, edit) for edit in each] if is_carer else each
-    if not each:
-        raise NotUnderstood("No alert is set, so nothing changed.")
-    question = f'Wait {length} before each of the {len(each)} alerts? Say "yes" or "no".'
-    return intents.Ask(question, (intents.Choice("Yes", tuple(each)),)) if each[1:] else each[0]
-
-
-def _no_alert(view: View, contact: Contact, words: str | None) -> Intent:
-    heard_of = tuple(job.id for job in view.jobs() if job.alert_for(contact.id))
-    name = re.sub(rf"^(?:i )?{FAILS_TO}", "", words or "", flags=re.I).strip()
-    if is_filler(name) and not heard_of:
-        raise NotUnderstood("No alert is set, so nothing changed.")
-    job = intents.WithIds(heard_of) if is_filler(name) else Named(name)
-    return EditJob(job, options=Options(no_alert=contact.id))
-
-
 def _about_their_jobs(view: View, text: str) -> Intent | None:
     """As in "move Mum's pills to 9" and "has Mum taken her pills?"."""
     for contact in view.user.contacts:
-        if re.fullmatch(_WHAT_HAS.format(_pattern(contact)), text, re.I):
+        if re.fullmatch(_WHAT_HAS.format(name_pattern(contact)), text, re.I):
             return ForContact(contact.id, intents.ListJobs())
-        if re.fullmatch(rf"how(?:'?s| is) {_pattern(contact)}(?: doing)?", text, re.I):
+        if re.fullmatch(rf"how(?:'?s| is) {name_pattern(contact)}(?: doing)?", text, re.I):
             return ForContact(contact.id, intents.ShowRecord(None, "the last 7 days"))
-        them, name = view.for_contact(contact), _pattern(contact)
+        them, name = view.for_contact(contact), name_pattern(contact)
         as_own = re.sub(
             rf"^((?:when |how )?)(?:did|has|is) {name} ", _as_own_question, text, flags=re.I
         )
@@ -253,17 +155,6 @@ def _is_own(view: View, them: View, contact: Contact, words: str) -> bool:
         and bool(topic.strip())
         and bool(matching(view, view.jobs(), f"{contact.name} {topic}"))
     )
-
-
-def _without_name(view: View, text: str) -> Iterator[tuple[Contact, str]]:
-    for contact in view.user.contacts:
-        rest, count = re.subn(rf"\b{_pattern(contact)}(?:['’]?s)?\b", "", text, flags=re.I)
-        if count:
-            yield contact, rest.strip()
-
-
-def _pattern(contact: Contact) -> str:
-    return rf"(?:my )?{re.escape(contact.name)}"
 
 
 def _reminding(view: View, text: str) -> list[Intent] | None:
@@ -301,11 +192,11 @@ def _read_for(view: View, name: str, request: str) -> list[Intent]:
     contacts = view.user.contacts
     contact = contact_names.named(contacts, name)
     opening = find_opening(request)
-    if name.lower() in _PRONOUNS:
-        spoken_of = [each for each, _ in _without_name(view, request)]
+    if name.lower() in PRONOUNS:
+        spoken_of = [each for each, _ in without_name(view, request)]
         contact = spoken_of[0] if len(spoken_of) == 1 else None
     near = contact_names.nearly_named(contacts, name)
-    meant = [contact] if contact else list(contacts) if name.lower() in _PRONOUNS else near
+    meant = [contact] if contact else list(contacts) if name.lower() in PRONOUNS else near
     if not (meant and opening):
         # Its action says that the name is not known.
         return [ForContact(name, intents.CreateJob("", ""))]

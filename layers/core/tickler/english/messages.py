@@ -10,10 +10,11 @@ from tickler.domain import intents
 from tickler.domain.intents import Ask, Choice, CreateJob, Intent, Named, Scope
 from tickler.domain.occurrences import open_occurrence
 from tickler.domain.view import View
+from tickler.english.alerts import read_alerting
 from tickler.english.amending import as_time
 from tickler.english.commands import read_command
 from tickler.english.commands.forms import command_form, without_courtesy
-from tickler.english.contacts import read_about_contact, read_alerting, read_managing
+from tickler.english.contacts import read_about_contact, read_managing
 from tickler.english.job_names import (
     JOB_NOUN,
     keywords,
