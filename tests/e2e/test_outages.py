@@ -109,7 +109,8 @@ def test_a_paid_result_and_a_receipt_both_arrive_with_no_second_model_call(lapto
     outage(laptop, laptop.twilio, 503, "08:59", "09:10")
     laptop.twilio.outage = 503
     assert laptop.text("remind me at 5pm to stretch") == ""
-    outage(laptop, laptop.twilio, 503, "09:10", "09:30")
+    laptop.run_until("09:30")
+    laptop.twilio.outage = None
     laptop.run_until("09:33")
 
     texts = "\n".join(laptop.twilio.texts(ALICE))
