@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import islice, pairwise
 
 from tickler.actions.contacts import find_contact
-from tickler.actions.context import ActionContext, Request
+from tickler.actions.context import ActionContext, private_context
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
 from tickler.domain.alert import DEFAULT_DELAY, AlertRule
@@ -94,8 +94,7 @@ def _note_owners_changes(change: JobChange) -> None:
 
 
 def _tell_carer(ctx: ActionContext, carer: Contact, change: JobChange) -> None:
-    request = Request(carer.address, carer.address.private_chat, ctx.now)
-    theirs = ActionContext(ctx.unit, request, ctx.installation)
+    theirs = private_context(ctx.unit, carer.address, ctx.installation)
     contact = theirs.user.contact(carer.id)
     news = (
         contacts.news_for_carer(theirs.for_contact(contact), change, contact) if contact else None

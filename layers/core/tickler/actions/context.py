@@ -343,6 +343,11 @@ class ActionContext:
         return str(job.asked_in if own else job.target) == str(chat) if chat.shared else own
 
 
+def private_context(unit: UnitOfWork, person: Address, installation: Installation) -> ActionContext:
+    """A person's records as in their private chat, for work that no message of theirs began."""
+    return ActionContext(unit, Request(person, person.private_chat, unit.now), installation)
+
+
 class ContactContext(ActionContext):
     """A contact's records, cut down to what they have agreed that the asker may see.
 
@@ -376,7 +381,7 @@ class ContactContext(ActionContext):
     def may_know(self, job: Job, moment: datetime) -> bool:
         """What was done is theirs to tell, and only from when they agreed to."""
         rule = job.alert_for(self.contact.id)
-        return bool(rule and rule.agreed_at and rule.agreed_at <= moment)
+        return rule is not None and rule.covers(moment)
 
     def unanswered(self) -> list[Job]:
         return [job for job in super().unanswered() if self.may_know(job, self.now)]

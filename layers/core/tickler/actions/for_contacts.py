@@ -12,7 +12,7 @@ from itertools import islice
 
 from tickler.actions.calendar import require_unshared
 from tickler.actions.contacts import find_contact
-from tickler.actions.context import ActionContext, ContactContext, Request
+from tickler.actions.context import ActionContext, ContactContext, private_context
 from tickler.actions.limits import MAX_LIVE_JOBS
 from tickler.actions.questions import ask_unprompted, stored_question
 from tickler.actions.registry import Result, action, take
@@ -99,9 +99,7 @@ def _change(ctx: ActionContext, them: ContactContext, request: Intent) -> Result
     for change in changes:
         _check(them, change)
     require_contacts_under_limit(ctx, them)
-    own = ActionContext(
-        ctx.unit, Request(contact.address, contact.address.private_chat, ctx.now), ctx.installation
-    )
+    own = private_context(ctx.unit, contact.address, ctx.installation)
     own.user.job_index = None
     for change in changes:
         own.change.jobs[change.after.owner, change.after.id] = change
@@ -124,7 +122,7 @@ def _ask_again(own: ActionContext, them: ContactContext, job: Job) -> str:
     """Repeat a request for consent whose question has lapsed, and say how it stands."""
     rule, chat = job.alert_for(them.contact.id), own.request.chat
     waiting = stored_question(own.unit, own.user, chat)
-    is_waiting = waiting and waiting.is_unprompted and own.now - waiting.asked_at <= waiting.life
+    is_waiting = waiting and waiting.waits_unprompted(own.now)
     if them.setter and rule and not (rule.agreed_at or is_waiting):
         question = ask_unprompted(own.unit, own.user, chat, [contacts.consent(job, them.setter)])
         notify_contact(own.unit, them.contact, lambda _: question)

@@ -22,12 +22,12 @@ from tickler.domain.run import Done
 from tickler.domain.spans import INSTANT, Span, with_span
 from tickler.english.past import Past
 from tickler.recurrence.instants import day_start, to_wall
+from tickler.recurrence.rules import ONE_DAY
 from tickler.wording import questions, replies, silences
 from tickler.wording.text import lines
 
 _MOST_EXTRAS = 100
 _ABOUT = timedelta(hours=1)
-_DAY = timedelta(days=1)
 
 
 def done_then(ctx: ActionContext, past: Past | None, due: datetime) -> Done:
@@ -37,7 +37,9 @@ def done_then(ctx: ActionContext, past: Past | None, due: datetime) -> Done:
     if past is None:
         return Done(at=said_at, said_at=said_at)
     is_its_day = past.covers(to_wall(due, ctx.user.zone))
-    at = due if is_its_day or not past.days else day_start(past.days[0], ctx.user.zone) + _DAY / 2
+    at = (
+        due if is_its_day or not past.days else day_start(past.days[0], ctx.user.zone) + ONE_DAY / 2
+    )
     return Done(at=min(at, said_at), said_at=said_at, is_timed=False)
 
 

@@ -18,6 +18,7 @@ from tickler.domain.occurrences import (
 from tickler.domain.question import NeedsAnswer
 from tickler.english import job_names
 from tickler.english.past import Past
+from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.instants import day_start
 from tickler.refusal import Refusal
 from tickler.wording import questions
@@ -117,12 +118,17 @@ def with_due(ctx: ActionContext, ref: intents.JobRef, due: datetime) -> Occurren
     return found[0]
 
 
+def times_named(ctx: ActionContext, ref: intents.JobRef | None, job: Job) -> TimeFilter | None:
+    """Which of the job's times the reference picks out, if it is a name that says."""
+    return job_names.narrowing(ctx, job, ref.words) if isinstance(ref, Named) else None
+
+
 def narrows(ctx: ActionContext, ref: intents.JobRef | None, job: Job) -> bool:
-    return isinstance(ref, Named) and job_names.narrowing(ctx, job, ref.words) is not None
+    return times_named(ctx, ref, job) is not None
 
 
 def names_a_day(ctx: ActionContext, ref: intents.JobRef | None, job: Job) -> bool:
-    named = job_names.narrowing(ctx, job, ref.words) if isinstance(ref, Named) else None
+    named = times_named(ctx, ref, job)
     return named is not None and bool(named.days or named.weekdays)
 
 
@@ -131,5 +137,5 @@ def is_named(ctx: ActionContext, ref: intents.JobRef | None, occurrence: Occurre
 
 
 def may_mean(ctx: ActionContext, ref: intents.JobRef | None, job: Job, due: datetime) -> bool:
-    named = job_names.narrowing(ctx, job, ref.words) if isinstance(ref, Named) else None
+    named = times_named(ctx, ref, job)
     return named is None or named.describes(job, due)

@@ -43,7 +43,7 @@ def ask_unprompted(unit: UnitOfWork, user: User, chat: Target, asks: Sequence[in
     waiting = stored_question(unit, user, chat)
     if not asks:
         return ""
-    if waiting and waiting.is_unprompted and unit.now - waiting.asked_at <= waiting.life:
+    if waiting and waiting.waits_unprompted(unit.now):
         waiting.later, waiting.asked_at = (*waiting.later, *asks), unit.now
         return waiting.ask.question
     if waiting:

@@ -2,6 +2,7 @@
 
 from tickler.actions import job_search
 from tickler.actions.context import ActionContext
+from tickler.actions.occurrence_search import times_named
 from tickler.actions.registry import Result, action
 from tickler.domain import intents
 from tickler.domain.intents import JobRef, Named
@@ -15,6 +16,7 @@ from tickler.domain.occurrences import (
     overdue,
 )
 from tickler.domain.run import Done
+from tickler.domain.view import jobs_with_unanswered
 from tickler.english import job_names
 from tickler.english.past import Past, read_past
 from tickler.recurrence.instants import day_start, to_wall
@@ -46,12 +48,9 @@ def show_record(ctx: ActionContext, intent: intents.ShowRecord) -> Result:
     if intent.last_only:
         return Result(jobs, lines([record.when_last(ctx, job) for job in jobs]))
     records = [(job, *_within(ctx, intent.jobs, job, past)) for job in jobs]
-    is_long = past and past.days and past.days[0] < past.days[1]
-    if not jobs or is_long or any(len(found) > _MOST_TIMES_SPELLED for _, found, _ in records):
-        return Result(
-            jobs,
-            record.tally(ctx, records, past.days[0] if is_long and past and past.days else None),
-        )
+    since = past.days[0] if past and past.days and past.days[0] < past.days[1] else None
+    if not jobs or since or any(len(found) > _MOST_TIMES_SPELLED for _, found, _ in records):
+        return Result(jobs, record.tally(ctx, records, since))
     # "Refill the pills", which was not due, is no answer to "did I take my pills?".
     telling = [each for each in records if each[1] or each[2]] or records
     return Result(jobs, lines([record.whether_done(ctx, *each) for each in telling]))
@@ -59,8 +58,7 @@ def show_record(ctx: ActionContext, intent: intents.ShowRecord) -> Result:
 
 def _reminders(ctx: ActionContext, ref: JobRef | None) -> list[Job]:
     if ref is None:
-        jobs = {job.id: job for job in (*ctx.jobs(finished=True), *ctx.unanswered())}
-        return [job for job in jobs.values() if job.kind == "reminder"]
+        return [job for job in jobs_with_unanswered(ctx) if job.kind == "reminder"]
     if isinstance(ref, intents.Scope):
         return job_search.select(ctx, ref)
     recent = ctx.jobs(finished=True)
@@ -80,7 +78,7 @@ def _within(
     today = to_wall(ctx.now, zone).date()
     asked = Past(past.days or (today, today), hours=past.hours) if past else Past((today, today))
     since = day_start(asked.days[0] if asked.days else today, zone)
-    named = job_names.narrowing(ctx, job, ref.words) if isinstance(ref, Named) else None
+    named = times_named(ctx, ref, job)
     recent = occurrences(ctx, job, since if past else None)
     own = [each for each in recent if named is None or named.describes(job, each.due)]
     found = [each for each in own if asked.covers(to_wall(each.due, zone))]

@@ -9,7 +9,7 @@ from tickler.domain.job import Job, Status
 from tickler.domain.reason import Reason
 from tickler.domain.run import Done, Outcome, Run
 from tickler.domain.spans import INSTANT
-from tickler.domain.view import View, pending_run
+from tickler.domain.view import View, jobs_with_unanswered, pending_run
 from tickler.recurrence.instants import day_start, to_wall
 
 RECORD_KEPT = timedelta(days=90)
@@ -94,7 +94,7 @@ def overdue(view: View) -> list[Occurrence]:
 def of_today(view: View) -> list[Occurrence]:
     """The reminders' times so far today, oldest first, less any that are held."""
     start = day_start(to_wall(view.now, view.user.zone).date(), view.user.zone)
-    jobs = {job.id: job for job in (*view.jobs(finished=True), *view.unanswered())}.values()
+    jobs = jobs_with_unanswered(view)
     due = (
         job
         for job in jobs

@@ -1,6 +1,6 @@
 """A question that waits for its answer."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import ClassVar
 
 from tickler.domain.intents import Ask, Intent
@@ -40,6 +40,9 @@ class Question(Record):
     asked_at: Instant
     is_unprompted: bool = False
     """Another person's request raised it, so it waits longer, and other requests leave it open."""
+
+    def waits_unprompted(self, now: datetime) -> bool:
+        return self.is_unprompted and now - self.asked_at <= self.life
 
     @property
     def life(self) -> timedelta:

@@ -64,6 +64,11 @@ class View(Protocol):
         """The job's latest runs, newest first."""
 
 
+def jobs_with_unanswered(view: View) -> list[Job]:
+    """Those that are live, have lately finished, or still wait for an answer, each once."""
+    return list({job.id: job for job in (*view.jobs(finished=True), *view.unanswered())}.values())
+
+
 def unfinished_run(view: View, job: Job) -> Run | None:
     """The job's latest run, if that has yet to end, whether or not it will be sent."""
     run = view.run(job, job.latest_run)

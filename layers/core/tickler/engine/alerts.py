@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from tickler.actions.context import ActionContext, Installation, Request
+from tickler.actions.context import Installation, private_context
 from tickler.domain.alert import Alert
 from tickler.domain.incoming import Incoming
 from tickler.domain.job import Job
@@ -35,9 +35,7 @@ def check_alert(installation: Installation, waiting: Alert, unit: UnitOfWork) ->
     if unit.find(Incoming, user.owner, limit=1) and alert.pauses * _PAUSE < _LONGEST_PAUSE:
         alert.next_run_at, alert.pauses = unit.now + _PAUSE, alert.pauses + 1
         return
-    view = ActionContext(
-        unit, Request(user.address, user.address.private_chat, unit.now), installation
-    )
+    view = private_context(unit, user.address, installation)
     due = alert.due_at
     occurrence = next((each for each in occurrences(view, job, due) if each.due == due), None)
     was_off = any(stop.start and stop.start <= due < (stop.end or unit.now) for stop in job.stops)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tickler.actions.context import ActionContext, Installation, Request
+from tickler.actions.context import Installation, private_context
 from tickler.delivery.outbox import SEND_LEASE, Outbox, SendClaim
 from tickler.delivery.run_context import RunContext
 from tickler.domain.alert import Alert
@@ -171,7 +171,7 @@ class Worker:
         user = unit.get(User, owner)
         if user and user.zone_changes and user.zone_changes[0][0] <= unit.now:
             chat = user.address.private_chat
-            ctx = ActionContext(unit, Request(user.address, chat, unit.now), self._installation)
+            ctx = private_context(unit, user.address, self._installation)
             notice = notify(unit, user, chat, perform(ctx, FollowTrip()).text)
             # It tells of new times, and a dose may come at one of them in quiet hours. But a trip
             # starts at midnight, and its times were in the receipt.

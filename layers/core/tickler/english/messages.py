@@ -28,6 +28,7 @@ from tickler.english.remarks import (
     JOINT,
     JOINTS_TRIED,
     among_remarks,
+    is_only_remark,
     safe_commands,
     time_after_excuse,
     without_nods,
@@ -127,11 +128,12 @@ def _put_off(view: View, text: str, asked: Intent) -> Intent | None:
 
 def _one_clause(view: View, message: str) -> list[Intent] | None:
     """The command that some of its clauses are. It is asked about, but for a plain "done"."""
-    for words, is_rest_idle in among_remarks(view, message):
+    for words, rest in among_remarks(message):
         command = _command_for_a_job(view, words)
         if not (command or view.has_model):
             command = _plain_clause(view, words, message)
-        if isinstance(command, intents.MarkDone) and is_rest_idle and not view.has_model:
+        is_report = isinstance(command, intents.MarkDone) and "?" not in message
+        if command and is_report and not view.has_model and is_only_remark(view, rest):
             return [command]
         if command:
             return [_confirm(f"Do you mean {quote(command_form(words))}?", command)]

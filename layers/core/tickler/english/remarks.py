@@ -59,20 +59,23 @@ def time_after_excuse(text: str) -> str | None:
     return as_time(sentence.after(end).strip(" ,.;:!-")) if 0 < end < len(sentence) else None
 
 
-def among_remarks(view: View, message: str) -> Iterator[tuple[str, bool]]:
-    """Each run of its clauses, longest first, and whether the others could not change its sense."""
+def among_remarks(message: str) -> Iterator[tuple[str, str]]:
+    """Each run of its clauses, longest first, with the rest of the message."""
     joints = list(islice(JOINT.finditer(message), JOINTS_TRIED))
     starts, ends = [0, *(j.end() for j in joints)], [*(j.start() for j in joints), len(message)]
     spans = [(a, b) for a in starts for b in ends if a < b and (a, b) != (0, len(message))]
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-        rest = f"{message[:start]} {message[end:]}"
-        is_idle = not (
-            "?" in message
-            or _QUALIFYING.occurs_in(Sentence(rest))
-            or any(keywords(rest) & keywords(job.name) for job in view.jobs())
-            or guess(rest).when
-        )
-        yield message[start:end] + "?" * message[end:].startswith("?"), is_idle
+        words = message[start:end] + "?" * message[end:].startswith("?")
+        yield words, f"{message[:start]} {message[end:]}"
+
+
+def is_only_remark(view: View, text: str) -> bool:
+    """Whether it could not change the sense of a command beside it."""
+    return not (
+        _QUALIFYING.occurs_in(Sentence(text))
+        or any(keywords(text) & keywords(job.name) for job in view.jobs())
+        or guess(text).when
+    )
 
 
 def safe_commands(view: View, message: str) -> list[Intent]:

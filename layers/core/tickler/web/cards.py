@@ -8,7 +8,7 @@ from tickler.domain.agenda import next_arrival, next_own_time
 from tickler.domain.job import Job, Status
 from tickler.domain.occurrences import is_unanswered
 from tickler.domain.spans import Span
-from tickler.domain.view import View, pending_run
+from tickler.domain.view import View, jobs_with_unanswered, pending_run
 from tickler.web.marks import Mark, latest_marks
 from tickler.wording.history import stop_line
 from tickler.wording.jobs import arrives, schedule_words
@@ -54,7 +54,7 @@ def sheet(jobs: list[Job], number: int, holding: str = "") -> Sheet:
 def current_jobs(view: View) -> list[Job]:
     """From A to Z, and then those that have just finished."""
     since = view.now - _FINISHED_SHOWN_FOR
-    known = {job.id: job for job in (*view.jobs(finished=True), *view.unanswered())}.values()
+    known = jobs_with_unanswered(view)
     jobs = (job for job in known if job.live or (job.last_run_at or job.updated_at) > since)
     return sorted(jobs, key=lambda job: (not job.live, job.name.casefold()))
 

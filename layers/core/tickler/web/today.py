@@ -9,7 +9,7 @@ from tickler.actions.snooze import can_put_off
 from tickler.domain.agenda import Arrival, agenda, next_arrival, next_own_time
 from tickler.domain.job import Job
 from tickler.domain.occurrences import Occurrence, State, all_open, occurrences, overdue
-from tickler.domain.view import View, pending_run
+from tickler.domain.view import View, jobs_with_unanswered, pending_run
 from tickler.recurrence.instants import day_start, to_wall
 from tickler.recurrence.rules import ONE_DAY
 from tickler.web.marks import Mark, dose_mark, unprompted_marks
@@ -55,8 +55,7 @@ class Today:
         coming.sort(key=lambda pair: pair[0])
         self.next = [item for _, item in coming[:_MOST_NEXT]]
         self.has_more = len(coming) > _MOST_NEXT
-        jobs = {job.id: job for job in (*view.jobs(finished=True), *view.unanswered())}.values()
-        earlier = (item for job in jobs for item in self._earlier(job))
+        earlier = (item for job in jobs_with_unanswered(view) for item in self._earlier(job))
         self.earlier = sorted(earlier, key=lambda item: item.due)
 
     def _asks(self, dose: Occurrence) -> bool:

@@ -219,12 +219,8 @@ def correct_time(view: View, words: str) -> Intent | None:
 def _once_or_always(view: View, moved: EditJob, said: str) -> Intent:
     """Of a weekly job, "move the bins to Friday" may be for this week or for every week."""
     days = [each for each in clauses_of(moved.when or "") if not isinstance(each, At | PartOfDay)]
-    is_bare_day = (
-        len(days) == 1
-        and isinstance(days[0], Dates)
-        and not recurs(days[0])
-        and days[0].filled() in ({"weekdays"}, {"month_days"})
-    )
+    day = days[0] if len(days) == 1 and isinstance(days[0], Dates) and not recurs(days[0]) else None
+    is_bare_day = day is not None and day.filled() in ({"weekdays"}, {"month_days"})
     words = moved.job.words if isinstance(moved.job, Named) else ""
     jobs = matching(view, view.jobs(), words) if words else []
     if len(jobs) != 1 or _FOR_GOOD.search(said) or part_named(view, jobs[0], words):
@@ -232,8 +228,7 @@ def _once_or_always(view: View, moved: EditJob, said: str) -> Intent:
     if jobs[0].schedule.rules and _LATER_TODAY.search(moved.when or ""):
         return replace(moved, only="next")  # Nobody ends a series with "move it to 9 tonight".
     once = Choice("This once", (replace(moved, only="next"),), "just only one time week month")
-    is_one_day = len(days) == 1 and isinstance(days[0], Dates) and not recurs(days[0])
-    if jobs[0].schedule.rules and is_one_day and not is_bare_day:
+    if jobs[0].schedule.rules and day is not None and not is_bare_day:
         ending = Choice("End the series", (moved,), "stop for good")
         return Ask("Just this once, or end the series?", (once, ending))
     if not (is_bare_day and comes_once_a_period(jobs[0].schedule)):

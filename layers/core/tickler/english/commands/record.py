@@ -142,8 +142,10 @@ def any_dose(view: View, name: str) -> WithIds | None:
 
 def _is_then(view: View, job: Job, when: TimeFilter) -> bool:
     """Whether the words fit all of its times, or the one that is waiting for an answer."""
+    if when.covers(job):
+        return True
     waiting = open_occurrence(view, job)
-    return when.covers(job) or (waiting is not None and when.describes(job, waiting.due))
+    return waiting is not None and when.describes(job, waiting.due)
 
 
 def is_known(view: View, name: str) -> bool:
