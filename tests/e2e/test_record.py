@@ -327,3 +327,39 @@ def test_the_model_marks_late_and_reads_the_record(laptop):
 
     assert "done at 8:00am" in tool_results(laptop.model.requests[-1])[-1]
     assert record(laptop) == [("04T09:00", "done", "04T08:00")]
+
+
+@pytest.fixture
+def evening_dose(phone):
+    phone.text("remind me daily at 6pm to take metformin")
+    phone.run_until("18:05")
+    return phone
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["done", "move metformin to 7pm"],
+        ["move metformin to 7pm", "took it"],
+        ["done", "move metformin to 5pm", "move metformin to 9pm"],
+    ],
+)
+def test_a_dose_that_is_done_does_not_come_again_when_it_moves(evening_dose, texts):
+    receipts = [evening_dose.text(text) for text in texts]
+    evening_dose.run_until("23:00")
+
+    assert "Next: tomorrow" in receipts[-1]
+    assert evening_dose.deliveries() == ["take metformin"]
+    assert evening_dose.text("i already took that one").startswith("Already done")
+    assert record(evening_dose) == [("04T18:00", "done", "04T18:05")]
+
+
+@pytest.mark.parametrize("before", [[], ["done"]])
+def test_a_dose_that_is_not_done_comes_at_its_new_time_and_stays_one(evening_dose, before):
+    for text in (*before, "move metformin to 7pm", "i haven't taken it"):
+        evening_dose.text(text)
+    evening_dose.run_until("19:10")
+    evening_dose.text("done")
+
+    assert evening_dose.deliveries()[1] == "take metformin\n\nThis was first due today at 6:00pm."
+    assert record(evening_dose) == [("04T18:00", "done", "04T19:10")]

@@ -143,7 +143,8 @@ def test_a_due_time_survives_a_change_of_schedule(world):
     world.text("move pills to every day at 10am")
     world.run_until("10:00")
 
-    assert world.deliveries() == ["take my pills"] * 2
+    again = "take my pills\n\nThis was first due today at 9:00am."
+    assert world.deliveries() == ["take my pills", again]
 
 
 def test_neither_the_model_nor_twilio_failing_stops_a_series(world):

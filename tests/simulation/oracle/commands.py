@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from tests.simulation.oracle.calendar import MINUTE, first_showing, spoken, times_on
+from tests.simulation.oracle.calendar import MINUTE, Once, first_showing, spoken, times_on
 from tests.simulation.oracle.wishes import (
+    Again,
     Person,
     Reminder,
     Stretch,
@@ -136,7 +137,21 @@ class Move(Command):
         )
         if former.schedule != self.value:
             self.reminder.change(skips=(*before(former.skips, answer.at), *moved))
+            self.reminder.change(again=self._again(former, *answer.jobs))
         self._check_next_time(answer)
+
+    def _again(self, former, job):
+        """The time that came last is followed too, but not on to one that was due anyway."""
+        if not job["last_run_at"] or isinstance(former.schedule, Once):
+            return None
+        last, sequence = datetime.fromisoformat(job["last_run_at"]), job["latest_occurrence"]
+        was = former.again
+        if not (was and (was.last_sequence == sequence or was.due == last)):
+            was = Again(sequence, last, last, sequence)
+        due = self._moved(was.due, former)
+        day = due and times_on(due.astimezone(former.zone).date(), former.schedule, former.zone)
+        is_followed = due and (due == was.due or due not in day)
+        return replace(was, due=due, last_sequence=sequence) if is_followed else None
 
     def _moved(self, due, former):
         """A skipped time follows across midnight, or in its day by place or nearness."""

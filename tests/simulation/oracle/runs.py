@@ -89,7 +89,7 @@ class Run:
                 return "a muted reminder was sent"
         if terms.skips and self.cause != "snooze" and within(terms.skips, self.due):
             return "a skipped reminder was sent"
-        if terms.done >= (self.original or self.sequence):
+        if terms.done >= (self.original or self.sequence) or terms.is_done_already(self.due):
             return "a reminder that was done was sent again"
         if self._was_counted_from():
             return "a reminder was sent after the done that it counts from"

@@ -51,6 +51,17 @@ class Hours:
 
 
 @dataclass(frozen=True)
+class Again:
+    """A time that had come when it was moved. It must not be asked for again once it is done."""
+
+    sequence: int
+    first_due: datetime
+    due: datetime
+    last_sequence: int
+    """The reminder's latest occurrence when it was moved."""
+
+
+@dataclass(frozen=True)
 class Terms:
     """All that a command can change about a reminder, and so all that undo brings back."""
 
@@ -64,6 +75,11 @@ class Terms:
     done: int = 0
     counted_from: datetime | None = None
     """When one that counts from completion was last done."""
+    again: Again | None = None
+
+    def is_done_already(self, due):
+        again = self.again
+        return again and again.first_due != due == again.due and self.done >= again.sequence
 
     @property
     def timing(self):
@@ -138,7 +154,8 @@ class Reminder:
 
     def next_delivery(self, after=None):
         due = self.following(after) if after else self.upcoming
-        while due and within(self.terms.mutes + self.terms.skips, due):
+        terms = self.terms
+        while due and (within(terms.mutes + terms.skips, due) or terms.is_done_already(due)):
             due = self.following(due)
         return due
 

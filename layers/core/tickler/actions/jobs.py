@@ -19,7 +19,7 @@ from tickler.domain.job import DeliveryMode, Job, Status, UntilDone
 from tickler.domain.job_text import checked_prompt, checked_title
 from tickler.domain.policy import quiet_until
 from tickler.domain.run import Memory
-from tickler.domain.spans import INSTANT, skips_on_schedule
+from tickler.domain.spans import INSTANT
 from tickler.domain.user import CONFIRMATION_LIFE, Confirmation
 from tickler.domain.value import well_formed
 from tickler.english import job_names
@@ -246,8 +246,8 @@ def reschedule(ctx: ActionContext, job: Job, reading: Reading, *, in_part: bool 
     if not (in_part and _only_keeps_quiet_times(ctx, job.schedule, reading.schedule)):
         job.known_quiet_hours = ctx.user.quiet_hours
     if reading.schedule != job.schedule:
-        job.skips = skips_on_schedule(job.skips, job.schedule, reading.schedule, ctx.now)
-        job.schedule, job.request_outdated, job.rescheduled_at = reading.schedule, True, ctx.now
+        job.change_schedule(reading.schedule, ctx.now)
+        job.request_outdated = True
     if job.status is Status.ACTIVE:
         job.start_after(ctx.now if job.schedule.repeats else ctx.said_at)
         if job.next_run_at is None and not job.schedule.calendar:

@@ -16,7 +16,7 @@ from tickler.domain.members import Assignment
 from tickler.domain.reason import Reason
 from tickler.domain.record import Undoable, Wait
 from tickler.domain.run import Cause, Done, Memory, Outcome, Run
-from tickler.domain.spans import INSTANT, Span, skips_in_zone
+from tickler.domain.spans import INSTANT, Span, counterpart, skips_in_zone, skips_on_schedule
 from tickler.domain.user import QuietHours
 from tickler.domain.value import Instant, Value
 from tickler.domain.watch import Baseline, SourceWait
@@ -66,6 +66,21 @@ class Mark(Value):
     now: Done | None
 
 
+class MovedTime(Value):
+    """An occurrence that had come already when a change of schedule gave it another time."""
+
+    run: int
+    first_due: Instant
+    due: Instant
+
+
+class Denial(Value):
+    """A person's word that they did not do what was due."""
+
+    due: Instant
+    said_at: Instant
+
+
 class Job(Undoable):
     """A reminder or a task. Only its own methods change its status.
 
@@ -78,6 +93,7 @@ class Job(Undoable):
         *("delivery_mode", "may_share", "notify_here", "urgent", "until_done", "late_limit"),
         *("mutes", "skips", "snoozed_run", "done_occurrence", "memory"),
         *("ends_when_done", "last_marks", "extras", "recently_done", "alerts"),
+        *("moved_time", "denials"),
     }
 
     # What it is
@@ -118,6 +134,8 @@ class Job(Undoable):
     schedule: Schedule
     rescheduled_at: Instant | None = None
     """When its times last changed, which may be why one did not come."""
+    moved_time: MovedTime | None = None
+    """It stays one occurrence, so it comes at its new time only if it is not done."""
     known_quiet_hours: QuietHours | None = Field(default=None, alias="set_despite")
     """The quiet hours that the person had when they chose the schedule, which do not hold it."""
     urgent: bool = False
@@ -165,6 +183,7 @@ class Job(Undoable):
     """What the last request to mark any of its runs changed."""
     extras: tuple[Done, ...] = ()
     """The times that it was done when none was due, oldest first."""
+    denials: tuple[Denial, ...] = ()
     recently_done: Done | None = None
     """For the next run to mention."""
 
@@ -302,6 +321,19 @@ class Job(Undoable):
             stops.append(Stop(status=self.status, previous_status=previous, start=now))
         self.stops = tuple(stops[-_STOPS_KEPT:])
 
+    def change_schedule(self, schedule: Schedule, now: datetime) -> None:
+        """What was skipped or has come follows its time. `start_after` then gives the next."""
+        former, last = self.schedule, self.last_run_at
+        self.skips = skips_on_schedule(self.skips, former, schedule, now)
+        self.schedule, self.rescheduled_at = schedule, now
+        if not (last and self.latest_occurrence and former.repeats) or former.warnings:
+            return
+        was = self.moved_time or MovedTime(run=self.latest_occurrence, first_due=last, due=last)
+        due = counterpart(was.due, former, schedule)
+        is_another_time = due and due != was.due and former.next_after(due - INSTANT) == due
+        moved = was.model_copy(update={"due": due})
+        self.moved_time = moved if due and not is_another_time else None
+
     def move_to(self, zone: ZoneInfo, now: datetime) -> bool:
         """Take the same wall times on another clock, unless they have all passed there."""
         before, moved = self.schedule, self.schedule.in_zone(zone)
@@ -326,8 +358,18 @@ class Job(Undoable):
     # Silence
 
     def silence_at(self, due: datetime) -> Span | None:
-        """The mute or skip that covers this time."""
+        """The mute or skip that covers this time, or its own span if it was done and then moved."""
+        if self.is_done_already(due):
+            return Span.at(due)
         return next((span for span in self.mutes + self.skips if due in span), None)
+
+    def is_done_already(self, due: datetime) -> bool:
+        moved = self.moved_time
+        return (
+            moved is not None
+            and moved.first_due != due == moved.due
+            and self.done_occurrence >= moved.run
+        )
 
     def is_silenced(self, due: datetime) -> bool:
         """Whether the person has asked not to hear of this time, in any way."""
@@ -432,6 +474,7 @@ class Job(Undoable):
             self.warned = (*still_to_come, *((latest, event) for event in run.events))
             if self.schedule.after_done:
                 run.first_due_at = self.due_until_done
+            self._join_moved_time(run)
             self.latest_occurrence = run.sequence
             self.run_count += 1
             self.last_run_at = latest
@@ -465,6 +508,14 @@ class Job(Undoable):
     def start_after(self, moment: datetime) -> None:
         """Count afresh from then, though never again from before a time that has been counted."""
         self.next_run_at = self.schedule.next_after(max(moment, self.last_counted_at or moment))
+
+    def _join_moved_time(self, run: Run) -> None:
+        if self.moved_time is None or self.moved_time.due != run.due_at:
+            self.moved_time = None
+            return
+        run.first_due_at = self.moved_time.first_due
+        if self.is_done_already(run.due_at):
+            self.done_occurrence = run.sequence
 
     def _worth_sending(self, due: datetime, now: datetime) -> bool:
         lateness = now - due

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from tickler.domain.job import Job, Status
+from tickler.domain.job import Denial, Job, Status
 from tickler.domain.reason import Reason
 from tickler.domain.run import Done, Outcome, Run
 from tickler.domain.spans import INSTANT
@@ -39,6 +39,12 @@ class Occurrence:
     def own_run(self) -> Run:
         """The one that is marked when it is done."""
         return next((run for run in self.runs if run.original is None), self.runs[-1])
+
+    @property
+    def denial(self) -> Denial | None:
+        """Their word that it was not done, unless they have since said that it was."""
+        said = (each for each in self.job.denials if each.due == self.due and not self.done)
+        return next(said, None)
 
     @property
     def is_waiting(self) -> bool:

@@ -148,6 +148,7 @@ def _is_counted_past(job: Job, run: Run) -> bool:
 
 def _replaced(job: Job, run: Run, now: datetime) -> Drop | None:
     is_done = job.done_occurrence >= run.occurrence or _is_counted_past(job, run)
+    is_done = is_done or (run.cause == "schedule" and job.is_done_already(run.due_at))
     if is_done and not run.by_hand:
         return Drop(Outcome.SKIPPED_BY_USER, Reason(code="done"))
     if run.cause == "snooze" and job.snoozed_run != run.sequence:

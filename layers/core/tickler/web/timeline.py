@@ -143,7 +143,9 @@ class Timeline:
         at, due = arrival.at.astimezone(arrival.zone), arrival.due.astimezone(arrival.zone)
         abroad = f"({arrival.zone.key})" if arrival.zone != self._zone else None
         if arrival.dropped:
-            is_done = any(skip.done_at and arrival.due in skip for skip in job.skips)
+            is_done = job.is_done_already(arrival.due) or any(
+                skip.done_at and arrival.due in skip for skip in job.skips
+            )
             why = _SKIP_WORDS.get(arrival.dropped, "done early" if is_done else "skipped")
             return Forecast(due, "dropped", sentences(why, abroad))
         if arrival.is_held:

@@ -44,6 +44,8 @@ _NOT_EDITS = {
     "extras",
     "alerts",
     "recently_done",
+    "moved_time",
+    "denials",
 }
 
 
@@ -189,7 +191,9 @@ def _rescheduled(view: View, before: Job, after: Job) -> Iterator[str | None]:
     if old.warnings and not new.warnings:
         yield "It no longer has warnings."
     yield dropped_today(view, before, after)
-    if after.last_run_at and not (new.warnings or new.after_done):
+    if after.next_run_at and after.is_done_already(after.next_run_at):
+        yield f"The last one is done, so it does not come again {when(view, after.next_run_at)}."
+    elif after.last_run_at and not (new.warnings or new.after_done):
         yield changed_gap(view, after, before.next_delivery())
     if kept := [skip.start for skip in after.skips_ahead(view.now) if skip.is_one_time]:
         yield f"Still skipping {times(view, kept)}."

@@ -7,9 +7,10 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from tickler.domain.job import Job
-from tickler.domain.occurrences import State, done_early, extra_times, occurrences
+from tickler.domain.occurrences import Occurrence, State, done_early, extra_times, occurrences
 from tickler.domain.run import Done
 from tickler.domain.view import View
+from tickler.recurrence.formatting import say_time
 from tickler.wording.courses import text_at
 from tickler.wording.reasons import run_reason
 
@@ -46,16 +47,22 @@ def _rows(view: View, job: Job, since: datetime) -> Iterator[tuple[datetime, Row
     for each in occurrences(view, job, since):
         if job.schedule.warnings and not each.done:
             continue  # A warning asks for no answer.
-        note = run_reason(each.own_run, zone) or (
-            "still open" if each.state is State.OPEN else None
-        )
-        row = _row(job, zone, each.due, _STATES[each.state], each.done, note)
+        row = _row(job, zone, each.due, _STATES[each.state], each.done, _note(each, zone))
         yield each.due, row | {"text": text_at(job, each.due, each.own_run.course_day)}
     for done, due in done_early(view, job):
         if due > view.now:
             yield due, _row(job, zone, due, "done", done, "done early")
     for done in (each for each in extra_times(view, job) if each.at >= since):
         yield done.at, _row(job, zone, None, "done", done, "none was due then")
+
+
+def _note(occurrence: Occurrence, zone: ZoneInfo) -> str | None:
+    if denial := occurrence.denial:
+        said = denial.said_at.astimezone(zone)
+        return f"said not done, on {said.day} {said:%b} at {say_time(said.time())}"
+    was_sent = any(run.outcome.arrived for run in occurrence.runs)
+    reason = None if was_sent and occurrence.done else run_reason(occurrence.own_run, zone)
+    return reason or ("still open" if occurrence.state is State.OPEN else None)
 
 
 def _row(
