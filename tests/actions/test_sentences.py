@@ -120,7 +120,8 @@ MEANINGS = {
         *("done", "Done.", "DONE!", '"done"', "“Done”", "done ✅", "ok, done", "yes done thanks"),
         *("👍", "👍🏿", "👍️", "👍👍", "👍 thanks", "✅", "✔️"),
     ],
-    'Done early. Skipping "take my pills" today at 8:20am. Next: tomorrow at 8:20am.': [
+    'Done early: "take my pills", so I will not send it today at 8:20am. '
+    "Next: tomorrow at 8:20am.": [
         *("took my pills", "I’ve already taken my pills.", "just took pills", "done pills"),
         *("pills done", "Pills taken!", "yes I took my pills", "had my pills", "my pills are done"),
     ],
@@ -255,7 +256,7 @@ def test_a_doubt_is_stated_with_the_other_reading(say, sentence, note):
         ("snooze 0", "at least a minute"),
         *((stop, "For how long?") for stop in ("/stop", "stop it", "stop all", "stop reminders")),
         ("both", '"done both"'),
-        ("took my 9pm pills", "Nothing matches"),
+        ("took my 9pm pills", "No such time of"),
         ("remind me at 8pm to eat until I say done, up to 99 times", "1 to 12"),
     ],
 )

@@ -222,7 +222,7 @@ def test_a_one_off_that_is_moved_while_it_waits_comes_once(laptop):
     outage(laptop, laptop.twilio, 503, "08:59", "09:10")
     laptop.twilio.outage = 503
     laptop.text("move pills to 11am")
-    outage(laptop, laptop.twilio, 503, "09:10", "09:20")
+    outage(laptop, laptop.twilio, 503, "09:11", "09:20")
 
     laptop.run_until("12:00")
 

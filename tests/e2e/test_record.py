@@ -177,7 +177,9 @@ def test_what_time_was_asked_for_is_not_a_question_about_the_record(phone):
 
 
 def test_saying_that_todays_is_not_done_leaves_an_earlier_one_done(three_days):
-    assert "stays not confirmed" in three_days.text("I haven't taken my metformin")
+    assert 'Not done: "take metformin", due today' in three_days.text(
+        "I haven't taken my metformin"
+    )
     assert record(three_days)[0][1] == "done"
 
 

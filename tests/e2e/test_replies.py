@@ -198,7 +198,7 @@ def test_a_bare_done_never_finishes_something_early(laptop):
 def test_a_dose_taken_early_is_not_asked_for_and_history_says_when(laptop):
     laptop.text(NAGGING_PILLS)
 
-    assert laptop.text("took my pills").startswith("Done early.")
+    assert laptop.text("took my pills").startswith("Done early:")
     assert "already not going to come" in laptop.text("I took my pills")
     laptop.text("mute pills for 10 minutes")
     laptop.text("unmute")
@@ -274,7 +274,7 @@ def test_the_model_snoozes_and_marks_done(nagged):
     nagged.run_until("09:36")
 
     nagged.model.script(calls("mark_done"), says(""))
-    assert nagged.text("swallowed").startswith('[Saved] Done: "take my pills", due today')
+    assert nagged.text("glug glug").startswith('[Saved] Done: "take my pills", due today')
     nagged.run_until("12:00")
 
     assert arrivals(nagged) == ["04 09:00", "04 09:35"]

@@ -103,7 +103,7 @@ def test_a_message_that_takes_two_model_calls_and_a_check(known):
 
     assert requests == {
         "GetItem": 34,
-        "Query": 11,
+        "Query": 12,
         "PutItem": 2,
         "UpdateItem": 18,
         "TransactWriteItems": 2,

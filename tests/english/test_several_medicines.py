@@ -97,4 +97,4 @@ def test_moving_a_series_to_tomorrow_asks_before_it_ends_it(phone):
 
 
 def test_a_tally_says_from_when_it_counts(three):
-    assert three.text("did i miss any").startswith("From 29 December:")
+    assert three.text("did i miss any").startswith("From 4 January:")

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
-from tickler.actions.marks import confirm, done_then, record_early, record_extra, take_back
+from tickler.actions.marks import confirm, done_then, record_early, record_extra
 from tickler.actions.occurrence_search import (
     SHORTEST_DOSE_GAP,
     being_answered,
@@ -23,23 +23,22 @@ from tickler.actions.occurrence_search import (
 )
 from tickler.actions.registry import Result, action
 from tickler.actions.skip import skip_next
+from tickler.actions.time_groups import CLOSER, DueTime, times_meant
 from tickler.domain import intents
 from tickler.domain.intents import JobRef, MarkDone, Named, Scope, WithIds
 from tickler.domain.job import Job
 from tickler.domain.occurrences import (
     Occurrence,
     State,
-    last_done,
-    occurrences,
 )
 from tickler.domain.run import Done
-from tickler.english import job_names
 from tickler.english.past import Past, read_past
 from tickler.recurrence.instants import day_start, to_wall
+from tickler.recurrence.rules import ONE_DAY
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording import replies, silences
-from tickler.wording.jobs import name, names, next_time
-from tickler.wording.text import lines, sentences
+from tickler.wording.jobs import name
+from tickler.wording.text import lines
 
 
 @action
@@ -48,57 +47,75 @@ def mark_done(ctx: ActionContext, intent: MarkDone) -> Result:
     ref, past = intent.jobs, read_past(ctx, intent.when) if intent.when else None
     if ref and intent.due:
         return _done_as_shown(ctx, ref, intent.due, past)
-    if isinstance(ref, Named) and (each := job_names.several_names(ctx, ref.words)):
-        results = [mark_done(ctx, replace(intent, jobs=Named(name))) for name in each]
-        return Result(
-            [j for r in results for j in r.jobs], lines([r.text for r in results if r.text])
-        )
+    is_named, is_plural = isinstance(ref, Named | WithIds), intent.count or intent.several
+    if is_plural and (is_named or past) and not ctx.request.quoted_id:
+        if meant := times_meant(ctx, intent, past):
+            return _done_together(ctx, intent, meant, past)
+        if isinstance(ref, Named | WithIds):
+            raise Refusal(replies.none_due(ctx, job_search.select(ctx, ref, in_part=True)))
     if isinstance(ref, Named | WithIds):
         return _done_by_name(ctx, intent, job_search.select_delivered(ctx, ref), past)
-    found = being_answered(ctx, all_of=ref is Scope.ALL)
-    if past and past.days and ref is None:
+    return _done_unnamed(ctx, intent, past)
+
+
+def _done_unnamed(ctx: ActionContext, intent: MarkDone, past: Past | None) -> Result:
+    found = being_answered(ctx, all_of=intent.jobs is Scope.ALL)
+    if past and past.days and intent.jobs is None:
         jobs = [each.job for each in found] or reply_target.jobs(ctx)
+        ids = WithIds(tuple(job.id for job in jobs))
+        if len(jobs) > 1 and (meant := times_meant(ctx, replace(intent, jobs=ids, count=1), past)):
+            return _done_together(ctx, intent, meant, past)
         return _done_by_name(ctx, intent, [job_search.only(jobs, "mark done")], past)
-    if not found:
-        raise NotUnderstood(
-            'Nothing is waiting to be done. For an older or a later one, name it: "done pills".'
-        )
     # "Both" of exactly two that are recent leaves no doubt.
     are_counted = intent.count == len(found) and all(
         ctx.said_at - each.due <= reply_target.JUST_NOW for each in found
     )
-    is_whole = intent.count in (None, len(found)) and came_together(ctx, found)
-    is_plain = ref is Scope.ALL and (are_counted or is_whole)
+    is_whole = bool(found) and intent.count in (None, len(found)) and came_together(ctx, found)
+    is_plain = intent.jobs is Scope.ALL and (are_counted or is_whole)
+    is_over = bool(found) and all(
+        e.done and ctx.said_at - e.done.said_at > reply_target.JUST_NOW for e in found
+    )
+    if not ctx.request.quoted_id and (
+        is_over or (not is_plain and (intent.count or intent.several))
+    ):
+        meant = times_meant(ctx, intent, past)
+        if meant and not is_over:
+            return _done_together(ctx, intent, meant, past)
+    if not found:
+        raise NotUnderstood(
+            'Nothing is waiting to be done. For an older or a later one, name it: "done pills".'
+        )
     return confirm(ctx, found if is_plain else [only_one(ctx, found, intent)], past)
 
 
-@action
-def mark_not_done(ctx: ActionContext, intent: intents.MarkNotDone) -> Result:
-    ref = intent.jobs
-    if ref and intent.due:
-        return take_back(ctx, with_due(ctx, ref, intent.due))
-    if isinstance(ref, Named | WithIds):
-        jobs = job_search.select_delivered(ctx, ref)
-    else:
-        jobs = reply_target.just_changed(ctx) or reply_target.jobs(ctx)
-    said = [(job, last) for job in jobs if (last := last_done(ctx, job))]
-    if not said:
-        return Result(jobs, replies.not_marked(jobs))
-    latest = max(last[0].said_at for _, last in said)
-    said = said if ref else [(job, last) for job, last in said if last[0].said_at == latest]
-    job = job_search.only([job for job, _ in said], "take back")
-    done, due = said[0][1]
-    named = [each for each in occurrences(ctx, job) if is_named(ctx, ref, each)]
-    if named and not named[0].done and (named[0].due > done.at or narrows(ctx, ref, job)):
-        return Result([job], replies.still_unconfirmed(ctx, named[0]))
-    if named and named[0].done and (due == named[0].due or narrows(ctx, ref, job)):
-        return take_back(ctx, named[0])
-    ctx.require_answerer(job)
-    ctx.edit(job)
-    job.extras = tuple(each for each in job.extras if each != done)
-    job.skips = tuple(skip for skip in job.skips if skip.done_at != done.at)
-    job.recently_done = None
-    return Result([job])
+def _done_together(
+    ctx: ActionContext, intent: MarkDone, meant: Sequence[DueTime], past: Past | None
+) -> Result:
+    """It leaves out what is done already, and what they have said was not."""
+    left = [each for each in meant if each.denied_at != ctx.said_at]
+    undone = [each for each in left if not each.is_done]
+    undone = undone if intent.count else [each for each in undone if not each.denied_at] or undone
+    results = []
+    for job, due, occurrence in undone or left:
+        ctx.require_answerer(job)
+        then = _on_its_day(ctx, intent, job, due, past)
+        if occurrence:
+            results.append(confirm(ctx, [occurrence], then))
+        else:
+            results.append(record_early(ctx, job, due, done_then(ctx, then, due), has_run=False))
+    return Result([each.job for each in meant], lines([each.text for each in results if each.text]))
+
+
+def _on_its_day(
+    ctx: ActionContext, intent: MarkDone, job: Job, due: datetime, past: Past | None
+) -> Past | None:
+    """Saturday's dose was had on Saturday, whenever they say so, unless they give another day."""
+    day, today = (to_wall(at, ctx.user.zone).date() for at in (due, ctx.said_at))
+    if day >= today or not names_a_day(ctx, intent.jobs, job):
+        return past
+    if past is None:
+        return Past((day, day))
+    return past if past.days else past.near(due, ctx.said_at, ctx.user.zone)
 
 
 @action
@@ -121,6 +138,8 @@ def _done_as_shown(ctx: ActionContext, ref: JobRef, due: datetime, past: Past | 
     shown, day = with_due(ctx, ref, due), to_wall(due, ctx.user.zone).date()
     # An older dose was not taken just now, and must not read as if today's had been.
     its_day = Past((day, day)) if shown.state is State.LET_GO else None
+    if past and not past.days and ctx.said_at - due > ONE_DAY:
+        past = past.near(due, ctx.said_at, ctx.user.zone)
     return confirm(ctx, [shown], past or its_day)
 
 
@@ -136,6 +155,13 @@ def _done_by_name(
     recent.sort(key=lambda each: each.due, reverse=True)
     recent = [each for each in recent if not _came_too_long_after(ctx.said_at, each, recent)]
     named = [each for each in recent if is_named(ctx, intent.jobs, each)]
+    coming = [
+        (at, job) for job in jobs if (at := job.next_run_at) and may_mean(ctx, intent.jobs, job, at)
+    ]
+    due, soonest = min(coming, key=lambda pair: pair[0], default=(None, jobs[0]))
+    if due and past and past.moments and due - past.moments[0] <= SHORTEST_DOSE_GAP:
+        # "At 7", said at 7:30 of the 8am dose, is this morning and not last night.
+        past = replace(past, moments=past.moments[:1])
     if past and past.clocks and not past.days and (latest := _of_day_named(ctx, intent, named)):
         # "Friday's pills at 12:30" were taken on Friday, whenever that is said.
         named, past = latest, past.near(latest[0].due, ctx.said_at, ctx.user.zone)
@@ -147,27 +173,20 @@ def _done_by_name(
     repeating = [job for job in jobs if reply_target.is_repeating(ctx, job)]
     meant = likeliest(ctx, intent, [e for e in named if e.job in repeating] or named, past)
     done = done_then(ctx, past, meant.due if meant else ctx.now)
-    coming = [(job.next_run_at, job) for job in jobs if job.next_run_at]
-    due, soonest = min(coming, key=lambda pair: pair[0], default=(None, jobs[0]))
     if intent.only_delivered and not (meant and meant.state is not State.LET_GO):
         raise NotUnderstood
-    may_be_next = due and not repeating and may_mean(ctx, intent.jobs, soonest, due)
-    if due and may_be_next and _is_early(soonest, due, done.at, recent[:1]):
+    if due and not repeating and _is_early(soonest, due, done.at, recent[:1]):
         return record_early(ctx, soonest, due, done, has_run=bool(recent))
     if meant and meant.job.due_until_done not in (None, meant.due) and not meant.done:
         return record_extra(ctx, meant.job, done)
     if meant and not (meant.done and _is_another_time(meant, done)):
-        day, today = (to_wall(at, ctx.user.zone).date() for at in (meant.due, ctx.said_at))
-        is_overtaken = meant.state is State.LET_GO and meant.due != meant.job.last_run_at
-        is_older = past is None and (
-            is_overtaken or (day < today and names_a_day(ctx, intent.jobs, meant.job))
-        )
-        # "I took Saturday's", said on Tuesday, does not say that it was taken on Tuesday.
-        return confirm(ctx, [meant], Past((day, day)) if is_older else past)
+        if past is None and meant.state is State.LET_GO and meant.due != meant.job.last_run_at:
+            day = to_wall(meant.due, ctx.user.zone).date()
+            past = Past((day, day))
+        return confirm(ctx, [meant], _on_its_day(ctx, intent, meant.job, meant.due, past))
     if meant or (soonest.live and not recent and not narrows(ctx, intent.jobs, soonest)):
         return record_extra(ctx, meant.job if meant else soonest, done)
-    nothing = f"No such time of {names(jobs)} has come, so nothing changed."
-    raise Refusal(sentences(nothing, next_time(ctx, jobs)))
+    raise Refusal(replies.none_due(ctx, jobs))
 
 
 def _of_day_named(
@@ -190,7 +209,7 @@ def _is_early(job: Job, due: datetime, at: datetime, last: Sequence[Occurrence])
         following = job.schedule.next_after(due) if job.schedule.repeats else None
         return following is None or due - at <= (following - due) / 2
     is_same_errand = job.ends_when_done or job.schedule.after_done
-    return not is_same_errand and due - at < (at - last[0].due) / 3
+    return not is_same_errand and due - at < (at - last[0].due) / CLOSER
 
 
 def _came_too_long_after(said_at: datetime, one: Occurrence, recent: Sequence[Occurrence]) -> bool:

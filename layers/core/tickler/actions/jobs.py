@@ -17,6 +17,7 @@ from tickler.domain import intents
 from tickler.domain.intents import Named, Options, Scope
 from tickler.domain.job import DeliveryMode, Job, Status, UntilDone
 from tickler.domain.job_text import checked_prompt, checked_title
+from tickler.domain.occurrences import State, occurrences
 from tickler.domain.policy import quiet_until
 from tickler.domain.run import Memory
 from tickler.domain.spans import INSTANT
@@ -34,11 +35,11 @@ from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.reading import Reading
 from tickler.recurrence.schedule import Schedule
 from tickler.refusal import NO_MODEL, NotUnderstood, Refusal
-from tickler.wording import edits
+from tickler.wording import edits, replies
 from tickler.wording.costs import model_cost
 from tickler.wording.jobs import name
 from tickler.wording.rooms import STAYS_IN_ROOM
-from tickler.wording.text import quoted
+from tickler.wording.text import quoted, sentences
 
 _TIMES_COMPARED = 50
 
@@ -221,16 +222,20 @@ def _read_new_time(ctx: ActionContext, job: Job, intent: intents.EditJob, phrase
 
 
 def _one_time(ctx: ActionContext, job: Job, part: TimeFilter | None, day: str | None) -> datetime:
-    if part is None and day != "next":
+    if part is None and day not in ("next", "once"):
         raise NotUnderstood(f'I couldn\'t read {quoted(day or "")} as a day. Try "tomorrow".')
     events = job.model_copy(update={"schedule": job.schedule.without_warnings()})
     named = part.times(events) if part else events.due_times(ctx.now)
     coming = list(islice((due for due in named if due > ctx.now), 2 if part and part.days else 1))
+    last = next((each for each in occurrences(ctx, job)[:1] if not job.schedule.warnings), None)
+    if last and day != "next" and (part is None or part.describes(job, last.due)):
+        is_nearer = not coming or (part is None and ctx.now - last.due < coming[0] - ctx.now)
+        if is_nearer and last.state is State.OPEN:
+            return job.moved_time.due if job.moved_time else last.due
+        if is_nearer and last.done and part:
+            raise Refusal(sentences("Nothing was moved.", replies.already_done(ctx, last)))
     if not coming:
-        raise Refusal(
-            f"No time of {name(job)} is to come then, so nothing changed. "
-            'For one that has already come, say "snooze".'
-        )
+        raise Refusal(f"No time of {name(job)} is to come then, so nothing changed.")
     if len(coming) > 1:
         raise NotUnderstood(edits.several_times_then(ctx, job, coming))
     return coming[0]

@@ -11,7 +11,7 @@ from tickler.actions.questions import ask
 from tickler.actions.registry import Result
 from tickler.actions.skip import skip_next
 from tickler.domain.intents import with_id
-from tickler.domain.job import Job, Mark
+from tickler.domain.job import Denial, Job, Mark
 from tickler.domain.occurrences import (
     RECORD_KEPT,
     Occurrence,
@@ -26,7 +26,7 @@ from tickler.recurrence.rules import ONE_DAY
 from tickler.wording import questions, replies, silences
 from tickler.wording.text import lines
 
-_MOST_EXTRAS = 100
+_MOST_KEPT = 100
 _ABOUT = timedelta(hours=1)
 
 
@@ -84,18 +84,31 @@ def _move_on(ctx: ActionContext, job: Job, done: Done) -> None:
         job.count_from(done.at, ctx.now)
 
 
-def take_back(ctx: ActionContext, occurrence: Occurrence) -> Result:
+def deny(ctx: ActionContext, occurrence: Occurrence) -> str | None:
+    """Record that it was not done. Returns what to say if that was on record already."""
+    if occurrence.denial:
+        return replies.still_unconfirmed(ctx, occurrence)
+    job = occurrence.job
+    ctx.edit(job)
+    kept = (
+        each
+        for each in job.denials
+        if each.due != occurrence.due and ctx.now - each.due < RECORD_KEPT
+    )
+    job.denials = (*kept, Denial(due=occurrence.due, said_at=ctx.said_at))[-_MOST_KEPT:]
+    if occurrence.done:
+        _take_back(ctx, occurrence)
+    return None
+
+
+def _take_back(ctx: ActionContext, occurrence: Occurrence) -> None:
     job, sequence = occurrence.job, occurrence.own_run.sequence
-    ctx.require_answerer(job)
-    if occurrence.done is None:
-        return Result([job], replies.still_unconfirmed(ctx, occurrence))
     mark(ctx, occurrence, None)
     if job.done_occurrence <= sequence:
         done = (each for each in occurrences(ctx, job, ctx.now - RECORD_KEPT) if each.done)
         earlier = (each.own_run.sequence for each in done if each.due < occurrence.due)
         job.done_occurrence, job.recently_done = next(earlier, 0), None
         _bring_back(ctx, job, occurrence.due)
-    return Result([job])
 
 
 def _bring_back(ctx: ActionContext, job: Job, due: datetime) -> None:
@@ -115,7 +128,7 @@ def record_extra(ctx: ActionContext, job: Job, done: Done) -> Result:
     change = ctx.edit(job)
     kept = [each for each in job.extras if ctx.now - each.at < RECORD_KEPT]
     job.extras = tuple(sorted((*kept, _signed(ctx, job, done)), key=lambda each: each.at))[
-        -_MOST_EXTRAS:
+        -_MOST_KEPT:
     ]
     if job.ends_when_done or job.schedule.after_done:
         _move_on(ctx, job, done)

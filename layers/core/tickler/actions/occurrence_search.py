@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
 from tickler.domain import intents
-from tickler.domain.intents import MarkDone, Named
+from tickler.domain.intents import MarkDone, Named, WithIds
 from tickler.domain.job import Job
 from tickler.domain.occurrences import (
     Occurrence,
@@ -42,6 +42,8 @@ def being_answered(ctx: ActionContext, *, all_of: bool) -> list[Occurrence]:
     earlier = (job for job in ctx.jobs_of(reply_target.deliveries(ctx)) if job not in waiting)
     own = (job for job in earlier if job.is_answered_by(ctx.user.owner))
     others = [each for job in own if (each := open_occurrence(ctx, job))]
+    if any(not each.denial for each in undone):
+        undone, others = ([e for e in found if not e.denial] for found in (undone, others))
     if all_of:
         lately = [each for each in others if ctx.now - each.due < SHORTEST_DOSE_GAP]
         return undone + lately or others or latest
@@ -68,8 +70,7 @@ def _is_fresh(ctx: ActionContext, occurrence: Occurrence) -> bool:
 
 def only_one(ctx: ActionContext, found: Sequence[Occurrence], intent: MarkDone) -> Occurrence:
     if len(found) > 1:
-        ordered = sorted(found, key=lambda each: (each.due, each.job.created_at))
-        raise NeedsAnswer(questions.which_occurrence(ctx, ordered, intent))
+        raise NeedsAnswer(questions.which_time(ctx, [(e.job, e.due) for e in found], intent))
     return found[0]
 
 
@@ -120,7 +121,8 @@ def with_due(ctx: ActionContext, ref: intents.JobRef, due: datetime) -> Occurren
 
 def times_named(ctx: ActionContext, ref: intents.JobRef | None, job: Job) -> TimeFilter | None:
     """Which of the job's times the reference picks out, if it is a name that says."""
-    return job_names.narrowing(ctx, job, ref.words) if isinstance(ref, Named) else None
+    words = ref.words if isinstance(ref, Named) else ref.times if isinstance(ref, WithIds) else ""
+    return job_names.narrowing(ctx, job, words) if words else None
 
 
 def narrows(ctx: ActionContext, ref: intents.JobRef | None, job: Job) -> bool:

@@ -49,6 +49,10 @@ def show_record(ctx: ActionContext, intent: intents.ShowRecord) -> Result:
         return Result(jobs, lines([record.when_last(ctx, job) for job in jobs]))
     records = [(job, *_within(ctx, intent.jobs, job, past)) for job in jobs]
     since = past.days[0] if past and past.days and past.days[0] < past.days[1] else None
+    if since and jobs:
+        first = min(job.created_at for job in jobs)
+        is_older = any(each.at < first for *_, extras in records for each in extras)
+        since = since if is_older else max(since, to_wall(first, ctx.user.zone).date())
     if not jobs or since or any(len(found) > _MOST_TIMES_SPELLED for _, found, _ in records):
         return Result(jobs, record.tally(ctx, records, since))
     # "Refill the pills", which was not due, is no answer to "did I take my pills?".

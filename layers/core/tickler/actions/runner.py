@@ -10,6 +10,7 @@ from tickler.actions import (  # noqa: F401
     jobs,
     links,
     mute,
+    not_done,
     profile,
     queries,
     questions,

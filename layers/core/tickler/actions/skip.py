@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import islice
 
-from tickler.actions import job_search
+from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
-from tickler.actions.registry import Result, action
+from tickler.actions.registry import Result, action, take
 from tickler.domain import intents, policy
-from tickler.domain.intents import JobRef, Named
+from tickler.domain.intents import JobRef, Named, with_id
 from tickler.domain.job import ON_TIME, Job
 from tickler.domain.net_change import JobChange
+from tickler.domain.occurrences import Occurrence, open_occurrence
 from tickler.domain.spans import Span, spans_before, with_span
 from tickler.domain.view import comes_within, pending_run
 from tickler.english import job_names
 from tickler.english.periods import read_days, whole_days
-from tickler.english.time_filter import TimeFilter
+from tickler.english.time_filter import TimeFilter, take_times
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording import silences
 from tickler.wording.jobs import names
@@ -26,6 +27,8 @@ _MOST_NAMED = 1500
 
 @action
 def skip(ctx: ActionContext, intent: intents.Skip) -> Result:
+    if come := _has_come(ctx, intent):
+        return take(ctx, intents.MarkNotDone(with_id(come.job.id), come.due, skips=True))
     if not intent.days and (parts := _parts_named(ctx, intent.jobs)):
         return Result([skip_named(ctx, job, part) for job, part in parts])
     jobs = job_search.select_or_infer(ctx, intent.jobs, "skip")
@@ -39,7 +42,7 @@ def skip(ctx: ActionContext, intent: intents.Skip) -> Result:
     if intent.days:
         return Result(_skip_days(ctx, jobs, intent.days))
     if intent.count is None and (pending := [job for job in jobs if pending_run(ctx, job)]):
-        return Result([_skip_pending(ctx, job_search.only(pending, "skip"))])
+        return Result([skip_pending(ctx, job_search.only(pending, "skip"))])
     if intent.only_current:
         raise NotUnderstood('Nothing more of that one is to come. Do you mean "skip the next one"?')
     skipped = [skip_next(ctx, jobs)]
@@ -64,11 +67,18 @@ def skip_next(ctx: ActionContext, jobs: Sequence[Job], done_at: datetime | None 
     if not upcoming:
         raise Refusal("There is nothing coming up to skip.")
     due, job = min(upcoming, key=lambda pair: pair[0])
-    _add_skip(ctx, job, Span.at(due, done_at)).chosen_with = jobs
+    skip_time(ctx, job, due, done_at).chosen_with = jobs
+    return job
+
+
+def skip_time(
+    ctx: ActionContext, job: Job, due: datetime, done_at: datetime | None = None
+) -> JobChange:
+    change = _add_skip(ctx, job, Span.at(due, done_at))
     # A snooze that had given way to this time must not come in its place.
     if (snoozed := ctx.run(job, job.snoozed_run)) and policy.lands_on(snoozed, due):
         job.snoozed_run = None
-    return job
+    return change
 
 
 def skip_named(ctx: ActionContext, job: Job, part: TimeFilter) -> Job:
@@ -84,7 +94,7 @@ def skip_named(ctx: ActionContext, job: Job, part: TimeFilter) -> Job:
     return job
 
 
-def _skip_pending(ctx: ActionContext, job: Job) -> Job:
+def skip_pending(ctx: ActionContext, job: Job) -> Job:
     """Drop what is left of the present occurrence: its snooze, repeats or held message."""
     run = pending_run(ctx, job)
     due = run.due_at if run else ctx.now
@@ -113,6 +123,19 @@ def _add_skip(ctx: ActionContext, job: Job, span: Span) -> JobChange:
     if (snoozed := ctx.run(job, job.snoozed_run)) and snoozed.due_at in span:
         job.snoozed_run = None
     return change
+
+
+def _has_come(ctx: ActionContext, intent: intents.Skip) -> Occurrence | None:
+    """The open time that "skip tonight's" means, when tonight has no other."""
+    name = intent.jobs.words if isinstance(intent.jobs, Named) else ""
+    named = take_times(ctx, f"{name} {intent.days or ''}")[1]
+    if not (named and named.days and (intent.jobs is None or name)):
+        return None
+    jobs = job_names.matching(ctx, ctx.jobs(), name) if name else reply_target.jobs(ctx)
+    come = open_occurrence(ctx, jobs[0]) if len(jobs) == 1 else None
+    if come is None or pending_run(ctx, come.job) or not named.describes(come.job, come.due):
+        return None
+    return None if any(due > ctx.now for due in named.times(come.job)) else come
 
 
 def _parts_named(ctx: ActionContext, ref: JobRef | None) -> list[tuple[Job, TimeFilter]]:

@@ -7,13 +7,14 @@ from tickler.actions.context import ActionContext
 from tickler.actions.jobs import reschedule
 from tickler.actions.limits import require_under_job_limit
 from tickler.actions.marks import mark
-from tickler.actions.occurrence_search import with_due
+from tickler.actions.occurrence_search import being_answered, with_due
 from tickler.actions.registry import Result, action, take
 from tickler.domain import intents
 from tickler.domain.intents import JobRef, Named, Scope, WithIds
 from tickler.domain.job import Job
-from tickler.domain.occurrences import State, occurrence_of
+from tickler.domain.occurrences import State, occurrence_of, open_occurrence
 from tickler.domain.run import Run
+from tickler.english.medicines import is_medicine
 from tickler.english.phrases import read_snooze
 from tickler.english.rescheduling import read_new_schedule, read_one_time
 from tickler.recurrence.reading import Reading
@@ -37,16 +38,25 @@ def snooze(ctx: ActionContext, intent: intents.Snooze) -> Result:
     if isinstance(ref, Named | WithIds):
         jobs = job_search.select_delivered(ctx, ref)
     else:
-        jobs = reply_target.awaiting_answer(ctx) if ref is Scope.ALL else reply_target.jobs(ctx)
+        jobs = reply_target.jobs(ctx)
+        if ref is Scope.ALL or not any(open_occurrence(ctx, job) for job in jobs):
+            waiting = (each.job for each in being_answered(ctx, all_of=True) if not each.done)
+            jobs = [job for job in waiting if ref or _has_just_come(ctx, job)] or jobs
     delivered = [(job, run) for job in jobs if (run := reply_target.run_of(ctx, job))]
     if not delivered:
         raise NotUnderstood("There is no recent delivery to snooze.")
+    # A snooze takes a "done" back, which is not meant of one that only came with another.
+    delivered = [each for each in delivered if not occurrence_of(ctx, *each).done] or delivered
     jobs = [job for job, _ in delivered]
-    if ref is not Scope.ALL:
+    if ref is not Scope.ALL and not all(map(is_medicine, jobs)):
         job_search.only(jobs, "snooze")
     for job, run in delivered:
         _snooze(ctx, job, run, reading)
     return Result(jobs)
+
+
+def _has_just_come(ctx: ActionContext, job: Job) -> bool:
+    return job.last_run_at is not None and ctx.said_at - job.last_run_at <= reply_target.JUST_NOW
 
 
 def can_put_off(job: Job) -> bool:

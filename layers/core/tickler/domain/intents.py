@@ -52,6 +52,8 @@ class Named:
 @dataclass(frozen=True)
 class WithIds:
     ids: tuple[str, ...]
+    times: str = ""
+    """Words that pick out some of their due times, for marking them: "yesterday evening"."""
 
 
 class Scope(StrEnum):
@@ -137,7 +139,8 @@ class EditJob(Intent):
     options: Options = NO_OPTIONS
     title: str | None = None
     only: str | None = None
-    """Only one time of a series moves: "next", or that of a day such as "tomorrow"."""
+    """Only one time of a series moves: "next", that of a day such as "tomorrow", or "once", which
+    is the next unless a nearer one has come."""
 
 
 @dataclass(frozen=True)
@@ -241,6 +244,10 @@ class Snooze(Intent):
     """The occurrence, where the front end showed just one. One that is to come is put off."""
 
 
+Several = Literal["all", "rest"]
+"""Each time that fits is meant, or each that is not yet done, and not just one of them."""
+
+
 @dataclass(frozen=True)
 class MarkDone(Intent):
     jobs: JobRef | None
@@ -250,16 +257,22 @@ class MarkDone(Intent):
     """The occurrence, where the front end showed just one."""
     count: int | None = None
     """How many they speak of, as "both" does."""
+    several: Several | None = None
     only_delivered: bool = False
     """The name is just a verb, as in "sent", which is too little to finish something early."""
 
 
 @dataclass(frozen=True)
 class MarkNotDone(Intent):
-    """Takes back a "done": the latest, unless the name or `due` gives another."""
+    """Says that a time was not done, which takes back any "done". See `MarkDone` for its fields."""
 
     jobs: JobRef | None
     due: datetime | None = None
+    when: str | None = None
+    count: int | None = None
+    several: Several | None = None
+    skips: bool = False
+    """It will not be done either, so nothing more of it is to come, even if it is not yet due."""
 
 
 @dataclass(frozen=True)

@@ -329,7 +329,9 @@ class Job(Undoable):
         if not (last and self.latest_occurrence and former.repeats) or former.warnings:
             return
         was = self.moved_time or MovedTime(run=self.latest_occurrence, first_due=last, due=last)
-        due = counterpart(was.due, former, schedule)
+        due: datetime | None = schedule.after_moves(was.due, former)
+        if former.without_moves() != schedule.without_moves():
+            due = counterpart(was.due, former, schedule)
         is_another_time = due and due != was.due and former.next_after(due - INSTANT) == due
         moved = was.model_copy(update={"due": due})
         self.moved_time = moved if due and not is_another_time else None

@@ -73,6 +73,11 @@ _AFTER_A_TIME = Patterns("""
 """)
 _AROUND_A_NUMBER = {"the", "number", "no", "option", "and", "&", "please", "just"}
 _LONGEST_NAME = 3
+_CALL_IT = re.compile(
+    r"(?:(?:no|yes|ok|but|just),? )*(?:(?:call|name) it|it'?s called|it should say)(?: just)?"
+    r" (?!off$)(?P<text>.+)",
+    re.I,
+)
 _BUTTON = re.compile(r"answer (?P<question>\w+) (?P<choice>\d{1,2})")
 
 
@@ -104,6 +109,8 @@ def read_answer(view: View, question: Question, message: str) -> Answer | None:
         return Answer(ask.if_declined or [Decline()])
     if ask.blank == "name" and ask.partial:
         return _with_name(view, ask.partial, text)
+    if renamed := _with_other_text(ask, text):
+        return Answer(renamed, question.said_at)
     if _agrees(ask, sentence, text):
         if not ask.choices or (len(ask.choices) > 1 and not _is_offer(ask)):
             return Answer([ask], question.said_at)
@@ -127,6 +134,15 @@ def _with_remark(view: View, question: Question, text: str) -> Answer | None:
     if guess(found["remark"]).when or _QUALIFYING.occurs_in(Sentence(found["remark"])):
         return None
     return read_answer(view, question, found["answer"])
+
+
+def _with_other_text(ask: Ask, text: str) -> list[Intent]:
+    """As in "no, just call it lisinopril", said of a reminder that is offered."""
+    offered = [intent for choice in ask.choices[:1] for intent in choice.intents]
+    match _CALL_IT.fullmatch(text), offered:
+        case re.Match() as called, [CreateJob() as job]:
+            return [replace(job, prompt=called["text"].strip('"“”'))]
+    return []
 
 
 def _chosen(question: Question, choices: Sequence[Choice]) -> Answer | None:

@@ -157,13 +157,6 @@ def matching(view: View, jobs: Sequence[Job], name: str) -> list[Job]:
     return timely or ([] if is_relative else _on_topic(jobs, name, in_request=False))
 
 
-def several_names(view: View, words: str) -> list[str]:
-    """The names in "the iron and the insulin", unless together they are the name of one job."""
-    jobs, parts = view.jobs(finished=True), re.split(r",? (?:and|&) |, ", words)
-    are_names = len(parts) > 1 and all(not is_filler(p) and matching(view, jobs, p) for p in parts)
-    return parts if are_names and not any(mentions(job.name, words) for job in jobs) else []
-
-
 def nearly_matching(view: View, jobs: Sequence[Job], name: str) -> list[Job]:
     """The jobs to ask about when none fits: those with the most of its words."""
     topic, when = take_times(view, name)

@@ -269,7 +269,7 @@ move: mv, mvoe
 change: chng, chg
 list: lsit, lst
 done: dun, dome, dne, doen, donr
-took: tok, tuk, tooke
+took: tuk, tooke, tooj, taked, tookk
 yes: y, ya, ye, yea, yeh, yeah, yep, yup, yess, yesss, ys, yse, yas, aye, yah
 no: nope, nah, naw
 ok: k, kk, okay, okey, oki
@@ -283,7 +283,7 @@ PLAIN_SPELLINGS |= {
     typo: word
     for word in (
         *("remind", "reminder", "reminders", "remember", "forget", "please", "delete", "cancel"),
-        *("snooze", "change", "reschedule", "resume", "remove"),
+        *("snooze", "change", "reschedule", "resume", "remove", "taken", "both", "took"),
     )
     for typo in _typos(word) - {"forge", "pleas"}
 }

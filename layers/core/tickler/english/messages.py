@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import timedelta
+from dataclasses import replace
 from itertools import islice
 
 from tickler.domain import intents
 from tickler.domain.intents import Ask, Choice, CreateJob, Intent, Named, Scope
-from tickler.domain.occurrences import open_occurrence
 from tickler.domain.view import View
 from tickler.english.alerts import read_alerting
 from tickler.english.amending import as_time
@@ -21,7 +20,6 @@ from tickler.english.job_names import (
     matching,
     names_any,
     nearly_matching,
-    several_names,
 )
 from tickler.english.queries import read_query
 from tickler.english.remarks import (
@@ -33,6 +31,7 @@ from tickler.english.remarks import (
     time_after_excuse,
     without_nods,
 )
+from tickler.english.reports import read_report
 from tickler.english.request.asides import without_closing
 from tickler.english.request.calendar import read_calendar_request
 from tickler.english.request.errands import read_errand
@@ -45,11 +44,9 @@ from tickler.english.request.reading import read_request
 from tickler.english.request.reminders import describe
 from tickler.english.request.warnings import take_warnings
 from tickler.recurrence.formatting import quote
-from tickler.recurrence.reading import Reading
 from tickler.refusal import NotUnderstood
 
 _MOST_PARTS = 6
-_JUST_CAME = timedelta(hours=1)
 _ADDED_TO_LIST = re.compile(
     r"(?:add|put) (?P<text>.+?) (?:to|on|in|for) (?:my|the) (?:list of )?(?P<label>\w+ )??"
     r"(?:reminders|reminder list|to-? ?do list)(?: list)?(?P<rest>.*)",
@@ -66,6 +63,7 @@ _OF_A_JOB = re.compile(
     re.I,
 )
 _CHANGES = re.compile(r"(?:make (?:my|it)|change|move|skip(?:ping)?|extend|reschedule)\b", re.I)
+_NEAR_DAY = re.compile(r"\b(?:today|tonight|tomorrow)\b", re.I)
 _SETTERS_CHANGES = (intents.EditJob, intents.DeleteJobs, intents.PauseJobs, intents.ResumeJobs)
 _NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, intents.Reaction)
 
@@ -83,15 +81,43 @@ def read_message(view: View, message: str) -> list[Intent]:
 
 
 def _read_whole(view: View, message: str) -> list[Intent]:
+    report = read_report(view, message)
+    if report is None:
+        return _read_other(view, message)
+    if report.doubt is None and not any(map(_needs_delivery, report.intents)):
+        return report.intents
+    other: list[Intent] = []
+    with suppress(NotUnderstood):
+        other = _read_other(view, message)
+    if report.doubt is None:
+        [first, *rest] = report.intents
+        if isinstance(first, intents.Snooze) and len(other) == 1 and not rest:
+            return (
+                other
+                if isinstance(other[0], intents.Snooze)
+                else [replace(first, otherwise=other[0])]
+            )
+        return report.intents
+    is_guess = any(
+        (isinstance(e, Ask) and (e.is_doubt or e.partial)) or _names_no_job(view, e) for e in other
+    )
+    if other and (_opens_request(message) or not is_guess):
+        return other
+    return [_confirm(f"Shall I mark {report.doubt}?", *report.intents)]
+
+
+def _needs_delivery(intent: Intent) -> bool:
+    return isinstance(intent, intents.Snooze) and intent.only_after_delivery
+
+
+def _read_other(view: View, message: str) -> list[Intent]:
     text = command_form(message)
     excused = time_after_excuse(text)
     if found := read_about_contact(view, message) or _read_parts(view, message, _MOST_PARTS):
         has_text = isinstance(found[0], Ask) and found[0].blank != "what"
         if excused and (has_text or isinstance(found[0], CreateJob)):
             return [intents.Snooze(None, excused, only_after_delivery=True, otherwise=found[0])]
-        if len(found) == 1 and (snooze := _put_off(view, text, found[0])):
-            return [snooze]
-        if len(found) == 1 and _names_no_job(view, found[0]) and not _names_several(view, found[0]):
+        if len(found) == 1 and (_names_no_job(view, found[0]) or _runs_on(found[0])):
             return _one_clause(view, message) or _of_a_contact(view, text, found[0]) or found
         return found
     if time := as_time(text):
@@ -113,17 +139,16 @@ def _read_whole(view: View, message: str) -> list[Intent]:
     raise NotUnderstood
 
 
-def _put_off(view: View, text: str, asked: Intent) -> Intent | None:
-    """A snooze, for "remind me about the pills at noon" when they have just come."""
-    if not (isinstance(asked, CreateJob) and re.match(r"(?i)(?:the|my) ", asked.prompt)):
-        return None
-    is_once = isinstance(asked.when, Reading) and not asked.when.schedule.repeats
-    jobs = matching(view, view.jobs(), asked.prompt) if is_once and not asked.recipient else []
-    waiting = open_occurrence(view, jobs[0]) if len(jobs) == 1 else None
-    if waiting is None or view.said_at - waiting.due > _JUST_CAME:
-        return None
-    job = intents.with_id(waiting.job.id)
-    return intents.Snooze(job, guess(text).when, only_after_delivery=True, otherwise=asked)
+def _runs_on(command: Intent) -> bool:
+    """Whether a new time has swallowed a remark, as in "move it to 9, I'm out"."""
+    when = command.when if isinstance(command, intents.EditJob) else None
+    return when is not None and JOINT.search(when) is not None and as_time(when) is None
+
+
+def _sure_report(view: View, message: str) -> list[Intent] | None:
+    report = read_report(view, message)
+    is_sure = report and not (report.doubt or any(map(_needs_delivery, report.intents)))
+    return report.intents if report and is_sure else None
 
 
 def _one_clause(view: View, message: str) -> list[Intent] | None:
@@ -135,17 +160,21 @@ def _one_clause(view: View, message: str) -> list[Intent] | None:
         is_report = isinstance(command, intents.MarkDone) and "?" not in message
         if command and is_report and not view.has_model and is_only_remark(view, rest):
             return [command]
+        said = command_form(words)
+        if isinstance(command, intents.EditJob) and (day := _NEAR_DAY.search(rest)):
+            # "I'm out tonight, move it to 9" is not for every night.
+            once = f"{said} just for {day[0]}"
+            if not command.only and (moved := read_command(view, once)):
+                said, command = once, moved
         if command:
-            return [_confirm(f"Do you mean {quote(command_form(words))}?", command)]
+            return [_confirm(f"Do you mean {quote(said)}?", command)]
     return None
 
 
 def _plain_clause(view: View, words: str, message: str) -> Intent | None:
-    """A nameless "done", a change to the "it" that another clause names, or to who is told."""
+    """A change to the "it" that another clause names, or to who is told."""
     with suppress(NotUnderstood):
         command = read_command(view, words)
-        if isinstance(command, intents.MarkDone) and not _names_no_job(view, command):
-            return command
         if isinstance(command, intents.EditJob) and command.job is Scope.THIS:
             named = [job for job in view.jobs() if keywords(job.name) & keywords(message)]
             return intents.about(command, intents.with_id(named[0].id)) if len(named) == 1 else None
@@ -171,6 +200,8 @@ def stands_alone(view: View, message: str) -> bool:
         return True
     if _opens_addressed(view, message):
         return True
+    if _sure_report(view, message):
+        return _command_for_a_job(view, message) is not None
     with suppress(NotUnderstood):
         command = read_command(view, message) or read_query(view, command_form(message))
         return command is not None and not _names_no_job(view, command)
@@ -179,6 +210,8 @@ def stands_alone(view: View, message: str) -> bool:
 
 def _read_parts(view: View, message: str, most: int) -> list[Intent] | None:
     """Several requests, if the message can be cut into them, or else one."""
+    if report := _sure_report(view, message):
+        return report
     for left, right in _cuts(message) if most > 1 else ():
         command = _command_for_a_job(view, right)
         if not (command or _opens_request(right) or _opens_addressed(view, right)):
@@ -208,6 +241,8 @@ def _restates(command: Intent, earlier: Intent) -> bool:
 
 def _read_one(view: View, message: str) -> list[Intent] | None:
     text = without_courtesy(message)
+    if report := _sure_report(view, message):
+        return report
     if view.in_room and (addressed := find_addressee(text)):
         return read_request(view, addressed)
     if listed := _ADDED_TO_LIST.fullmatch(text):
@@ -271,15 +306,8 @@ def _names_no_job(view: View, command: Intent) -> bool:
         return False
     if isinstance(command, intents.ShowRecord):
         return False
-    if isinstance(command, intents.MarkDone) and _names_several(view, command):
-        return False
     is_recent = matching(view, view.jobs(finished=True), named.words)
     return not (is_recent or matching(view, view.unanswered(), named.words))
-
-
-def _names_several(view: View, command: Intent) -> bool:
-    named = intents.subject(command)
-    return isinstance(named, Named) and bool(several_names(view, named.words))
 
 
 def _nearly_names_a_job(view: View, command: Intent) -> bool:
@@ -293,9 +321,13 @@ def _command_for_a_job(view: View, text: str) -> Intent | None:
     if isinstance(ending := read_managing(view, command_form(text)), intents.EndContact):
         return ending
     with suppress(NotUnderstood):
-        command = read_command(view, text)
+        command = next(iter(_sure_report(view, text) or ()), None) or read_command(view, text)
         named = command and intents.subject(command)
-        if command and isinstance(named, Named) and not _names_no_job(view, command):
+        if (
+            command
+            and isinstance(named, Named | intents.WithIds)
+            and not _names_no_job(view, command)
+        ):
             return command
     return None
 

@@ -22,7 +22,7 @@ _LATELY = re.compile(
     r"(?:(?:in|over|for|during) )?the (?:last|past) (?=\w)(?:(?=week|month)|(\w+ ))", re.I
 )
 # The small hours belong to the night before.
-_NIGHT_ENDS = 4
+NIGHT_ENDS = 4
 _LONGEST_TIME = 7
 
 
@@ -46,7 +46,7 @@ class Past:
         return replace(self, days=(day, day + ONE_DAY), moments=moments) if gone else self
 
     def covers(self, wall: datetime) -> bool:
-        is_night = 0 in self.hours and wall.hour < _NIGHT_ENDS
+        is_night = 0 in self.hours and wall.hour < NIGHT_ENDS
         day = wall.date() - ONE_DAY * is_night
         first, last = self.days or (day, day)
         return first <= day <= last and (not self.hours or wall.hour in self.hours)
@@ -54,6 +54,8 @@ class Past:
 
 def read_past(view: View, words: str) -> Past:
     zone = view.user.zone
+    if words == "now":
+        return Past(None, (view.said_at,))
     context = PhraseContext(zone, view.said_at, view.user.holiday_region, allows_past=True)
     plain = _LATELY.sub(lambda m: f"for {m[1] or 'a '}", _SMOOTHING.sub("", words)).strip(" ,")
     clauses = clauses_of(plain) if plain else [Dates(period=("day", 0))]

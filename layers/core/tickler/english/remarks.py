@@ -23,7 +23,7 @@ JOINT = re.compile(
 JOINTS_TRIED = 8
 
 _EXCUSES = Patterns("""
-    no|lol|ugh|sorry|wait|later|busy|driving|eating|working|rn|oops|ok|yes|maybe|um|just
+    no|lol|ugh|sorry|wait|later|busy|driving|eating|working|rn|oops|ok|maybe|um|just
     im|i_am? still busy|driving|eating|working|asleep
     im|i_am busy|driving|eating|working|out|not_home|at_work
     not right|just? now|yet
@@ -34,26 +34,19 @@ _EXCUSES = Patterns("""
     im|i_am? still? out|at_work|in_bed|in_the_car|in_the_shower|on_the_bus|on_the_train|on_the_phone
     remind me again?
 """)
-_BUSY = re.compile(
-    r"(?P<doing>(?:i'?m |i am |still )*(?:(?:at|in|on|not) |\w+ing\b).{0,30}?)[,.]? remind me"
-    r"(?: again)? (?!.*(?:every|daily))(?P<time>.+?)(?: when i\b.*)?",
-    re.I,
-)
 _QUALIFYING = Patterns("""
     but|only|except|unless|instead|if|not|no|never|half|almost|nearly|maybe|think|thought|wish
     dont|didnt|havent|wont|cant|wrong|mistake|kidding|joking|he|she|remind
 """)
 # Each is safe whatever the words around it were, as it loses no reminder and confirms no dose.
 _SAFE = (
-    *(intents.SetName, intents.SetPlace, intents.SetZone, intents.MarkNotDone),
+    *(intents.SetName, intents.SetPlace, intents.SetZone),
     *(intents.ShowRecord, intents.ShowToday, intents.ShowOverdue, intents.ExplainAbsence),
 )
 
 
 def time_after_excuse(text: str) -> str | None:
     """The time in "driving. 20 min" and "can't now, tomorrow"."""
-    if (busy := _BUSY.fullmatch(text)) and not guess(busy["doing"]).when:
-        return as_time(busy["time"])
     sentence = Sentence(text)
     end = _EXCUSES.skip(sentence)
     return as_time(sentence.after(end).strip(" ,.;:!-")) if 0 < end < len(sentence) else None

@@ -32,11 +32,15 @@ class Sentence:
     def typed(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end] if start < end else ""
 
+    def gap_before(self, index: int) -> str:
+        """The spaces and marks between this word and the one before."""
+        return self.text[self.tokens[index - 1].end : self.tokens[index].start] if index else ""
+
     def follows_mark(self, index: int) -> bool:
         """Whether punctuation sets this word off from the one before."""
         if not 0 < index < len(self):
             return False
-        gap = self.text[self.tokens[index - 1].end : self.tokens[index].start]
+        gap = self.gap_before(index)
         return not _MARKS.isdisjoint(gap) or " - " in gap
 
 
@@ -55,10 +59,13 @@ class Patterns:
 
     def end(self, sentence: Sentence, start: int = 0) -> int | None:
         """Where the longest run that begins at this word ends."""
+        return max(self.ends(sentence, start), default=None)
+
+    def ends(self, sentence: Sentence, start: int) -> set[int]:
+        """Where each run that begins at this word ends."""
         if sentence.word(start) not in self._openers:
-            return None
-        ends = (end for run in self._runs for end in _ends(run, sentence.words, start))
-        return max((end for end in ends if end > start), default=None)
+            return set()
+        return {end for run in self._runs for end in _ends(run, sentence.words, start)} - {start}
 
     def skip(self, sentence: Sentence, start: int = 0) -> int:
         """The first word that follows any number of runs."""

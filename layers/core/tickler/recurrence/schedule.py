@@ -100,6 +100,12 @@ class Schedule(ScheduleFields):
         pairs = sorted((own, to) for to, own in moves.items() if own != to)
         return self.model_copy(update={"moves": tuple(pairs)})
 
+    def after_moves(self, due: datetime, former: "Schedule") -> datetime:
+        """Where a time of the former schedule now is, if the two differ only in their moves."""
+        wall = to_wall(due, self.zone)
+        own = next((own for own, to in former.moves if to == wall), wall)
+        return as_utc(dict(self.moves).get(own, wall), self.zone)
+
     def without_moves(self) -> "Schedule":
         return self.model_copy(update={"moves": ()})
 

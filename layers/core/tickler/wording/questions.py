@@ -1,6 +1,7 @@
 """The questions that actions ask about jobs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from tickler.domain import intents
@@ -15,12 +16,11 @@ from tickler.domain.intents import (
     with_id,
 )
 from tickler.domain.job import Job
-from tickler.domain.occurrences import Occurrence
 from tickler.domain.view import View
 from tickler.english.job_names import part_named
 from tickler.recurrence.reading import Reading
 from tickler.wording.jobs import name, names, schedule_words
-from tickler.wording.text import lines, quoted, when
+from tickler.wording.text import hint, lines, quoted, when
 
 _LONGEST_LABEL = 30
 
@@ -64,19 +64,28 @@ def about_delivery(job: Job) -> str:
     )
 
 
-def which_occurrence(view: View, found: Sequence[Occurrence], intent: intents.MarkDone) -> Ask:
-    are_jobs = len({each.job.id for each in found}) == len(found)
+def which_time(
+    view: View,
+    times: Sequence[tuple[Job, datetime]],
+    intent: intents.MarkDone | intents.MarkNotDone,
+) -> Ask:
+    state = "done" if isinstance(intent, intents.MarkDone) else "not done"
     choices, listed = [], []
-    for number, each in enumerate(found, start=1):
-        due, text = when(view, each.due), quoted(each.job.name, _LONGEST_LABEL)[1:-1]
-        chosen = intents.MarkDone(with_id(each.job.id), intent.when, each.due)
+    are_jobs = len({job.id for job, _ in times}) == len(times)
+    for number, (job, at) in enumerate(sorted(times, key=lambda t: (t[1], t[0].created_at)), 1):
+        due, text = when(view, at), quoted(job.name, _LONGEST_LABEL)[1:-1]
+        chosen = replace(intent, jobs=with_id(job.id), due=at, count=None, several=None)
+        if len(times) == 1:
+            question = f'Is {name(job)}, due {due}, {state}? Say "yes" or "no".'
+            return Ask(question, (Choice("Yes", (chosen,)),))
         label = f"{number}. {text if are_jobs else due}"
-        choices.append(Choice(label, (chosen,), due, each.job.id if are_jobs else None))
-        listed.append(f"{number}. {name(each.job)}, {due}")
-    if not are_jobs:
-        every = tuple(each for choice in choices for each in choice.intents)
-        choices.append(Choice("All", every, "both of them"))
-    return Ask(f"Which one is done?\n{lines(listed)}", tuple(choices))
+        choices.append(Choice(label, (chosen,), due, job.id))
+        listed.append(f"{number}. {name(job)}, {due}")
+    every = "both" if len(times) == 2 else "all"
+    closing = hint(view, f'Say a number, or "{every}".')
+    return Ask(
+        "\n".join(filter(None, [f"Which one is {state}?", lines(listed), closing])), tuple(choices)
+    )
 
 
 def replaces_next(view: View, job: JobRef, due: datetime) -> Ask:
@@ -113,6 +122,8 @@ def _chosen(view: View, intent: Intent, job: Job) -> JobRef:
 
 
 def _described(view: View, job: Job) -> str:
+    if job.schedule.has_steps:
+        return name(job)
     if job.schedule.repeats:
         return f"{name(job)}, {schedule_words(view, job)}"
     return f"{name(job)}, {when(view, Reading(job.schedule).moment)}"

@@ -130,6 +130,8 @@ def state_words(view: View, occurrence: Occurrence) -> str:
         if is_same_day:
             return f"{word} at {_clock(view, done.at)}" if done.is_timed else word
         return f"{word} {said}"
+    if denial := occurrence.denial:
+        return f"not confirmed (said to be not done {when(view, denial.said_at)})"
     return "not confirmed" if occurrence.is_unconfirmed else "not sent, and not confirmed"
 
 

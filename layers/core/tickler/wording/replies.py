@@ -1,17 +1,20 @@
 """The receipts of a snooze and of "done"."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from tickler.domain import policy
-from tickler.domain.job import Job
+from tickler.domain.job import ON_TIME, Job
 from tickler.domain.net_change import JobChange
-from tickler.domain.occurrences import Occurrence
+from tickler.domain.occurrences import Occurrence, open_occurrence
 from tickler.domain.run import Done, Run
-from tickler.domain.view import View
+from tickler.domain.view import View, pending_run
+from tickler.english.medicines import is_medicine
 from tickler.wording.jobs import name, names, next_time
 from tickler.wording.rooms import by_whom
 from tickler.wording.text import hint, lines, sentences, when, when_and_zone
+
+_WITH_A_MEDICINE = timedelta(hours=2)
 
 
 def answered(view: View, changes: Sequence[JobChange]) -> str:
@@ -21,14 +24,16 @@ def answered(view: View, changes: Sequence[JobChange]) -> str:
         job, snoozed = change.after, view.run(change.after, change.after.snoozed_run)
         if change.differs("snoozed_run") and snoozed:
             said.append(sentences(_snoozed(view, job, snoozed), *change.notes.get("snooze", ())))
-        elif marked := sentences(*_marks(view, change), *_extras(view, change)):
+        elif marked := sentences(
+            *_marks(view, change), *_denials(view, change), *_extras(view, change)
+        ):
             has_ended = job.ends_when_done and not job.live
             unless = hint(view, 'say "undo"', "undo it")
             ending = f"That ends it for good, unless you {unless}." if has_ended else None
             asks_about_next = "done" in change.notes
             coming = None if asks_about_next else next_time(view, [job])
             said.append(sentences(marked, *change.notes.get("done", ()), ending or coming))
-    return lines(said)
+    return "\n".join(filter(None, [lines(said), _left_open(view, changes)]))
 
 
 def is_marked(change: JobChange) -> bool:
@@ -66,6 +71,15 @@ def not_marked(jobs: Sequence[Job]) -> str:
     return f"{what} is {'not ' * bool(jobs)}marked done, so nothing changed."
 
 
+def none_due(view: View, jobs: Sequence[Job]) -> str:
+    what = f" of {names(jobs)}" if jobs else ""
+    return sentences(f"No such time{what} has come, so nothing changed.", next_time(view, jobs))
+
+
+def still_to_come(view: View, job: Job, due: datetime) -> str:
+    return f"OK. {name(job)} is not due until {when(view, due)}, so nothing changed."
+
+
 def still_unconfirmed(view: View, occurrence: Occurrence) -> str:
     return f"OK. {name(occurrence.job)}, due {when(view, occurrence.due)}, stays not confirmed."
 
@@ -82,6 +96,39 @@ def _marks(view: View, change: JobChange) -> Iterator[str]:
             yield f"Done{by_whom(job, done)}: {which}."
         else:
             yield f"Done{by_whom(job, done)} {when(view, done.at)}: {which}."
+
+
+def _denials(view: View, change: JobChange) -> Iterator[str]:
+    job = change.after
+    marks = job.last_marks if change.differs("last_marks") else ()
+    marked = {run.occurrence_at for mark in marks if (run := view.run(job, mark.run))}
+    for denial in job.denials:
+        if denial not in change.before.denials and denial.due not in marked:
+            yield f"Not done: {name(job)}, due {when(view, denial.due)}."
+
+
+def _left_open(view: View, changes: Sequence[JobChange]) -> str | None:
+    """The doses that came with those just marked, lest they be thought marked too."""
+    marked = [change.after for change in changes if change.differs("last_marks")]
+    dues = [
+        run.occurrence_at
+        for job in marked
+        for mark in job.last_marks
+        if mark.now and is_medicine(job) and (run := view.run(job, mark.run))
+    ]
+    left = []
+    for job in () if view.on_page or view.in_room else view.jobs():
+        last, reach = job.last_run_at, _WITH_A_MEDICINE if is_medicine(job) else ON_TIME
+        is_near = last and any(abs(last - due) <= reach for due in dues)
+        if is_near and job not in marked and job.done_occurrence < (job.latest_occurrence or 0):
+            waiting = open_occurrence(view, job)
+            is_put_off = (run := pending_run(view, job)) and run.cause == "snooze"
+            left += (
+                [job]
+                if waiting and not (waiting.denial or is_put_off or job.schedule.warnings)
+                else []
+            )
+    return f"Not confirmed yet: {names(left)}." if left else None
 
 
 def _extras(view: View, change: JobChange) -> Iterator[str]:

@@ -101,11 +101,17 @@ def _skipping(view: View, gains: Sequence[_Gain]) -> str:
     upcoming = next_time(view, (job for c in changes for job in (c.after, *c.chosen_with)))
     hits_a_time = any(any(change.after.due_within(span)) for change, span in gains)
     return sentences(
-        "Done early." if any(span.done_at for _, span in gains) else None,
-        _losses(view, gains, naming=True),
+        *(_done_early(view, c.after, span.done_at, span) for c, span in gains if span.done_at),
+        _losses(view, [gain for gain in gains if not gain[1].done_at], naming=True),
         upcoming or (None if hits_a_time else "No more will come."),
         *_notes(changes, "skip"),
     )
+
+
+def _done_early(view: View, job: Job, at: datetime, span: Span) -> str:
+    then = "" if at == view.said_at else f" {when(view, at)}"
+    dues = list(job.due_within(span))
+    return f"Done early{then}: {name(job)}, so I will not send it {times(view, dues)}."
 
 
 def _losses(view: View, gains: Sequence[_Gain], *, naming: bool) -> str:
@@ -126,8 +132,7 @@ def _losses(view: View, gains: Sequence[_Gain], *, naming: bool) -> str:
     ]
     if dropped:
         said.append(f"{'Skipping' if naming and not dues else 'That drops'} {some(dropped)}.")
-    is_done = any(span.done_at for _, span in gains)
-    if not is_done and (lost := [job for job in hit if not job.next_delivery()]):
+    if lost := [job for job in hit if not job.next_delivery()]:
         said.append(f"{names(lost)} will now never arrive.")
     return " ".join(said)
 

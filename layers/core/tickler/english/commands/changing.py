@@ -41,7 +41,7 @@ _INSTEAD = re.compile(r",? (?:instead(?: of (?P<old>.+))?|(?:rather than|not) (?
 _THIS_ONCE = re.compile(
     r",? (?:(?:just|only) (?:for )?"
     r"(?:this (?:once|time|one)|(?P<day>today|tonight|tomorrow|this week))"
-    r"|(?P<alone>today|tonight|tomorrow) only"
+    r"|(?P<alone>today|tonight|tomorrow|this week) only"
     r"|(?:for )?this (?:once|time)(?: only)?)$",
     re.I,
 )
@@ -78,6 +78,7 @@ _CORRECTING = Patterns("it|its|that|thats should_be|was|is?\nremind me\nlets|can
     r"rename (?P<name>.+?) (?:to|as):? (?P<text>.+)",
     r"(?:make|have) (?P<name>.+?) say:? (?P<text>.+)",
     rf"(?:no,? )?(?P<name>{THIS}) should say:? (?P<text>.+)",
+    r"(?:no,? )?(?:just )?call (?P<name>it) (?!off$|a day$|quits$)(?P<text>.+)",
 )
 def reword(view: View, name: str, text: str) -> Intent:
     job = Scope.THIS if name.lower() == "the" else reference(name)
@@ -147,13 +148,16 @@ def keep_at(view: View, name: str | None, gap: str | None) -> Intent | None:
 )
 def move(view: View, verb: str, rest: str) -> Intent | None:
     if (once := _THIS_ONCE.search(rest)) or (once := _NEXT_ONE.match(rest)):
-        moved = move(view, verb, f"{rest[: once.start()]} {rest[once.end() :]}".strip())
-        is_move = isinstance(moved, EditJob) and moved.when
-        return (
-            replace(moved, only=next(filter(None, once.groupdict().values()), "next"))
-            if isinstance(moved, EditJob) and is_move
-            else None
-        )
+        moved = _move(view, verb, f"{rest[: once.start()]} {rest[once.end() :]}".strip())
+        only = next(filter(None, once.groupdict().values()), "once") if once.start() else "next"
+        return replace(moved, only=only) if isinstance(moved, EditJob) and moved.when else None
+    moved = _move(view, verb, rest)
+    return (
+        _once_or_always(view, moved, rest) if isinstance(moved, EditJob) and moved.when else moved
+    )
+
+
+def _move(view: View, verb: str, rest: str) -> Intent | None:
     verb, old = verb.lower(), ""
     if instead := _INSTEAD.search(rest):
         rest, old = rest[: instead.start()], instead["old"] or instead["was"] or ""
@@ -176,17 +180,20 @@ def move(view: View, verb: str, rest: str) -> Intent | None:
         if not is_pronoun and (when := _new_time(sentence.after(end))):
             name = sentence.before(start).strip(" ,")
             if start < end or "to" not in sentence.words[:start] or re.search(JOB_NOUN, name):
-                return _once_or_always(view, EditJob(_named(name, old), when=when), sentence.text)
+                return EditJob(_named(name, old), when=when)
     return _without_time(view, verb, sentence)
 
 
-@commands.reads(r"do (?P<name>(?:my|the) .+?) at (?P<rest>.+ (?:instead|just|only)\b.*)")
+@commands.reads(
+    r"(?:do|send(?: me)?) (?P<name>.+?) at "
+    r"(?P<rest>.+ (?:instead|just|only|from now on|going forward)\b.*)"
+)
 def do_at(view: View, name: str, rest: str) -> Intent | None:
     """As in "can you do my pills at 10 instead, just for today"."""
     return move(view, "move", f"{name} to {rest}") if matching(view, view.jobs(), name) else None
 
 
-@commands.reads(r"make (?P<rest>(?:the |my |to(?:day|night|morrow)'?s ).+)")
+@commands.reads(r"make (?P<rest>.+)")
 def make_it(view: View, rest: str) -> Intent | None:
     """As in "make the evening pills 6:30", of a job that is set. "Make the beds at 9" is not."""
     moved = None if re.search(r" (?:at|on|by|every) ", rest, re.I) else move(view, "make", rest)
@@ -226,8 +233,11 @@ def _once_or_always(view: View, moved: EditJob, said: str) -> Intent:
     if len(jobs) != 1 or _FOR_GOOD.search(said) or part_named(view, jobs[0], words):
         return moved
     if jobs[0].schedule.rules and _LATER_TODAY.search(moved.when or ""):
-        return replace(moved, only="next")  # Nobody ends a series with "move it to 9 tonight".
-    once = Choice("This once", (replace(moved, only="next"),), "just only one time week month")
+        # Nobody ends a series with "move it to 9 tonight".
+        return replace(
+            moved, only="today" if matching(view, jobs, f"{jobs[0].id} today") else "once"
+        )
+    once = Choice("This once", (replace(moved, only="once"),), "just only one time week month")
     if jobs[0].schedule.rules and day is not None and not is_bare_day:
         ending = Choice("End the series", (moved,), "stop for good")
         return Ask("Just this once, or end the series?", (once, ending))

@@ -23,8 +23,6 @@ _STRETCHED = re.compile(r"^\s*(hi|hey|no|yes|ugh|ok|so|yo)(?<=(\w))\2+\b", re.I)
 _EMOJI_VARIANTS = re.compile(rf"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff{_INVISIBLE}]")
 _APOSTROPHES = re.compile("[’‘ʼ`´]")
 _IN_QUOTES = re.compile(r"[\"“”']([^\"“”]+)[\"“”']")
-# Elsewhere an opening "just" is only courtesy.
-_JUST_DID = re.compile(r"^\s*just (?=took|taken|had)", re.I)
 _STORES_TEXT = re.compile(r"remember\s+that\s", re.IGNORECASE)
 # Only a note's own text can make a command longer than this.
 _LONGEST_PLAIN_COMMAND = 300
@@ -72,7 +70,7 @@ def without_courtesy(message: str) -> str:
 
 def command_form(message: str) -> str:
     """The message as commands see it. Text that will be stored is left letter for letter."""
-    text = without_courtesy(_JUST_DID.sub("I just ", message))
+    text = without_courtesy(message)
     if _STORES_TEXT.match(text):
         return text
     if len(text) > _LONGEST_PLAIN_COMMAND:

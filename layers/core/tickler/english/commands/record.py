@@ -9,8 +9,8 @@ from tickler.domain.occurrences import open_occurrence, overdue
 from tickler.domain.view import View
 from tickler.english.commands.forms import Commands
 from tickler.english.job_names import JOB_NOUN, JOBS, is_filler, keywords, matching
+from tickler.english.medicines import is_medicine
 from tickler.english.past import take_past
-from tickler.english.request.leftovers import may_be_a_dose
 from tickler.english.request.text_start import as_errand
 from tickler.english.time_filter import TimeFilter, take_times
 
@@ -123,19 +123,19 @@ def asked_about(view: View, words: str) -> JobRef | None:
     for name in (topic, words):
         if not is_filler(name) and is_known(view, name):
             return Named(name)
-    if doses := any_dose(view, topic):
+    if doses := _any_dose(view, topic):
         return doses
     return Named(topic) if keywords(topic) and not view.has_model else None
 
 
-def any_dose(view: View, name: str) -> WithIds | None:
+def _any_dose(view: View, name: str) -> WithIds | None:
     """For "my pills" or "the medicine", which no job is called, all that look like a dose."""
     topic, when = take_times(view, name)
     if not (
         keywords(topic) and keywords(topic) <= _ANY_DOSE and re.fullmatch(r"[a-zA-Z ']+", topic)
     ):
         return None
-    doses = (job for job in (*view.jobs(), *view.unanswered()) if may_be_a_dose(job.prompt))
+    doses = (job for job in (*view.jobs(), *view.unanswered()) if is_medicine(job))
     ids = tuple(job.id for job in doses if when is None or _is_then(view, job, when))
     return WithIds(ids) if ids else None
 

@@ -2,6 +2,7 @@
 
 import re
 
+from tickler.english.commands.forms import without_courtesy
 from tickler.english.job_names import JOB_NOUN, THIS
 from tickler.english.word_patterns import Patterns, Sentence
 
@@ -46,6 +47,11 @@ _MOVES = re.compile(
     r"\b(?:instead|back|forward|ahead|later|earlier|from .* to|to (?:\d|\w*day\b|tom))", re.I
 )
 _PARTED = re.compile(r"(?P<verb>turn|switch|shut) (?P<name>.+) (?P<state>off|back on)", re.I)
+_SCOPE_FIRST = re.compile(
+    r"(?P<scope>from now on|going forward|(?:just|only) (?:for )?(?:to\w+|this (?:week|once|time))"
+    r"|(?:to\w+|this week) only),? (?P<command>.+)",
+    re.I,
+)
 _KISSES = re.compile(r"[ .!]+x+$", re.I)
 _LONGEST_PLAIN = 4
 
@@ -54,6 +60,9 @@ def reworded(text: str) -> list[str]:
     """The command in the forms' own words: "get rid of X" as "delete X", and "yep" as "yes"."""
     if parted := _PARTED.fullmatch(text):
         text = f"{parted['verb']} {parted['state']} {parted['name']}"
+    if scoped := _SCOPE_FIRST.fullmatch(text):
+        text = f"{without_courtesy(scoped['command'])} {scoped['scope']}"
+        return [text, *reworded(text)]
     sentence, is_of_job = Sentence(text), bool(_SPEAKS_OF_A_JOB.search(text))
     start = (_WISH.end(sentence) or 0) if is_of_job else 0
     if start >= len(sentence):

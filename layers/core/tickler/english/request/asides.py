@@ -44,6 +44,9 @@ _OBLIGATION = Patterns("""
     i? keep|always forgetting|forget to|about?
     for? me|myself? to
     called|named|labeled|labelled
+    my|the? dr|doc|doctor|gp|nurse|they has? just? put|started me on a?
+    my|the? dr|doc|doctor|gp|nurse|they has? just? prescribed|gave me? a?
+    i|ive? was|been|got just? prescribed|put_on a?
 """)
 _I_TAKE = Patterns("i also|usually|normally|always? take")
 _LONGEST_TIME = 8

@@ -30,6 +30,12 @@ _OPENS_PLAN = Patterns("""
     i|we|ive|weve have|got|have_got a|an|my|the|to?
     im|i_am|were|we_are meeting|seeing|having|flying|leaving|going_to|due|picking
 """)
+_COUNTING = Patterns("""
+    well|so|ok|yes
+    theres|there_are|there_is|i_have|i_take|ive_got|im_on two|three|four|five|six|a_few|several
+    of them
+    different? medicines|medications|meds|pills|tablets|things|prescriptions
+""")
 _PAST = Patterns("yesterday|ago|was|went|had|did|took|forgot|missed|last_night|last_week|already")
 _THESE_DAYS = Patterns("today|this_weekend|this_morning")
 _LONGEST = 25
@@ -38,8 +44,9 @@ _LONGEST = 25
 def read_errand(view: View, text: str) -> list[Intent] | None:
     """The question that "dentist Thursday 3pm" raises, to which "yes" sets a reminder."""
     text = re.sub(r"(?<=\w) in \d\d?$", r"\g<0> minutes", text)
+    text = _without_preamble(text)
     sentence = Sentence(text)
-    if not 0 < len(sentence) <= _LONGEST or "?" in text:
+    if not 0 < len(sentence) <= _LONGEST * (1 + ("then" in sentence.words)) or "?" in text:
         return None
     if _PAST.occurs_in(sentence) and "every" not in sentence.words:
         return None
@@ -61,6 +68,12 @@ def read_errand(view: View, text: str) -> list[Intent] | None:
     if not (is_duty or (_is_a_time(view, parts.when) and not is_small_talk)):
         return None
     return read_request(view, Opening("reminder", "", "", text), is_doubt=True)
+
+
+def _without_preamble(text: str) -> str:
+    """Less an opening sentence that only counts what follows, as "there are 3." does."""
+    first, *rest = re.split(r"(?<=[.:!])\s+", text, maxsplit=1)
+    return rest[0] if rest and _COUNTING.is_all_of(Sentence(re.sub(r"\d", "two", first))) else text
 
 
 def _is_a_time(view: View, words: str) -> bool:

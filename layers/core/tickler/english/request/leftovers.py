@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from tickler.english.medicines import AMOUNT
 from tickler.english.word_patterns import Patterns, Sentence
 
 _UNITS = "day|days|week|weeks|wk|wks|month|months|night|nights"
@@ -56,17 +57,6 @@ _ASKS_FOR_FACTS = Patterns("""
     with the|my|a|an|any|all|our|todays
 """)
 _FACTS = Patterns("my|the|todays schedule|agenda|calendar|meetings|weather|forecast|news")
-_DOSES = Patterns("""
-    take|taking|pill|pills|tablet|tablets|med|meds|medicine|medicines|medication|medications|dose
-    insulin|inhaler|injection|drops|vitamin|vitamins|antibiotic|antibiotics
-""")
-_AMOUNT = re.compile(r"\b\d+(?:\.\d+)? ?(?:mc?g|ml|units?|tab(?:let)?s?|pills?|drops?)\b", re.I)
-# Generic drug names end in a stem for their class.
-_DRUG = re.compile(
-    r"\w{2}(?:formin|pril|statin|olol|sartan|prazole|sone|olone|cillin|mycin|dipine|thyroxine"
-    r"|farin|xaban|oxetine|pram|semide|thiazide|pentin|profen|spirin|cetamol|dronate)\b",
-    re.I,
-)
 _ENQUIRY_REACH = 4
 
 
@@ -109,7 +99,7 @@ def event_words(text: str) -> str | None:
 def later_steps(request: str) -> str | None:
     """The "then less for 3 days" of a course whose steps the grammar could not read."""
     sentence = Sentence(request)
-    amounts = list(_AMOUNT.finditer(request))
+    amounts = list(AMOUNT.finditer(request))
     is_dated = not {"from", "until", "days", "day", "week", "then"}.isdisjoint(sentence.words)
     for earlier, later in pairwise(amounts) if is_dated else ():
         between = Sentence(request[earlier.end() : later.start()]).words
@@ -125,17 +115,12 @@ def later_steps(request: str) -> str | None:
 
 def loose_amount(text: str) -> str | None:
     """An amount that is left in the text of a taper, and so would be sent with every step."""
-    found = _AMOUNT.search(text) or re.search(r"\b\d+\s*(?:or|to|-)?$", text)
+    found = AMOUNT.search(text) or re.search(r"\b\d+\s*(?:or|to|-)?$", text)
     return found[0] if found else None
 
 
 def is_only_amount(text: str) -> bool:
-    return _AMOUNT.fullmatch(text.strip()) is not None
-
-
-def may_be_a_dose(text: str) -> bool:
-    """Whether it is needed every time, so that one "done" must not end its series."""
-    return _DOSES.occurs_in(Sentence(text)) or bool(_AMOUNT.search(text) or _DRUG.search(text))
+    return AMOUNT.fullmatch(text.strip()) is not None
 
 
 def asks_for_facts(text: str) -> bool:

@@ -12,6 +12,7 @@ from tickler.domain.view import View
 from tickler.english.amending import clauses_of
 from tickler.english.grammar.clauses import At, Dates, Every, Offset, Phases, Step
 from tickler.english.meaning.context import PhraseContext
+from tickler.english.medicines import may_be_a_dose
 from tickler.english.request import asides, leftovers
 from tickler.english.request.guess import guess, without_link
 from tickler.english.request.openings import Kind, Opening, find_opening, points_back
@@ -123,7 +124,7 @@ def read_one(
     ):
         raise NeedsModel('To be sent those very words, use a colon: "remind me at 9am: ...".')
     is_series = parts.reading and parts.reading.schedule.repeats
-    if is_nag_until_done and is_series and not leftovers.may_be_a_dose(text):
+    if is_nag_until_done and is_series and not may_be_a_dose(text):
         options = replace(options, until_done=None, ends_when_done=True)
     times = (*earlier, parts.when, corrected or "", warnings)
     is_own = parts.reading and not (earlier or corrected or form.label or warnings)

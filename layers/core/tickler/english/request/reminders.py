@@ -11,6 +11,7 @@ from tickler.english.amending import clauses_of, read_amended
 from tickler.english.grammar.clauses import At, Joint, Offset, PartOfDay, Step, Timestamp
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.relative import PastWarning
+from tickler.english.medicines import may_be_a_dose
 from tickler.english.request import leftovers
 from tickler.english.request.text_clues import halves_of_day, with_clues
 from tickler.recurrence.description import say_warnings
@@ -76,7 +77,7 @@ def _ask_how_often(
     clauses = [clause for phrase in times for clause in clauses_of(phrase)]
     is_dayless = all(isinstance(clause, At | PartOfDay | Joint) for clause in clauses)
     is_several = isinstance(job.when, Reading) and len(job.when.schedule.moments) > 1
-    if not (clauses and is_dayless and is_several and leftovers.may_be_a_dose(job.prompt)):
+    if not (clauses and is_dayless and is_several and may_be_a_dose(job.prompt)):
         return None
     with suppress(ScheduleError):
         reading = read_amended([*times, "every day"], with_clues(context, job.prompt, clauses))
