@@ -56,7 +56,8 @@ def missed(world):
         ("08:40", ["yep both down, running for the bus"], MORNING),
         ("08:40", ["bp pill and sugar pill ✅"], MORNING),
         ("08:40", ["took my morning pills"], MORNING),
-        ("08:40", ["took all 3"], (*MORNING, PREDNISONE)),
+        ("08:40", ["took all 3"], MORNING),
+        ("08:40", ["took all 3", "yes"], (*MORNING, PREDNISONE)),
         ("08:40", ["took lisinopril", "metformin too"], MORNING),
         ("08:40", ["took metformin 500"], [METFORMIN]),
         ("09:10", ["all taken"], (*MORNING, PREDNISONE)),
@@ -137,6 +138,7 @@ def test_each_dose_gets_its_own_day_and_time(phone, on_tuesday, time, texts, dos
         ("08:40", ["im out of lisinopril", "done"], [METFORMIN], [LISINOPRIL]),
         ("08:40", ["didnt take the lisinopril", "took lisinopril"], [LISINOPRIL], []),
         ("08:40", ["didnt take the lisinopril", "undo"], [], []),
+        ("20:00", ["had the pred monday but missed it today"], [YESTERDAY[2]], [PREDNISONE]),
         ("09:10", ["all except the prednisone"], MORNING, [PREDNISONE]),
         ("18:10", ["skipping tonight, stomach is off"], [], [EVENING]),
         ("18:10", ["skip tonights metformin"], [], [EVENING]),
@@ -163,6 +165,65 @@ def test_what_only_looks_like_a_report_changes_no_record(phone, on_tuesday, word
     on_tuesday("08:40", words)
 
     assert (done(phone), missed(phone)) == ({}, set())
+
+
+def test_a_doubtful_report_is_asked_about_by_what_it_would_record(phone, on_tuesday):
+    words = "just found last nights metformin on the table so i never took it"
+    on_tuesday("08:40", "took last nights metformin", "took both")
+
+    question = phone.text(words)
+    assert question.endswith('\n- Not done: "take metformin", due yesterday at 6:00pm.')
+    assert missed(phone) == set()
+
+    phone.text("yes")
+    assert (set(done(phone)), missed(phone)) == (set(MORNING), {LAST_NIGHT})
+
+
+@pytest.mark.parametrize(("reply", "is_told"), [([], True), (["took the lisinopril"], False)])
+def test_they_hear_that_an_unanswered_question_recorded_nothing(on_tuesday, reply, is_told):
+    on_tuesday("08:40", "done", *reply)
+
+    assert ("had no answer, so that is not recorded" in on_tuesday("12:00", "today")) == is_told
+
+
+def test_an_unknown_name_may_be_the_dose_that_has_just_come(phone, on_tuesday):
+    assert on_tuesday("18:10", "took glucophage").startswith('Do you mean "take metformin"')
+    assert done(phone) == {}
+
+    phone.text("yes")
+    assert done(phone) == {EVENING: "18:10"}
+
+
+def test_a_time_that_is_given_afterwards_is_no_second_dose(phone, on_tuesday):
+    on_tuesday("14:00", "took the lisinopril", "took the lisinopril at 8:45")
+
+    assert done(phone) == {LISINOPRIL: "08:45"}
+
+
+@pytest.mark.parametrize(
+    ("words", "done_at"), [("took last nites gaba", ""), ("took gaba mon night, like 4am", "04:00")]
+)
+def test_the_small_hours_belong_to_the_night_before(phone, words, done_at):
+    phone.text("remind me daily at 2:30am to take gabapentin")
+    phone.run_until("02:31")
+    assert "until today at 3:30am" in phone.text("not home yet, remind me again at 3:30")
+    phone.run_until("11:00")
+
+    phone.text(words)
+
+    assert done(phone) == {"Tue 02:30 gabapentin": done_at}
+
+
+@pytest.mark.parametrize("days", ["this weekend", "saturday and sunday"])
+def test_on_monday_the_weekend_is_the_one_that_has_gone(phone, days):
+    phone.text("remind me daily at 9am to take iron")
+    phone.run_until("2027-01-10T09:05")
+    phone.text("didnt take it")
+    phone.run_until("2027-01-11T08:00")
+
+    assert "0 of 2 confirmed; said to be not done: yesterday" in phone.text(
+        f"what did i miss {days}"
+    )
 
 
 def test_a_receipt_names_the_doses_that_it_leaves_open(on_tuesday):

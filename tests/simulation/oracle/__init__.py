@@ -43,6 +43,7 @@ class Oracle:
         self._now = now
         self._runs = {}
         self._messages = {}
+        self._judged_notices = {}
         self._for_carers = []
 
     def committed(self, written):
@@ -133,6 +134,7 @@ class Oracle:
             message.may_name = [command.reminder.word] if command.reminder else []
             return
         kind, message.may_name = message.person.pair.hear(message, text, command), words
+        self._judged_notices[stored["id"]] = words
         self.seen[kind] += 1
         if kind != "news of consent":
             self._for_carers.append(message)
@@ -243,6 +245,7 @@ class Oracle:
             # A notice that was parked until the person wrote.
             require(stored["purpose"] == "notice", "a settled message was reopened", stored)
             message = self._messages[stored["id"]] = Message(person, None, self._now())
+            message.may_name = self._judged_notices.get(stored["id"], [])
         run = message.run
         message.first_try = stored["first_try_at"] and _instant(stored["first_try_at"])
         # A refused attempt's place is taken by the next, so each is known by its time as well.

@@ -1,29 +1,24 @@
-"""Recording that a reminder has been done, and taking that back."""
+"""Recording that a reminder has been done."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from tickler.actions import job_search, reply_target
 from tickler.actions.context import ActionContext
-from tickler.actions.marks import confirm, done_then, record_early, record_extra
+from tickler.actions.done_by_name import done_by_name, on_its_day
+from tickler.actions.marks import confirm, done_then, record_early
 from tickler.actions.occurrence_search import (
     SHORTEST_DOSE_GAP,
     being_answered,
     came_together,
-    is_named,
-    likeliest,
-    may_mean,
-    names_a_day,
-    narrows,
     only_one,
-    quoted_occurrence,
-    recent_occurrences,
     with_due,
 )
-from tickler.actions.registry import Result, action
+from tickler.actions.questions import ask
+from tickler.actions.registry import Result, WhichJob, action
 from tickler.actions.skip import skip_next
-from tickler.actions.time_groups import CLOSER, DueTime, times_meant
+from tickler.actions.time_groups import DueTime, times_meant
 from tickler.domain import intents
 from tickler.domain.intents import JobRef, MarkDone, Named, Scope, WithIds
 from tickler.domain.job import Job
@@ -31,14 +26,16 @@ from tickler.domain.occurrences import (
     Occurrence,
     State,
 )
-from tickler.domain.run import Done
+from tickler.english.medicines import is_medicine
 from tickler.english.past import Past, read_past
-from tickler.recurrence.instants import day_start, to_wall
+from tickler.recurrence.instants import to_wall
 from tickler.recurrence.rules import ONE_DAY
 from tickler.refusal import NotUnderstood, Refusal
-from tickler.wording import replies, silences
+from tickler.wording import questions, replies, silences
 from tickler.wording.jobs import name
 from tickler.wording.text import lines
+
+_LONGEST_NICKNAME = 2
 
 
 @action
@@ -54,68 +51,89 @@ def mark_done(ctx: ActionContext, intent: MarkDone) -> Result:
         if isinstance(ref, Named | WithIds):
             raise Refusal(replies.none_due(ctx, job_search.select(ctx, ref, in_part=True)))
     if isinstance(ref, Named | WithIds):
-        return _done_by_name(ctx, intent, job_search.select_delivered(ctx, ref), past)
+        return done_by_name(ctx, intent, _named_jobs(ctx, ref), past)
     return _done_unnamed(ctx, intent, past)
+
+
+def _named_jobs(ctx: ActionContext, ref: Named | WithIds) -> list[Job]:
+    """A name that fits nothing may be a brand or a nickname for the dose that has just come."""
+    try:
+        return job_search.select_delivered(ctx, ref)
+    except NotUnderstood:
+        waiting = (each for each in being_answered(ctx, all_of=False) if not each.done)
+        doses = [
+            e.job for e in waiting if is_medicine(e.job) and ctx.said_at - e.due < SHORTEST_DOSE_GAP
+        ]
+        if doses and isinstance(ref, Named) and len(ref.words.split()) <= _LONGEST_NICKNAME:
+            raise WhichJob(doses, is_guess=True) from None
+        raise
 
 
 def _done_unnamed(ctx: ActionContext, intent: MarkDone, past: Past | None) -> Result:
     found = being_answered(ctx, all_of=intent.jobs is Scope.ALL)
     if past and past.days and intent.jobs is None:
-        jobs = [each.job for each in found] or reply_target.jobs(ctx)
-        ids = WithIds(tuple(job.id for job in jobs))
-        if len(jobs) > 1 and (meant := times_meant(ctx, replace(intent, jobs=ids, count=1), past)):
-            return _done_together(ctx, intent, meant, past)
-        return _done_by_name(ctx, intent, [job_search.only(jobs, "mark done")], past)
-    # "Both" of exactly two that are recent leaves no doubt.
-    are_counted = intent.count == len(found) and all(
-        ctx.said_at - each.due <= reply_target.JUST_NOW for each in found
-    )
-    is_whole = bool(found) and intent.count in (None, len(found)) and came_together(ctx, found)
-    is_plain = intent.jobs is Scope.ALL and (are_counted or is_whole)
-    is_over = bool(found) and all(
-        e.done and ctx.said_at - e.done.said_at > reply_target.JUST_NOW for e in found
-    )
-    if not ctx.request.quoted_id and (
-        is_over or (not is_plain and (intent.count or intent.several))
-    ):
-        meant = times_meant(ctx, intent, past)
-        if meant and not is_over:
-            return _done_together(ctx, intent, meant, past)
+        return _done_that_day(
+            ctx, intent, [each.job for each in found] or reply_target.jobs(ctx), past
+        )
     if not found:
         raise NotUnderstood(
             'Nothing is waiting to be done. For an older or a later one, name it: "done pills".'
         )
-    return confirm(ctx, found if is_plain else [only_one(ctx, found, intent)], past)
+    is_whole = intent.jobs is Scope.ALL and _are_all_meant(ctx, found, intent.count)
+    is_over = all(e.done and ctx.said_at - e.done.said_at > reply_target.JUST_NOW for e in found)
+    is_plural = (intent.count or intent.several) and not is_whole
+    # If all was done long ago, this asks about whatever is soon due.
+    meant = (
+        times_meant(ctx, intent, past)
+        if (is_over or is_plural) and not ctx.request.quoted_id
+        else []
+    )
+    if meant and not is_over:
+        return _done_together(ctx, intent, meant, past)
+    return confirm(ctx, found if is_whole else [only_one(ctx, found, intent)], past)
+
+
+def _are_all_meant(ctx: ActionContext, found: Sequence[Occurrence], count: int | None) -> bool:
+    """Whether they came together or, as with "both", are recent and just as many as was said."""
+    are_recent = all(ctx.said_at - each.due <= reply_target.JUST_NOW for each in found)
+    is_counted = count == len(found)
+    return (is_counted and are_recent) or ((is_counted or not count) and came_together(ctx, found))
+
+
+def _done_that_day(ctx: ActionContext, intent: MarkDone, jobs: Sequence[Job], past: Past) -> Result:
+    """As in "took it last night", of whichever of these jobs was due then."""
+    one_of = replace(intent, jobs=WithIds(tuple(job.id for job in jobs)), count=1)
+    if len(jobs) > 1 and (meant := times_meant(ctx, one_of, past)):
+        return _done_together(ctx, intent, meant, past)
+    return done_by_name(ctx, intent, [job_search.only(jobs, "mark done")], past)
 
 
 def _done_together(
     ctx: ActionContext, intent: MarkDone, meant: Sequence[DueTime], past: Past | None
 ) -> Result:
-    """It leaves out what is done already, and what they have said was not."""
+    coming = [each for each in meant if not each.occurrence]
+    if 0 < len(coming) < len(meant):
+        # A number alone is too little to call off a dose.
+        ask(ctx, questions.which_time(ctx, [(each.job, each.at) for each in coming], intent))
+        meant = [each for each in meant if each.occurrence]
+    said = []
+    for job, due, occurrence in _still_to_mark(ctx, meant, is_counted=bool(intent.count)):
+        ctx.require_answerer(job)
+        then = on_its_day(ctx, intent, job, due, past)
+        if occurrence:
+            said.append(confirm(ctx, [occurrence], then).text)
+        else:
+            said.append(record_early(ctx, job, due, done_then(ctx, then, due), has_run=False).text)
+    return Result([each.job for each in meant], lines([line for line in said if line]))
+
+
+def _still_to_mark(
+    ctx: ActionContext, meant: Sequence[DueTime], *, is_counted: bool
+) -> list[DueTime]:
+    """Less what is done already, and what they have said was not, unless that leaves none."""
     left = [each for each in meant if each.denied_at != ctx.said_at]
     undone = [each for each in left if not each.is_done]
-    undone = undone if intent.count else [each for each in undone if not each.denied_at] or undone
-    results = []
-    for job, due, occurrence in undone or left:
-        ctx.require_answerer(job)
-        then = _on_its_day(ctx, intent, job, due, past)
-        if occurrence:
-            results.append(confirm(ctx, [occurrence], then))
-        else:
-            results.append(record_early(ctx, job, due, done_then(ctx, then, due), has_run=False))
-    return Result([each.job for each in meant], lines([each.text for each in results if each.text]))
-
-
-def _on_its_day(
-    ctx: ActionContext, intent: MarkDone, job: Job, due: datetime, past: Past | None
-) -> Past | None:
-    """Saturday's dose was had on Saturday, whenever they say so, unless they give another day."""
-    day, today = (to_wall(at, ctx.user.zone).date() for at in (due, ctx.said_at))
-    if day >= today or not names_a_day(ctx, intent.jobs, job):
-        return past
-    if past is None:
-        return Past((day, day))
-    return past if past.days else past.near(due, ctx.said_at, ctx.user.zone)
+    return [each for each in undone if is_counted or not each.denied_at] or undone or left
 
 
 @action
@@ -141,91 +159,3 @@ def _done_as_shown(ctx: ActionContext, ref: JobRef, due: datetime, past: Past | 
     if past and not past.days and ctx.said_at - due > ONE_DAY:
         past = past.near(due, ctx.said_at, ctx.user.zone)
     return confirm(ctx, [shown], past or its_day)
-
-
-def _done_by_name(
-    ctx: ActionContext, intent: MarkDone, jobs: Sequence[Job], past: Past | None
-) -> Result:
-    for job in jobs:
-        ctx.require_answerer(job)
-    if quoted := quoted_occurrence(ctx, jobs):
-        return confirm(ctx, [quoted], past)
-    since = day_start(past.days[0], ctx.user.zone) if past and past.days else None
-    recent = [each for job in jobs for each in recent_occurrences(ctx, job, since)]
-    recent.sort(key=lambda each: each.due, reverse=True)
-    recent = [each for each in recent if not _came_too_long_after(ctx.said_at, each, recent)]
-    named = [each for each in recent if is_named(ctx, intent.jobs, each)]
-    coming = [
-        (at, job) for job in jobs if (at := job.next_run_at) and may_mean(ctx, intent.jobs, job, at)
-    ]
-    due, soonest = min(coming, key=lambda pair: pair[0], default=(None, jobs[0]))
-    if due and past and past.moments and due - past.moments[0] <= SHORTEST_DOSE_GAP:
-        # "At 7", said at 7:30 of the 8am dose, is this morning and not last night.
-        past = replace(past, moments=past.moments[:1])
-    if past and past.clocks and not past.days and (latest := _of_day_named(ctx, intent, named)):
-        # "Friday's pills at 12:30" were taken on Friday, whenever that is said.
-        named, past = latest, past.near(latest[0].due, ctx.said_at, ctx.user.zone)
-    if past and past.days and not past.moments:
-        if that_day := [each for each in named if past.covers(to_wall(each.due, ctx.user.zone))]:
-            undone = [each for each in that_day if not each.done]
-            return confirm(ctx, [only_one(ctx, undone or that_day[:1], intent)], past)
-        past = None if past.days[1] >= to_wall(ctx.said_at, ctx.user.zone).date() else past
-    repeating = [job for job in jobs if reply_target.is_repeating(ctx, job)]
-    meant = likeliest(ctx, intent, [e for e in named if e.job in repeating] or named, past)
-    done = done_then(ctx, past, meant.due if meant else ctx.now)
-    if intent.only_delivered and not (meant and meant.state is not State.LET_GO):
-        raise NotUnderstood
-    if due and not repeating and _is_early(soonest, due, done.at, recent[:1]):
-        return record_early(ctx, soonest, due, done, has_run=bool(recent))
-    if meant and meant.job.due_until_done not in (None, meant.due) and not meant.done:
-        return record_extra(ctx, meant.job, done)
-    if meant and not (meant.done and _is_another_time(meant, done)):
-        if past is None and meant.state is State.LET_GO and meant.due != meant.job.last_run_at:
-            day = to_wall(meant.due, ctx.user.zone).date()
-            past = Past((day, day))
-        return confirm(ctx, [meant], _on_its_day(ctx, intent, meant.job, meant.due, past))
-    if meant or (soonest.live and not recent and not narrows(ctx, intent.jobs, soonest)):
-        return record_extra(ctx, meant.job if meant else soonest, done)
-    raise Refusal(replies.none_due(ctx, jobs))
-
-
-def _of_day_named(
-    ctx: ActionContext, intent: MarkDone, named: Sequence[Occurrence]
-) -> list[Occurrence]:
-    """Those of the latest day that the name gives, unless it may mean one still to come today."""
-    if not (named and names_a_day(ctx, intent.jobs, named[0].job)):
-        return []
-    job, day = named[0].job, to_wall(named[0].due, ctx.user.zone).date()
-    today, coming = to_wall(ctx.said_at, ctx.user.zone).date(), job.next_run_at
-    is_today = coming and to_wall(coming, ctx.user.zone).date() == today != day
-    if coming and is_today and may_mean(ctx, intent.jobs, job, coming):
-        return []
-    return [each for each in named if to_wall(each.due, ctx.user.zone).date() == day]
-
-
-def _is_early(job: Job, due: datetime, at: datetime, last: Sequence[Occurrence]) -> bool:
-    """Whether they mean the next time. In doubt they do not: a reminder too many is the safer."""
-    if not last:
-        following = job.schedule.next_after(due) if job.schedule.repeats else None
-        return following is None or due - at <= (following - due) / 2
-    is_same_errand = job.ends_when_done or job.schedule.after_done
-    return not is_same_errand and due - at < (at - last[0].due) / CLOSER
-
-
-def _came_too_long_after(said_at: datetime, one: Occurrence, recent: Sequence[Occurrence]) -> bool:
-    """A "done" that an outage held up is for the time that it would have been for at once."""
-    job = one.job
-    if one.due <= said_at or job.ends_when_done or job.schedule.after_done:
-        return False
-    last = [each for each in recent if each.job is job and each.due <= said_at][:1]
-    return bool(last) and not _is_early(job, one.due, said_at, last)
-
-
-def _is_another_time(occurrence: Occurrence, done: Done) -> bool:
-    """Whether they did it once more, and are not just saying so again."""
-    job, earlier = occurrence.job, occurrence.done
-    if not (earlier and job.live and job.schedule.repeats):
-        return False
-    gap = (job.next_run_at or done.at) - occurrence.due
-    same = min(abs(gap) / 4, SHORTEST_DOSE_GAP) if earlier.is_timed else timedelta(hours=12)
-    return abs(done.at - earlier.at) > same

@@ -35,7 +35,14 @@ ACTIONS: dict[type[Intent], Action] = {}
 # All that someone may ask who is let in only as a contact.
 _OPEN_TO_CONTACTS = (
     *(intents.MarkDone, intents.MarkNotDone, intents.CountAsNext, intents.Snooze, intents.Undo),
-    *(intents.Skip, intents.Unskip, intents.Mute, intents.Unmute, intents.StopJobs),
+    *(
+        intents.CheckReport,
+        intents.Skip,
+        intents.Unskip,
+        intents.Mute,
+        intents.Unmute,
+        intents.StopJobs,
+    ),
     *(intents.PauseJobs, intents.ResumeJobs, intents.DeleteJobs, intents.RestoreJobs),
     *(intents.EditJob, intents.EditWords, intents.ListJobs, intents.FindJobs, intents.ShowToday),
     *(intents.ShowOverdue, intents.ShowRecord, intents.ShowHistory, intents.ExplainAbsence),

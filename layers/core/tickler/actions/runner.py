@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from tickler.actions import (  # noqa: F401
+    check_report,
     conversation,
     done,
     for_contacts,

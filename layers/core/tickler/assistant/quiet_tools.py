@@ -76,10 +76,10 @@ class QuietTools:
         they did it early: code judges which time is meant, and skips it if it is the next.
 
         when: if they did it earlier, their phrase in English: "at 8", "yesterday".
-        take_back: they had said that it was done, and it was not.
+        take_back: they say that it was not done, whether or not they had said that it was.
         """
-        job = _chosen(job_id or None)
-        marked = intents.MarkNotDone(job) if take_back else intents.MarkDone(job, when or None)
+        job, kind = _chosen(job_id or None), intents.MarkNotDone if take_back else intents.MarkDone
+        marked = kind(job, when=when or None)
         return self._staging.stage("done", marked)
 
 

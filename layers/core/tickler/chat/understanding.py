@@ -16,10 +16,11 @@ from tickler.english.request.quoted import about_quoted
 from tickler.refusal import NotUnderstood, Refusal
 from tickler.wording.questions import about_delivery, question_or_delivery
 
+_MARKS = (intents.MarkDone, intents.MarkNotDone, intents.CheckReport)
 # These leave a question open. Anything else shows that the person has moved on.
 _ASIDES = (
     *(intents.Acknowledge, intents.Reaction, intents.ThumbsUp, intents.Help, intents.ListJobs),
-    *(intents.FindJobs, intents.MarkDone, intents.Snooze, intents.MarkNotDone),
+    *(intents.FindJobs, intents.Snooze, *_MARKS),
     *(intents.ShowToday, intents.ShowOverdue, intents.ShowRecord),
 )
 
@@ -49,6 +50,9 @@ def understand(ctx: ActionContext) -> Sequence[Intent]:
     if last and not question:
         unset = _left_unset(last, text)
         return unset if unset and asked == [intents.Confirm(yes=True)] else [*asked, *unset]
+    if question and _is_about_marks(question) and any(isinstance(e, _MARKS) for e in asked):
+        drop_question(ctx)  # They are saying it in other words.
+        return asked
     if all(isinstance(intent, _ASIDES) for intent in asked) or (
         question and question.is_unprompted
     ):
@@ -59,11 +63,18 @@ def understand(ctx: ActionContext) -> Sequence[Intent]:
 
 def _left_unset(question: Question, text: str) -> list[Intent]:
     """A skimmed question can pass for a receipt, so they are told, unless they are asking again."""
+    if _is_about_marks(question):
+        return [intents.Decline(unrecorded=question.request_text)]
     left = question.ask.partial
     is_unset = (
         isinstance(left, CreateJob) and left.prompt and not keywords(left.prompt) & keywords(text)
     )
     return [intents.Decline(left.prompt)] if is_unset and isinstance(left, CreateJob) else []
+
+
+def _is_about_marks(question: Question) -> bool:
+    offered = (intent for choice in question.ask.choices[:1] for intent in choice.intents)
+    return any(isinstance(intent, _MARKS) for intent in offered)
 
 
 def _hint(ctx: ActionContext) -> str:

@@ -276,6 +276,13 @@ class MarkNotDone(Intent):
 
 
 @dataclass(frozen=True)
+class CheckReport(Intent):
+    """Words that only seem to say what was done. They are asked about, by what they would mark."""
+
+    marks: tuple[StoredIntent, ...]
+
+
+@dataclass(frozen=True)
 class CountAsNext(Intent):
     """The last extra "done" stands for the job's next time, which is then not sent."""
 
@@ -545,6 +552,8 @@ class Decline(Intent):
 
     unset: str | None = None
     """The text of the reminder that is therefore not set, if they may not know that."""
+    unrecorded: str | None = None
+    """The same, of words about what was done."""
 
 
 @dataclass(frozen=True)

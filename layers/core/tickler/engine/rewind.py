@@ -177,6 +177,9 @@ class _PersonRewind:
             # It may have been made, moved or resumed in the future.
             job.start_after(now)
         job.baseline, job.source_waits = None, ()
+        job.denials = tuple(each for each in job.denials if not _is_future(each.due, now))
+        if job.moved_time and _is_future(job.moved_time.first_due, now):
+            job.moved_time = None
         job.warned = tuple(each for each in job.warned if not _is_future(each[0], now))
         _bring_back(job, now, "created_at", "updated_at", "rescheduled_at")
         job.stops = tuple(

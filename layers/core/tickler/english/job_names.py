@@ -12,6 +12,7 @@ from tickler.domain.job import Job
 from tickler.domain.job_text import looks_like_id, plain_id
 from tickler.domain.view import View
 from tickler.english.lexicon import NEAR_DAYS, PARTS_OF_DAY, UNITS
+from tickler.english.medicines import is_medicine
 from tickler.english.time_filter import TimeFilter, take_times
 from tickler.english.tokens import words_of
 from tickler.refusal import NotUnderstood, Refusal
@@ -197,6 +198,7 @@ def _on_topic(jobs: Sequence[Job], topic: str, *, in_request: bool = True) -> li
     if is_filler(topic):
         return _of_kind(jobs, topic)
     by_prompt = {job.id for job in jobs if mentions(_known_by(job), topic)}
+    by_prompt = by_prompt or {job.id for job in jobs if _is_abbreviated(job, topic)}
     # One request can make several jobs. "Tram at 8, pills at 9" does not make the pills a tram.
     explained = {job.user_request for job in jobs if job.id in by_prompt}
     return [
@@ -205,6 +207,15 @@ def _on_topic(jobs: Sequence[Job], topic: str, *, in_request: bool = True) -> li
         if job.id in by_prompt
         or (in_request and job.user_request not in explained and mentions(job.listed_text, topic))
     ]
+
+
+def _is_abbreviated(job: Job, topic: str) -> bool:
+    wanted = set(stems(topic)) - _FILLER if topic.isascii() else set()
+    return (
+        bool(wanted)
+        and _words_shared(wanted, keywords(job.name)) == len(wanted)
+        and is_medicine(job)
+    )
 
 
 def _known_by(job: Job) -> str:

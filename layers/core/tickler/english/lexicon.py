@@ -111,6 +111,7 @@ easter: easter sunday, easter day
 thanksgiving: thanksgiving day
 labor day: labour day
 today: 2day, tdy
+yesterday: yday, yest, yesterdy, yesturday, yestarday
 this afternoon: this pm
 this morning: this am
 today at noon: this noon
@@ -269,6 +270,7 @@ move: mv, mvoe
 change: chng, chg
 list: lsit, lst
 done: dun, dome, dne, doen, donr
+taken: tkn
 took: tuk, tooke, tooj, taked, tookk
 yes: y, ya, ye, yea, yeh, yeah, yep, yup, yess, yesss, ys, yse, yas, aye, yah
 no: nope, nah, naw
@@ -283,7 +285,17 @@ PLAIN_SPELLINGS |= {
     typo: word
     for word in (
         *("remind", "reminder", "reminders", "remember", "forget", "please", "delete", "cancel"),
-        *("snooze", "change", "reschedule", "resume", "remove", "taken", "both", "took"),
+        *(
+            "snooze",
+            "change",
+            "reschedule",
+            "resume",
+            "remove",
+            "taken",
+            "both",
+            "took",
+            "everything",
+        ),
     )
     for typo in _typos(word) - {"forge", "pleas"}
 }

@@ -10,7 +10,7 @@ AMOUNT = re.compile(r"\b\d+(?:\.\d+)? ?(?:mc?g|ml|units?|tab(?:let)?s?|pills?|dr
 
 # Generic drug names end in a stem for their class. The whole words are common brands.
 _CLASSES = {
-    "steroid|steriod|cortisone": "sone|olone|medrol",
+    "steroid|steroids|steriod|cortisone": "sone|olone|medrol",
     "antibiotic|antibiotics": "cillin|mycin|cycline|floxacin|augmentin",
     "statin": "statin|lipitor|crestor",
     "cholesterol": "statin|lipitor|crestor",
@@ -28,7 +28,7 @@ _NICKNAMES = [
     (Patterns(words), re.compile(rf"(?:{stem})\b", re.I)) for words, stem in _CLASSES.items()
 ]
 _NOUNS = Patterns(
-    "steroid|steriod|cortisone|antibiotic|antibiotics|statin|thinner|blood_thinner|antidepressant"
+    "steroid|steroids|steriod|cortisone|antibiotic|antibiotics|statin|thinner|blood_thinner|antidepressant"
 )
 _PILL = Patterns("pill|pills|tablet|tablets|tab|med|meds|medicine|medication|one|ones")
 _LISTING = Patterns("and|& the|my?")

@@ -31,7 +31,7 @@ from tickler.english.remarks import (
     time_after_excuse,
     without_nods,
 )
-from tickler.english.reports import read_report
+from tickler.english.reports import Report, read_report
 from tickler.english.request.asides import without_closing
 from tickler.english.request.calendar import read_calendar_request
 from tickler.english.request.errands import read_errand
@@ -81,29 +81,31 @@ def read_message(view: View, message: str) -> list[Intent]:
 
 
 def _read_whole(view: View, message: str) -> list[Intent]:
+    """Any other reading is looked at only where a report leaves room for one."""
     report = read_report(view, message)
     if report is None:
         return _read_other(view, message)
-    if report.doubt is None and not any(map(_needs_delivery, report.intents)):
+    if report.is_sure and not any(map(_needs_delivery, report.intents)):
         return report.intents
     other: list[Intent] = []
     with suppress(NotUnderstood):
         other = _read_other(view, message)
-    if report.doubt is None:
-        [first, *rest] = report.intents
-        if isinstance(first, intents.Snooze) and len(other) == 1 and not rest:
-            return (
-                other
-                if isinstance(other[0], intents.Snooze)
-                else [replace(first, otherwise=other[0])]
-            )
-        return report.intents
-    is_guess = any(
-        (isinstance(e, Ask) and (e.is_doubt or e.partial)) or _names_no_job(view, e) for e in other
-    )
+    match report, other:
+        case Report([intents.Snooze()], is_sure=True), [intents.Snooze()]:
+            return other
+        case Report([intents.Snooze() as snooze], is_sure=True), [otherwise]:
+            return [replace(snooze, otherwise=otherwise)]
+        case Report(asked, is_sure=True), _:
+            return asked
+    is_guess = any(_is_guess(view, each) for each in other)
     if other and (_opens_request(message) or not is_guess):
         return other
-    return [_confirm(f"Shall I mark {report.doubt}?", *report.intents)]
+    return [intents.CheckReport(tuple(report.intents))]
+
+
+def _is_guess(view: View, intent: Intent) -> bool:
+    is_asking = isinstance(intent, Ask) and (intent.is_doubt or intent.partial is not None)
+    return is_asking or _names_no_job(view, intent)
 
 
 def _needs_delivery(intent: Intent) -> bool:
@@ -147,13 +149,15 @@ def _runs_on(command: Intent) -> bool:
 
 def _sure_report(view: View, message: str) -> list[Intent] | None:
     report = read_report(view, message)
-    is_sure = report and not (report.doubt or any(map(_needs_delivery, report.intents)))
+    is_sure = report and report.is_sure and not any(map(_needs_delivery, report.intents))
     return report.intents if report and is_sure else None
 
 
 def _one_clause(view: View, message: str) -> list[Intent] | None:
     """The command that some of its clauses are. It is asked about, but for a plain "done"."""
     for words, rest in among_remarks(message):
+        if _sure_report(view, words):
+            continue  # The whole was not one, so the rest unsettles it.
         command = _command_for_a_job(view, words)
         if not (command or view.has_model):
             command = _plain_clause(view, words, message)
@@ -172,12 +176,14 @@ def _one_clause(view: View, message: str) -> list[Intent] | None:
 
 
 def _plain_clause(view: View, words: str, message: str) -> Intent | None:
-    """A change to the "it" that another clause names, or to who is told."""
+    """An undo, or a change to the "it" that another clause names or to who is told."""
     with suppress(NotUnderstood):
         command = read_command(view, words)
         if isinstance(command, intents.EditJob) and command.job is Scope.THIS:
             named = [job for job in view.jobs() if keywords(job.name) & keywords(message)]
             return intents.about(command, intents.with_id(named[0].id)) if len(named) == 1 else None
+        if isinstance(command, intents.Undo):
+            return command
         return read_alerting(view, command_form(words))
     return None
 

@@ -11,7 +11,7 @@ from tickler.english.grammar.clauses import At, Dates, Lasting, Length, Offset, 
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.meaning.dates import DateRange, find_span
 from tickler.english.meaning.time_of_day import check_clock
-from tickler.english.time_filter import HOURS_OF, clock_times
+from tickler.english.time_filter import HOURS_OF, NIGHT_ENDS, clock_times
 from tickler.recurrence.errors import NoSchedule, ScheduleError
 from tickler.recurrence.formatting import quote
 from tickler.recurrence.instants import as_utc, to_instant, to_wall
@@ -19,10 +19,10 @@ from tickler.recurrence.rules import ONE_DAY
 
 _SMOOTHING = re.compile(r"\b(?:earlier|already|so far|yet|just now|back)\b|^about (?=a)", re.I)
 _LATELY = re.compile(
-    r"(?:(?:in|over|for|during) )?the (?:last|past) (?=\w)(?:(?=week|month)|(\w+ ))", re.I
+    r"(?:(?:in|over|for|during) )?(?:the|this) (?:last|past) (?=\w)(?:(?=week|month)|(\w+ ))", re.I
 )
-# The small hours belong to the night before.
-NIGHT_ENDS = 4
+# People who keep late hours call this much of the morning the night before.
+_LATE_NIGHT_ENDS = 7
 _LONGEST_TIME = 7
 
 
@@ -45,11 +45,11 @@ class Past:
         moments = tuple(sorted(gone, reverse=True))
         return replace(self, days=(day, day + ONE_DAY), moments=moments) if gone else self
 
-    def covers(self, wall: datetime) -> bool:
-        is_night = 0 in self.hours and wall.hour < NIGHT_ENDS
+    def covers(self, wall: datetime, night_ends: int = NIGHT_ENDS) -> bool:
+        is_night = 0 in self.hours and wall.hour < night_ends
         day = wall.date() - ONE_DAY * is_night
         first, last = self.days or (day, day)
-        return first <= day <= last and (not self.hours or wall.hour in self.hours)
+        return first <= day <= last and (not self.hours or is_night or wall.hour in self.hours)
 
 
 def read_past(view: View, words: str) -> Past:
@@ -84,7 +84,7 @@ def read_past(view: View, words: str) -> Past:
     past = Past(days, hours=hours)
     last = min(days[1] + ONE_DAY, context.today) if days else context.today
     walls = (datetime.combine(last - n * ONE_DAY, clock) for n in (0, 1) for clock in clocks)
-    fitting = [to_instant(wall, zone) for wall in walls if past.covers(wall)]
+    fitting = [to_instant(wall, zone) for wall in walls if past.covers(wall, _LATE_NIGHT_ENDS)]
     gone = (each for each in fitting if each <= context.now)
     moments = sorted((each for each in gone if days or context.now - each < ONE_DAY), reverse=True)
     if (clocks and not moments) or (days and days[0] > to_wall(context.now, zone).date()):
@@ -113,6 +113,11 @@ def _days(dates: Dates, context: PhraseContext) -> DateRange:
     if len(dates.weekdays) == 1 and dates.filled() <= {"weekdays", "order", "which"}:
         back = (today.weekday() - dates.weekdays[0]) % 7 or 7 * bool(dates.order)
         return (today - back * ONE_DAY,) * 2
+    if dates.weekdays and dates.filled() <= {"weekdays", "which"}:
+        first = today - (today.weekday() - dates.weekdays[0]) % 7 * ONE_DAY
+        if dates.which == "last" and today.weekday() in dates.weekdays:
+            first -= 7 * ONE_DAY
+        return first, first + (dates.weekdays[-1] - dates.weekdays[0]) % 7 * ONE_DAY
     if dates.period or dates.year or dates.shift:
         return find_span(dates, context, lambda day: True)
     # A date or a month is the next to come, so it is read as if it had been said a while ago.

@@ -17,7 +17,7 @@ from tickler.refusal import NotUnderstood
 
 JOINT = re.compile(
     r"(?:\s*(?:[,;!?]|(?<!\bdr)(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bst)\.)\s+|\s*\n\s*"
-    r"|\s+(?=(?:and|&|then|also|so|please)\s))(?:(?:and|&|then|also|so),?\s+)*",
+    r"|\s+(?=(?:and|&|then|also|so|please|can you|could you)\s))(?:(?:and|&|then|also|so),?\s+)*",
     re.I,
 )
 JOINTS_TRIED = 8

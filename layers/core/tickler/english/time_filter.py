@@ -34,6 +34,8 @@ from tickler.recurrence.errors import ScheduleError
 from tickler.recurrence.instants import to_instant
 from tickler.recurrence.rules import DAY_SECONDS, seconds_of, time_at
 
+# The small hours belong to the night before.
+NIGHT_ENDS = 4
 HOURS_OF = {
     "morning": tuple(range(4, 12)),
     "afternoon": tuple(range(12, 18)),
@@ -80,6 +82,7 @@ class TimeFilter:
         if self.repeats and not job.schedule.repeats:
             return
         for first, last in sorted(self.days) or [(today if job.live else _born(job), date.max)]:
+            last += timedelta(days=0 in self.hours and last < date.max)
             start = to_instant(datetime.combine(first, time()), zone) - INSTANT
             times = job.due_times(max(start, job.created_at) if first < today else start)
             within = takewhile(lambda due: due.astimezone(zone).date() <= last, times)  # noqa: B023
@@ -91,10 +94,11 @@ class TimeFilter:
         walls = {
             each.time().replace(second=0) for each in (local, due.astimezone(job.schedule.zone))
         }
+        day = local.date() - timedelta(days=0 in self.hours and local.hour < NIGHT_ENDS)
         on_day = (
-            local.weekday() in self.weekdays
-            or local.day in self.month_days
-            or any(first <= local.date() <= last for first, last in self.days)
+            day.weekday() in self.weekdays
+            or day.day in self.month_days
+            or any(first <= day <= last for first, last in self.days)
         )
         return (
             (on_day or not (self.days or self.weekdays))
@@ -120,7 +124,7 @@ def _born(job: Job) -> date:
 def take_times(view: View, name: str) -> tuple[str, TimeFilter | None]:
     """The name less its words of time, and what those pick out."""
     plain = _NEXT_FEW.sub("for ", _THE_DAY.sub("today", _THE_PERIOD.sub(r"this \1", name)))
-    plain = _DAYS_PART.sub(r"\1", _LAST_NIGHT.sub("yesterday evening", plain))
+    plain = _DAYS_PART.sub(r"\1", _LAST_NIGHT.sub("yesterday night", plain))
     plain = _PART_AS_ADJECTIVE.sub(r"in the \1", plain).replace("in the night", "at night")
     plain = _BEFORE.sub(r"between 12am and \1", _AFTER.sub(r"between \1 and 11:59pm", plain))
     cursor = cursor_over(plain)

@@ -126,6 +126,10 @@ class UnitOfWork:
         self._afterwards: list[Callable[[], None]] = []
         self._to_enqueue: list[Due] = []
 
+    def scratch(self) -> "UnitOfWork":
+        """Another view, to try a change in. It sees nothing that this one has yet to commit."""
+        return UnitOfWork(self._store)
+
     def get(self, kind: type[R], owner: str, record_id: str = "") -> R | None:
         key = key_of(kind, owner, record_id)
         if tracked := self._tracked.get(key):

@@ -22,6 +22,10 @@ from tickler.recurrence.reading import Reading
 from tickler.wording.jobs import name, names, schedule_words
 from tickler.wording.text import hint, lines, quoted, when
 
+UNCLEAR_REPORT = (
+    "I was not sure what that was about, so nothing changed. "
+    'Give its name and day, as in "took my pills yesterday".'
+)
 _LONGEST_LABEL = 30
 
 
@@ -86,6 +90,12 @@ def which_time(
     return Ask(
         "\n".join(filter(None, [f"Which one is {state}?", lines(listed), closing])), tuple(choices)
     )
+
+
+def is_report_right(marked: Sequence[str], marks: Sequence[Intent]) -> Ask:
+    listed = lines([f"- {line}" for line in marked])
+    question = f'Shall I record this? Say "yes" or "no".\n{listed}'
+    return Ask(question, (Choice("Yes", tuple(marks)),), is_doubt=True)
 
 
 def replaces_next(view: View, job: JobRef, due: datetime) -> Ask:

@@ -97,7 +97,7 @@ def tally(
         ] * bool(rest)
     if not said:
         return "Nothing was due then."
-    is_unsure = any(each.is_unconfirmed for _, found, _ in records for each in found)
+    is_unsure = any(e.is_unconfirmed and not e.denial for _, found, _ in records for e in found)
     closing = "What is not confirmed may have been done without telling me." if is_unsure else ""
     opening = f"From {since.day} {since:%B}:" if since else ""
     return f"{opening}\n{lines(said)}\n{closing}".strip()
@@ -105,10 +105,12 @@ def tally(
 
 def _counts(view: View, found: Sequence[Occurrence], extras: Sequence[Done]) -> str:
     done = sum(each.state is State.DONE for each in found)
-    unconfirmed = [each.due for each in found if each.is_unconfirmed]
+    unconfirmed = [each.due for each in found if each.is_unconfirmed and not each.denial]
+    denied = [each.due for each in found if each.is_unconfirmed and each.denial]
     not_sent = sum(each.own_run.missed or 1 for each in found if each.state is State.NOT_SENT)
     parts = [
-        f"{done} of {done + len(unconfirmed)} confirmed",
+        f"{done} of {done + len(unconfirmed) + len(denied)} confirmed",
+        f"said to be not done: {times(view, denied)}" if denied else "",
         f"unconfirmed: {times(view, unconfirmed)}"
         if done and 0 < len(unconfirmed) <= _MOST_LISTED
         else "",

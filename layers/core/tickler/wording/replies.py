@@ -24,16 +24,25 @@ def answered(view: View, changes: Sequence[JobChange]) -> str:
         job, snoozed = change.after, view.run(change.after, change.after.snoozed_run)
         if change.differs("snoozed_run") and snoozed:
             said.append(sentences(_snoozed(view, job, snoozed), *change.notes.get("snooze", ())))
-        elif marked := sentences(
-            *_marks(view, change), *_denials(view, change), *_extras(view, change)
-        ):
+        elif marks := sentences(*_recorded(view, change)):
             has_ended = job.ends_when_done and not job.live
             unless = hint(view, 'say "undo"', "undo it")
             ending = f"That ends it for good, unless you {unless}." if has_ended else None
             asks_about_next = "done" in change.notes
             coming = None if asks_about_next else next_time(view, [job])
-            said.append(sentences(marked, *change.notes.get("done", ()), ending or coming))
+            said.append(sentences(marks, *change.notes.get("done", ()), ending or coming))
     return "\n".join(filter(None, [lines(said), _left_open(view, changes)]))
+
+
+def marked(view: View, change: JobChange) -> Iterator[str]:
+    """Each thing that the change does to the record or to what is waiting, in a sentence."""
+    job, before = change.after, change.before
+    yield from _recorded(view, change)
+    for skip in (each for each in job.skips if each not in before.skips):
+        state = f"Done {when(view, skip.done_at)}" if skip.done_at else "Skipped"
+        yield f"{state}: {name(job)}, due {when(view, skip.start)}."
+    if change.differs("snoozed_run") and (snoozed := view.run(job, job.snoozed_run)):
+        yield _snoozed(view, job, snoozed)
 
 
 def is_marked(change: JobChange) -> bool:
@@ -82,6 +91,10 @@ def still_to_come(view: View, job: Job, due: datetime) -> str:
 
 def still_unconfirmed(view: View, occurrence: Occurrence) -> str:
     return f"OK. {name(occurrence.job)}, due {when(view, occurrence.due)}, stays not confirmed."
+
+
+def _recorded(view: View, change: JobChange) -> list[str]:
+    return [*_marks(view, change), *_denials(view, change), *_extras(view, change)]
 
 
 def _marks(view: View, change: JobChange) -> Iterator[str]:

@@ -40,7 +40,7 @@ _ITS_TIME = re.compile(
 _INSTEAD = re.compile(r",? (?:instead(?: of (?P<old>.+))?|(?:rather than|not) (?P<was>.+))$", re.I)
 _THIS_ONCE = re.compile(
     r",? (?:(?:just|only) (?:for )?"
-    r"(?:this (?:once|time|one)|(?P<day>today|tonight|tomorrow|this week))"
+    r"(?:(?:this|the) (?:once|time|one)|(?P<day>today|tonight|tomorrow|this week))"
     r"|(?P<alone>today|tonight|tomorrow|this week) only"
     r"|(?:for )?this (?:once|time)(?: only)?)$",
     re.I,

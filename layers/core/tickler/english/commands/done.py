@@ -59,7 +59,7 @@ def done(view: View, rest: str) -> Intent | None:
 def done_by_another(view: View, who: str, rest: str) -> Intent | None:
     """As a parent says of a child's medicine. A contact's own doses are theirs to confirm."""
     report = read_report(view, "took " + re.sub(r"(?i)\b(?:his|her|their)\b", "the", rest))
-    marked = report.intents[0] if report and len(report.intents) == 1 and not report.doubt else None
+    marked = report.intents[0] if report and len(report.intents) == 1 and report.is_sure else None
     if not isinstance(marked, MarkDone):
         return None
     if who.lower() in ("she", "he", "they"):

@@ -70,6 +70,11 @@ def set_zone(view: View, zone: str, until: str | None) -> Intent:
     return intents.SetZone(zone, until)
 
 
+@commands.reads(r"(?:(?:yes|yep|yeah|aye),? )?(?P<zone>.+?) is (?:right|correct|fine)")
+def confirm_zone(view: View, zone: str) -> Intent | None:
+    return intents.SetZone(zone) if view.user.zone_is_guess and zone_options(zone) else None
+
+
 @commands.reads(rf"i(?:'?m| am)(?: now| back)? in (?P<place>.+?)(?: now)?{_UNTIL}", statement=True)
 def arrive(view: View, place: str, until: str | None) -> Intent:
     if place.lower() in _NOT_ONLY_PLACES:

@@ -69,7 +69,8 @@ def when_last(view: View, rest: str) -> Intent | None:
 
 @commands.reads(
     r"(?:what|anything|what else) (?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?)(?P<rest>| .+)",
-    r"(?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?) (?:any|some)(?:thing| \w+)?(?P<rest>| .+)",
+    r"(?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?) (?:any|some)(?:thing| \w+)??"
+    r"(?P<rest>| (?:this|last|to|yest|on|in|over|at)\w*\b.*)",
 )
 def what_did_i_miss(view: View, rest: str) -> Intent | None:
     topic, days = take_past(view, rest)
@@ -90,7 +91,7 @@ def how_did_i_do(view: View, rest: str) -> Intent | None:
 
 
 @commands.reads(
-    r"what (?:did|have) i (?:do|done|take|taken|get done|got done|finish(?:ed)?)(?P<rest>| .+)"
+    r"what (?:did|have) i (?:do|done|take|taken|had|get done|got done|finish(?:ed)?)(?P<rest>| .+)"
 )
 def what_did_i_do(view: View, rest: str) -> Intent | None:
     topic, days = take_past(view, rest)

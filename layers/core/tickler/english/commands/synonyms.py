@@ -52,7 +52,7 @@ _SCOPE_FIRST = re.compile(
     r"|(?:to\w+|this week) only),? (?P<command>.+)",
     re.I,
 )
-_KISSES = re.compile(r"[ .!]+x+$", re.I)
+_CLOSING = re.compile(r"[ .!]+x+$|[ ,?]+i (?:can'?t|don'?t) remember$", re.I)
 _LONGEST_PLAIN = 4
 
 
@@ -67,7 +67,7 @@ def reworded(text: str) -> list[str]:
     start = (_WISH.end(sentence) or 0) if is_of_job else 0
     if start >= len(sentence):
         return []
-    said = [sentence.word(start) + sentence.after(start + 1), _KISSES.sub("", text)]
+    said = [sentence.word(start) + sentence.after(start + 1), _CLOSING.sub("", text)]
     for table in (_ANYWHERE, _OF_A_JOB) if is_of_job else (_ANYWHERE,):
         for verb, patterns in table.items():
             if end := patterns.end(sentence, start):

@@ -13,14 +13,13 @@ from tickler.domain.intents import Intent, MarkNotDone, with_id
 from tickler.domain.job import Job
 from tickler.domain.view import View, jobs_with_unanswered
 from tickler.english.medicines import is_medicine
-from tickler.english.past import NIGHT_ENDS
 from tickler.english.reports.claims import read_claims
 from tickler.english.reports.clauses import Claim, Sense, Times
-from tickler.english.reports.doubts import is_a_report, is_sure
-from tickler.english.reports.meaning import gist, intents_of
+from tickler.english.reports.doubts import is_a_report, is_sure, with_clues
+from tickler.english.reports.meaning import intents_of
 from tickler.english.reports.terms import Term, has, terms_of
 from tickler.english.reports.vocabulary import VERBS, Kind
-from tickler.english.time_filter import HOURS_OF
+from tickler.english.time_filter import HOURS_OF, NIGHT_ENDS
 from tickler.recurrence.formatting import say_time
 from tickler.recurrence.instants import to_wall
 
@@ -32,8 +31,7 @@ _THEN_A_QUESTION = re.compile(r"(?P<told>[^?]*[.!\n])[^.!?\n]*\?\W*")
 
 class Report(NamedTuple):
     intents: list[Intent]
-    doubt: str | None
-    """What it seems to say, if that must be confirmed."""
+    is_sure: bool
 
 
 def read_report(view: View, message: str) -> Report | None:
@@ -51,10 +49,11 @@ def read_report(view: View, message: str) -> Report | None:
     claims = [_completed(view, claim, marked, is_entry=are_entries) for claim in claims]
     if not is_a_report(claims, remarks, follows_done=bool(marked)):
         return None
-    asked = [*_taken_back(claims, marked), *intents_of(view, claims)]
     is_for_model = view.has_model and (remarks or any(claim.has_remark for claim in claims))
     is_plain = is_sure(claims, remarks, terms) and not (asks or is_for_model)
-    return Report(asked, None if is_plain else ", and ".join(map(gist, claims)))
+    claims = claims if is_plain else [with_clues(claim, remarks) for claim in claims]
+    asked = [*_taken_back(claims, marked), *intents_of(view, claims)]
+    return Report(asked, is_plain)
 
 
 def _terms(view: View, message: str) -> list[Term]:
@@ -80,7 +79,7 @@ def _completed(view: View, claim: Claim, marked: Sequence[Job], *, is_entry: boo
     goes_on = claim.joint in ("and", "plus") or claim.others & {Kind.TOO, Kind.ONLY, Kind.SAME}
     if claim.sense is None and claim.things and marked and goes_on and not claim.has_pronouns_only:
         claim = replace(claim, sense=Sense.DONE, others=claim.others | {Kind.SAME})
-    elif claim.sense is None and is_entry:
+    elif claim.sense is None and (is_entry or _is_singled_out(claim)):
         claim = replace(claim, sense=Sense.DONE, is_doubtful=True)
     if (
         Kind.SAME in claim.others
@@ -106,6 +105,12 @@ def _is_dose(claim: Claim) -> bool:
         for thing in claim.things
     )
     return bool(claim.things or claim.which) and are_doses
+
+
+def _is_singled_out(claim: Claim) -> bool:
+    """As in "only the iron"."""
+    is_named = all(thing.jobs for thing in claim.things) and _is_dose(claim)
+    return is_named and bool(claim.others & {Kind.ONLY, Kind.NOW})
 
 
 def _time_of_last_mark(view: View, job: Job) -> Times:

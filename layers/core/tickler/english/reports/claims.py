@@ -114,7 +114,7 @@ def _carry_over(last: Claim, claim: Claim) -> None:
         claim.is_doubtful |= claim.joint == "." and not (claim.when or Kind.TOO in claim.others)
     if claim.sense is Sense.PUT_OFF:
         return
-    if claim.sense is Sense.DONE and last.sense is Sense.NOT_DONE and claim.has_pronouns_only:
+    if claim.sense is not last.sense and claim.has_pronouns_only and last.things:
         # As in "forgot the iron this morning, just took it".
         claim.things, claim.which = last.things, {} if claim.day else last.when | last.which
     is_rest = any(thing.has(Kind.REST) for thing in claim.things)

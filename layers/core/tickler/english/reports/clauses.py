@@ -30,10 +30,15 @@ _ACCOMPANYING = {"with", "w", "after", "on", "in", "at", "over", "during"}
 _EXPLAINING = {
     *("before", "b", "while", "when", "as", "like", "since", "once", "right", "without", "no"),
     *("feeling", "feel", "going", "heading", "fell", "stomach", "tummy", "good", "fine", "here"),
+    *("off to", "busy"),
 }
 _SUBORDINATING = {"when", "after", "once", "before", "while", "as"}
 # These make another verb of it, or a plan: "took it back", "done by Friday", "about to take".
 _PARTICLES = {"out", "off", "back", "to", "away", "apart", "easy", "up", "by", "until", "every"}
+_HANDLING = {
+    *("bottle", "box", "pack", "refill", "prescription", "script", "from", "for", "into", "home"),
+    *("upstairs", "downstairs", "along", "outside", "ready", "prescribed", "refilled"),
+}
 _AUXILIARIES = {"to", "will", "ill", "would", "id", "should", "could", "must", "be", "get"}
 _MEALS = {"breakfast": "morning", "brekkie": "morning", "dinner": "evening", "supper": "evening"}
 
@@ -120,7 +125,10 @@ def read_clause(clause: Sequence[Term]) -> list[Claim] | None:
         return None
     if (at := _verb_at(clause)) is None:
         read, rest = _until_unread(clause)
-        is_item = (has(read, *THINGS) or _has_possessive(read)) and _is_manner(rest)
+        is_stated = any(term.text in ("is", "are", "was", "were", "still") for term in read)
+        is_item = (
+            (has(read, *THINGS) or _has_possessive(read)) and _is_manner(rest) and not is_stated
+        )
         return _with_rest(_claims(read), rest) if is_item or not rest else None
     verb, head = clause[at], [term for term in clause[:at] if term.kind is not Kind.NO]
     start = max((n + 1 for n, t in enumerate(head) if t.kind in (*_UNREAD, Kind.DOWN)), default=0)
@@ -157,6 +165,8 @@ def _opens_another(clause: Sequence[Term], term: Term) -> bool:
 
 def _verb_at(clause: Sequence[Term]) -> int | None:
     for at, term in enumerate(clause):
+        if term.text in _SUBORDINATING and has(clause[:at], *NOUNS):
+            return None
         follows_thing = has(clause[:at], *THINGS) and not has(clause[:at], *_UNREAD)
         is_verb = term.kind is not Kind.DOWN or (follows_thing and _ends_clause(clause, at))
         if term.kind in _SENSES and is_verb:
@@ -174,7 +184,7 @@ def _is_of_something_else(
     lead: Sequence[Term], verb: Term, read: Sequence[Term], rest: Sequence[Term]
 ) -> bool:
     """As in "took the dog out", "the refill is done" and "about to take it"."""
-    if lead and (lead[-1].text in _AUXILIARIES or has(lead, *THINGS)):
+    if lead and (lead[-1].text in _AUXILIARIES or has(lead, *NOUNS)):
         return True
     if _SENSES[verb.kind] is Sense.PUT_OFF:
         return bool(rest) and rest[0].text not in ("when", "once", "instead")
@@ -220,8 +230,13 @@ def _with_rest(claims: list[Claim], rest: Sequence[Term]) -> list[Claim]:
         elif term.kind in (*TIMES, Kind.NAME, Kind.PILL, Kind.PILLS):
             claim.is_doubtful = True
     if rest and not _is_manner(rest) and claim.sense in (None, Sense.DONE):
-        claim.is_doubtful = True
+        claim.is_doubtful |= not _is_whole(claim) or any(t.text in _HANDLING for t in rest[:2])
     return claims
+
+
+def _is_whole(claim: Claim) -> bool:
+    """Whether any more words are an aside. After "took both", they may be its noun."""
+    return bool(claim.verb) and any(t.has(Kind.NAME, Kind.IT, Kind.THEM) for t in claim.things)
 
 
 def _claims(terms: Sequence[Term]) -> list[Claim]:
@@ -261,6 +276,8 @@ def _says_which(terms: Sequence[Term], at: int, claim: Claim) -> bool:
     before = next((each.kind for each in reversed(terms[:at]) if each.kind not in TIMES), None)
     if _has_possessive(terms[at:end]) or before in (Kind.FROM, Kind.ARTICLE):
         return True
+    if term.kind is Kind.CLOCK and has(terms[end : end + 1], Kind.COUNT):
+        return False
     has_noun = any(thing.has(*NOUNS) for thing in claim.things)
     is_before_noun = has(terms[end : end + 1], *NOUNS, Kind.COUNT) and not has_noun
     return is_before_noun and (before is not None or term.kind is not Kind.DAY)

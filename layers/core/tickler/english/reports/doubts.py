@@ -1,6 +1,7 @@
 """Judging whether a message's claims are a report, and whether its other words unsettle that."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tickler.english.lexicon import NEAR_DAYS
 from tickler.english.reports.clauses import Claim, Sense, Thing
@@ -11,7 +12,7 @@ from tickler.english.word_patterns import Patterns, Sentence
 Remarks = Sequence[Sequence[Term]]
 
 _HEDGES = Patterns("""
-    only|unless|instead|if|half|almost|nearly|maybe|think|thought|wish|guess|probably|might|mean
+    only|unless|instead|if|half|almost|nearly|maybe|think|thought|guess|probably|might|mean
     wrong|mistake|kidding|joking|jk|lied|twice|double|extra|threw|vomited|spat|dropped|he|she
     not really|sure|all
     no wait
@@ -25,6 +26,7 @@ _REQUESTS = Patterns("""
 _EXCUSES = Patterns("""
     im|i_am|were|we_are|still|at|in|on|not|no|cant|i_cant|cannot|busy|out|about_to|ugh|havent|just
 """)
+_FIRST = Patterns("first|eat|eaten|food")
 
 
 def is_a_report(claims: Sequence[Claim], remarks: Remarks, *, follows_done: bool) -> bool:
@@ -57,6 +59,31 @@ def is_sure(claims: Sequence[Claim], remarks: Remarks, terms: Sequence[Term]) ->
     return not (done and (is_hedged or is_withdrawn))
 
 
+def with_clues(claim: Claim, remarks: Remarks) -> Claim:
+    """The likeliest reading of a doubtful claim, with the name or past day that a remark gives."""
+    if claim.sense is Sense.PUT_OFF:
+        return claim
+    terms = [term for remark in remarks for term in remark]
+    names = [term for term in terms if term.kind is Kind.NAME]
+    if len(names) == 1 and claim.has_pronouns_only:
+        claim = replace(claim, things=[Thing()])
+        claim.things[0].add(names[0])
+    days = [at for at, term in enumerate(terms) if _is_past_day(term)]
+    if (
+        len(days) == 1
+        and terms[days[0]].text == "yesterday"
+        and not (claim.day or Kind.NOW in claim.others)
+    ):
+        said = terms[days[0] : days[0] + 2]
+        times = {term.kind: term.text for term in said if term.kind in (Kind.DAY, Kind.PART)}
+        claim = replace(claim, when=times | claim.when)
+    return claim
+
+
+def _is_past_day(term: Term) -> bool:
+    return term.kind is Kind.DAY and NEAR_DAYS.get(term.text, -1) < 0
+
+
 def _is_timely(claim: Claim, remarks: Remarks) -> bool:
     if claim.sense is Sense.PUT_OFF:
         is_again = claim.verb is not None and claim.verb.kind is Kind.AGAIN
@@ -72,7 +99,7 @@ def _is_excuse(remark: Sequence[Term]) -> bool:
     words = _words(
         [term for term in remark if term.kind is not Kind.FILLER or term.text == "still"]
     )
-    return bool(_EXCUSES.end(words)) or words.word(0).endswith("ing") or "first" in words.words
+    return bool(_EXCUSES.end(words)) or words.word(0).endswith("ing") or _FIRST.occurs_in(words)
 
 
 def _contradict(claims: Sequence[Claim]) -> bool:
@@ -84,7 +111,9 @@ def _contradict(claims: Sequence[Claim]) -> bool:
             and not (later.which or later.when)
         ):
             named = [t.jobs for each in done if not (each.which or each.when) for t in each.things]
-            if any(t.is_pronoun or (t.jobs and t.jobs in named) for t in later.things or [Thing()]):
+            if later.things is claims[at - 1].things or any(
+                t.is_pronoun or (t.jobs and t.jobs in named) for t in later.things or [Thing()]
+            ):
                 return True
     return False
 
@@ -93,7 +122,7 @@ def _may_matter(remark: Sequence[Term], done: Sequence[Claim]) -> bool:
     """Whether it may say which dose was had, or when, or that it was not."""
     is_nameless = any(claim.has_pronouns_only for claim in done)
     is_untimed = any(not (claim.when or claim.which or Kind.NOW in claim.others) for claim in done)
-    is_past = any(t.kind is Kind.DAY and NEAR_DAYS.get(t.text, -1) < 0 for t in remark)
+    is_past = any(map(_is_past_day, remark))
     return (
         _HEDGES.occurs_in(_words(remark))
         or (is_untimed and (is_past or has(remark, Kind.CLOCK)))

@@ -9,16 +9,9 @@ from tickler.domain.job import Job
 from tickler.domain.occurrences import open_occurrence
 from tickler.domain.view import View, jobs_with_unanswered
 from tickler.english.job_names import matching, part_named
-from tickler.english.lexicon import PARTS_OF_DAY
 from tickler.english.medicines import is_medicine
 from tickler.english.reports.clauses import Claim, Sense, Thing, Times
 from tickler.english.reports.vocabulary import Kind
-
-_NEAR: dict[tuple[str, str | None], str] = {
-    ("yesterday", "at night"): "last night",
-    ("today", "at night"): "tonight",
-    **{("today", f"in the {part}"): f"this {part}" for part in PARTS_OF_DAY},
-}
 
 
 def intents_of(view: View, claims: Sequence[Claim]) -> list[Intent]:
@@ -26,25 +19,6 @@ def intents_of(view: View, claims: Sequence[Claim]) -> list[Intent]:
     days = (each for claim in claims for each in _by_day(claim))
     found = [each for claim in days for each in _intents(view, claim)]
     return sorted(dict.fromkeys(found), key=_rank)
-
-
-def gist(claim: Claim) -> str:
-    """The claim in a few plain words, to follow "Shall I mark"."""
-
-    def called(thing: Thing) -> str:
-        if thing.jobs:
-            return " or ".join(f'"{job.name}"' for job in thing.jobs)
-        if thing.has(Kind.REST):
-            return "the rest"
-        if thing.count and thing.count > 1:
-            return "both" if thing.count == 2 else f"all {thing.count}"
-        return "them" if thing.is_plural else "it"
-
-    things, which = " and ".join(map(called, _distinct(claim.things))), _phrase(claim.which)
-    state = {Sense.DONE: "done", Sense.PUT_OFF: "put off"}.get(
-        claim.sense or Sense.DONE, "not done"
-    )
-    return " ".join(filter(None, (things, which and f"(due {which})", state, _phrase(claim.when))))
 
 
 def _rank(intent: Intent) -> tuple[bool, bool, bool]:
@@ -56,7 +30,7 @@ def _rank(intent: Intent) -> tuple[bool, bool, bool]:
 
 def _by_day(claim: Claim) -> Iterator[Claim]:
     """One for each day of "Monday and Tuesday"."""
-    for day in (claim.day or "").split(" and "):
+    for day in (claim.day or "").lower().split(" and "):
         if Kind.DAY in claim.which:
             yield replace(claim, which=claim.which | {Kind.DAY: day})
         else:
@@ -104,7 +78,7 @@ def _distinct(things: Sequence[Thing]) -> list[Thing]:
 
 
 def _reference(view: View, claim: Claim, thing: Thing) -> JobRef | None:
-    jobs, name, which = list(thing.jobs), " ".join(thing.names), _phrase(claim.which, is_due=True)
+    jobs, name, which = list(thing.jobs), " ".join(thing.names), _phrase(claim.which)
     if thing.noun and not (jobs or thing.count or thing.has(Kind.ALL, Kind.REST)):
         jobs, name = matching(view, _reminders(view), thing.noun), thing.noun
     if len(jobs) == 1 and claim.meal and not (which or claim.when.keys() - {Kind.DAY}):
@@ -144,6 +118,8 @@ def _quantity(claim: Claim, thing: Thing, jobs: JobRef | None) -> tuple[int | No
         return None, "all" if is_each and claim.day and Kind.CLOCK not in claim.when else None
     if thing.count:
         return thing.count, None
+    if jobs is None and claim.when and claim.sense is not Sense.DONE:
+        return (1, None) if is_one else (None, "rest")
     if isinstance(jobs, WithIds):
         return (1, None) if is_one or not (thing.kinds or claim.which) else (None, "all")
     # "All done" may be said of one thing, and "them" of one dose's tablets.
@@ -153,12 +129,9 @@ def _quantity(claim: Claim, thing: Thing, jobs: JobRef | None) -> tuple[int | No
     return None, "all" if jobs and is_each else None
 
 
-def _phrase(times: Times, *, is_due: bool = False) -> str | None:
+def _phrase(times: Times) -> str | None:
     day, part, clock = (times.get(kind) for kind in (Kind.DAY, Kind.PART, Kind.CLOCK))
-    # A day's due times end at midnight, though its night does not.
-    part = "evening" if part == "night" and is_due and day else part
     part = "at night" if part == "night" else part and f"in the {part}"
-    if day and (near := _NEAR.get((day, part))):
-        day, part = near, None
-    clock = f"at {clock}" if clock and clock[0].isdigit() and not clock.endswith("ago") else clock
+    is_bare = clock and clock[0].isdigit() and not clock.endswith("ago")
+    clock = f"at {clock}" if is_bare else clock
     return " ".join(filter(None, (day, part, clock, times.get(Kind.WAIT)))) or None

@@ -52,8 +52,26 @@ _MOST_COUNTED = 9
 _SHORTEST_ABBREVIATION = 3
 # These begin the names of medicines too.
 _NO_ABBREVIATIONS = {"pro", "war", "car", "pan", "per", "tab", "let", "par", "fur", "lip"}
-_TICKS = re.compile("[✅✔☑]+")
-_RUN_TOGETHER = re.compile(r"\b(took|taken|had|did)(it|em|them|both)\b", re.I)
+# These are in the text of many a medicine, and name none.
+_HOW_TAKEN = {
+    "w",
+    "food",
+    "water",
+    "meal",
+    "meals",
+    "breakfast",
+    "lunch",
+    "dinner",
+    "tea",
+    "bed",
+    "before",
+    "after",
+}
+_RESPELLED = (
+    ("[✅✔☑]+", " done "),
+    (r"\bdone (?:and|&|n) done\b", "all done"),
+    (r"\b(took|taken|had|did)(it|em|them|both)\b", r"\1 \2"),
+)
 
 
 def has(terms: Sequence[Term], *kinds: Kind) -> bool:
@@ -61,7 +79,9 @@ def has(terms: Sequence[Term], *kinds: Kind) -> bool:
 
 
 def terms_of(jobs: Sequence[Job], message: str) -> list[Term]:
-    sentence = Sentence(_RUN_TOGETHER.sub(r"\1 \2", _TICKS.sub(" done ", message)))
+    for typed, plain in _RESPELLED:
+        message = re.sub(typed, plain, message, flags=re.I)
+    sentence = Sentence(message)
     gaps = [sentence.gap_before(at) for at in range(len(sentence))]
     breaks = [at for at, gap in enumerate(gaps) if sentence.follows_mark(at) or "+" in gap]
     terms: list[Term] = []
@@ -128,7 +148,7 @@ def _times(sentence: Sentence, at: int) -> Iterator[_Reading]:
         is_minutes = re.fullmatch(r"in \d\d?", typed, re.I)
         phrase = f"{typed} minutes" if is_minutes else as_time(typed) or ""
         match clauses_of(phrase):
-            case [At([_])]:
+            case [At([_])] if sentence.word(at) != "like":
                 yield end, [Term(Kind.CLOCK, typed)]
             case [Offset(length)] if not length.on_calendar:
                 yield end, [Term(Kind.CLOCK if length.seconds < 0 else Kind.WAIT, phrase)]
@@ -138,6 +158,8 @@ def _times(sentence: Sentence, at: int) -> Iterator[_Reading]:
 
 def _named(jobs: Sequence[Job], word: str) -> Term | None:
     """A word of a job's text, a slip for one, or the start of a medicine's name: "pred"."""
+    if word in _HOW_TAKEN:
+        jobs = [job for job in jobs if not is_medicine(job)]
     is_telling = bool(keywords(word))
     if found := [
         job for job in jobs if word == job.id or (is_telling and mentions(job.name, word))
@@ -175,7 +197,12 @@ def _in_context(terms: Sequence[Term], at: int, named: set[str]) -> Term:
     may_name = term.kind in (Kind.CLOCK, Kind.PART, Kind.COUNT) or term.text.isdigit()
     if own and may_name and not term.is_possessive:
         return Term(Kind.NAME, term.text, own)  # As in "the morning walk" and "room 4".
-    if term.text in ("first", "earlier") and after is Kind.COUNT:
+    is_ordering = term.text in ("first", "last", "final", "like") and after in (
+        *NOUNS,
+        Kind.COUNT,
+        Kind.CLOCK,
+    )
+    if is_ordering or _is_greeting(terms, at):
         return term._replace(kind=Kind.FILLER)
     if term.text == "yes" and before is Kind.NAME:
         return term._replace(kind=Kind.DONE)
@@ -183,12 +210,30 @@ def _in_context(terms: Sequence[Term], at: int, named: set[str]) -> Term:
         return term._replace(kind=Kind.NOT)
     if term.text in _PART_ADJECTIVES and after in (*NOUNS, Kind.COUNT):
         return Term(Kind.PART, _PART_ADJECTIVES[term.text])
-    is_spare = term.kind in (Kind.UNKNOWN, Kind.DOWN, Kind.FROM) and term.text != "take"
+    is_spare = term.kind in (Kind.UNKNOWN, Kind.DOWN, Kind.FROM) and term.text not in (
+        "take",
+        "with",
+        "w",
+    )
     if is_spare and named.issuperset(stems(term.text)):
         return term._replace(kind=Kind.FILLER)
     if term.kind is Kind.UNKNOWN and before is Kind.ARTICLE and after in NOUNS - {Kind.NAME}:
         return term._replace(kind=Kind.VAGUE)
     return term
+
+
+def _is_greeting(terms: Sequence[Term], at: int) -> bool:
+    """As in "morning, took it" and "done, night"."""
+    term = terms[at]
+    if term.text not in ("morning", "night") or term.is_possessive or has(terms, Kind.DAY):
+        return False
+    if at == 0:
+        return (
+            not has(terms[1:2], *NOUNS, Kind.COUNT) and sum(t.kind is Kind.PART for t in terms) == 1
+        )
+    return at == len(terms) - 1 and (
+        terms[at - 1].text in ",." or has(terms[at - 1 : at], Kind.IT, Kind.DONE, Kind.DOWN)
+    )
 
 
 def _with_days_listed(terms: Sequence[Term]) -> list[Term]:

@@ -68,7 +68,7 @@ _ALERT = "text|ping|nudge|buzz|ask|tell|message|alert|poke|bug|try|remember"
 _LINES = {
     Kind.ASKING: """
         did|have|had|do|should|shall|can|could|am|was|would|will|havent|didnt|must i|we
-        did|have|do you
+        did|have|do? you
         if|whether|what|unless|until|think|thought|sure|wish|hope|guess that? i|ive|id|we
     """,
     Kind.TOOK: """
@@ -77,14 +77,14 @@ _LINES = {
         taking|takin|having|swallowing
     """,
     Kind.HAD: "had|did|got|finished|gave|meant|completed\ndone with|w",
-    Kind.DONE: "done|taken|given|complete|sorted|all_set",
-    Kind.DOWN: "down|in|gone|down_the_hatch|went_down",
+    Kind.DONE: "as? done|taken|given|complete|sorted|all_set|down_the_hatch",
+    Kind.DOWN: "down|in|gone|went_down|gone_down|down_me",
     Kind.MISSED: """
         didnt|did_not|havent|have_not|never|not actually|really|even|yet? take|taken|took|have|had
         didnt|did_not|havent|have_not|never|not actually|really|even|yet? do|done
         wasnt|werent|isnt|arent|hasnt_been|has_not_been taken
         couldnt|could_not|forgot_to take|do|have
-        missed|forgot|forgotten|skipped|none|neither
+        missed|forgot|forgotten|skipped|left_out|none|neither
         ran|run? out of
     """,
     Kind.NOT: "didnt|did_not|havent|have_not|not",
@@ -98,7 +98,7 @@ _LINES = {
     Kind.AGAIN: f"""
         {_ALERT}|remind me? again|back about|of?
         give me|us a_nudge|a_shout|a_buzz|another?
-        gimme|try_me|hit_me_up
+        gimme|try_me|hit_me_up|hmu
         send me? another reminder|text|one
         ill|will|i_will|gonna take|do|have
     """,
@@ -126,7 +126,7 @@ _LINES = {
         and|&|n|plus|then|so|but|though|tho|or|because|cos|cuz|coz|bc|incl|including|along_with
     """,
     Kind.FILLER: """
-        yes|ok|oh|ah|oops|whoops|sorry|sry|btw|actually|wait|hi|hey|hello|um|lol|haha|fyi
+        yes|ok|oh|ah|oops|whoops|sorry|sry|btw|actually|wait|hi|hey|hello|um|lol|haha|fyi|mark
         thanks|thank_you|please|dear|love|mate|x|xx|already|finally|definitely|yet|still|earlier
         is|are|was|were|has|have|been|of|safely|precisely|exactly|sharp|completely|totally
         on_time|as_usual|after_all|can_you|could_you|told_you|running_late|slept_in|up_early
@@ -136,8 +136,15 @@ _LINES = {
         was out|busy|driving|asleep|sleeping|at_work|in_a_meeting
         home|back|up now
         almost|nearly forgot
+        not just? now
+        so far
+        pal|buddy|bud|dude|bro|hun|pet|tbh|together|for_real|an_all|all_good|bye|gn|goodnight
+        good|night night|morning
     """,
-    # Read as two words, these would be a miss.
-    Kind.UNKNOWN: "didnt|did_not|havent|have_not|never miss|missed|forget|forgotten|forgot",
+    # Word by word, these would read as a miss and as a verb's particle.
+    Kind.UNKNOWN: """
+        didnt|did_not|havent|have_not|never miss|missed|forget|forgotten|forgot
+        off to
+    """,
 }
 VOCABULARY = {kind: Patterns(lines) for kind, lines in _LINES.items()}

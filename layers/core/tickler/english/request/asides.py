@@ -1,6 +1,9 @@
 """Words around a request that are neither its text nor its time, such as second thoughts."""
 
+import re
+
 from tickler.english.amending import as_time
+from tickler.english.request.text_start import VERBS
 from tickler.english.word_patterns import Patterns, Sentence
 
 SECOND_THOUGHT = Patterns("""
@@ -44,10 +47,11 @@ _OBLIGATION = Patterns("""
     i? keep|always forgetting|forget to|about?
     for? me|myself? to
     called|named|labeled|labelled
-    my|the? dr|doc|doctor|gp|nurse|they has? just? put|started me on a?
-    my|the? dr|doc|doctor|gp|nurse|they has? just? prescribed|gave me? a?
-    i|ive? was|been|got just? prescribed|put_on a?
+    the? first|second|third|next|last|other one? is
 """)
+_PRESCRIBED = re.compile(
+    r".{0,40}?\b(?:(?:put|started) me on|prescribed(?: me)?|been put on)(?: an?)? (?=\w)", re.I
+)
 _I_TAKE = Patterns("i also|usually|normally|always? take")
 _LONGEST_TIME = 8
 
@@ -93,6 +97,9 @@ def without_closing(text: str) -> str:
 
 def without_obligation(text: str) -> str:
     """The "call Mum" of "I need to call Mum"."""
+    is_errand = Sentence(text).word(0) in VERBS - {"back"}
+    if not is_errand and (prescribed := _PRESCRIBED.match(text)):
+        return text[prescribed.end() :]
     sentence = Sentence(text)
     end = _OBLIGATION.skip(sentence) or (_I_TAKE.end(sentence) or 1) - 1
     return sentence.after(end).strip() if 0 < end < len(sentence) else text

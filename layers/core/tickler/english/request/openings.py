@@ -186,7 +186,8 @@ def _making_at(sentence: Sentence, index: int) -> Opening | None:
         return None
     start = _ARTICLES.skip(sentence, verb_end)
     articles = set(sentence.words[verb_end:start])
-    is_new = not articles.isdisjoint(_INDEFINITE)
+    is_wanted = sentence.word(index) in ("need", "want") and not articles
+    is_new = is_wanted or not articles.isdisjoint(_INDEFINITE)
     if (noun := _noun_from(sentence, start, _LONGEST_LABEL)) is None:
         return None
     kind, at, end = noun

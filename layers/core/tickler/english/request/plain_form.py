@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tickler.english.amending import as_time, clauses_of
 from tickler.english.cursor import Cursor
-from tickler.english.grammar.clauses import At, Dates
+from tickler.english.grammar.clauses import At, Dates, Phases
 from tickler.english.grammar.clocks import is_marked
 from tickler.english.grammar.lengths import read_length
 from tickler.english.periods import is_length
@@ -70,6 +70,8 @@ def plain_form(opening: Opening) -> PlainForm:
     rest = without_closing(after).strip(" .!?") if Sentence(after).words else ""
     if rest and not take_warnings(rest).event.strip():
         return PlainForm(f"{_linked(before)}, {rest}", label)
+    if as_time(rest) and any(isinstance(each, Phases) for each in clauses_of(guess(before).when)):
+        return PlainForm(_joined(before.rstrip(" .,"), as_time(rest) or ""), label, is_doubt=True)
     if not rest or (time := as_time(rest)):
         is_address = len(Sentence(before)) <= _LONGEST_ADDRESS and opening.kind != "reminder"
         about = "" if is_address and not guess(before).when else before
