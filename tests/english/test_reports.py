@@ -158,6 +158,7 @@ def test_a_miss_is_on_record_as_their_word(phone, on_tuesday, time, texts, taken
         *("took my blood pressure, 134/82", "took the dog out", "did i take both"),
         *("the metformin refill is done", "took them back to the pharmacy", "took both ❌"),
         *("took both, no I didn't", "almost took both", "took both but threw up"),
+        *("i dreamt i took them", "does it show i took both", "got them out of the bottle"),
         *("it didn't taste nice", "haven't missed one yet", "will take both at 9 tomorrow"),
     ],
 )

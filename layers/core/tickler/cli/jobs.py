@@ -189,11 +189,10 @@ def unskip(job_id: str, user: str | None) -> None:
 
 @_job_command
 @click.option("--when", metavar="PHRASE", help='If not just now: "at 8am", "yesterday".')
-@click.option("--take-back", is_flag=True, help="It was marked done, and was not.")
+@click.option("--take-back", is_flag=True, help="It was not done, though it may be marked so.")
 def done(job_id: str, user: str | None, when: str | None, take_back: bool) -> None:
     """Record that a reminder was done."""
-    marked = intents.MarkNotDone if take_back else partial(intents.MarkDone, when=when)
-    _act(job_id, user, marked)
+    _act(job_id, user, partial(intents.MarkNotDone if take_back else intents.MarkDone, when=when))
 
 
 @jobs.command()

@@ -19,6 +19,8 @@ def read_claims(terms: Sequence[Term]) -> tuple[list[Claim], list[list[Term]]]:
         if found is None:
             remarks.append(clause)
         for claim in found or ():
+            # With no joint, the remark may govern it: "I dreamt I took them".
+            claim.is_doubtful |= follows_remark and not joint and claim.sense is not Sense.PUT_OFF
             claim.joint, joint, follows_remark = "." if follows_remark else joint, "", False
             if claim.sense or claim.things or claim.which or claim.when:
                 _add(claims, claim)

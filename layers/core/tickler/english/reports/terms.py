@@ -10,7 +10,7 @@ from tickler.english.grammar.clauses import At, Dates, Offset
 from tickler.english.job_names import keywords, mentions, stems
 from tickler.english.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, SPELLINGS, WEEKDAYS
 from tickler.english.medicines import is_medicine, nicknamed
-from tickler.english.reports.vocabulary import NOUNS, VOCABULARY, Kind
+from tickler.english.reports.vocabulary import NOUNS, THINGS, VOCABULARY, Kind
 from tickler.english.word_patterns import Patterns, Sentence
 
 
@@ -204,6 +204,8 @@ def _in_context(terms: Sequence[Term], at: int, named: set[str]) -> Term:
     )
     if is_ordering or _is_greeting(terms, at):
         return term._replace(kind=Kind.FILLER)
+    if term.text == "out of" and before in THINGS:
+        return Term(Kind.UNKNOWN, "out")
     if term.text == "yes" and before is Kind.NAME:
         return term._replace(kind=Kind.DONE)
     if term.kind is Kind.NO and Kind.NAME in (before, after):
