@@ -110,6 +110,11 @@ def test_what_they_have_just_taken_is_marked(phone, on_tuesday, time, texts, dos
             ["had the lisinopril at 7 and the metformin at 8 with breakfast"],
             {LISINOPRIL: "07:00", METFORMIN: "08:00"},
         ),
+        (
+            "20:00",
+            ["took both metformin doses yesterday, the night one at 9pm"],
+            {YESTERDAY[1]: "", LAST_NIGHT: "21:00"},
+        ),
         ("07:50", ["took lisinopril and metformin at 7:30"], dict.fromkeys(MORNING, "07:30")),
         (
             "09:10",
@@ -227,6 +232,39 @@ def test_on_monday_the_weekend_is_the_one_that_has_gone(phone, days):
     )
 
 
+@pytest.mark.parametrize(
+    ("second", "answer"),
+    [
+        ("Did I miss anything yesterday?", "Due yesterday at 8:30am: not confirmed"),
+        ("Which medicines have I taken today?", '6:00pm "take metformin": done at 6:10pm'),
+        ("Also can you make the lisinopril 9 am going forward?", "every day at 9:00am"),
+        ("Is it ok with wine?", 'I did not understand "Is it ok with wine?"'),
+        ("By the way I took the lisinopril yesterday at 1 pm.", "Done yesterday at 1:00pm"),
+    ],
+)
+def test_a_second_sentence_is_neither_dropped_nor_drops_the_first(
+    phone, on_tuesday, second, answer
+):
+    assert answer in on_tuesday("18:10", f"Taken. {second}")
+    assert done(phone)[EVENING] == "18:10"
+
+
+@pytest.mark.parametrize(
+    ("words", "doses"),
+    [
+        ("No, not yesterday. Today I took the lisinopril at 8", {LISINOPRIL: "08:00"}),
+        (
+            "Both are done, lisinopril at 8:05 and metformin now",
+            {LISINOPRIL: "08:05", METFORMIN: "08:40"},
+        ),
+    ],
+)
+def test_one_clause_does_not_unsettle_other_doses(phone, on_tuesday, words, doses):
+    on_tuesday("08:40", "took everything yesterday", words, "yes")
+
+    assert done(phone) == dict.fromkeys((*YESTERDAY, LAST_NIGHT), "") | doses
+
+
 def test_a_receipt_names_the_doses_that_it_leaves_open(on_tuesday):
     receipt = on_tuesday("09:10", "took the pred and the metformin")
 
@@ -260,6 +298,11 @@ def test_my_pills_are_not_the_errands_that_came_with_them(phone, on_tuesday):
         (["give me 20 min i need to eat first"], ["take lisinopril", "take metformin"]),
         (["Driving. Text me again at 9"], ["take lisinopril", "take metformin"]),
         (["took the lisinopril. remind me about the metformin in 20"], ["take metformin"]),
+        (["I am out, can you remind me at 9 instead?"], ["take lisinopril", "take metformin"]),
+        (
+            ["Took the lisinopril. I will take the metformin after breakfast, remind me at 9."],
+            ["take metformin"],
+        ),
         (["took the lisinopril", "snooze 20"], ["take metformin"]),
     ],
 )

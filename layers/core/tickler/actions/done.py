@@ -130,10 +130,10 @@ def _done_together(
 def _still_to_mark(
     ctx: ActionContext, meant: Sequence[DueTime], *, is_counted: bool
 ) -> list[DueTime]:
-    """Less what is done already, and what they have said was not, unless that leaves none."""
-    left = [each for each in meant if each.denied_at != ctx.said_at]
+    """Less what this message has settled and, unless that leaves none, what an earlier one did."""
+    left = [each for each in meant if each.told_at != ctx.said_at]
     undone = [each for each in left if not each.is_done]
-    return [each for each in undone if is_counted or not each.denied_at] or undone or left
+    return [each for each in undone if is_counted or not each.told_at] or undone or left
 
 
 @action

@@ -32,7 +32,7 @@ def mark_not_done(ctx: ActionContext, intent: MarkNotDone) -> Result:
     if past or intent.count or intent.several or not isinstance(ref, Named | WithIds | None):
         if found := times_meant(ctx, intent, past):
             return _deny_all(ctx, found, intent)
-        if not ref:
+        if not isinstance(ref, Named | WithIds) or intent.several:
             return Result(text=replies.not_marked([]))
     if isinstance(ref, Named | WithIds):
         jobs = job_search.select_delivered(ctx, ref)

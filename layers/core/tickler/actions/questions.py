@@ -68,6 +68,10 @@ def decline(ctx: ActionContext, intent: intents.Decline) -> Result:
         return Result(
             text=f"My question about {quoted(intent.unset, 40)} had no answer, so it is not set."
         )
+    if intent.unread:
+        return Result(
+            text=f"I did not understand {quoted(intent.unread, 60)}, so that part changed nothing."
+        )
     if intent.unrecorded:
         about = quoted(intent.unrecorded, 40)
         return Result(text=f"My question about {about} had no answer, so that is not recorded.")

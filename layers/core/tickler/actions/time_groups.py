@@ -39,9 +39,10 @@ class DueTime(NamedTuple):
         return self.occurrence is not None and self.occurrence.done is not None
 
     @property
-    def denied_at(self) -> datetime | None:
-        denial = self.occurrence and self.occurrence.denial
-        return denial.said_at if denial else None
+    def told_at(self) -> datetime | None:
+        """When they said that it was done, or that it was not."""
+        word = self.occurrence and (self.occurrence.done or self.occurrence.denial)
+        return word.said_at if word else None
 
 
 def times_meant(
@@ -52,11 +53,9 @@ def times_meant(
     group = _group(ctx, intent, _fitting(ctx, intent, past), past)
     come = [each for each in group if each.occurrence]
     if intent.several == "rest":
-        group, come = (
-            [each for each in found if not each.is_done] or found for found in (group, come)
-        )
+        group, come = ([each for each in found if not each.is_done] for found in (group, come))
     undone = [each for each in come or group if not each.is_done]
-    unsettled = [each for each in undone if not each.denied_at]
+    unsettled = [each for each in undone if not each.told_at]
     if intent.count:
         options = (come, undone, unsettled, group, [each for each in group if not each.is_done])
         counted = next((each for each in options if len(each) == intent.count), None)

@@ -65,11 +65,10 @@ def _left_unset(question: Question, text: str) -> list[Intent]:
     """A skimmed question can pass for a receipt, so they are told, unless they are asking again."""
     if _is_about_marks(question):
         return [intents.Decline(unrecorded=question.request_text)]
-    left = question.ask.partial
-    is_unset = (
-        isinstance(left, CreateJob) and left.prompt and not keywords(left.prompt) & keywords(text)
-    )
-    return [intents.Decline(left.prompt)] if is_unset and isinstance(left, CreateJob) else []
+    offered = [intent for choice in question.ask.choices[:1] for intent in choice.intents]
+    asked = [question.ask.partial] if question.ask.partial else offered
+    texts = [each.prompt for each in asked if isinstance(each, CreateJob) and each.prompt]
+    return [intents.Decline(each) for each in texts if not keywords(each) & keywords(text)]
 
 
 def _is_about_marks(question: Question) -> bool:

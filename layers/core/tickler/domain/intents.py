@@ -554,6 +554,8 @@ class Decline(Intent):
     """The text of the reminder that is therefore not set, if they may not know that."""
     unrecorded: str | None = None
     """The same, of words about what was done."""
+    unread: str | None = None
+    """A sentence that could not be read, in a message whose others could."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from tickler.domain.view import View
 from tickler.english.amending import as_time
 from tickler.english.commands.forms import command_form, without_courtesy
 from tickler.english.job_names import matching, stems
-from tickler.english.messages import stands_alone
+from tickler.english.parts import stands_alone
 from tickler.english.request.asides import SECOND_THOUGHT
 from tickler.english.request.guess import guess
 from tickler.english.request.mentions import read_name
@@ -74,7 +74,8 @@ _AFTER_A_TIME = Patterns("""
 _AROUND_A_NUMBER = {"the", "number", "no", "option", "and", "&", "please", "just"}
 _LONGEST_NAME = 3
 _CALL_IT = re.compile(
-    r"(?:(?:no|yes|ok|but|just),? )*(?:(?:call|name) it|it'?s called|it should say)(?: just)?"
+    r"(?:(?:no|yes|ok|but|just|please|that(?:'?s| is) right),? )*"
+    r"(?:(?:call|name) it|it'?s called|it should say)(?: just)?"
     r" (?!off$)(?P<text>.+)",
     re.I,
 )

@@ -196,7 +196,8 @@ def do_at(view: View, name: str, rest: str) -> Intent | None:
 @commands.reads(r"make (?P<rest>.+)")
 def make_it(view: View, rest: str) -> Intent | None:
     """As in "make the evening pills 6:30", of a job that is set. "Make the beds at 9" is not."""
-    moved = None if re.search(r" (?:at|on|by|every) ", rest, re.I) else move(view, "make", rest)
+    is_errand = re.search(r" (?:at|on|by|every) ", rest, re.I) and not _FOR_GOOD.search(rest)
+    moved = None if is_errand else move(view, "make", rest)
     named = moved.job if isinstance(moved, EditJob) and moved.when else None
     jobs = matching(view, view.jobs(), named.words) if isinstance(named, Named) else []
     return moved if jobs and not any(mentions(job.name, "make") for job in jobs) else None

@@ -68,6 +68,7 @@ def when_last(view: View, rest: str) -> Intent | None:
 
 
 @commands.reads(
+    r"(?:show|tell)(?: me)? what i (?:have )?missed(?P<rest>| .+)",
     r"(?:what|anything|what else) (?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?)(?P<rest>| .+)",
     r"(?:did|have) i (?:miss(?:ed)?|forg[eo]t(?:ten)?) (?:any|some)(?:thing| \w+)??"
     r"(?P<rest>| (?:this|last|to|yest|on|in|over|at)\w*\b.*)",
@@ -91,7 +92,8 @@ def how_did_i_do(view: View, rest: str) -> Intent | None:
 
 
 @commands.reads(
-    r"what (?:did|have) i (?:do|done|take|taken|had|get done|got done|finish(?:ed)?)(?P<rest>| .+)"
+    r"(?:what|which)(?: all| \w+s)? (?:did|have) i "
+    r"(?:do|done|take|taken|had|get done|got done|finish(?:ed)?)(?: so far)?(?P<rest>| .+)"
 )
 def what_did_i_do(view: View, rest: str) -> Intent | None:
     topic, days = take_past(view, rest)

@@ -15,7 +15,7 @@ from tickler.domain.view import View, jobs_with_unanswered
 from tickler.english.medicines import is_medicine
 from tickler.english.reports.claims import read_claims
 from tickler.english.reports.clauses import Claim, Sense, Times
-from tickler.english.reports.doubts import is_a_report, is_sure, with_clues
+from tickler.english.reports.doubts import asks_for_something, is_a_report, is_sure, with_clues
 from tickler.english.reports.meaning import intents_of
 from tickler.english.reports.terms import Term, has, terms_of
 from tickler.english.reports.vocabulary import VERBS, Kind
@@ -23,10 +23,12 @@ from tickler.english.time_filter import HOURS_OF, NIGHT_ENDS
 from tickler.recurrence.formatting import say_time
 from tickler.recurrence.instants import to_wall
 
+__all__ = ["Report", "asks_for_something", "read_report"]
+
 _LONGEST = 400
 _JUST_SAID = timedelta(minutes=15)
 _DENYING_SIGNS = re.compile("[❌❎✖🚫👎🤮]")
-_THEN_A_QUESTION = re.compile(r"(?P<told>[^?]*[.!\n])[^.!?\n]*\?\W*")
+_POLITE_REQUEST = re.compile(r"\b(?:can|could|would|will) (?:you|u) [^?.]*\?", re.I)
 
 
 class Report(NamedTuple):
@@ -38,10 +40,9 @@ def read_report(view: View, message: str) -> Report | None:
     """With a model, code is sure only of a report that has no other words in it."""
     if len(message) > _LONGEST or _DENYING_SIGNS.search(message):
         return None
-    asks = _THEN_A_QUESTION.fullmatch(message)
-    if "?" in message and not asks:
+    if "?" in _POLITE_REQUEST.sub("", message):
         return None
-    terms = _terms(view, asks["told"] if asks else message)
+    terms = _terms(view, message)
     claims, remarks = read_claims(terms)
     marked = _just_marked(view, claims)
     are_entries = any(Kind.CLOCK in claim.when for claim in claims) and all(map(_is_dose, claims))
@@ -50,8 +51,9 @@ def read_report(view: View, message: str) -> Report | None:
     if not is_a_report(claims, remarks, follows_done=bool(marked)):
         return None
     is_for_model = view.has_model and (remarks or any(claim.has_remark for claim in claims))
-    is_plain = is_sure(claims, remarks, terms) and not (asks or is_for_model)
-    claims = claims if is_plain else [with_clues(claim, remarks) for claim in claims]
+    is_plain = is_sure(claims, remarks, terms) and not is_for_model
+    if not is_plain:
+        claims = [with_clues(claim, remarks, points_back=has(terms, Kind.SAME)) for claim in claims]
     asked = [*_taken_back(claims, marked), *intents_of(view, claims)]
     return Report(asked, is_plain)
 
@@ -81,6 +83,9 @@ def _completed(view: View, claim: Claim, marked: Sequence[Job], *, is_entry: boo
         claim = replace(claim, sense=Sense.DONE, others=claim.others | {Kind.SAME})
     elif claim.sense is None and (is_entry or _is_singled_out(claim)):
         claim = replace(claim, sense=Sense.DONE, is_doubtful=True)
+        corrected = [job for thing in claim.things for job in thing.jobs if job in marked]
+        if corrected and not claim.day:
+            claim.when[Kind.DAY] = _time_of_last_mark(view, corrected[0]).get(Kind.DAY, "today")
     if (
         Kind.SAME in claim.others
         and marked

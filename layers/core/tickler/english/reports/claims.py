@@ -24,7 +24,7 @@ def read_claims(terms: Sequence[Term]) -> tuple[list[Claim], list[list[Term]]]:
             claim.joint, joint, follows_remark = "." if follows_remark else joint, "", False
             if claim.sense or claim.things or claim.which or claim.when:
                 _add(claims, claim)
-            elif claims:
+            elif claims and Kind.SUBJECT not in claim.others:
                 claims[-1].others |= claim.others
         follows_remark = found is None
     for last, claim in pairwise(claims):
@@ -37,9 +37,18 @@ def _add(claims: list[Claim], claim: Claim) -> None:
     last = claims[-1] if claims else None
     if last and claim.verb and claim.verb.kind is Kind.EXCEPT and last.things:
         last.sense = last.sense or Sense.DONE
-    if last and claim.sense is Sense.DONE and not (last.things or last.which or last.when):
+    is_bare = last and not (last.things or last.which or last.when)
+    if last and is_bare and (last.sense, claim.sense) == (Sense.NOT_DONE, Sense.DONE):
         last.sense = None  # As in "forgot, just took it".
-    if last is None or (last.sense and claim.sense and last.sense is not claim.sense):
+    if (
+        last is None
+        or (last.sense and claim.sense and last.sense is not claim.sense)
+        or (
+            last.sense
+            and not (last.things or last.which or last.when)
+            and _changes_subject(last, claim)
+        )
+    ):
         claims.append(claim)
     elif not (last.things or last.which or (last.sense and last.when)):
         # As in "Yesterday, I took it" and "Done. Took both".
@@ -50,6 +59,12 @@ def _add(claims: list[Claim], claim: Claim) -> None:
         claims[-1] = _merged(last, claim)
     else:
         claims.append(claim)
+
+
+def _changes_subject(last: Claim, claim: Claim) -> bool:
+    """As in "Done. I took the iron yesterday", where the "done" is of what has just come."""
+    is_aside = claim.day not in (None, "today") or Kind.TOO in last.others | claim.others
+    return bool(claim.things or claim.which) and not claim.has_pronouns_only and is_aside
 
 
 def _merged(first: Claim, second: Claim) -> Claim:

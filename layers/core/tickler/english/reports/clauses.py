@@ -127,7 +127,9 @@ def read_clause(clause: Sequence[Term]) -> list[Claim] | None:
         read, rest = _until_unread(clause)
         is_stated = any(term.text in ("is", "are", "was", "were", "still") for term in read)
         is_item = (
-            (has(read, *THINGS) or _has_possessive(read)) and _is_manner(rest) and not is_stated
+            (has(read, *THINGS, Kind.CLOCK) or _has_possessive(read))
+            and _is_manner(rest)
+            and not is_stated
         )
         return _with_rest(_claims(read), rest) if is_item or not rest else None
     verb, head = clause[at], [term for term in clause[:at] if term.kind is not Kind.NO]
@@ -187,7 +189,10 @@ def _is_of_something_else(
     if lead and (lead[-1].text in _AUXILIARIES or has(lead, *NOUNS)):
         return True
     if _SENSES[verb.kind] is Sense.PUT_OFF:
-        return bool(rest) and rest[0].text not in ("when", "once", "instead")
+        is_plan = verb.text.endswith(("take", "do", "have")) and _is_manner(rest)
+        return bool(rest) and not is_plan and rest[0].text not in ("when", "once", "instead")
+    if verb.text == "not" and not (has(read, *THINGS) or _has_possessive(read)):
+        return True  # It corrects something else: "not yesterday", "not at 8".
     if verb.text in ("taking", "takin", "having", "swallowing") and not has(
         read, Kind.NOW, Kind.EARLY
     ):

@@ -23,10 +23,17 @@ _HEDGES = Patterns("""
 _REQUESTS = Patterns("""
     remind|reminder|snooze|move|change|skip|delete|cancel|stop|pause|mute|set|make|add|rename|undo
 """)
+_ASKING = Patterns("also|and|so? what|whats|when|which|how|why|list|show|did_i|have_i|can_you")
 _EXCUSES = Patterns("""
     im|i_am|were|we_are|still|at|in|on|not|no|cant|i_cant|cannot|busy|out|about_to|ugh|havent|just
 """)
 _FIRST = Patterns("first|eat|eaten|food")
+
+
+def asks_for_something(sentence: str) -> bool:
+    """Whether it is a question or a request, and so no mere remark."""
+    words = Sentence(sentence)
+    return "?" in sentence or _REQUESTS.occurs_in(words) or bool(_ASKING.end(words))
 
 
 def is_a_report(claims: Sequence[Claim], remarks: Remarks, *, follows_done: bool) -> bool:
@@ -38,8 +45,6 @@ def is_a_report(claims: Sequence[Claim], remarks: Remarks, *, follows_done: bool
         verb.kind in (Kind.NOT, Kind.EXCEPT) for verb in verbs
     )
     if (is_bare or any(verb.text == "meant" for verb in verbs)) and not follows_done:
-        return False
-    if is_bare and any(verb.text == "not" for verb in verbs) and not all(c.things for c in claims):
         return False
     return all(_is_timely(claim, remarks) for claim in claims)
 
@@ -59,8 +64,11 @@ def is_sure(claims: Sequence[Claim], remarks: Remarks, terms: Sequence[Term]) ->
     return not (done and (is_hedged or is_withdrawn))
 
 
-def with_clues(claim: Claim, remarks: Remarks) -> Claim:
-    """The likeliest reading of a doubtful claim, with the name or past day that a remark gives."""
+def with_clues(claim: Claim, remarks: Remarks, *, points_back: bool) -> Claim:
+    """The likeliest reading of a doubtful claim, with the name or past day that a remark gives.
+
+    A weekday may as well be to come, unless the message `points_back` with "that day".
+    """
     if claim.sense is Sense.PUT_OFF:
         return claim
     terms = [term for remark in remarks for term in remark]
@@ -69,11 +77,8 @@ def with_clues(claim: Claim, remarks: Remarks) -> Claim:
         claim = replace(claim, things=[Thing()])
         claim.things[0].add(names[0])
     days = [at for at, term in enumerate(terms) if _is_past_day(term)]
-    if (
-        len(days) == 1
-        and terms[days[0]].text == "yesterday"
-        and not (claim.day or Kind.NOW in claim.others)
-    ):
+    is_meant = len(days) == 1 and (points_back or terms[days[0]].text == "yesterday")
+    if is_meant and not (claim.day or Kind.NOW in claim.others):
         said = terms[days[0] : days[0] + 2]
         times = {term.kind: term.text for term in said if term.kind in (Kind.DAY, Kind.PART)}
         claim = replace(claim, when=times | claim.when)

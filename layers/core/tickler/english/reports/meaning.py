@@ -24,7 +24,7 @@ def intents_of(view: View, claims: Sequence[Claim]) -> list[Intent]:
 def _rank(intent: Intent) -> tuple[bool, bool, bool]:
     is_done, several = isinstance(intent, intents.MarkDone), getattr(intent, "several", None)
     is_named = isinstance(intents.subject(intent), Named | WithIds)
-    is_plural = bool(several or getattr(intent, "count", None) or not is_named)
+    is_plural = bool(several or (getattr(intent, "count", None) or 0) > 1 or not is_named)
     return isinstance(intent, intents.Snooze), several == "rest", is_done and is_plural
 
 

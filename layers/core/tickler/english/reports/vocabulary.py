@@ -102,7 +102,7 @@ _LINES = {
         send me? another reminder|text|one
         ill|will|i_will|gonna take|do|have
     """,
-    Kind.REMIND: f"{_ALERT}|remind me about|of?",
+    Kind.REMIND: f"{_ALERT}|remind me about|of|for?",
     Kind.NO: "no",
     Kind.PILL: "pill|pil|tablet|tab|capsule|med|dose|shot|injection",
     Kind.PILLS: """
@@ -116,22 +116,24 @@ _LINES = {
     Kind.REST: "other|others|rest|remaining|else",
     Kind.NOW: "now|just_now|right_now|rn|just|just_this_minute",
     Kind.EARLY: "a? bit|little|day? early|ahead_of_time|in_advance",
-    Kind.SAME: "at? the? same time as_the_others?\nsame",
+    Kind.SAME: "at? the? same time as_the_others?\nsame|that_day",
     Kind.SUBJECT: "i|ive|im|we|weve|i_am",
     Kind.ARTICLE: "the|my|me",
     Kind.FROM: "from|for",
     Kind.ONLY: "only",
-    Kind.TOO: "too|also|as_well|aswell|again",
+    Kind.TOO: "too|also|as_well|aswell|again|btw|by_the_way",
     Kind.JOINT: """
         and|&|n|plus|then|so|but|though|tho|or|because|cos|cuz|coz|bc|incl|including|along_with
     """,
     Kind.FILLER: """
-        yes|ok|oh|ah|oops|whoops|sorry|sry|btw|actually|wait|hi|hey|hello|um|lol|haha|fyi|mark
+        yes|ok|oh|ah|oops|whoops|sorry|sry|actually|wait|hi|hey|hello|um|lol|haha|fyi|mark
         thanks|thank_you|please|dear|love|mate|x|xx|already|finally|definitely|yet|still|earlier
         is|are|was|were|has|have|been|of|safely|precisely|exactly|sharp|completely|totally
-        on_time|as_usual|after_all|can_you|could_you|told_you|running_late|slept_in|up_early
+        on_time|as_usual|after_all|told_you|running_late|slept_in|up_early
+        can|could|would|will you
+        really|along_with_it|with_it
         a? bit|little|day? late
-        forgot|forgotten|meant to tell|say|text|reply|answer|respond|confirm|log you|it|back?
+        just? forgot|forgotten|meant to tell|say|text|reply|answer|confirm|log you|it|back? that?
         didnt|never reply|replied|text|texted|answer|answered|tell_you
         was out|busy|driving|asleep|sleeping|at_work|in_a_meeting
         home|back|up now

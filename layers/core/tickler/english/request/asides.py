@@ -50,7 +50,9 @@ _OBLIGATION = Patterns("""
     the? first|second|third|next|last|other one? is
 """)
 _PRESCRIBED = re.compile(
-    r".{0,40}?\b(?:(?:put|started) me on|prescribed(?: me)?|been put on)(?: an?)? (?=\w)", re.I
+    r".{0,80}?\b(?:(?:put|started) me on|prescribed(?: me)?|been put on)(?: an?)? (?=\w)"
+    r"|my \w+\. i take ",
+    re.I,
 )
 _I_TAKE = Patterns("i also|usually|normally|always? take")
 _LONGEST_TIME = 8
@@ -99,7 +101,7 @@ def without_obligation(text: str) -> str:
     """The "call Mum" of "I need to call Mum"."""
     is_errand = Sentence(text).word(0) in VERBS - {"back"}
     if not is_errand and (prescribed := _PRESCRIBED.match(text)):
-        return text[prescribed.end() :]
+        return re.sub(r"(?i)\. it(?:'?s| is)?\W*$", "", text[prescribed.end() :])
     sentence = Sentence(text)
     end = _OBLIGATION.skip(sentence) or (_I_TAKE.end(sentence) or 1) - 1
     return sentence.after(end).strip() if 0 < end < len(sentence) else text

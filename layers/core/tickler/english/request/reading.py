@@ -10,7 +10,7 @@ from tickler.domain.intents import Ask, CreateJob, Decline, Intent, Snooze
 from tickler.domain.job_text import MAX_PROMPT_LENGTH, checked_prompt
 from tickler.domain.view import View
 from tickler.english.amending import clauses_of
-from tickler.english.grammar.clauses import At, Dates, Every, Offset, Phases, Step
+from tickler.english.grammar.clauses import At, Dates, Every, Offset, Phases, Step, TimesPer
 from tickler.english.meaning.context import PhraseContext
 from tickler.english.medicines import may_be_a_dose
 from tickler.english.request import asides, leftovers
@@ -287,10 +287,12 @@ def _shared_days(
     def has(at: int, *kinds: type) -> bool:
         return any(isinstance(clause, kinds) for clause in clauses_of(times[at]))
 
-    if has(index, Dates, Every, Step, Offset):
+    if has(index, Dates, Every, Step, Offset, TimesPer):
         return [], True
     for other in (*reversed(range(index)), *range(index + 1, len(requests))):
         opens = requests[other].startswith(times[other].split(" ")[0])
+        if has(other, TimesPer):  # How often another is taken says only that this is daily too.
+            return ([] if has(other, Dates) else ["every day"]), False
         if has(other, Dates, Every) and (has(other, At) or (opens and other < index)):
             return [times[other]], other < index
     return [], True
