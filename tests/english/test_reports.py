@@ -4,6 +4,7 @@ Lisinopril is due at 8:30am, metformin at 8:30am and 6pm, and prednisone at 9am.
 """
 
 import json
+import random
 
 import pytest
 
@@ -17,6 +18,11 @@ PREDNISONE, EVENING, LAST_NIGHT = (
     "Mon 18:00 metformin",
 )
 YESTERDAY = "Mon 08:30 lisinopril", "Mon 08:30 metformin", "Mon 09:00 prednisone"
+WORDS = """
+    took had done didnt take missed not except skipping only both all it them the other two my
+    pills pred metformin lisinopril last nights yesterday this morning at 8 9:15 and but , . too
+    no i now early remind me again in 20 same monday with dinner
+"""
 
 
 @pytest.fixture
@@ -59,6 +65,7 @@ def missed(world):
         ("08:40", ["took all 3"], MORNING),
         ("08:40", ["took all 3", "yes"], (*MORNING, PREDNISONE)),
         ("08:40", ["took lisinopril", "metformin too"], MORNING),
+        ("08:40", ["took lisinopril", "only just took the metformin"], MORNING),
         ("08:40", ["took metformin 500"], [METFORMIN]),
         ("09:10", ["all taken"], (*MORNING, PREDNISONE)),
         ("09:10", ["pred done", "and the other two"], (*MORNING, PREDNISONE)),
@@ -163,6 +170,7 @@ def test_a_miss_is_on_record_as_their_word(phone, on_tuesday, time, texts, taken
         *("took my blood pressure, 134/82", "took the dog out", "did i take both"),
         *("the metformin refill is done", "took them back to the pharmacy", "took both ❌"),
         *("took both, no I didn't", "almost took both", "took both but threw up"),
+        *("got it", "got them thanks"),
         *("i dreamt i took them", "does it show i took both", "got them out of the bottle"),
         *("it didn't taste nice", "haven't missed one yet", "will take both at 9 tomorrow"),
     ],
@@ -263,6 +271,45 @@ def test_one_clause_does_not_unsettle_other_doses(phone, on_tuesday, words, dose
     on_tuesday("08:40", "took everything yesterday", words, "yes")
 
     assert done(phone) == dict.fromkeys((*YESTERDAY, LAST_NIGHT), "") | doses
+
+
+def test_any_jumble_of_a_reports_words_is_answered(phone, on_tuesday):
+    chance = random.Random(4)
+    on_tuesday("09:10", "took both")
+
+    for _ in range(60):
+        text = " ".join(chance.choices(WORDS.split(), k=chance.randint(2, 9)))
+        assert "something went wrong" not in (phone.text(text) or ""), text
+        phone.clock.advance(minutes=1)
+
+
+@pytest.mark.parametrize(
+    ("time", "words"),
+    [
+        (
+            "12:00",
+            "We are out. Remind me about the metformin at 9 PM instead of 6, for tonight only?",
+        ),
+        ("18:10", "I ate late, so I will take the metformin tonight instead. Remind me at 9 PM."),
+    ],
+)
+def test_a_dose_at_another_time_instead_is_no_second_reminder(phone, on_tuesday, time, words):
+    on_tuesday(time, words, "yes")
+    phone.run_until("21:05")
+
+    assert phone.arrivals()[-1].startswith("Tue 5 21:00")
+    assert len(phone.jobs()) == 3
+
+
+def test_what_they_had_told_me_is_not_told_again(phone, on_tuesday):
+    words = "I told you last night that I had taken the metformin. Please mark it as missed."
+    on_tuesday("08:40", "took last nights metformin", words, "yes")
+
+    assert (done(phone), missed(phone)) == ({}, {LAST_NIGHT})
+
+
+def test_they_can_ask_when_a_course_ends(on_tuesday):
+    assert "20mg Thu 7 Jan to Sat 9 Jan" in on_tuesday("12:00", "When does my prednisone end?")
 
 
 def test_a_receipt_names_the_doses_that_it_leaves_open(on_tuesday):

@@ -67,8 +67,8 @@ _BEFORE_A_TIME = Patterns("""
 """)
 _AFTER_A_TIME = Patterns("""
     please|thanks|then|maybe|instead|i_think|i_guess|ok
-    would|will|should be good|great|fine|ok|best
-    is good|great|fine|ok|best
+    would|will|should be good|great|fine|ok|best|better
+    is good|great|fine|ok|best|better
     works|will_do
 """)
 _AROUND_A_NUMBER = {"the", "number", "no", "option", "and", "&", "please", "just"}
@@ -132,7 +132,8 @@ def _with_remark(view: View, question: Question, text: str) -> Answer | None:
     found = re.fullmatch(r"(?P<answer>(?:yes|no)\b[^,.!]*)[,.!] (?P<remark>.+)", text, re.I)
     if found is None or not question.ask.choices or stands_alone(view, found["remark"]):
         return None
-    if guess(found["remark"]).when or _QUALIFYING.occurs_in(Sentence(found["remark"])):
+    is_qualified = text[0] in "yY" and _QUALIFYING.occurs_in(Sentence(found["remark"]))
+    if is_qualified or guess(found["remark"]).when:
         return None
     return read_answer(view, question, found["answer"])
 

@@ -20,6 +20,7 @@ from tickler.english.job_names import (
     names_any,
     nearly_matching,
 )
+from tickler.english.medicines import is_medicine
 from tickler.english.queries import read_query
 from tickler.english.remarks import (
     JOINT,
@@ -78,6 +79,11 @@ def read_requests(view: View, message: str) -> list[Intent]:
         has_text = isinstance(found[0], Ask) and found[0].blank != "what"
         if excused and (has_text or isinstance(found[0], CreateJob)):
             return [intents.Snooze(None, excused, only_after_delivery=True, otherwise=found[0])]
+        is_doubled = _may_double_a_dose(view, message, found[0])
+        if is_doubled and (moved := _one_clause(view, message)):
+            return moved
+        if is_doubled and isinstance(found[0], CreateJob) and len(found) == 1:
+            return [_confirm(f"Shall I add a new reminder, {describe(view, found[0])}?", *found)]
         if len(found) == 1 and (names_no_job(view, found[0]) or _runs_on(found[0])):
             return _one_clause(view, message) or _of_a_contact(view, text, found[0]) or found
         return found
@@ -98,6 +104,14 @@ def read_requests(view: View, message: str) -> list[Intent]:
         if _is_set_off(message, first) and (errand := read_errand(view, without_courtesy(last))):
             return errand
     raise NotUnderstood
+
+
+def _may_double_a_dose(view: View, message: str, asked: Intent) -> bool:
+    """Whether a new reminder is more likely a medicine's, at another time "instead"."""
+    is_new = isinstance(asked.partial if isinstance(asked, Ask) else asked, CreateJob)
+    if not (is_new and re.search(r"\binstead\b", message, re.I)):
+        return False
+    return any(is_medicine(job) and keywords(job.name) & keywords(message) for job in view.jobs())
 
 
 def _runs_on(command: Intent) -> bool:

@@ -10,9 +10,9 @@ from tickler.domain.view import View
 from tickler.english.time_filter import TimeFilter
 from tickler.recurrence.formatting import say_duration, say_short_date
 from tickler.wording.calendar import titles
-from tickler.wording.courses import name_at
+from tickler.wording.courses import course_dates, name_at
 from tickler.wording.jobs import name, outlook
-from tickler.wording.text import counted, lines, times, when
+from tickler.wording.text import counted, lines, sentences, times, when
 
 _MOST_TIMES = 500
 _LONGEST_WAIT = timedelta(days=1)
@@ -57,7 +57,7 @@ def on_topic(view: View, jobs: Sequence[Job], *, is_near: bool) -> str:
         others = len(view.jobs())
         see = f' Say "list" to see your {counted(others, "job")}.' if others else ""
         return f"Nothing like that is set.{see}" if others else "Nothing is scheduled yet."
-    said = lines([outlook(view, job) for job in jobs])
+    said = lines([sentences(outlook(view, job), course_dates(view, job)) for job in jobs])
     return f"Nothing fits that exactly. The nearest:\n{said}" if is_near else said
 
 

@@ -129,19 +129,25 @@ def _left_open(view: View, changes: Sequence[JobChange]) -> str | None:
         for mark in job.last_marks
         if mark.now and is_medicine(job) and (run := view.run(job, mark.run))
     ]
-    left = []
-    for job in () if view.on_page or view.in_room else view.jobs():
-        last, reach = job.last_run_at, _WITH_A_MEDICINE if is_medicine(job) else ON_TIME
-        is_near = last and any(abs(last - due) <= reach for due in dues)
-        if is_near and job not in marked and job.done_occurrence < (job.latest_occurrence or 0):
-            waiting = open_occurrence(view, job)
-            is_put_off = (run := pending_run(view, job)) and run.cause == "snooze"
-            left += (
-                [job]
-                if waiting and not (waiting.denial or is_put_off or job.schedule.warnings)
-                else []
-            )
+    others = () if view.on_page or view.in_room else view.jobs()
+    left = [
+        job for job in others if job not in marked and _came_with(job, dues) and _is_left(view, job)
+    ]
     return f"Not confirmed yet: {names(left)}." if left else None
+
+
+def _came_with(job: Job, dues: Sequence[datetime]) -> bool:
+    last, reach = job.last_run_at, _WITH_A_MEDICINE if is_medicine(job) else ON_TIME
+    return last is not None and any(abs(last - due) <= reach for due in dues)
+
+
+def _is_left(view: View, job: Job) -> bool:
+    """Whether its last time is open, and they have said nothing of it."""
+    is_moved = job.moved_time is not None and job.moved_time.due > view.now
+    if is_moved or job.schedule.warnings or job.done_occurrence >= (job.latest_occurrence or 0):
+        return False
+    waiting, run = open_occurrence(view, job), pending_run(view, job)
+    return waiting is not None and not (waiting.denial or (run and run.cause == "snooze"))
 
 
 def _extras(view: View, change: JobChange) -> Iterator[str]:

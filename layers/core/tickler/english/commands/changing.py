@@ -40,8 +40,9 @@ _ITS_TIME = re.compile(
 _INSTEAD = re.compile(r",? (?:instead(?: of (?P<old>.+))?|(?:rather than|not) (?P<was>.+))$", re.I)
 _THIS_ONCE = re.compile(
     r",? (?:(?:just|only) (?:for )?"
-    r"(?:(?:this|the) (?:once|time|one)|(?P<day>today|tonight|tomorrow|this week))"
-    r"|(?P<alone>today|tonight|tomorrow|this week) only"
+    r"(?:(?:this|the|that) (?:once|time|(?:one )?day|one)"
+    r"|(?P<day>today|tonight|tomorrow|this week))"
+    r"|(?:for )?(?P<alone>today|tonight|tomorrow|this week) only"
     r"|(?:for )?this (?:once|time)(?: only)?)$",
     re.I,
 )
@@ -203,9 +204,11 @@ def make_it(view: View, rest: str) -> Intent | None:
     return moved if jobs and not any(mentions(job.name, "make") for job in jobs) else None
 
 
-@commands.reads(r"remind me (?:about|of|to) (?P<rest>.+ instead(?: of (?P<old>.+))?)")
-def move_instead(view: View, rest: str, old: str | None) -> Intent | None:
-    moved = move(view, "move", rest) if old is None or as_time(old) else None
+@commands.reads(r"remind me (?:about|of|to) (?P<rest>.+ instead\b.*)")
+def move_instead(view: View, rest: str) -> Intent | None:
+    instead = _INSTEAD.search(_THIS_ONCE.sub("", rest))
+    is_of_time = instead and (not instead["old"] or as_time(instead["old"]))
+    moved = move(view, "move", rest) if is_of_time else None
     return moved if isinstance(moved, EditJob) and moved.when else None
 
 

@@ -79,6 +79,16 @@ def what_did_i_miss(view: View, rest: str) -> Intent | None:
 
 
 @commands.reads(
+    r"when (?:does|will|do i) (?P<name>.+?) (?:end|finish|stop|run out)",
+    r"how many (?:more )?(?:days|doses) of (?P<name>.+?)(?: do i have| are| have i got)?(?: left)?",
+)
+def when_it_ends(view: View, name: str) -> Intent | None:
+    courses = [job for job in view.jobs() if job.schedule.course]
+    meant = courses if re.fullmatch(IT, name, re.I) else matching(view, view.jobs(), name)
+    return intents.FindJobs(meant[0].id) if len(meant) == 1 else None
+
+
+@commands.reads(
     r"how (?:well )?(?:did|have|am) i (?:do|done|doing|been doing)(?: (?:with|on))?(?P<rest>| .+)",
     r"how (?:many|often)(?: times| doses)? (?:(?:did|have) i |\w+ (?=took ))(?P<rest>.+)",
     r"(?:show (?:me )?)?(?:my )?(?:record|log|adherence|stats)(?: (?:of|for))?(?P<rest>| .+)",
@@ -93,7 +103,8 @@ def how_did_i_do(view: View, rest: str) -> Intent | None:
 
 @commands.reads(
     r"(?:what|which)(?: all| \w+s)? (?:did|have) i "
-    r"(?:do|done|take|taken|had|get done|got done|finish(?:ed)?)(?: so far)?(?P<rest>| .+)"
+    r"(?:do|done|take|taken|had|get done|got done|finish(?:ed)?)(?: so far)?(?P<rest>| .+)",
+    r"(?:show|tell) me what i(?:'?ve| have)? (?:done|took|taken|had)(?: so far)?(?P<rest>| .+)",
 )
 def what_did_i_do(view: View, rest: str) -> Intent | None:
     topic, days = take_past(view, rest)

@@ -1,22 +1,10 @@
 """Cutting a report into clauses, and reading each as claims or as a remark."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
 
-from tickler.domain.job import Job
+from tickler.english.reports.claim import Claim, Sense, Thing
 from tickler.english.reports.terms import Term, has
 from tickler.english.reports.vocabulary import NOUNS, THINGS, TIMES, Kind
-
-Times = dict[Kind, str]
-
-
-class Sense(Enum):
-    DONE = auto()
-    NOT_DONE = auto()
-    SKIPPED = auto()
-    PUT_OFF = auto()
-
 
 _SENSES = {
     **dict.fromkeys((Kind.TOOK, Kind.HAD, Kind.DONE, Kind.DOWN), Sense.DONE),
@@ -40,68 +28,8 @@ _HANDLING = {
     *("upstairs", "downstairs", "along", "outside", "ready", "prescribed", "refilled"),
 }
 _AUXILIARIES = {"to", "will", "ill", "would", "id", "should", "could", "must", "be", "get"}
+_ONGOING = {"taking", "takin", "having", "swallowing"}
 _MEALS = {"breakfast": "morning", "brekkie": "morning", "dinner": "evening", "supper": "evening"}
-
-
-@dataclass
-class Thing:
-    """A name, or words that stand for one or more: "it", "the other two", "my pills"."""
-
-    kinds: set[Kind] = field(default_factory=set)
-    names: list[str] = field(default_factory=list)
-    jobs: tuple[Job, ...] = ()
-    noun: str = ""
-    count: int | None = None
-
-    def add(self, term: Term) -> None:
-        shared = tuple(job for job in term.jobs if job in self.jobs)
-        self.jobs = shared or (self.jobs if self.names else term.jobs or self.jobs)
-        self.kinds.add(term.kind)
-        self.names += [term.text] if term.kind is Kind.NAME else []
-        self.noun = term.text if term.kind in (Kind.PILL, Kind.PILLS) else self.noun
-        self.count = term.number or self.count
-
-    def has(self, *kinds: Kind) -> bool:
-        return not self.kinds.isdisjoint(kinds)
-
-    @property
-    def is_pronoun(self) -> bool:
-        return self.kinds <= {Kind.IT, Kind.THEM}
-
-    @property
-    def is_plural(self) -> bool:
-        return (self.count or 0) > 1 or self.has(Kind.THEM, Kind.ALL, Kind.PILLS, Kind.ONES)
-
-
-@dataclass
-class Claim:
-    """That some things were done, were not, will not be, or will be later."""
-
-    sense: Sense | None = None
-    verb: Term | None = None
-    things: list[Thing] = field(default_factory=list)
-    which: Times = field(default_factory=dict)
-    """The due time that is meant, as in "last night's"."""
-    when: Times = field(default_factory=dict)
-    """When it was done, as in "last night"."""
-    meal: str | None = None
-    """The part of the day that "with breakfast" suggests."""
-    others: set[Kind] = field(default_factory=set)
-    """The kinds of its other terms."""
-    joint: str = ""
-    """What parts it from the clause before. After a remark, a full stop."""
-    is_verb_last: bool = False
-    is_time_first: bool = False
-    has_remark: bool = False
-    is_doubtful: bool = False
-
-    @property
-    def day(self) -> str | None:
-        return self.which.get(Kind.DAY) or self.when.get(Kind.DAY)
-
-    @property
-    def has_pronouns_only(self) -> bool:
-        return not self.which and all(thing.is_pronoun for thing in self.things)
 
 
 def split_clauses(terms: Sequence[Term]) -> Iterator[tuple[str, list[Term]]]:
@@ -126,11 +54,7 @@ def read_clause(clause: Sequence[Term]) -> list[Claim] | None:
     if (at := _verb_at(clause)) is None:
         read, rest = _until_unread(clause)
         is_stated = any(term.text in ("is", "are", "was", "were", "still") for term in read)
-        is_item = (
-            (has(read, *THINGS, Kind.CLOCK) or _has_possessive(read))
-            and _is_manner(rest)
-            and not is_stated
-        )
+        is_item = (_has_thing(read) or has(read, Kind.CLOCK)) and _is_manner(rest) and not is_stated
         return _with_rest(_claims(read), rest) if is_item or not rest else None
     verb, head = clause[at], [term for term in clause[:at] if term.kind is not Kind.NO]
     start = max((n + 1 for n, t in enumerate(head) if t.kind in (*_UNREAD, Kind.DOWN)), default=0)
@@ -143,6 +67,10 @@ def read_clause(clause: Sequence[Term]) -> list[Claim] | None:
         claim.sense, claim.verb = _SENSES[verb.kind], verb
         claim.is_verb_last, claim.is_doubtful = has(head, *THINGS), bool(lead)
     return _with_rest(claims, rest)
+
+
+def _has_thing(terms: Sequence[Term]) -> bool:
+    return has(terms, *THINGS) or _has_possessive(terms)
 
 
 def _has_possessive(terms: Sequence[Term]) -> bool:
@@ -191,13 +119,13 @@ def _is_of_something_else(
     if _SENSES[verb.kind] is Sense.PUT_OFF:
         is_plan = verb.text.endswith(("take", "do", "have")) and _is_manner(rest)
         return bool(rest) and not is_plan and rest[0].text not in ("when", "once", "instead")
-    if verb.text == "not" and not (has(read, *THINGS) or _has_possessive(read)):
+    if verb.text == "not" and not _has_thing(read):
         return True  # It corrects something else: "not yesterday", "not at 8".
-    if verb.text in ("taking", "takin", "having", "swallowing") and not has(
-        read, Kind.NOW, Kind.EARLY
-    ):
+    if verb.text == "got" and not has(read, Kind.DONE, Kind.DOWN):
         return True
-    if not (has(read, *THINGS) or _has_possessive(read)):
+    if verb.text in _ONGOING and not has(read, Kind.NOW, Kind.EARLY):
+        return True
+    if not _has_thing(read):
         return bool(lead or (rest and not (verb.kind is Kind.DONE and _is_manner(rest))))
     is_weak = verb.kind in (Kind.HAD, Kind.NOT)
     return bool(rest) and (rest[0].text in _PARTICLES or (is_weak and not _is_manner(rest)))
@@ -209,8 +137,8 @@ def _until_unread(
     for at, term in enumerate(terms):
         is_particle = after_verb and _ends_clause(terms, at)
         leads_on = has(terms[at + 1 : at + 3], *TIMES, Kind.REST)
-        is_stray = (term.kind is Kind.FROM and not leads_on) or (
-            term.kind is Kind.DOWN and not is_particle
+        is_stray = (
+            not leads_on if term.kind is Kind.FROM else term.kind is Kind.DOWN and not is_particle
         )
         if term.kind in _UNREAD or is_stray:
             return terms[:at], terms[at:]

@@ -1,10 +1,8 @@
 """Judging whether a message's claims are a report, and whether its other words unsettle that."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from tickler.english.lexicon import NEAR_DAYS
-from tickler.english.reports.clauses import Claim, Sense, Thing
+from tickler.english.reports.claim import Claim, Sense, Thing
 from tickler.english.reports.terms import Term, has
 from tickler.english.reports.vocabulary import Kind
 from tickler.english.word_patterns import Patterns, Sentence
@@ -64,36 +62,16 @@ def is_sure(claims: Sequence[Claim], remarks: Remarks, terms: Sequence[Term]) ->
     return not (done and (is_hedged or is_withdrawn))
 
 
-def with_clues(claim: Claim, remarks: Remarks, *, points_back: bool) -> Claim:
-    """The likeliest reading of a doubtful claim, with the name or past day that a remark gives.
-
-    A weekday may as well be to come, unless the message `points_back` with "that day".
-    """
-    if claim.sense is Sense.PUT_OFF:
-        return claim
-    terms = [term for remark in remarks for term in remark]
-    names = [term for term in terms if term.kind is Kind.NAME]
-    if len(names) == 1 and claim.has_pronouns_only:
-        claim = replace(claim, things=[Thing()])
-        claim.things[0].add(names[0])
-    days = [at for at, term in enumerate(terms) if _is_past_day(term)]
-    is_meant = len(days) == 1 and (points_back or terms[days[0]].text == "yesterday")
-    if is_meant and not (claim.day or Kind.NOW in claim.others):
-        said = terms[days[0] : days[0] + 2]
-        times = {term.kind: term.text for term in said if term.kind in (Kind.DAY, Kind.PART)}
-        claim = replace(claim, when=times | claim.when)
-    return claim
-
-
-def _is_past_day(term: Term) -> bool:
-    return term.kind is Kind.DAY and NEAR_DAYS.get(term.text, -1) < 0
-
-
 def _is_timely(claim: Claim, remarks: Remarks) -> bool:
     if claim.sense is Sense.PUT_OFF:
         is_again = claim.verb is not None and claim.verb.kind is Kind.AGAIN
+        is_named = any(thing.jobs for thing in claim.things)
         has_time = Kind.WAIT in claim.when or Kind.CLOCK in claim.when
-        return has_time and not claim.is_doubtful and (is_again or all(map(_is_excuse, remarks)))
+        return (
+            has_time
+            and not claim.is_doubtful
+            and (is_again or is_named or all(map(_is_excuse, remarks)))
+        )
     if claim.sense is Sense.SKIPPED:
         return claim.day in (None, "today") and Kind.WAIT not in claim.when
     return "tomorrow" not in (claim.day or "") and Kind.WAIT not in claim.when
@@ -126,8 +104,8 @@ def _contradict(claims: Sequence[Claim]) -> bool:
 def _may_matter(remark: Sequence[Term], done: Sequence[Claim]) -> bool:
     """Whether it may say which dose was had, or when, or that it was not."""
     is_nameless = any(claim.has_pronouns_only for claim in done)
-    is_untimed = any(not (claim.when or claim.which or Kind.NOW in claim.others) for claim in done)
-    is_past = any(map(_is_past_day, remark))
+    is_untimed = any(not claim.is_timed for claim in done)
+    is_past = any(term.is_past_day for term in remark)
     return (
         _HEDGES.occurs_in(_words(remark))
         or (is_untimed and (is_past or has(remark, Kind.CLOCK)))

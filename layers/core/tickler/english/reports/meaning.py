@@ -10,7 +10,7 @@ from tickler.domain.occurrences import open_occurrence
 from tickler.domain.view import View, jobs_with_unanswered
 from tickler.english.job_names import matching, part_named
 from tickler.english.medicines import is_medicine
-from tickler.english.reports.clauses import Claim, Sense, Thing, Times
+from tickler.english.reports.claim import Claim, Sense, Thing, Times
 from tickler.english.reports.vocabulary import Kind
 
 
@@ -21,11 +21,12 @@ def intents_of(view: View, claims: Sequence[Claim]) -> list[Intent]:
     return sorted(dict.fromkeys(found), key=_rank)
 
 
-def _rank(intent: Intent) -> tuple[bool, bool, bool]:
+def _rank(intent: Intent) -> tuple[bool, ...]:
     is_done, several = isinstance(intent, intents.MarkDone), getattr(intent, "several", None)
     is_named = isinstance(intents.subject(intent), Named | WithIds)
-    is_plural = bool(several or (getattr(intent, "count", None) or 0) > 1 or not is_named)
-    return isinstance(intent, intents.Snooze), several == "rest", is_done and is_plural
+    count = getattr(intent, "count", None) or 0
+    is_plural = is_done and bool(several or count > 1 or not is_named)
+    return isinstance(intent, intents.Snooze), several == "rest", is_plural, is_done and count == 1
 
 
 def _by_day(claim: Claim) -> Iterator[Claim]:

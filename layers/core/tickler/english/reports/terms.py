@@ -10,7 +10,7 @@ from tickler.english.grammar.clauses import At, Dates, Offset
 from tickler.english.job_names import keywords, mentions, stems
 from tickler.english.lexicon import MONTHS, NEAR_DAYS, PARTS_OF_DAY, SPELLINGS, WEEKDAYS
 from tickler.english.medicines import is_medicine, nicknamed
-from tickler.english.reports.vocabulary import NOUNS, THINGS, VOCABULARY, Kind
+from tickler.english.reports.vocabulary import NOUNS, THINGS, TIMES, VOCABULARY, Kind
 from tickler.english.word_patterns import Patterns, Sentence
 
 
@@ -21,6 +21,11 @@ class Term(NamedTuple):
     jobs: tuple[Job, ...] = ()
     number: int = 0
     is_possessive: bool = False
+
+    @property
+    def is_past_day(self) -> bool:
+        """A weekday counts, though it may as well be to come."""
+        return self.kind is Kind.DAY and NEAR_DAYS.get(self.text, -1) < 0
 
 
 _Reading = tuple[int, list[Term]]
@@ -54,19 +59,10 @@ _SHORTEST_ABBREVIATION = 3
 _NO_ABBREVIATIONS = {"pro", "war", "car", "pan", "per", "tab", "let", "par", "fur", "lip"}
 # These are in the text of many a medicine, and name none.
 _HOW_TAKEN = {
-    "w",
-    "food",
-    "water",
-    "meal",
-    "meals",
-    "breakfast",
-    "lunch",
-    "dinner",
-    "tea",
-    "bed",
-    "before",
-    "after",
+    *("w", "food", "water", "meal", "meals", "breakfast", "lunch", "dinner", "tea", "bed"),
+    *("before", "after"),
 }
+_ORDERING = {"first", "last", "final", "like"}
 _RESPELLED = (
     ("[✅✔☑]+", " done "),
     (r"\bdone (?:and|&|n) done\b", "all done"),
@@ -197,12 +193,9 @@ def _in_context(terms: Sequence[Term], at: int, named: set[str]) -> Term:
     may_name = term.kind in (Kind.CLOCK, Kind.PART, Kind.COUNT) or term.text.isdigit()
     if own and may_name and not term.is_possessive:
         return Term(Kind.NAME, term.text, own)  # As in "the morning walk" and "room 4".
-    is_ordering = term.text in ("first", "last", "final", "like") and after in (
-        *NOUNS,
-        Kind.COUNT,
-        Kind.CLOCK,
-    )
-    if is_ordering or _is_greeting(terms, at):
+    is_ordering = term.text in _ORDERING and after in (*NOUNS, Kind.COUNT, Kind.CLOCK, Kind.FILLER)
+    is_of_time = term.kind is Kind.ONLY and after in (*TIMES, Kind.NOW)
+    if is_ordering or is_of_time or _is_greeting(terms, at):
         return term._replace(kind=Kind.FILLER)
     if term.text == "out of" and before in THINGS:
         return Term(Kind.UNKNOWN, "out")
@@ -212,12 +205,8 @@ def _in_context(terms: Sequence[Term], at: int, named: set[str]) -> Term:
         return term._replace(kind=Kind.NOT)
     if term.text in _PART_ADJECTIVES and after in (*NOUNS, Kind.COUNT):
         return Term(Kind.PART, _PART_ADJECTIVES[term.text])
-    is_spare = term.kind in (Kind.UNKNOWN, Kind.DOWN, Kind.FROM) and term.text not in (
-        "take",
-        "with",
-        "w",
-    )
-    if is_spare and named.issuperset(stems(term.text)):
+    is_spare = term.kind in (Kind.UNKNOWN, Kind.DOWN, Kind.FROM)
+    if is_spare and term.text not in ("take", "with", "w") and named.issuperset(stems(term.text)):
         return term._replace(kind=Kind.FILLER)
     if term.kind is Kind.UNKNOWN and before is Kind.ARTICLE and after in NOUNS - {Kind.NAME}:
         return term._replace(kind=Kind.VAGUE)
@@ -230,12 +219,14 @@ def _is_greeting(terms: Sequence[Term], at: int) -> bool:
     if term.text not in ("morning", "night") or term.is_possessive or has(terms, Kind.DAY):
         return False
     if at == 0:
-        return (
-            not has(terms[1:2], *NOUNS, Kind.COUNT) and sum(t.kind is Kind.PART for t in terms) == 1
-        )
-    return at == len(terms) - 1 and (
-        terms[at - 1].text in ",." or has(terms[at - 1 : at], Kind.IT, Kind.DONE, Kind.DOWN)
+        is_only_part = not has(terms[1:], Kind.PART)
+        return is_only_part and not has(terms[1:2], *NOUNS, Kind.COUNT)
+    closes = terms[at - 1].text in (",", ".") or terms[at - 1].kind in (
+        Kind.IT,
+        Kind.DONE,
+        Kind.DOWN,
     )
+    return closes and at == len(terms) - 1
 
 
 def _with_days_listed(terms: Sequence[Term]) -> list[Term]:

@@ -69,6 +69,7 @@ _LINES = {
     Kind.ASKING: """
         did|have|had|do|should|shall|can|could|am|was|would|will|havent|didnt|must i|we
         did|have|do? you
+        that i|id had?
         if|whether|what|unless|until|think|thought|sure|wish|hope|guess that? i|ive|id|we
     """,
     Kind.TOOK: """
@@ -84,6 +85,7 @@ _LINES = {
         didnt|did_not|havent|have_not|never|not actually|really|even|yet? do|done
         wasnt|werent|isnt|arent|hasnt_been|has_not_been taken
         couldnt|could_not|forgot_to take|do|have
+        as missed|skipped
         missed|forgot|forgotten|skipped|left_out|none|neither
         ran|run? out of
     """,
@@ -93,7 +95,7 @@ _LINES = {
         skipping|skippin|holding|leaving_out
         not|wont_be|will_not_be taking|takin|having|doing
         wont|will_not|cant|cannot|not_gonna|not_going_to take|have
-        gonna|going_to|will|ill|have_to|had_to|decided_to skip|miss
+        gonna|going_to|will|ill|have_to|had_to|decided_to|told_me_to|said_to skip|miss|hold
     """,
     Kind.AGAIN: f"""
         {_ALERT}|remind me? again|back about|of?
@@ -126,10 +128,10 @@ _LINES = {
         and|&|n|plus|then|so|but|though|tho|or|because|cos|cuz|coz|bc|incl|including|along_with
     """,
     Kind.FILLER: """
-        yes|ok|oh|ah|oops|whoops|sorry|sry|actually|wait|hi|hey|hello|um|lol|haha|fyi|mark
+        yes|ok|oh|ah|oops|whoops|sorry|sry|actually|wait|hi|hey|hello|um|lol|haha|fyi|mark|record
         thanks|thank_you|please|dear|love|mate|x|xx|already|finally|definitely|yet|still|earlier
         is|are|was|were|has|have|been|of|safely|precisely|exactly|sharp|completely|totally
-        on_time|as_usual|after_all|told_you|running_late|slept_in|up_early
+        care_of|on_time|as_usual|after_all|told_you|running_late|slept_in|up_early
         can|could|would|will you
         really|along_with_it|with_it
         a? bit|little|day? late

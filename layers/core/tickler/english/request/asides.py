@@ -101,7 +101,7 @@ def without_obligation(text: str) -> str:
     """The "call Mum" of "I need to call Mum"."""
     is_errand = Sentence(text).word(0) in VERBS - {"back"}
     if not is_errand and (prescribed := _PRESCRIBED.match(text)):
-        return re.sub(r"(?i)\. it(?:'?s| is)?\W*$", "", text[prescribed.end() :])
+        return text[prescribed.end() :].partition(". ")[0]
     sentence = Sentence(text)
     end = _OBLIGATION.skip(sentence) or (_I_TAKE.end(sentence) or 1) - 1
     return sentence.after(end).strip() if 0 < end < len(sentence) else text

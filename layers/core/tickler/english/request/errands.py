@@ -6,6 +6,7 @@ from tickler.domain.intents import Intent
 from tickler.domain.view import View
 from tickler.english.amending import clauses_of, read_amended
 from tickler.english.grammar.clauses import PartOfDay, Phases, TimesPer
+from tickler.english.medicines import AMOUNT
 from tickler.english.request.asides import without_obligation
 from tickler.english.request.guess import guess
 from tickler.english.request.leftovers import event_words
@@ -46,7 +47,12 @@ def read_errand(view: View, text: str) -> list[Intent] | None:
     text = re.sub(r"(?<=\w) in \d\d?$", r"\g<0> minutes", text)
     text = _without_preamble(text)
     sentence = Sentence(text)
-    if not 0 < len(sentence) <= _LONGEST * (1 + ("then" in sentence.words)) or "?" in text:
+    if (
+        not 0
+        < len(sentence)
+        <= _LONGEST * (2 if "then" in sentence.words or AMOUNT.search(text) else 1)
+        or "?" in text
+    ):
         return None
     if _PAST.occurs_in(sentence) and "every" not in sentence.words:
         return None

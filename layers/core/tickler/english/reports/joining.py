@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tickler.english.reports.clauses import Claim, Sense, read_clause, split_clauses
+from tickler.english.reports.claim import Claim, Sense, Thing
+from tickler.english.reports.clauses import read_clause, split_clauses
 from tickler.english.reports.terms import Term
 from tickler.english.reports.vocabulary import Kind
 
@@ -13,42 +14,54 @@ def read_claims(terms: Sequence[Term]) -> tuple[list[Claim], list[list[Term]]]:
     """The claims, and the clauses that are only remarks."""
     claims: list[Claim] = []
     remarks: list[list[Term]] = []
-    follows_remark = False
+    aside: list[Term] = []
     for joint, clause in split_clauses(terms):
         found = read_clause(clause)
         if found is None:
             remarks.append(clause)
+            aside += clause
         for claim in found or ():
             # With no joint, the remark may govern it: "I dreamt I took them".
-            claim.is_doubtful |= follows_remark and not joint and claim.sense is not Sense.PUT_OFF
-            claim.joint, joint, follows_remark = "." if follows_remark else joint, "", False
-            if claim.sense or claim.things or claim.which or claim.when:
+            claim.is_doubtful |= bool(aside) and not joint and claim.sense is not Sense.PUT_OFF
+            claim.joint = "." if aside else joint
+            if claim.sense or not claim.is_bare:
+                _take_clues(claim, aside)
                 _add(claims, claim)
+                joint, aside = "", []
             elif claims and Kind.SUBJECT not in claim.others:
                 claims[-1].others |= claim.others
-        follows_remark = found is None
     for last, claim in pairwise(claims):
         _carry_over(last, claim)
     return claims, remarks
 
 
+def _take_clues(claim: Claim, aside: Sequence[Term]) -> None:
+    """The remarks before it may give its name or its day, though only as a guess."""
+    if claim.sense in (None, Sense.PUT_OFF):
+        return
+    names = [term for term in aside if term.kind is Kind.NAME]
+    if len({term.text for term in names}) == 1 and claim.has_pronouns_only:
+        claim.things, claim.is_doubtful = [Thing()], True
+        claim.things[0].add(names[0])
+    days = [at for at, term in enumerate(aside) if term.is_past_day]
+    if len(days) == 1 and not (claim.day or Kind.NOW in claim.others):
+        said = (term for term in aside[days[0] : days[0] + 2] if term.kind in (Kind.DAY, Kind.PART))
+        claim.when = {term.kind: term.text for term in said} | claim.when
+        claim.is_doubtful = True
+
+
 def _add(claims: list[Claim], claim: Claim) -> None:
     """Add a clause's claim, or make it part of the one before."""
-    last = claims[-1] if claims else None
-    if last and claim.verb and claim.verb.kind is Kind.EXCEPT and last.things:
+    if not claims:
+        claims.append(claim)
+        return
+    last = claims[-1]
+    if claim.verb and claim.verb.kind is Kind.EXCEPT and last.things:
         last.sense = last.sense or Sense.DONE
-    is_bare = last and not (last.things or last.which or last.when)
-    if last and is_bare and (last.sense, claim.sense) == (Sense.NOT_DONE, Sense.DONE):
+    if last.is_bare and (last.sense, claim.sense) == (Sense.NOT_DONE, Sense.DONE):
         last.sense = None  # As in "forgot, just took it".
-    if (
-        last is None
-        or (last.sense and claim.sense and last.sense is not claim.sense)
-        or (
-            last.sense
-            and not (last.things or last.which or last.when)
-            and _changes_subject(last, claim)
-        )
-    ):
+    is_opposed = last.sense and claim.sense and last.sense is not claim.sense
+    if is_opposed or (last.sense and last.is_bare and _changes_subject(last, claim)):
         claims.append(claim)
     elif not (last.things or last.which or (last.sense and last.when)):
         # As in "Yesterday, I took it" and "Done. Took both".
@@ -68,6 +81,7 @@ def _changes_subject(last: Claim, claim: Claim) -> bool:
 
 
 def _merged(first: Claim, second: Claim) -> Claim:
+    is_time_first = first.is_time_first or second.is_time_first
     return replace(
         first,
         sense=second.sense or first.sense,
@@ -78,8 +92,7 @@ def _merged(first: Claim, second: Claim) -> Claim:
         meal=second.meal or first.meal,
         others=first.others | second.others,
         is_verb_last=first.is_verb_last or second.is_verb_last,
-        is_time_first=(first.is_time_first or second.is_time_first)
-        and not (first.things and second.when),
+        is_time_first=is_time_first and not (first.things and second.when),
         has_remark=first.has_remark or second.has_remark,
         is_doubtful=first.is_doubtful or second.is_doubtful,
     )
@@ -98,7 +111,7 @@ def _with_time(last: Claim, claim: Claim) -> list[Claim]:
     """One claim or, for a second time such as "at 7 and at 6pm", two."""
     merged = _merged(last, replace(claim, things=[]))
     is_new_day = Kind.DAY in claim.when and bool(last.day) and claim.joint == "and"
-    if not (is_new_day or claim.when.keys() & last.when.keys()):
+    if not (is_new_day or any(last.when.get(k, w) != w for k, w in claim.when.items())):
         return [merged]
     day = {Kind.DAY: last.when[Kind.DAY]} if Kind.DAY in last.when else {}
     which = {} if is_new_day and Kind.DAY in last.which else last.which
@@ -122,11 +135,8 @@ def _continues_list(last: Claim, claim: Claim) -> bool:
 
 def _carry_over(last: Claim, claim: Claim) -> None:
     """What a claim leaves unsaid, it shares with the one before."""
-    if (
-        claim.sense is None
-        and claim.joint != "but"
-        and (claim.joint != "." or last.sense is Sense.DONE)
-    ):
+    is_parted = claim.joint == "but" or (claim.joint == "." and last.sense is not Sense.DONE)
+    if claim.sense is None and not is_parted:
         claim.sense, claim.verb = last.sense, last.verb
         claim.is_doubtful |= claim.joint == "." and not (claim.when or Kind.TOO in claim.others)
     if claim.sense is Sense.PUT_OFF:
@@ -134,20 +144,16 @@ def _carry_over(last: Claim, claim: Claim) -> None:
     if claim.sense is not last.sense and claim.has_pronouns_only and last.things:
         # As in "forgot the iron this morning, just took it".
         claim.things, claim.which = last.things, {} if claim.day else last.when | last.which
+    is_dated = claim.day or Kind.NOW in claim.others
     is_rest = any(thing.has(Kind.REST) for thing in claim.things)
-    if (
-        last.day
-        and not (claim.day or Kind.NOW in claim.others)
-        and (last.day != "today" or is_rest)
-    ):
-        is_exception = claim.verb is not None and claim.verb.kind in (Kind.EXCEPT, Kind.NOT)
-        claim.is_doubtful |= not (last.is_time_first or claim.when or claim.which or is_exception)
-        part = (
-            {Kind.PART: p}
-            if is_exception and (p := (last.when | last.which).get(Kind.PART)) and not claim.which
-            else {}
-        )
-        claim.when, claim.is_time_first = (
-            {Kind.DAY: last.day} | part | claim.when,
-            last.is_time_first,
-        )
+    if last.day and not is_dated and (last.day != "today" or is_rest):
+        _carry_day(last, claim)
+
+
+def _carry_day(last: Claim, claim: Claim) -> None:
+    """An exception, as in "took all yesterday morning but not the iron", shares its part too."""
+    is_exception = claim.verb is not None and claim.verb.kind in (Kind.EXCEPT, Kind.NOT)
+    kinds = (Kind.DAY, Kind.PART) if is_exception and not claim.which else (Kind.DAY,)
+    shared = {kind: words for kind, words in (last.when | last.which).items() if kind in kinds}
+    claim.is_doubtful |= not (last.is_time_first or claim.when or claim.which or is_exception)
+    claim.when, claim.is_time_first = shared | claim.when, last.is_time_first
