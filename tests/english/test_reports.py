@@ -66,6 +66,7 @@ def missed(world):
         ("08:40", ["took all 3", "yes"], (*MORNING, PREDNISONE)),
         ("08:40", ["took lisinopril", "metformin too"], MORNING),
         ("08:40", ["took lisinopril", "only just took the metformin"], MORNING),
+        ("18:10", ["Took the pred. No need to remind me tonight."], [PREDNISONE]),
         ("08:40", ["took metformin 500"], [METFORMIN]),
         ("09:10", ["all taken"], (*MORNING, PREDNISONE)),
         ("09:10", ["pred done", "and the other two"], (*MORNING, PREDNISONE)),
@@ -122,6 +123,13 @@ def test_what_they_have_just_taken_is_marked(phone, on_tuesday, time, texts, dos
             ["took both metformin doses yesterday, the night one at 9pm"],
             {YESTERDAY[1]: "", LAST_NIGHT: "21:00"},
         ),
+        (
+            "08:45",
+            ["took the metformin at 8:35, and took the lisinopril at the same time"],
+            dict.fromkeys(MORNING, "08:35"),
+        ),
+        ("18:10", ["had it with the Sunday gravy"], {EVENING: "18:10"}),
+        ("20:00", ["took the met forman at 6:30", "yes"], {EVENING: "18:30"}),
         ("07:50", ["took lisinopril and metformin at 7:30"], dict.fromkeys(MORNING, "07:30")),
         (
             "09:10",
@@ -170,6 +178,7 @@ def test_a_miss_is_on_record_as_their_word(phone, on_tuesday, time, texts, taken
         *("took my blood pressure, 134/82", "took the dog out", "did i take both"),
         *("the metformin refill is done", "took them back to the pharmacy", "took both ❌"),
         *("took both, no I didn't", "almost took both", "took both but threw up"),
+        *("missed last nights bus", "skipping tonights class"),
         *("got it", "got them thanks"),
         *("i dreamt i took them", "does it show i took both", "got them out of the bottle"),
         *("it didn't taste nice", "haven't missed one yet", "will take both at 9 tomorrow"),
@@ -310,6 +319,27 @@ def test_what_they_had_told_me_is_not_told_again(phone, on_tuesday):
 
 def test_they_can_ask_when_a_course_ends(on_tuesday):
     assert "20mg Thu 7 Jan to Sat 9 Jan" in on_tuesday("12:00", "When does my prednisone end?")
+
+
+def test_a_time_long_before_the_last_dose_is_not_put_on_it(phone, on_tuesday):
+    question = on_tuesday("09:05", "took the pred", "yes i did take it, at 6:30pm")
+
+    assert question.startswith('Is "take metformin", due yesterday at 6:00pm, done?')
+    assert done(phone) == {PREDNISONE: "09:05"}
+
+
+def test_half_of_one_reminder_cannot_be_recorded(phone):
+    phone.text("remind me daily at 9am to take lisinopril and allegra")
+    phone.run_until("09:05")
+
+    assert "is one reminder" in phone.text("took lisinopril, no allegra today")
+    assert (done(phone), missed(phone)) == ({}, set())
+
+
+def test_a_medicine_after_an_introduction_is_not_dropped(phone):
+    reply = phone.text("My name is Ro. I take metformin 500 mg every day at 8:30am.")
+
+    assert "Ro" in reply and 'Shall I set "take metformin 500 mg"' in reply
 
 
 def test_a_receipt_names_the_doses_that_it_leaves_open(on_tuesday):

@@ -26,6 +26,7 @@ from tickler.domain.occurrences import (
     Occurrence,
     State,
 )
+from tickler.domain.question import NeedsAnswer
 from tickler.english.medicines import is_medicine
 from tickler.english.past import Past, read_past
 from tickler.recurrence.instants import to_wall
@@ -79,6 +80,11 @@ def _done_unnamed(ctx: ActionContext, intent: MarkDone, past: Past | None) -> Re
         raise NotUnderstood(
             'Nothing is waiting to be done. For an older or a later one, name it: "done pills".'
         )
+    if past and past.moments and all(max(past.moments) < e.due - SHORTEST_DOSE_GAP for e in found):
+        # "Took it at 10:30", said at breakfast, is more likely of last night's.
+        then = times_meant(ctx, replace(intent, jobs=Scope.ALL, count=1), past)
+        if then and not then[0].is_done and then[0].at != found[0].due:
+            raise NeedsAnswer(questions.which_time(ctx, [(then[0].job, then[0].at)], intent))
     is_whole = intent.jobs is Scope.ALL and _are_all_meant(ctx, found, intent.count)
     is_over = all(e.done and ctx.said_at - e.done.said_at > reply_target.JUST_NOW for e in found)
     is_plural = (intent.count or intent.several) and not is_whole

@@ -158,6 +158,8 @@ def _is_another_time(occurrence: Occurrence, done: Done) -> bool:
         return False
     if done.at < earlier.at == earlier.said_at:
         return False  # They are giving the time that was only assumed.
+    if earlier.at < occurrence.due - SHORTEST_DOSE_GAP < done.at < earlier.said_at:
+        return False  # They are putting right a time that was far too early.
     gap = (job.next_run_at or done.at) - occurrence.due
     same = min(abs(gap) / 4, SHORTEST_DOSE_GAP) if earlier.is_timed else timedelta(hours=12)
     return abs(done.at - earlier.at) > same

@@ -36,7 +36,7 @@ _YES = Patterns("""
     do|set it|that
     go ahead|for_it|on
     that one
-    please do
+    please|i do
 """)
 _NOD = Patterns(
     "ok|sure|fine|good|great|perfect|alright|sounds_good|thats_fine|why_not|anyway|dear|of_course"

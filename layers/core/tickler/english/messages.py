@@ -8,9 +8,11 @@ from dataclasses import replace
 from tickler.domain import intents
 from tickler.domain.intents import Ask, CreateJob, Intent
 from tickler.domain.view import View
+from tickler.english.medicines import AMOUNT
 from tickler.english.parts import names_no_job, needs_delivery, opens_request, read_requests
 from tickler.english.remarks import safe_commands, without_nods
 from tickler.english.reports import Report, asks_for_something, read_report
+from tickler.english.request.guess import guess
 from tickler.refusal import NotUnderstood, Refusal
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bdr\.)(?<![ap]\.m\.)\s+|\s*\n\s*", re.I)
@@ -37,9 +39,7 @@ def _read_by_sentence(view: View, message: str) -> list[Intent] | None:
     sentences = _SENTENCE_END.split(message.strip())
     if view.has_model or not 1 < len(sentences) <= _MOST_SENTENCES:
         return None
-    asking = [
-        each for each in sentences if asks_for_something(each) and not read_report(view, each)
-    ]
+    asking = [each for each in sentences if _may_ask(each) and not read_report(view, each)]
     told = " ".join(each for each in sentences if each not in asking)
     if not (asking and told):
         return None
@@ -49,6 +49,11 @@ def _read_by_sentence(view: View, message: str) -> list[Intent] | None:
         if found
         else None
     )
+
+
+def _may_ask(sentence: str) -> bool:
+    """A medicine with its amount and time asks for a reminder, though not in so many words."""
+    return asks_for_something(sentence) or bool(AMOUNT.search(sentence) and guess(sentence).when)
 
 
 def _read_or_name(view: View, sentence: str) -> list[Intent]:

@@ -189,7 +189,7 @@ def stands_alone(view: View, message: str) -> bool:
 
 def _read_parts(view: View, message: str, most: int) -> list[Intent] | None:
     """Several requests, if the message can be cut into them, or else one."""
-    if report := _sure_report(view, message):
+    if most < _MOST_PARTS and (report := _sure_report(view, message)):
         return report
     for left, right in _cuts(message) if most > 1 else ():
         command = _command_for_a_job(view, right)

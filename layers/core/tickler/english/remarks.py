@@ -20,6 +20,7 @@ JOINT = re.compile(
     r"|\s+(?=(?:and|&|then|also|so|please|can you|could you)\s))(?:(?:and|&|then|also|so),?\s+)*",
     re.I,
 )
+_JOINT_OR_VERB = re.compile(rf"{JOINT.pattern}|(?<!\bto)\s+(?=(?:move|change|snooze|skip)\s)", re.I)
 JOINTS_TRIED = 8
 
 _EXCUSES = Patterns("""
@@ -54,7 +55,7 @@ def time_after_excuse(text: str) -> str | None:
 
 def among_remarks(message: str) -> Iterator[tuple[str, str]]:
     """Each run of its clauses, longest first, with the rest of the message."""
-    joints = list(islice(JOINT.finditer(message), JOINTS_TRIED))
+    joints = list(islice(_JOINT_OR_VERB.finditer(message), JOINTS_TRIED))
     starts, ends = [0, *(j.end() for j in joints)], [*(j.start() for j in joints), len(message)]
     spans = [(a, b) for a in starts for b in ends if a < b and (a, b) != (0, len(message))]
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):

@@ -38,7 +38,7 @@ def marked(view: View, change: JobChange) -> Iterator[str]:
     """Each thing that the change does to the record or to what is waiting, in a sentence."""
     job, before = change.after, change.before
     yield from _recorded(view, change)
-    for skip in (each for each in job.skips if each not in before.skips):
+    for skip in (each for each in job.skips if each.is_one_time and each not in before.skips):
         state = f"Done {when(view, skip.done_at)}" if skip.done_at else "Skipped"
         yield f"{state}: {name(job)}, due {when(view, skip.start)}."
     if change.differs("snoozed_run") and (snoozed := view.run(job, job.snoozed_run)):

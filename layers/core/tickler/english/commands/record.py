@@ -94,7 +94,9 @@ def when_it_ends(view: View, name: str) -> Intent | None:
     r"(?:show (?:me )?)?(?:my )?(?:record|log|adherence|stats)(?: (?:of|for))?(?P<rest>| .+)",
 )
 def how_did_i_do(view: View, rest: str) -> Intent | None:
-    topic, days = take_past(view, rest)
+    topic, days = take_past(
+        view, re.sub(r"(?i) since i (?:started|began)$", " the last 90 days", rest)
+    )
     topic = re.sub(r"^miss(?:ed)?\b|\b(?:with|on|for)$", "", topic).strip()
     jobs = asked_about(view, topic) if topic else None
     is_job = isinstance(jobs, Named) and is_known(view, jobs.words)

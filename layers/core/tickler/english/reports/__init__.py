@@ -9,11 +9,13 @@ from typing import NamedTuple
 from tickler.domain.intents import Intent
 from tickler.domain.view import View, jobs_with_unanswered
 from tickler.english.reports.context import completed, just_marked, taken_back
-from tickler.english.reports.doubts import asks_for_something, is_a_report, is_sure
+from tickler.english.reports.doubts import asks_for_something, halved, is_a_report, is_sure
 from tickler.english.reports.joining import read_claims
 from tickler.english.reports.meaning import intents_of
 from tickler.english.reports.terms import Term, has, terms_of
 from tickler.english.reports.vocabulary import VERBS, Kind
+from tickler.recurrence.formatting import quote
+from tickler.refusal import Refusal
 
 __all__ = ["Report", "asks_for_something", "read_report"]
 
@@ -36,7 +38,13 @@ def read_report(view: View, message: str) -> Report | None:
     terms = _terms(view, message)
     claims, remarks = read_claims(terms)
     marked = just_marked(view, claims)
-    claims = completed(view, claims, marked)
+    is_a_routine = any(term.text in ("take", "every") for term in terms)
+    claims = completed(view, claims, marked, may_be_log=not is_a_routine)
+    if job := halved(claims):
+        raise Refusal(
+            f"{quote(job.name)} is one reminder, so I can record only all of it or none, and "
+            'nothing changed. Say "done" or "not done", or set a reminder for each.'
+        )
     if not is_a_report(claims, remarks, follows_done=bool(marked)):
         return None
     is_for_model = view.has_model and (remarks or any(claim.has_remark for claim in claims))

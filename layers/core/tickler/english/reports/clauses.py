@@ -1,6 +1,7 @@
 """Cutting a report into clauses, and reading each as claims or as a remark."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tickler.english.reports.claim import Claim, Sense, Thing
 from tickler.english.reports.terms import Term, has
@@ -62,10 +63,13 @@ def read_clause(clause: Sequence[Term]) -> list[Claim] | None:
     tail, rest = _until_unread(clause[at + 1 :], after_verb=True)
     if _is_of_something_else(lead, verb, [*head, *tail], rest):
         return None
+    is_loose = _only_got(verb, tail) or bool(
+        rest and not _has_thing([*head, *tail]) and verb.kind is Kind.SKIPPING
+    )
     claims = _claims([*head, verb, *tail])
     for claim in claims:
         claim.sense, claim.verb = _SENSES[verb.kind], verb
-        claim.is_verb_last, claim.is_doubtful = has(head, *THINGS), bool(lead)
+        claim.is_verb_last, claim.is_doubtful = has(head, *THINGS), bool(lead) or is_loose
     return _with_rest(claims, rest)
 
 
@@ -121,14 +125,23 @@ def _is_of_something_else(
         return bool(rest) and not is_plan and rest[0].text not in ("when", "once", "instead")
     if verb.text == "not" and not _has_thing(read):
         return True  # It corrects something else: "not yesterday", "not at 8".
-    if verb.text == "got" and not has(read, Kind.DONE, Kind.DOWN):
+    if _only_got(verb, read) and all(term.text == "it" for term in read if term.kind in THINGS):
         return True
+    if rest and read and read[-1].is_possessive and not _is_manner(rest):
+        return True  # As in "missed last night's bus".
     if verb.text in _ONGOING and not has(read, Kind.NOW, Kind.EARLY):
         return True
     if not _has_thing(read):
-        return bool(lead or (rest and not (verb.kind is Kind.DONE and _is_manner(rest))))
+        is_skipped_then = verb.kind is Kind.SKIPPING and has(read, *TIMES)
+        is_whole = is_skipped_then or (verb.kind is Kind.DONE and _is_manner(rest))
+        return bool(lead or (rest and not is_whole))
     is_weak = verb.kind in (Kind.HAD, Kind.NOT)
     return bool(rest) and (rest[0].text in _PARTICLES or (is_weak and not _is_manner(rest)))
+
+
+def _only_got(verb: Term, read: Sequence[Term]) -> bool:
+    """With no "down" or "done", it may say only that a message came."""
+    return verb.text == "got" and not has(read, Kind.DONE, Kind.DOWN)
 
 
 def _until_unread(
@@ -156,10 +169,13 @@ def _with_rest(claims: list[Claim], rest: Sequence[Term]) -> list[Claim]:
     claim.meal = next((_MEALS[term.text] for term in rest[:3] if term.text in _MEALS), None)
     is_together = any(term.text in _ACCOMPANYING for term in rest[:1])
     is_together = is_together or any(term.text == "bed" for term in rest[:3])
-    for term in rest:
+    for before, term in pairwise(rest):
         is_time = term.kind in TIMES and not (term.kind is Kind.CLOCK and term.text[0].isdigit())
-        if is_time and is_together and term.kind not in claim.when:
+        if term.kind in TIMES and (before.kind is Kind.ARTICLE or term.text.startswith("the ")):
+            continue  # As in "with my morning coffee".
+        if is_time and (is_together or not _is_manner(rest)) and term.kind not in claim.when:
             claim.when[term.kind] = term.text
+            claim.is_doubtful |= not is_together
         elif term.kind in (*TIMES, Kind.NAME, Kind.PILL, Kind.PILLS):
             claim.is_doubtful = True
     if rest and not _is_manner(rest) and claim.sense in (None, Sense.DONE):

@@ -31,9 +31,11 @@ def just_marked(view: View, claims: Sequence[Claim]) -> list[Job]:
     ]
 
 
-def completed(view: View, claims: Sequence[Claim], marked: Sequence[Job]) -> list[Claim]:
+def completed(
+    view: View, claims: Sequence[Claim], marked: Sequence[Job], *, may_be_log: bool
+) -> list[Claim]:
     are_entries = any(Kind.CLOCK in claim.when for claim in claims) and all(map(_is_dose, claims))
-    are_entries = are_entries and any(map(is_medicine, view.jobs()))
+    are_entries = are_entries and may_be_log and any(map(is_medicine, view.jobs()))
     with_sense = (_with_sense(view, claim, marked, is_entry=are_entries) for claim in claims)
     return [_with_times(view, claim, marked) for claim in with_sense]
 

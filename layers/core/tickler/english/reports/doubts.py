@@ -1,7 +1,9 @@
 """Judging whether a message's claims are a report, and whether its other words unsettle that."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
+from tickler.domain.job import Job
 from tickler.english.reports.claim import Claim, Sense, Thing
 from tickler.english.reports.terms import Term, has
 from tickler.english.reports.vocabulary import Kind
@@ -22,6 +24,7 @@ _REQUESTS = Patterns("""
     remind|reminder|snooze|move|change|skip|delete|cancel|stop|pause|mute|set|make|add|rename|undo
 """)
 _ASKING = Patterns("also|and|so? what|whats|when|which|how|why|list|show|did_i|have_i|can_you")
+_NO_NEED = Patterns("no|dont need to remind|text")
 _EXCUSES = Patterns("""
     im|i_am|were|we_are|still|at|in|on|not|no|cant|i_cant|cannot|busy|out|about_to|ugh|havent|just
 """)
@@ -31,6 +34,8 @@ _FIRST = Patterns("first|eat|eaten|food")
 def asks_for_something(sentence: str) -> bool:
     """Whether it is a question or a request, and so no mere remark."""
     words = Sentence(sentence)
+    if _NO_NEED.occurs_in(words):
+        return False
     return "?" in sentence or _REQUESTS.occurs_in(words) or bool(_ASKING.end(words))
 
 
@@ -60,6 +65,23 @@ def is_sure(claims: Sequence[Claim], remarks: Remarks, terms: Sequence[Term]) ->
     is_withdrawn = terms[-1].kind is Kind.NO
     is_hedged = _HEDGES.occurs_in(unknown) or any(_may_matter(each, done) for each in remarks)
     return not (done and (is_hedged or is_withdrawn))
+
+
+def halved(claims: Sequence[Claim]) -> Job | None:
+    """A reminder for two medicines, of which they name one as had and the other as not."""
+    said = [
+        (c.sense, t)
+        for c in claims
+        if c.sense is not Sense.PUT_OFF
+        for t in c.things
+        if all(t.names)
+    ]
+    for (sense, one), (other_sense, other) in combinations(said, 2):
+        are_opposed = Sense.DONE in (sense, other_sense) and sense is not other_sense
+        are_apart = one.names and other.names and set(one.names).isdisjoint(other.names)
+        if are_opposed and are_apart and len(one.jobs) == 1 and one.jobs == other.jobs:
+            return one.jobs[0]
+    return None
 
 
 def _is_timely(claim: Claim, remarks: Remarks) -> bool:

@@ -30,6 +30,11 @@ def read_claims(terms: Sequence[Term]) -> tuple[list[Claim], list[list[Term]]]:
                 joint, aside = "", []
             elif claims and Kind.SUBJECT not in claim.others:
                 claims[-1].others |= claim.others
+    # A time that was joined to nothing must not borrow a verb, and so claim a dose of its own.
+    stray = [claim for claim in claims if not (claim.sense or claim.things or claim.which)]
+    claims = [claim for claim in claims if claim not in stray]
+    for claim in claims:
+        claim.is_doubtful |= any(each.day != "today" for each in stray)
     for last, claim in pairwise(claims):
         _carry_over(last, claim)
     return claims, remarks
@@ -144,6 +149,8 @@ def _carry_over(last: Claim, claim: Claim) -> None:
     if claim.sense is not last.sense and claim.has_pronouns_only and last.things:
         # As in "forgot the iron this morning, just took it".
         claim.things, claim.which = last.things, {} if claim.day else last.when | last.which
+    if Kind.SAME in claim.others and not claim.is_timed:
+        claim.when = dict(last.when)
     is_dated = claim.day or Kind.NOW in claim.others
     is_rest = any(thing.has(Kind.REST) for thing in claim.things)
     if last.day and not is_dated and (last.day != "today" or is_rest):

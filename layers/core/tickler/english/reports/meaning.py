@@ -13,6 +13,12 @@ from tickler.english.medicines import is_medicine
 from tickler.english.reports.claim import Claim, Sense, Thing, Times
 from tickler.english.reports.vocabulary import Kind
 
+_PARTS = {
+    "night": "at night",
+    "supper": "between 4pm and 8:29pm",
+    "bedtime": "between 8:30pm and 3am",
+}
+
 
 def intents_of(view: View, claims: Sequence[Claim]) -> list[Intent]:
     """Names come first, as "both" and "the rest" are what is left once those are settled."""
@@ -132,7 +138,7 @@ def _quantity(claim: Claim, thing: Thing, jobs: JobRef | None) -> tuple[int | No
 
 def _phrase(times: Times) -> str | None:
     day, part, clock = (times.get(kind) for kind in (Kind.DAY, Kind.PART, Kind.CLOCK))
-    part = "at night" if part == "night" else part and f"in the {part}"
+    part = part and _PARTS.get(part, f"in the {part}")
     is_bare = clock and clock[0].isdigit() and not clock.endswith("ago")
     clock = f"at {clock}" if is_bare else clock
     return " ".join(filter(None, (day, part, clock, times.get(Kind.WAIT)))) or None

@@ -37,8 +37,9 @@ _UNITS = ("mg", "mcg", "ml", "unit", "units")
 _STRENGTHS = ("100", "125", "150", "200", "250", "300", "400", "500", "750", "850", "1000")
 _PART_ADJECTIVES = {
     **dict.fromkeys(("am", "breakfast"), "morning"),
-    **dict.fromkeys(("pm", "teatime", "dinner", "supper", "dinnertime"), "evening"),
-    "bedtime": "night",
+    **dict.fromkeys(("teatime", "dinner", "supper", "dinnertime"), "supper"),
+    "pm": "evening",
+    "bedtime": "bedtime",
 }
 _DAYS_AND_PARTS = {
     **{day: (day, None) for day in (*NEAR_DAYS, *WEEKDAYS)},
@@ -52,6 +53,34 @@ _DAYS_AND_PARTS = {
 _DATE = re.compile(
     rf"\d(?:st|nd|rd|th)\b|\d/\d|\b(?:{'|'.join(m[:3] for m in MONTHS)})|\wday\b|ago\b", re.I
 )
+# Any number does too. Trying the grammar at every word would take three times as long.
+_OPENS_A_TIME = {
+    *(
+        "at",
+        "around",
+        "about",
+        "by",
+        "on",
+        "in",
+        "for",
+        "last",
+        "the",
+        "a",
+        "an",
+        "half",
+        "quarter",
+    ),
+    *(
+        "noon",
+        "midday",
+        "midnight",
+        "lunchtime",
+        "couple",
+        "few",
+        *MONTHS,
+        *(m[:3] for m in MONTHS),
+    ),
+}
 _LONGEST_TIME = 6
 _MOST_COUNTED = 9
 _SHORTEST_ABBREVIATION = 3
@@ -137,19 +166,26 @@ def _days(sentence: Sentence, at: int) -> Iterator[_Reading]:
 
 def _times(sentence: Sentence, at: int) -> Iterator[_Reading]:
     token = sentence.tokens[at]
+    if token.kind == "word" and token.text not in _OPENS_A_TIME:
+        return
     may_count = 0 < token.value <= _MOST_COUNTED or sentence.word(at - 1) in ("the", "my")
     is_bare_number = may_count and token.kind in ("number", "ordinal")
     for end in range(at + 1 + is_bare_number, min(len(sentence), at + _LONGEST_TIME) + 1):
-        typed = sentence.typed(at, end)
-        is_minutes = re.fullmatch(r"in \d\d?", typed, re.I)
-        phrase = f"{typed} minutes" if is_minutes else as_time(typed) or ""
-        match clauses_of(phrase):
-            case [At([_])] if sentence.word(at) != "like":
-                yield end, [Term(Kind.CLOCK, typed)]
-            case [Offset(length)] if not length.on_calendar:
-                yield end, [Term(Kind.CLOCK if length.seconds < 0 else Kind.WAIT, phrase)]
-            case [Dates() | Offset()] if _DATE.search(typed) and end > at + 1:
-                yield end, [Term(Kind.DAY, typed)]
+        if term := _time_term(sentence.typed(at, end)):
+            yield end, [term]
+
+
+def _time_term(typed: str) -> Term | None:
+    is_minutes = re.fullmatch(r"in \d\d?", typed, re.I)
+    phrase = f"{typed} minutes" if is_minutes else as_time(typed) or ""
+    match clauses_of(phrase):
+        case [At([_])]:
+            return Term(Kind.CLOCK, typed)
+        case [Offset(length)] if not length.on_calendar:
+            return Term(Kind.CLOCK if length.seconds < 0 else Kind.WAIT, phrase)
+        case [Dates() | Offset()] if _DATE.search(typed) and " " in typed:
+            return Term(Kind.DAY, typed)
+    return None
 
 
 def _named(jobs: Sequence[Job], word: str) -> Term | None:
@@ -195,7 +231,9 @@ def _in_context(terms: Sequence[Term], at: int, named: set[str]) -> Term:
         return Term(Kind.NAME, term.text, own)  # As in "the morning walk" and "room 4".
     is_ordering = term.text in _ORDERING and after in (*NOUNS, Kind.COUNT, Kind.CLOCK, Kind.FILLER)
     is_of_time = term.kind is Kind.ONLY and after in (*TIMES, Kind.NOW)
-    if is_ordering or is_of_time or _is_greeting(terms, at):
+    is_put_off = term.text == "instead" and has(terms[:at], Kind.REMIND, Kind.AGAIN)
+    is_put_off = is_put_off and not any(each.text == "of" for each in terms[at + 1 : at + 2])
+    if is_ordering or is_of_time or is_put_off or _is_greeting(terms, at):
         return term._replace(kind=Kind.FILLER)
     if term.text == "out of" and before in THINGS:
         return Term(Kind.UNKNOWN, "out")

@@ -100,7 +100,7 @@ _LINES = {
     Kind.AGAIN: f"""
         {_ALERT}|remind me? again|back about|of?
         give me|us a_nudge|a_shout|a_buzz|another?
-        gimme|try_me|hit_me_up|hmu
+        gimme|try_me|hit_me_up|hit_me_back|hmu
         send me? another reminder|text|one
         ill|will|i_will|gonna take|do|have
     """,
@@ -133,7 +133,8 @@ _LINES = {
         is|are|was|were|has|have|been|of|safely|precisely|exactly|sharp|completely|totally
         care_of|on_time|as_usual|after_all|told_you|running_late|slept_in|up_early
         can|could|would|will you
-        really|along_with_it|with_it
+        really|truly|very|went_ahead|along_with_it|with_it
+        there_is|theres? no_need_to|you_dont_need_to remind|text me
         a? bit|little|day? late
         just? forgot|forgotten|meant to tell|say|text|reply|answer|confirm|log you|it|back? that?
         didnt|never reply|replied|text|texted|answer|answered|tell_you

@@ -256,6 +256,9 @@ def _cuts(view: View, request: str) -> Iterator[tuple[str, str, bool]]:
         first = _certain(view, left)
         if first is None or first.is_verbatim or not first.text:
             continue
+        is_taper = any(isinstance(each, Phases) for each in clauses_of(first.when))
+        if is_taper and right[:1].isdigit():
+            continue  # It is the next step.
         following = (
             request[joint.end() : m.start()] for m in _JOINT.finditer(request, joint.end())
         )
