@@ -342,6 +342,17 @@ def test_a_medicine_after_an_introduction_is_not_dropped(phone):
     assert "Ro" in reply and 'Shall I set "take metformin 500 mg"' in reply
 
 
+@pytest.mark.parametrize("read_at", ["07:55", "09:00"])
+def test_an_early_dose_keeps_both_when_it_was_had_and_when_that_was_said(
+    phone, on_tuesday, read_at
+):
+    on_tuesday("07:50", "took the lisinopril at 7:30")
+    phone.run_until(read_at)
+
+    row = rows(phone)[LISINOPRIL]
+    assert (row["doneAt"][11:16], row["saidAt"][11:16]) == ("07:30", "07:50")
+
+
 def test_a_receipt_names_the_doses_that_it_leaves_open(on_tuesday):
     receipt = on_tuesday("09:10", "took the pred and the metformin")
 
@@ -379,6 +390,15 @@ def test_my_pills_are_not_the_errands_that_came_with_them(phone, on_tuesday):
         (
             ["Took the lisinopril. I will take the metformin after breakfast, remind me at 9."],
             ["take metformin"],
+        ),
+        (["not home yet, give me 20 min"], ["take lisinopril", "take metformin"]),
+        (
+            ["at the game, I'll take them when I get home around 9"],
+            ["take lisinopril", "take metformin"],
+        ),
+        (
+            ["I left the pills at home. I will take them when I get back. Remind me at 9."],
+            ["take lisinopril", "take metformin"],
         ),
         (["took the lisinopril", "snooze 20"], ["take metformin"]),
     ],

@@ -148,7 +148,7 @@ def count_as_next(ctx: ActionContext, intent: intents.CountAsNext) -> Result:
     ctx.require_answerer(job)
     if not job.extras:
         raise Refusal(f"No extra time of {name(job)} is on record, so nothing changed.")
-    skip_next(ctx, [job], done_at=job.extras[-1].at)
+    skip_next(ctx, [job], job.extras[-1])
     job.extras, job.recently_done = job.extras[:-1], None
     return Result([job])
 

@@ -58,7 +58,8 @@ def done_by_name(
         return record_early(ctx, soonest, due, done, has_run=bool(recent))
     if meant:
         return _mark_or_add(ctx, intent, meant, done, past)
-    if soonest.live and not recent and not narrows(ctx, intent.jobs, soonest):
+    is_timed = past is not None and bool(past.moments)
+    if soonest.live and not recent and (is_timed or not narrows(ctx, intent.jobs, soonest)):
         return record_extra(ctx, soonest, done)
     raise Refusal(replies.none_due(ctx, jobs))
 

@@ -156,10 +156,10 @@ def record_early(
         return Result([job], replies.already_silenced(ctx, job, due))
     if (event := job.schedule.event_of(due)) and not job.schedule.calendar:
         ctx.edit(job)
-        every_warning = Span(start=due, end=event + INSTANT, done_at=done.at)
+        every_warning = Span(start=due, end=event + INSTANT).for_done(done.at, done.said_at)
         job.skips = with_span(job.skips, every_warning, ctx.now)
     else:
-        skip_next(ctx, [job], done_at=done.at)
+        skip_next(ctx, [job], done)
     ctx.edit(job).notes["skip"] = [silences.MAYBE_THE_EARLIER] if has_run else []
     return Result([job])
 

@@ -12,6 +12,7 @@ from tickler.domain.intents import JobRef, Named, with_id
 from tickler.domain.job import ON_TIME, Job
 from tickler.domain.net_change import JobChange
 from tickler.domain.occurrences import Occurrence, open_occurrence
+from tickler.domain.run import Done
 from tickler.domain.spans import Span, spans_before, with_span
 from tickler.domain.view import comes_within, pending_run
 from tickler.english import job_names
@@ -61,20 +62,19 @@ def unskip(ctx: ActionContext, intent: intents.Unskip) -> Result:
     return Result(skipped or jobs, if_unchanged=silences.NOTHING_SKIPPED)
 
 
-def skip_next(ctx: ActionContext, jobs: Sequence[Job], done_at: datetime | None = None) -> Job:
+def skip_next(ctx: ActionContext, jobs: Sequence[Job], done: Done | None = None) -> Job:
     """Skip the soonest time of any of the jobs, and return the job that it belongs to."""
     upcoming = [(due, job) for job in jobs if (due := job.next_delivery())]
     if not upcoming:
         raise Refusal("There is nothing coming up to skip.")
     due, job = min(upcoming, key=lambda pair: pair[0])
-    skip_time(ctx, job, due, done_at).chosen_with = jobs
+    skip_time(ctx, job, due, done).chosen_with = jobs
     return job
 
 
-def skip_time(
-    ctx: ActionContext, job: Job, due: datetime, done_at: datetime | None = None
-) -> JobChange:
-    change = _add_skip(ctx, job, Span.at(due, done_at))
+def skip_time(ctx: ActionContext, job: Job, due: datetime, done: Done | None = None) -> JobChange:
+    span = Span.at(due)
+    change = _add_skip(ctx, job, span.for_done(done.at, done.said_at) if done else span)
     # A snooze that had given way to this time must not come in its place.
     if (snoozed := ctx.run(job, job.snoozed_run)) and policy.lands_on(snoozed, due):
         job.snoozed_run = None

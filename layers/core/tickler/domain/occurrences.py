@@ -145,14 +145,15 @@ def done_early(view: View, job: Job) -> Iterator[tuple[Done, datetime]]:
     """Each time that was done before it was due, and is skipped for that."""
     for skip in job.skips:
         if skip.done_at and view.may_know(job, skip.end - INSTANT):
-            yield Done(at=skip.done_at, said_at=skip.done_at), skip.end - INSTANT
+            yield Done(at=skip.done_at, said_at=skip.said_at or skip.done_at), skip.end - INSTANT
 
 
 def done_of(job: Job, run: Run) -> Done | None:
     at = run.done_at if job.done_occurrence >= run.occurrence else None
+    said_at = None
     if isinstance(run.reason, Reason) and run.reason.code == "done_early":
-        at = run.reason.at
-    return run.done or (Done(at=at, said_at=at) if at else None)
+        at, said_at = run.reason.at, run.reason.said_at
+    return run.done or (Done(at=at, said_at=said_at or at) if at else None)
 
 
 def _grouped(view: View, job: Job, runs: Sequence[Run]) -> list[Occurrence]:

@@ -137,7 +137,8 @@ def _skipped(job: Job, run: Run) -> Drop | None:
         return None
     if skip.done_at is None:
         return Drop(Outcome.SKIPPED_BY_USER, Reason(code="skipped"))
-    return Drop(Outcome.SKIPPED_BY_USER, Reason(code="done_early", at=skip.done_at))
+    early = Reason(code="done_early", at=skip.done_at, said_at=skip.said_at)
+    return Drop(Outcome.SKIPPED_BY_USER, early)
 
 
 def _is_counted_past(job: Job, run: Run) -> bool:

@@ -42,7 +42,9 @@ ReasonCode = Literal[
 class Reason(Value):
     code: ReasonCode
     at: Instant | None = None
-    """With `done_early`: when the person said that they had done it."""
+    """With `done_early`: when the person did it."""
+    said_at: Instant | None = None
+    """With `done_early`: when they said so, if that was later."""
     channel: str | None = None
     """With `channel_not_set_up`: which one."""
 

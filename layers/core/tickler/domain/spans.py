@@ -23,12 +23,19 @@ class Span(Value):
     start: Instant
     end: Instant
     done_at: Instant | None = None
-    """Set on a skip that stands for something done early: when the person said so."""
+    """Set on a skip that stands for something done early: when that was."""
+    said_at: Instant | None = None
+    """When the person said so, if that was later."""
 
     @classmethod
-    def at(cls, due: datetime, done_at: datetime | None = None) -> Self:
+    def at(cls, due: datetime) -> Self:
         """The span of one due time."""
-        return cls(start=due, end=due + INSTANT, done_at=done_at)
+        return cls(start=due, end=due + INSTANT)
+
+    def for_done(self, at: datetime, said_at: datetime) -> Self:
+        return self.model_copy(
+            update={"done_at": at, "said_at": said_at if said_at != at else None}
+        )
 
     @property
     def is_one_time(self) -> bool:
@@ -83,7 +90,7 @@ def skips_on_schedule(
         periods = list(skips_in_zone(periods, former.zone, schedule.zone, now))
     times = [skip for skip in skips if skip.is_one_time]
     moved = (
-        Span.at(due, skip.done_at)
+        skip.model_copy(update={"start": due, "end": due + INSTANT})
         for skip in times
         if now - skip.start < _DAY and (due := counterpart(skip.start, former, schedule))
     )

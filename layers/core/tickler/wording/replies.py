@@ -14,7 +14,7 @@ from tickler.wording.jobs import name, names, next_time
 from tickler.wording.rooms import by_whom
 from tickler.wording.text import hint, lines, sentences, when, when_and_zone
 
-_WITH_A_MEDICINE = timedelta(hours=2)
+_WITH_A_MEDICINE = timedelta(hours=3)
 
 
 def answered(view: View, changes: Sequence[JobChange]) -> str:
@@ -127,9 +127,11 @@ def _left_open(view: View, changes: Sequence[JobChange]) -> str | None:
         run.occurrence_at
         for job in marked
         for mark in job.last_marks
-        if mark.now and is_medicine(job) and (run := view.run(job, mark.run))
+        if mark.now and (run := view.run(job, mark.run))
     ]
-    others = () if view.on_page or view.in_room else view.jobs()
+    is_dose = any(map(is_medicine, marked))
+    jobs = () if view.on_page or view.in_room else view.jobs()
+    others = (job for job in jobs if is_dose or is_medicine(job))
     left = [
         job for job in others if job not in marked and _came_with(job, dues) and _is_left(view, job)
     ]

@@ -80,7 +80,9 @@ def what_did_i_miss(view: View, rest: str) -> Intent | None:
 
 @commands.reads(
     r"when (?:does|will|do i) (?P<name>.+?) (?:end|finish|stop|run out)",
-    r"how many (?:more )?(?:days|doses) of (?P<name>.+?)(?: do i have| are| have i got)?(?: left)?",
+    r"when is (?:my|the) last (?:dose|day) of (?P<name>.+)",
+    r"how many (?:more )?(?:days|doses) (?:do i have (?:left )?)?o[fn] (?P<name>.+?)"
+    r"(?: do i have| are| have i got)?(?: left)?",
 )
 def when_it_ends(view: View, name: str) -> Intent | None:
     courses = [job for job in view.jobs() if job.schedule.course]

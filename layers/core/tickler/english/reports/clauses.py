@@ -169,6 +169,8 @@ def _with_rest(claims: list[Claim], rest: Sequence[Term]) -> list[Claim]:
     claim.meal = next((_MEALS[term.text] for term in rest[:3] if term.text in _MEALS), None)
     is_together = any(term.text in _ACCOMPANYING for term in rest[:1])
     is_together = is_together or any(term.text == "bed" for term in rest[:3])
+    # As in "I'll take it when I get home at 7".
+    is_together = is_together or (claim.sense is Sense.PUT_OFF and not claim.when)
     for before, term in pairwise(rest):
         is_time = term.kind in TIMES and not (term.kind is Kind.CLOCK and term.text[0].isdigit())
         if term.kind in TIMES and (before.kind is Kind.ARTICLE or term.text.startswith("the ")):

@@ -87,10 +87,11 @@ def _changes_subject(last: Claim, claim: Claim) -> bool:
 
 def _merged(first: Claim, second: Claim) -> Claim:
     is_time_first = first.is_time_first or second.is_time_first
+    is_again = first.verb is not None and first.verb.kind is Kind.AGAIN
     return replace(
         first,
         sense=second.sense or first.sense,
-        verb=second.verb or first.verb,
+        verb=first.verb if is_again else second.verb or first.verb,
         things=[*first.things, *second.things],
         which=first.which | second.which,
         when=first.when | second.when,

@@ -95,7 +95,8 @@ _LINES = {
         skipping|skippin|holding|leaving_out
         not|wont_be|will_not_be taking|takin|having|doing
         wont|will_not|cant|cannot|not_gonna|not_going_to take|have
-        gonna|going_to|will|ill|have_to|had_to|decided_to|told_me_to|said_to skip|miss|hold
+        gonna|going_to|will|ill|decided_to|told_me_to|said_to skip|miss|hold
+        will|ill? have_to|had_to skip|miss|hold
     """,
     Kind.AGAIN: f"""
         {_ALERT}|remind me? again|back about|of?
