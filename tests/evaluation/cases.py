@@ -150,7 +150,7 @@ CASES = [
     changes("I'm off on Wednesday, leave out the tram that day",
             calls("skip_scheduled_jobs", pattern="tram", days="Wednesday"),
             tram={"next": Next("01-04 08:30", "01-05 08:30", "01-07 08:30")}),
-    changes("already swallowed this morning's pills, no need for today's",
+    changes("this morning's pills are safely inside me already",
             on("pills", "mark_done"), pills={"next": Next("01-05 09:00")}),
 
     # The person
