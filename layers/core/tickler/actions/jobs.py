@@ -227,8 +227,9 @@ def _one_time(ctx: ActionContext, job: Job, part: TimeFilter | None, day: str | 
     events = job.model_copy(update={"schedule": job.schedule.without_warnings()})
     named = part.times(events) if part else events.due_times(ctx.now)
     coming = list(islice((due for due in named if due > ctx.now), 2 if part and part.days else 1))
-    last = next((each for each in occurrences(ctx, job)[:1] if not job.schedule.warnings), None)
-    if last and day != "next" and (part is None or part.describes(job, last.due)):
+    may_have_come = day != "next" and not job.schedule.warnings
+    last = next(iter(occurrences(ctx, job)), None) if may_have_come else None
+    if last and (part is None or part.describes(job, last.due)):
         is_nearer = not coming or (part is None and ctx.now - last.due < coming[0] - ctx.now)
         if is_nearer and last.state is State.OPEN:
             return job.moved_time.due if job.moved_time else last.due

@@ -65,15 +65,13 @@ def _left_unset(question: Question, text: str) -> list[Intent]:
     """A skimmed question can pass for a receipt, so they are told, unless they are asking again."""
     if _is_about_marks(question):
         return [intents.Decline(unrecorded=question.request_text)]
-    offered = [intent for choice in question.ask.choices[:1] for intent in choice.intents]
-    asked = [question.ask.partial] if question.ask.partial else offered
+    asked = [question.ask.partial] if question.ask.partial else question.ask.offered
     texts = [each.prompt for each in asked if isinstance(each, CreateJob) and each.prompt]
     return [intents.Decline(each) for each in texts if not keywords(each) & keywords(text)]
 
 
 def _is_about_marks(question: Question) -> bool:
-    offered = (intent for choice in question.ask.choices[:1] for intent in choice.intents)
-    return any(isinstance(intent, _MARKS) for intent in offered)
+    return any(isinstance(intent, _MARKS) for intent in question.ask.offered)
 
 
 def _hint(ctx: ActionContext) -> str:

@@ -531,6 +531,11 @@ class Ask(Intent):
     """It asks for consent, which a nod does not give."""
     if_declined: tuple[StoredIntent, ...] = ()
 
+    @property
+    def offered(self) -> tuple[Intent, ...]:
+        """What its first choice asks for."""
+        return self.choices[0].intents if self.choices else ()
+
 
 def for_contact(contact_id: str, intent: Intent) -> Intent:
     """The same request or question, about a contact's reminders."""

@@ -93,7 +93,7 @@ def overdue(view: View) -> list[Occurrence]:
     return [
         each
         for each in all_open(view)
-        if not (each.job.schedule.warnings or _is_snoozed(view, each.job))
+        if not (each.job.schedule.warnings or is_snoozed(view, each.job))
     ]
 
 
@@ -110,7 +110,7 @@ def of_today(view: View) -> list[Occurrence]:
     return sorted((each for each in found if not each.is_waiting), key=lambda each: each.due)
 
 
-def _is_snoozed(view: View, job: Job) -> bool:
+def is_snoozed(view: View, job: Job) -> bool:
     run = pending_run(view, job)
     return run is not None and run.cause == "snooze"
 

@@ -140,8 +140,7 @@ def _with_remark(view: View, question: Question, text: str) -> Answer | None:
 
 def _with_other_text(ask: Ask, text: str) -> list[Intent]:
     """As in "no, just call it lisinopril", said of a reminder that is offered."""
-    offered = [intent for choice in ask.choices[:1] for intent in choice.intents]
-    match _CALL_IT.fullmatch(text), offered:
+    match _CALL_IT.fullmatch(text), ask.offered:
         case re.Match() as called, [CreateJob() as job]:
             return [replace(job, prompt=called["text"].strip('"“”'))]
     return []
@@ -162,7 +161,7 @@ def _agrees(ask: Ask, sentence: Sentence, text: str) -> bool:
     if _ONLY_THANKS.is_all_of(sentence):
         return False
     end = _YES.skip(sentence)
-    deletes = any(isinstance(each, DeleteJobs) for one in ask.choices[:1] for each in one.intents)
+    deletes = any(isinstance(each, DeleteJobs) for each in ask.offered)
     if end == 0 and (deletes or ask.needs_yes or not ask.choices):
         return False
     while (further := _YES.skip(sentence, _NOD.skip(sentence, end))) > end:

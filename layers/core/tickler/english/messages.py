@@ -9,7 +9,7 @@ from tickler.domain import intents
 from tickler.domain.intents import Ask, CreateJob, Intent
 from tickler.domain.view import View
 from tickler.english.medicines import AMOUNT
-from tickler.english.parts import names_no_job, needs_delivery, opens_request, read_requests
+from tickler.english.parts import names_no_job, opens_request, read_requests
 from tickler.english.remarks import safe_commands, without_nods
 from tickler.english.reports import Report, asks_for_something, read_report
 from tickler.english.request.guess import guess
@@ -69,7 +69,7 @@ def _read_whole(view: View, message: str) -> list[Intent]:
     report = read_report(view, message)
     if report is None:
         return read_requests(view, message)
-    if report.is_sure and not any(map(needs_delivery, report.intents)):
+    if report.is_only_reading:
         return report.intents
     other: list[Intent] = []
     with suppress(NotUnderstood):

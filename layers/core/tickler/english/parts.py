@@ -67,10 +67,6 @@ _SETTERS_CHANGES = (intents.EditJob, intents.DeleteJobs, intents.PauseJobs, inte
 _NODS = (intents.Acknowledge, intents.Confirm, intents.ThumbsUp, intents.Help, intents.Reaction)
 
 
-def needs_delivery(intent: Intent) -> bool:
-    return isinstance(intent, intents.Snooze) and intent.only_after_delivery
-
-
 def read_requests(view: View, message: str) -> list[Intent]:
     """What it asks for, or the question that it raises. Otherwise NotUnderstood."""
     text = command_form(message)
@@ -122,8 +118,7 @@ def _runs_on(command: Intent) -> bool:
 
 def _sure_report(view: View, message: str) -> list[Intent] | None:
     report = read_report(view, message)
-    is_sure = report and report.is_sure and not any(map(needs_delivery, report.intents))
-    return report.intents if report and is_sure else None
+    return report.intents if report and report.is_only_reading else None
 
 
 def _one_clause(view: View, message: str) -> list[Intent] | None:

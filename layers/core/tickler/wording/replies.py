@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from tickler.domain import policy
 from tickler.domain.job import ON_TIME, Job
 from tickler.domain.net_change import JobChange
-from tickler.domain.occurrences import Occurrence, open_occurrence
+from tickler.domain.occurrences import Occurrence, is_snoozed, open_occurrence
 from tickler.domain.run import Done, Run
-from tickler.domain.view import View, pending_run
+from tickler.domain.view import View
 from tickler.english.medicines import is_medicine
 from tickler.wording.jobs import name, names, next_time
 from tickler.wording.rooms import by_whom
@@ -148,8 +148,8 @@ def _is_left(view: View, job: Job) -> bool:
     is_moved = job.moved_time is not None and job.moved_time.due > view.now
     if is_moved or job.schedule.warnings or job.done_occurrence >= (job.latest_occurrence or 0):
         return False
-    waiting, run = open_occurrence(view, job), pending_run(view, job)
-    return waiting is not None and not (waiting.denial or (run and run.cause == "snooze"))
+    waiting = open_occurrence(view, job)
+    return waiting is not None and not (waiting.denial or is_snoozed(view, job))
 
 
 def _extras(view: View, change: JobChange) -> Iterator[str]:

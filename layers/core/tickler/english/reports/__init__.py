@@ -6,7 +6,7 @@ A message becomes terms, its clauses become claims or remarks, and the claims be
 import re
 from typing import NamedTuple
 
-from tickler.domain.intents import Intent
+from tickler.domain.intents import Intent, Snooze
 from tickler.domain.view import View, jobs_with_unanswered
 from tickler.english.reports.context import completed, just_marked, taken_back
 from tickler.english.reports.doubts import asks_for_something, halved, is_a_report, is_sure
@@ -27,6 +27,12 @@ _POLITE_REQUEST = re.compile(r"\b(?:can|could|would|will) (?:you|u) [^?.]*\?", r
 class Report(NamedTuple):
     intents: list[Intent]
     is_sure: bool
+
+    @property
+    def is_only_reading(self) -> bool:
+        """A snooze with no name may ask for something else, if no delivery is waiting."""
+        snoozes = (each for each in self.intents if isinstance(each, Snooze))
+        return self.is_sure and not any(each.only_after_delivery for each in snoozes)
 
 
 def read_report(view: View, message: str) -> Report | None:
@@ -54,7 +60,9 @@ def read_report(view: View, message: str) -> Report | None:
 
 def _terms(view: View, message: str) -> list[Term]:
     """Finished jobs take more reads, so they are searched only for a word that may name one."""
-    terms = terms_of([job for job in view.jobs() if job.kind == "reminder"], message)
-    if has(terms, Kind.UNKNOWN) and has(terms, *VERBS):
-        return terms_of([j for j in jobs_with_unanswered(view) if j.kind == "reminder"], message)
-    return terms
+    live = [job for job in view.jobs() if job.kind == "reminder"]
+    terms = terms_of(live, message)
+    if not (has(terms, Kind.UNKNOWN) and has(terms, *VERBS)):
+        return terms
+    every = [job for job in jobs_with_unanswered(view) if job.kind == "reminder"]
+    return terms if every == live else terms_of(every, message)
